@@ -1,0 +1,1 @@
+"""A fast match-3 simulator that tells how hard a level is."""

@@ -1,0 +1,1 @@
+"""Cell codes, errors, compilation, random streams, and pictures of plain arrays."""

@@ -1,0 +1,1 @@
+"""Bots, and the loop in which they play whole games."""

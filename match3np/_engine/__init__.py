@@ -1,0 +1,1 @@
+"""The rules of docs/rules.md, compiled, on bitboards."""

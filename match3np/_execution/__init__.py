@@ -1,0 +1,1 @@
+"""Chunks of games: planned, run on threads or Dask, and stored."""

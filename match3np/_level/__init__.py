@@ -1,0 +1,1 @@
+"""The level value, its checks, its files and the importers."""

@@ -1,0 +1,1 @@
+"""Plots, the report, the widget and the Gymnasium environments."""
