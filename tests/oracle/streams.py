@@ -1,0 +1,82 @@
+"""The section "Random draws"."""
+
+from fractions import Fraction
+from itertools import accumulate
+from math import ceil
+
+GOLDEN = 0x9E3779B97F4A7C15
+BITS_64 = 2**64 - 1
+BITS_32 = 2**32 - 1
+TILES, DROPS, DEAL, REDRAWS, SHUFFLES, RULES, BOT = range(7)
+
+
+def mix64(z):
+    z &= BITS_64
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & BITS_64
+    z = (z ^ z >> 27) * 0x94D049BB133111EB & BITS_64
+    return z ^ z >> 31
+
+
+def mix32(x):
+    x &= BITS_32
+    x = (x ^ x >> 16) * 0x21F0AAAD & BITS_32
+    x = (x ^ x >> 15) * 0x735A2D97 & BITS_32
+    return x ^ x >> 15
+
+
+def root_of(seed):
+    root = 0
+    while True:
+        root = mix64((root ^ seed & BITS_64) + GOLDEN)
+        seed >>= 64
+        if not seed:
+            return root
+
+
+class Stream:
+    def __init__(self, seed, game, number):
+        self.key = mix64(mix64(root_of(seed) + (game + 1) * GOLDEN) + (number + 1) * GOLDEN)
+
+    def draw(self, lane, k):
+        start = mix32((self.key & BITS_32) + lane * 0x9E3779B9)
+        step = mix32(self.key >> 32 ^ start) | 1
+        return mix32(start + k * step) >> 8
+
+    def below(self, n):
+        self.key = self.key + GOLDEN & BITS_64
+        return (mix64(self.key) >> 32) * n >> 32
+
+    def one_of(self, things):
+        return things[self.below(len(things))]
+
+    def one_cell(self, cells):
+        return self.one_of(sorted(cells, key=column_order))
+
+    def pick(self, amounts):
+        """A color, by a list of shares or counts that starts with color 1."""
+        return first_above(accumulate(amounts), self.below(sum(amounts)))
+
+
+def column_order(cell):
+    return cell[1], cell[0]
+
+
+def chance_bounds(chances):
+    return [ceil(2**24 * so_far) for so_far in accumulate(map(Fraction, chances))]
+
+
+def weight_bounds(weights):
+    total = sum(map(Fraction, weights))
+    return chance_bounds(Fraction(weight) / total for weight in weights)
+
+
+def shares(bounds):
+    return [bound - before for before, bound in zip([0, *bounds], bounds, strict=False)]
+
+
+def first_above(bounds, value):
+    """The place, from 1, of the first bound above the value, or None."""
+    for place, bound in enumerate(bounds, 1):
+        if bound > value:
+            return place
+    return None
