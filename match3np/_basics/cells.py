@@ -32,3 +32,7 @@ class Blocker(IntEnum):
     CHOCOLATE = 3
     SWIRL = 4
     INGREDIENT = 5
+
+
+END_REASONS = ("won", "out_of_moves", "completed", "no_moves", "endless")
+MAX_WAVES = 10_000
