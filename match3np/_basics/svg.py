@@ -5,9 +5,11 @@ script, and its ids are hashes of what they name, so any number of pictures can 
 """
 
 import hashlib
+import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,19 +17,31 @@ from numpy.typing import NDArray
 from match3np._basics.cells import HOLE
 from match3np._basics.position import Position
 from match3np._basics.svg_art import sprite
-from match3np._basics.text import piece_tokens, printable
+from match3np._basics.text import cell_tokens, printable
 
 Cell = tuple[int, int]
-Panel = tuple[Position, str, NDArray[np.bool_] | None]
 
 CELL = 100  # units; the center of cell (row, col) is at (col * CELL, row * CELL)
 CARD = "#1b1f3b"
-ROOT_STYLE = (
+_ROOT_STYLE = (
     'stroke-linejoin="round" stroke-linecap="round" font-family="system-ui,Segoe UI,Helvetica,Arial,sans-serif"'
 )
 _PAGE_PIXELS = 880
+_GAP = 18
+_LINE_PIXELS = 18
 _CAPTION_PIXELS = 13
-_CAPTION_LINES = 4
+_CAPTION_LINES = 6
+_DESCRIPTION_LETTERS = 300
+
+
+class Panel(NamedTuple):
+    """One of the boards in a picture."""
+
+    position: Position
+    caption: str = ""
+    highlight: NDArray[np.bool_] | None = None
+    dealt: NDArray[np.bool_] | None = None
+    fixtures: Mapping[str, Any] | None = None  # exits, portals and spawners
 
 
 class Sprites:
@@ -79,9 +93,8 @@ def fixtures(
     return sprites.place("spawner", spawners) + sprites.place("exit", exits) + "".join(ends)
 
 
-def _board(
-    sprites: Sprites, position: Position, dealt: NDArray[np.bool_] | None, highlight: NDArray[np.bool_] | None
-) -> str:
+def _board(sprites: Sprites, panel: Panel) -> str:
+    position, _, highlight, dealt, marks = panel
     parts = [floor(position.board)]
     parts += [
         sprites.place(f"jelly{position.jelly[row, col]}", [(row, col)]) for row, col in np.argwhere(position.jelly)
@@ -90,13 +103,15 @@ def _board(
     parts.append(sprites.place("glow", np.argwhere(lit).tolist()))
     plain: list[str] = []
     marked: list[str] = []
-    for row, tokens in enumerate(piece_tokens(position, dealt)):
+    for row, tokens in enumerate(cell_tokens(position, dealt)):
         for col, token in enumerate(tokens):
-            if token not in "#.":
+            if token not in ("#", "."):
                 layer = marked if lit[row, col] else plain
-                layer.append(sprites.place(token, [(row, col)]))
+                layer.append(sprites.place(token.removesuffix("L"), [(row, col)]))
                 layer.append(sprites.place("lock", [(row, col)] if position.locks[row, col] else []))
-    return "".join([*parts, f'<g opacity="{0.66 if lit.any() else 1}">', *plain, "</g>", *marked])
+    return "".join(
+        [*parts, f'<g opacity="{0.66 if lit.any() else 1}">', *plain, "</g>", *marked, fixtures(sprites, **marks or {})]
+    )
 
 
 def _numbers(rows: int, cols: int) -> str:
@@ -116,7 +131,7 @@ def _wrapped(caption: str, pixels: float) -> list[str]:
 
 def _caption(lines: list[str], x: float, y: float) -> str:
     return "".join(
-        f'<text x="{x:g}" y="{y + 18 * i + 13:g}" font-size="{_CAPTION_PIXELS}" text-anchor="middle" '
+        f'<text x="{x:g}" y="{y + _LINE_PIXELS * i + _CAPTION_PIXELS:g}" font-size="{_CAPTION_PIXELS}" text-anchor="middle" '
         f'fill="{"#b4bbe3" if i else "#f1f3ff"}">{escape(line)}</text>'
         for i, line in enumerate(lines)
     )
@@ -131,8 +146,8 @@ def _placed(board: str, x: float, y: float, cell_pixels: float) -> str:
 def _card(sprites: Sprites, body: str, width: float, height: float, description: str) -> str:
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-        f'width="{width:g}" height="{height:g}" viewBox="0 0 {width:g} {height:g}" {ROOT_STYLE} '
-        f'role="img" aria-label="{escape(printable(description))}">{sprites.definitions()}'
+        f'width="{width:g}" height="{height:g}" viewBox="0 0 {width:g} {height:g}" {_ROOT_STYLE} '
+        f'role="img" aria-label="{escape(printable(description[:_DESCRIPTION_LETTERS]))}">{sprites.definitions()}'
         f'<rect width="{width:g}" height="{height:g}" rx="14" fill="{CARD}"/>{body}</svg>'
     )
 
@@ -152,32 +167,43 @@ def position_svg(
     width = max(cols * pixels + 2 * margin, 260 if caption else 0)
     lines = _wrapped(caption, width - 20)
     sprites = Sprites()
-    board = _board(sprites, position, dealt, None) + fixtures(sprites, exits, portals, spawners) + _numbers(rows, cols)
+    marks = {"exits": exits, "portals": portals, "spawners": spawners}
+    board = _board(sprites, Panel(position, dealt=dealt, fixtures=marks)) + _numbers(rows, cols)
     bottom = margin + rows * pixels + 16
     body = _placed(board, (width - cols * pixels) / 2, margin, pixels) + _caption(lines, width / 2, bottom)
-    return _card(sprites, body, width, bottom + 18 * len(lines) + 10, caption or f"A {rows}x{cols} match-3 board")
+    return _card(
+        sprites, body, width, bottom + _LINE_PIXELS * len(lines) + 10, caption or f"A {rows}x{cols} match-3 board"
+    )
 
 
-def turn_svg(panels: Sequence[Panel], *, note: str = "") -> str:
-    """Boards side by side, in as many rows as they need, each with a caption and perhaps cells to highlight."""
-    rows, cols = np.max([position.board.shape for position, _, _ in panels] or [(1, 1)], axis=0).tolist()
-    pixels = max(min(40 if len(panels) == 1 else 30, (720 if len(panels) == 1 else 198) // max(rows, cols, 1)), 6)
-    pixels = max(pixels, min(16, 400 // max(rows, cols, 1)))
-    gap = 18
-    step = max(cols * pixels, 120 if any(caption for _, caption, _ in panels) else 0) + gap
-    n_lines = -(-len(panels) // max(1, (_PAGE_PIXELS + gap) // step))
-    across = -(-len(panels) // n_lines) if panels else 1
-    width = max(across * step + gap, 260 if note else 0)
-    sprites, body, top = Sprites(), [], gap
-    for first in range(0, len(panels), across):
-        line = panels[first : first + across]
-        captions = [_wrapped(caption, step - 6) for _, caption, _ in line]
-        for i, (position, _, highlight) in enumerate(line):
+def turn_svg(panels: Sequence[tuple[Any, ...]], *, note: str = "") -> str:
+    """Boards side by side, in as many rows as they need. Each panel is the first few fields of a `Panel`."""
+    shown = [Panel(*panel) for panel in panels]
+    rows, cols = np.max([panel.position.board.shape for panel in shown] or [(1, 1)], axis=0).tolist()
+    pixels = _cell_pixels(max(rows, cols), len(shown))
+    step = max(cols * pixels, 120 if any(panel.caption for panel in shown) else 0) + _GAP
+    n_lines = math.ceil(len(shown) / max(1, _PAGE_PIXELS // step))
+    across = math.ceil(len(shown) / n_lines) if shown else 1
+    width = max(across * step + _GAP, 260 if note else 0)
+    sprites, body, top = Sprites(), [], _GAP
+    for first in range(0, len(shown), across):
+        line = shown[first : first + across]
+        captions = [_wrapped(panel.caption, step - 6) for panel in line]
+        bottom = top + pixels * max(len(panel.position.board) for panel in line)
+        for i, panel in enumerate(line):
             middle = width / 2 + (i - (across - 1) / 2) * step
-            left = middle - position.board.shape[1] * pixels / 2
-            body.append(_placed(_board(sprites, position, None, highlight), left, top, pixels))
-            body.append(_caption(captions[i], middle, top + rows * pixels + 9))
-        top += rows * pixels + 18 * max(map(len, captions)) + gap
+            height, breadth = (side * pixels for side in panel.position.board.shape)
+            body.append(_placed(_board(sprites, panel), middle - breadth / 2, bottom - height, pixels))
+            body.append(_caption(captions[i], middle, bottom + 8))
+        top = bottom + _LINE_PIXELS * max(map(len, captions)) + _GAP
     notes = _wrapped(note, width - 20)
     body.append(_caption(notes, width / 2, top - 4))
-    return _card(sprites, "".join(body), width, top + 20 * len(notes), f"{len(panels)} match-3 boards")
+    description = "; ".join(panel.caption for panel in shown if panel.caption) or "Match-3 boards"
+    return _card(sprites, "".join(body), width, top + 22 * len(notes), description)
+
+
+def _cell_pixels(side: int, n_boards: int) -> int:
+    """Few boards are drawn large, and many small enough for four to a row, unless their tiles would be unreadable."""
+    if n_boards == 1:
+        return max(6, min(40, 720 // side))
+    return max(6, min(30, (270 if n_boards <= 3 else 198) // side), min(16, 400 // side))

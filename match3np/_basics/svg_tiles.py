@@ -20,11 +20,12 @@ def star(points: int, outer: float, inner: float, down: float = 0) -> str:
     return f"M{' '.join(corners)}z"
 
 
+_BALL = ("M0-31a31 31 0 1 1 0 62a31 31 0 1 1 0-62z", (-13, -17))
 # A shape for each color, and where its glint sits, so that tiles differ for people who see few colors.
 _SHAPES = (
     ("M0 30C-14 19-33 6-33-11C-33-31-8-35 0-16C8-35 33-31 33-11C33 6 14 19 0 30z", (-19, -16)),  # heart
     ("M-20-28h40q8 0 8 8v40q0 8-8 8h-40q-8 0-8-8v-40q0-8 8-8z", (-16, -18)),  # square
-    ("M0-31a31 31 0 1 1 0 62a31 31 0 1 1 0-62z", (-13, -17)),  # ball
+    _BALL,
     (star(5, 36, 19, 2), (-7, -11)),
     ("M0-35L32 0L0 35L-32 0z", (-8, -14)),  # diamond
     ("M0-31L34 27H-34z", (-6, -7)),  # triangle
@@ -40,7 +41,9 @@ def mix(color: str, other: str, share: float) -> str:
 
 
 def tile_color(number: int) -> str:
-    """The paint of a color. Past the named ones, hues step by the golden angle."""
+    """The paint of a color. 0 stands for any color. Past the named ones, hues step by the golden angle."""
+    if number == 0:
+        return "#8b95cf"
     if number <= len(TILE_COLORS):
         return TILE_COLORS[number - 1]
     return "#" + bytes(round(255 * part) for part in colorsys.hls_to_rgb(number * 0.381966 % 1, 0.66, 0.7)).hex()
@@ -68,12 +71,12 @@ def candy(path: str, paint: str, glint: tuple[int, int]) -> str:
 
 
 def plain_tile(number: int) -> str:
-    path, glint = _SHAPES[(number - 1) % len(_SHAPES)]
+    path, glint = _SHAPES[(number - 1) % len(_SHAPES)] if number else _BALL
     art = candy(path, tile_color(number), glint)
     return art + label(number, 24, INK, y=3) if number > len(_SHAPES) else art
 
 
-RANDOM_TILE = '<circle r="27" fill="#59639e" opacity=".75"/>' + label("?", 36, "#d3d9fa")
+_RANDOM_TILE = '<circle r="27" fill="#59639e" opacity=".75"/>' + label("?", 36, "#d3d9fa")
 
 _STRIPES = (
     f'<path d="M-18-12h36M-24 1h48M-18 14h36" stroke="{INK}" stroke-width="10" opacity=".3"/>'
@@ -130,8 +133,10 @@ def color_bomb() -> str:
 
 def tile_art(color: str, special: str) -> str:
     """A tile by the two parts of its token. Its color is a number, "?" if random, or "" if it has none."""
-    tile = plain_tile(int(color)) if color.isdigit() else RANDOM_TILE if color else ""
-    paint = tile_color(int(color)) if color.isdigit() else "#8b95cf" if color else _SILVER
+    if color == "?" and not special:
+        return _RANDOM_TILE
+    number = int(color) if color.isdigit() else 0
+    tile, paint = (plain_tile(number), tile_color(number)) if color else ("", _SILVER)
     if special in ("h", "v"):
         if not tile:
             return f'<g transform="rotate({0 if special == "h" else -90})">{_ROCKET}</g>'

@@ -37,12 +37,15 @@ _JELLY_GROUNDS = (235, 53, 89, 90)
 _MARKED_GROUND = 242
 
 
-def piece_tokens(position: Position, dealt: NDArray[np.bool_] | None = None) -> list[list[str]]:
-    """Each cell's token without its lock. `dealt` marks the cells that still await a color."""
+def cell_tokens(position: Position, dealt: NDArray[np.bool_] | None = None) -> list[list[str]]:
+    """Each cell's token. `dealt` marks the cells that still await a color."""
     rows, cols = position.board.shape
     awaiting = np.zeros((rows, cols), bool) if dealt is None else dealt
     planes = (position.board, position.specials, position.blockers, position.crate_layers, awaiting)
-    return [[_piece_token(*cell) for cell in row] for row in np.stack(planes, axis=-1).tolist()]
+    tokens = [[_piece_token(*cell) for cell in row] for row in np.stack(planes, axis=-1).tolist()]
+    for row, col in np.argwhere(position.locks):
+        tokens[row][col] += "L"
+    return tokens
 
 
 def _piece_token(color: int, special: int, blocker: int, crate_layers: int, awaiting: int) -> str:
@@ -64,9 +67,7 @@ def position_text(
     highlight: NDArray[np.bool_] | None = None,
 ) -> str:
     """The board in aligned tokens, with the jelly beside it if there is any. Highlighted cells get brackets."""
-    tokens = piece_tokens(position, dealt)
-    for row, col in np.argwhere(position.locks):
-        tokens[row][col] += "L"
+    tokens = cell_tokens(position, dealt)
     width = max((len(token) for row in tokens for token in row), default=1)
     lines = []
     for row, row_tokens in enumerate(tokens):
