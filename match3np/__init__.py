@@ -1,23 +1,33 @@
 """A fast match-3 simulator that tells how hard a level is."""
 
-from match3np._basics.errors import IllegalMoveError
+from match3np._basics.errors import IllegalMoveError, LevelError, Match3Warning
 from match3np._grid.dealing import random_boards, shuffle
 from match3np._grid.falling import apply_gravity, clear, refill
 from match3np._grid.matches import find_matches
 from match3np._grid.moves import has_move, legal_move_mask, swap
 from match3np._grid.text import format_board, parse_board
+from match3np._level.examples import example_level, example_levels
+from match3np._level.files import read_level, write_level
+from match3np._level.level import Level
 
 __all__ = [
     "IllegalMoveError",
+    "Level",
+    "LevelError",
+    "Match3Warning",
     "apply_gravity",
     "clear",
+    "example_level",
+    "example_levels",
     "find_matches",
     "format_board",
     "has_move",
     "legal_move_mask",
     "parse_board",
     "random_boards",
+    "read_level",
     "refill",
     "shuffle",
     "swap",
+    "write_level",
 ]

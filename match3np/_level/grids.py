@@ -1,0 +1,122 @@
+"""Cutting a typed grid into cells, and lining cells up again."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from match3np._basics.cells import MAX_SIDE
+from match3np._level.faults import Key, Refusal, shown
+from match3np._level.values import is_list, whole
+
+Grid = list[list[str]]
+
+MAX_GRID_LETTERS = 20_000
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_SEPARATORS = ",;|"
+_UNSPACED_CELL = re.compile(r"-1|x\d|[1-8?][hvwf]?l?|[hvwf*@i]l?|.", re.IGNORECASE)
+
+
+def numbered_rows(text: str) -> list[tuple[int, str]]:
+    """The rows that are not blank, each with the index of its line in the text."""
+    lines = enumerate(_LINE_END.split(text))
+    return [(index, row) for index, line in lines for row in line.split("/") if not _is_blank(row)]
+
+
+def _is_blank(row: str) -> bool:
+    return all(letter.isspace() or letter in _SEPARATORS for letter in row)
+
+
+def read_grid(value: Any, key: Key) -> Grid:
+    """The cells of a grid that is given as text, as a list of rows, or as an array."""
+    rows = _rows(value, key)
+    if not 1 <= len(rows) <= MAX_SIDE:
+        raise Refusal(f"has {len(rows)} rows, and must have 1 to {MAX_SIDE}", key)
+    grid = [_cells(row, key, index) for index, row in enumerate(rows)]
+    _require_rectangle(grid, key)
+    _require_one_reading(rows, grid, key)
+    return grid
+
+
+def _rows(value: Any, key: Key) -> list[Any]:
+    if isinstance(value, str):
+        return [row for _, row in numbered_rows(_limited(value, key))]
+    if not is_list(value):
+        raise Refusal(f"must be text or a list of rows, not {shown(value)}", key)
+    return [row for row in value if not (isinstance(row, str) and _is_blank(_limited(row, key)))]
+
+
+def _limited(text: str, key: Key) -> str:
+    if len(text) > MAX_GRID_LETTERS:
+        raise Refusal(f"has {len(text):,} characters, far too many for {MAX_SIDE}x{MAX_SIDE} cells", key)
+    return text
+
+
+def _cells(row: Any, key: Key, index: int) -> list[str]:
+    if isinstance(row, str):
+        cells = _split(row, key, index)
+    elif is_list(row):
+        cells = row
+    else:
+        raise Refusal(f"a row must be text or a list of cells, not {shown(row)}", key, row=index)
+    if not 1 <= len(cells) <= MAX_SIDE:
+        raise Refusal(f"has {len(cells)} cells, and must have 1 to {MAX_SIDE}", key, row=index)
+    return [_cell_text(cell, key, (index, col)) for col, cell in enumerate(cells)]
+
+
+def _split(row: str, key: Key, index: int) -> list[str]:
+    fields = re.split(f"[{_SEPARATORS}]", row.strip().removeprefix("|"))
+    while len(fields) > 1 and not fields[-1].strip():
+        fields.pop()
+    for col, field in enumerate(fields):
+        if not field.strip():
+            raise Refusal("is blank; write . for nothing or # for a hole", key, cell=(index, col))
+    words = [word.strip("\"'") for field in fields for word in field.split()]
+    return _UNSPACED_CELL.findall(words[0]) if len(words) == 1 else words
+
+
+def _cell_text(cell: object, key: Key, place: tuple[int, int]) -> str:
+    if isinstance(cell, str):
+        return cell.strip()
+    try:
+        return str(whole(cell, key, -1, 8))
+    except Refusal as refusal:
+        raise Refusal(refusal.finding.message, key, cell=place) from None
+
+
+def _require_rectangle(grid: Grid, key: Key) -> None:
+    widths = [len(row) for row in grid]
+    usual = max(widths, key=widths.count)
+    for index, row in enumerate(grid):
+        if len(row) != usual:
+            message = f"{shown(' '.join(row))} has {len(row)} cells, but row {widths.index(usual)} has {usual}"
+            raise Refusal(message, key, row=index)
+
+
+def _require_one_reading(rows: list[Any], grid: Grid, key: Key) -> None:
+    """Without spaces, `12h3` could be three cells or four, unless the other rows settle it."""
+    joined = [
+        [cell for cell in cells if len(cell) > 1 and cell[1] in "hvwfHVWF" and "".join(cells) == row.strip()]
+        if isinstance(row, str)
+        else []
+        for row, cells in zip(rows, grid, strict=True)
+    ]
+    if len(grid[0]) > 1 and joined[0] and len(set(map(len, joined))) == 1:
+        raise Refusal(f"{joined[0][0]!r} could be one cell or two; put spaces between the cells", key, row=0)
+
+
+def read_cells(grid: Grid, read: Callable[[str], Any], key: Key) -> list[list[Any]]:
+    """Apply `read` to each cell. Its ValueError is reported with the cell's place."""
+
+    def read_one(row: int, col: int) -> Any:
+        try:
+            return read(grid[row][col])
+        except ValueError as error:
+            raise Refusal(str(error), key, cell=(row, col)) from None
+
+    return [[read_one(row, col) for col in range(len(cells))] for row, cells in enumerate(grid)]
+
+
+def grid_text(grid: Sequence[Sequence[str]]) -> str:
+    """One line for each row, with the columns lined up."""
+    width = max(len(cell) for row in grid for cell in row)
+    return "\n".join(" ".join(cell.ljust(width) for cell in row).rstrip() for row in grid)

@@ -1,0 +1,1 @@
+"""Importers for the level files of two Unity kits."""

@@ -1,0 +1,245 @@
+"""The level value."""
+
+import json
+import sys
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from match3np._basics.errors import LevelError, Match3Warning
+from match3np._basics.svg import position_svg
+from match3np._basics.text import position_text, printable, wants_color
+from match3np._level.building import build, known_keys
+from match3np._level.faults import Refusal
+from match3np._level.findings import fixed_matches
+from match3np._level.grids import grid_text
+from match3np._level.layout import Layout
+from match3np._level.settings import FORMAT, RULE_KEYS
+from match3np._level.values import table
+
+
+class Level:
+    """A board, its rules, a move limit and goals. `Level()` is the plain 6x6 game.
+
+    The arguments are the keys of a level file, which docs/levels.md describes. A level cannot be changed, but
+    `replace` makes an edited copy. Levels with the same content are equal.
+
+    Raises:
+        LevelError: If a key is unknown, a value is wrong, or a goal cannot be reached.
+    """
+
+    __slots__ = ("_json", "_layout")
+    _json: str
+    _layout: Layout
+
+    def __init__(
+        self,
+        *,
+        name: str = "",
+        moves: int = 30,
+        colors: int | Sequence[str | int] | Mapping[Any, float] = 5,
+        rules: str | Mapping[str, Any] = "classic",
+        rows: int | None = None,
+        cols: int | None = None,
+        board: ArrayLike | None = None,
+        jelly: ArrayLike | None = None,
+        goals: Mapping[Any, int | str] | None = None,
+        scoring: Mapping[str, int] | None = None,
+        spawners: Sequence[Mapping[str, Any]] | None = None,
+        portals: Sequence[Mapping[str, Sequence[int]]] | None = None,
+        exits: Sequence[Sequence[int]] | None = None,
+        format: int = FORMAT,
+        **unknown: Any,  # taken only to be refused with the nearest right name
+    ) -> None:
+        keys = {"format": format, "name": name, "moves": moves, "colors": colors, "rules": rules}
+        keys |= {"rows": rows, "cols": cols, "board": board, "jelly": jelly, "goals": goals, "scoring": scoring}
+        keys |= {"spawners": spawners, "portals": portals, "exits": exits}
+        try:
+            self._fill(keys | unknown)
+        except Refusal as refusal:
+            raise LevelError(refusal.finding.describe()) from None
+        for finding in fixed_matches(self._layout):
+            warn(finding.describe())
+
+    def _fill(self, given: Mapping[Any, Any]) -> None:
+        keys, layout = build(given)
+        object.__setattr__(self, "_json", json.dumps(keys))
+        object.__setattr__(self, "_layout", layout)
+
+    def replace(self, **keys: Any) -> "Level":
+        """A copy with other values for these keys. None gives a key its default.
+
+        A new `board` brings its own size. A table of `rules` without a preset changes only the switches that it names.
+        """
+        try:
+            level = level_from_keys(self._edited(known_keys(keys)))
+        except Refusal as refusal:
+            raise LevelError(refusal.finding.describe()) from None
+        for finding in fixed_matches(level._layout):
+            if finding not in fixed_matches(self._layout):
+                warn(finding.describe())
+        return level
+
+    def _edited(self, changes: dict[str, Any]) -> dict[str, Any]:
+        keys = self.to_dict()
+        if "board" in changes:
+            size = {"rows": self.rows, "cols": self.cols}
+            keys |= size if changes["board"] is None else dict.fromkeys(size)
+        if isinstance(changes.get("rules"), Mapping):
+            switches = table(changes["rules"], RULE_KEYS, ("rules",), "switch")
+            if "preset" not in switches:
+                kept = {"preset": keys["rules"]} if isinstance(keys["rules"], str) else keys["rules"]
+                changes = changes | {"rules": kept | switches}
+        return keys | changes
+
+    def to_dict(self) -> dict[str, Any]:
+        """The level's keys as plain values that JSON can hold. `Level(**level.to_dict())` equals the level."""
+        return json.loads(self._json)
+
+    def _key(self, key: str, default: object = None) -> Any:
+        return _frozen(self.to_dict().get(key, default))
+
+    @property
+    def name(self) -> str:
+        """The name, which may be empty."""
+        return self._key("name")
+
+    @property
+    def moves(self) -> int:
+        """The move limit."""
+        return self._layout.moves
+
+    @property
+    def rows(self) -> int:
+        """The board's height."""
+        return self.shape[0]
+
+    @property
+    def cols(self) -> int:
+        """The board's width."""
+        return self.shape[1]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(rows, cols)."""
+        rows, cols = self._layout.dealt.shape
+        return rows, cols
+
+    @property
+    def colors(self) -> int | tuple[str, ...] | Mapping[str, float]:
+        """The colors in the simplest form that fits: a count, their names, or their weights."""
+        return self._key("colors")
+
+    @property
+    def rules(self) -> str | Mapping[str, Any]:
+        """The preset's name, or a table of the preset and the switches that differ from it."""
+        return self._key("rules")
+
+    @property
+    def board(self) -> str:
+        """The board as a level file has it, with a line for each row."""
+        return self._key("board") or grid_text([["?"] * self.cols] * self.rows)
+
+    @property
+    def jelly(self) -> str | None:
+        """The jelly as a level file has it, or None if there is none."""
+        return self._key("jelly")
+
+    @property
+    def goals(self) -> Mapping[str, int | str]:
+        """Each goal's amount, or "all". Colors come first, then score, things to remove, and specials."""
+        return self._key("goals", {})
+
+    @property
+    def scoring(self) -> Mapping[str, int]:
+        """The entries that differ from the default scoring."""
+        return self._key("scoring", {})
+
+    @property
+    def spawners(self) -> tuple[Mapping[str, Any], ...]:
+        """The changes and additions to the default spawners."""
+        return self._key("spawners", [])
+
+    @property
+    def portals(self) -> tuple[Mapping[str, tuple[int, int]], ...]:
+        """Each portal's `from` and `to` cells."""
+        return self._key("portals", [])
+
+    @property
+    def exits(self) -> tuple[tuple[int, int], ...] | None:
+        """The cells by which ingredients leave, or None for the bottom of each column."""
+        return self._key("exits")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a level cannot be changed; use level.replace({name}=...)")
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"a level cannot be changed; use level.replace({name}=None)")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Level) and self._json == other._json
+
+    def __hash__(self) -> int:
+        return hash(self._json)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return level_from_keys, (self.to_dict(),)
+
+    def __repr__(self) -> str:
+        return f"Level({', '.join(f'{key}={value!r}' for key, value in self.to_dict().items())})"
+
+    def __str__(self) -> str:
+        layout = self._layout
+        board = position_text(layout.start, dealt=layout.dealt, color=wants_color(sys.stdout))
+        return f"{printable(headline(self))}\n{board}"
+
+    def _repr_svg_(self) -> str:
+        layout = self._layout
+        has_ingredients = "I" in self.board or any(spawner.chances[0] for spawner in layout.spawners)
+        unusual = [spawner.cell for spawner in layout.spawners if any(spawner.chances) or self._is_added(spawner.cell)]
+        return position_svg(
+            layout.start,
+            dealt=layout.dealt,
+            exits=layout.exits if has_ingredients else (),
+            portals=layout.portals,
+            spawners=unusual,
+            caption=headline(self),
+        )
+
+    def _is_added(self, cell: tuple[int, int]) -> bool:
+        return any(cell in entry.get("cells", ()) for entry in self.spawners)
+
+
+def level_from_keys(keys: Mapping[Any, Any]) -> Level:
+    """A level without its warnings. A problem comes as a Refusal, which knows its key."""
+    level = object.__new__(Level)
+    level._fill(keys)
+    return level
+
+
+def headline(level: Level) -> str:
+    """The level in one line."""
+    rules = level.rules if isinstance(level.rules, str) else f"adjusted {level.rules['preset']}"
+    n_colors = sum(weight > 0 for weight in level._layout.weights)
+    goals = ", ".join(f"{name} {amount}" for name, amount in level.goals.items())
+    facts = f"{level.rows}x{level.cols}, {n_colors} colors, {level.moves} moves, {rules} rules"
+    return (f"{level.name}: " if level.name else "") + facts + (f"; goals: {goals}" if goals else "; no goals")
+
+
+def warn(message: str) -> None:
+    """Issue a Match3Warning at the user's own line, however deep in the package we are."""
+    package = str(Path(__file__).parents[1])
+    frame, depth = sys._getframe(), 1
+    while frame.f_back and Path(frame.f_code.co_filename).is_relative_to(package):
+        frame, depth = frame.f_back, depth + 1
+    warnings.warn(message, Match3Warning, stacklevel=depth)
+
+
+def _frozen(value: object) -> object:
+    if isinstance(value, dict):
+        return MappingProxyType({key: _frozen(entry) for key, entry in value.items()})
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

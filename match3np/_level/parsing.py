@@ -1,0 +1,94 @@
+"""From TOML or JSON text to plain values, strictly where a value could be lost and kindly elsewhere."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+from match3np._level.building import KEYS
+from match3np._level.faults import Refusal, shown
+from match3np._level.places import TOKEN, is_json, places
+
+_FIRST_LINE = re.compile(r"\s*+([^\n]*)")
+_NOT_A_TITLE = re.compile(rf"""[#\[{{]|.*=|["']?({"|".join(KEYS)})\b""", re.IGNORECASE)
+_CLOSING = re.compile(r"\s*+[\]}]")
+
+
+def without_title(text: str) -> str:
+    """The text with its first line blanked, if that is a title and not a try at a key. Lines keep their numbers."""
+    first = _FIRST_LINE.match(text)
+    if not first or _NOT_A_TITLE.match(first[1]) or not text[first.end() :].strip():
+        return text
+    return text[: first.start(1)] + text[first.end() :]
+
+
+def parse(text: str) -> dict[str, Any]:
+    """The table of keys in the text."""
+    if not text.strip():
+        raise Refusal("the file is empty")
+    keys = _parse_json(text) if is_json(text) else _parse_toml(text)
+    if not isinstance(keys, dict):
+        raise Refusal(f"a level file holds one table of keys, not {shown(keys)}")
+    return keys
+
+
+def _tidied(text: str) -> str:
+    """The text without commas before a closing bracket, and with True and FALSE in lower case."""
+
+    def tidy(match: re.Match[str]) -> str:
+        token = match[0]
+        if token == "," and _CLOSING.match(text, match.end()):
+            return " "
+        return token.lower() if token.lower() in ("true", "false") else token
+
+    return TOKEN.sub(tidy, text)
+
+
+def _parse_toml(text: str) -> object:
+    for _ in places(text):  # refuses deep nesting
+        pass
+    try:
+        return tomllib.loads(_tidied(text))
+    except tomllib.TOMLDecodeError as error:
+        cause, _, where = str(error).rpartition(" (at ")
+        line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else text.rstrip().count("\n") + 1
+        raise _bad_syntax(
+            "TOML", cause.replace("Cannot overwrite a value", "A key is given twice"), text, line
+        ) from None
+    except ValueError:
+        raise Refusal("a number has far too many digits") from None
+
+
+def _parse_json(text: str) -> object:
+    for key, line, token in places(text):
+        if token in ("NaN", "Infinity", "-Infinity"):
+            raise Refusal(f"{token} is not a number that a level can hold", key, line=line)
+
+    def table_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        entries: dict[str, Any] = {}
+        for name, value in pairs:
+            if name in entries:
+                raise Refusal(f"duplicate key: {shown(name)} is given twice", line=_line_of_repeat(text))
+            entries[name] = value
+        return entries
+
+    try:
+        return json.loads(_tidied(text), object_pairs_hook=table_of, strict=False)
+    except json.JSONDecodeError as error:
+        raise _bad_syntax("JSON", error.msg, text, error.lineno) from None
+    except ValueError:
+        raise Refusal("a number has far too many digits") from None
+
+
+def _line_of_repeat(text: str) -> int | None:
+    seen = set()
+    for place in places(text):
+        if place.key in seen:
+            return place.line
+        seen.add(place.key)
+    return None
+
+
+def _bad_syntax(language: str, cause: str, text: str, line: int) -> Refusal:
+    typed = text.split("\n")[line - 1].strip()
+    return Refusal(f"not valid {language}: {cause[:200]}" + (f", in {shown(typed)}" if typed else ""), line=line)

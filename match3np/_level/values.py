@@ -1,0 +1,98 @@
+"""Reading the simple values of a level: names, numbers, tables, lists and cells."""
+
+from collections.abc import Collection, Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from match3np._basics.arguments import nearest
+from match3np._basics.cells import COLOR_NAMES
+from match3np._level.faults import Key, Refusal, shown
+from match3np._level.layout import Cell
+
+_COLOR_BY_NUMBER = {str(number): name for number, name in enumerate(COLOR_NAMES, 1)}
+
+
+def plain_name(text: str) -> str:
+    """A key or name, whatever its letter case and the marks between its words."""
+    return "_".join(text.lower().replace("-", " ").split())
+
+
+def choice(value: object, names: Collection[str], key: Key, what: str) -> str:
+    """One of `names`. Where those are colors, a color's number will do."""
+    name = _spelling(value, names)
+    if name not in names:
+        hint = nearest(name[:60], list(names))
+        raise Refusal(f"unknown {what} {shown(value)}{hint}", key)
+    return name
+
+
+def _spelling(value: object, names: Collection[str]) -> str:
+    name = plain_name(value) if isinstance(value, str) else shown(int(value) if _is_integer(value) else value)  # type: ignore[call-overload]
+    return _COLOR_BY_NUMBER.get(name, name) if COLOR_NAMES[0] in names else name
+
+
+def _is_integer(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def table(value: object, names: Sequence[str], key: Key, what: str = "key") -> dict[str, Any]:
+    """A table whose keys are among `names`, with their spelling and in their order."""
+    if not isinstance(value, Mapping):
+        raise Refusal(f"must be a table, not {shown(value)}", key)
+    entries: dict[str, Any] = {}
+    for typed, entry in value.items():
+        place = (*key, typed[:60] if isinstance(typed, str) else shown(typed))
+        name = choice(typed, names, place, what)
+        if name in entries:
+            raise Refusal(f"the {what} {name!r} is given twice", place)
+        entries[name] = entry
+    return {name: entries[name] for name in names if name in entries}
+
+
+def is_list(value: object) -> bool:
+    """Whether the value can stand for a list in a file."""
+    return isinstance(value, list | tuple | range) or (isinstance(value, np.ndarray) and value.ndim > 0)
+
+
+def items(value: Any, key: Key, limit: int) -> list[Any]:
+    """A list of at most `limit` entries."""
+    if not is_list(value):
+        raise Refusal(f"must be a list, not {shown(value)}", key)
+    if len(value) > limit:
+        raise Refusal(f"has {len(value):,} entries, and the limit is {limit}", key)
+    return list(value)
+
+
+def whole(value: Any, key: Key, low: int, high: int) -> int:
+    """A whole number in a range. Some programs write 25 as 25.0."""
+    if not (_is_integer(value) or (isinstance(value, float) and value.is_integer())) or not low <= value <= high:
+        raise Refusal(f"must be a whole number from {low:,} to {high:,}, not {shown(value)}", key)
+    return int(value)
+
+
+def number(value: Any, key: Key, high: int) -> float:
+    """A number from 0 to `high`. Whole ones come back as int, so that 2 and 2.0 make the same level."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not (value >= 0 and value <= high):  # type: ignore[operator]
+        raise Refusal(f"must be a number from 0 to {high:,}, not {shown(value)}", key)
+    real = float(value)
+    return int(real) if real.is_integer() else real
+
+
+def switch(value: object, key: Key) -> bool:
+    """True or false."""
+    if not isinstance(value, bool | np.bool_):
+        raise Refusal(f"must be true or false, not {shown(value)}", key)
+    return bool(value)
+
+
+def cell_on(shape: tuple[int, ...], value: Any, key: Key) -> Cell:
+    """A [row, col] on a board of that shape."""
+    if not is_list(value) or len(value) != 2:
+        raise Refusal(f"must be a cell, as [row, col], not {shown(value)}", key)
+    try:
+        return whole(value[0], key, 0, shape[0] - 1), whole(value[1], key, 0, shape[1] - 1)
+    except Refusal:
+        size = f"rows 0 to {shape[0] - 1} and columns 0 to {shape[1] - 1}"
+        raise Refusal(f"{shown(value)} is not a cell of the board, which has {size}", key) from None
