@@ -131,8 +131,8 @@ def _wrapped(caption: str, pixels: float) -> list[str]:
 
 def _caption(lines: list[str], x: float, y: float) -> str:
     return "".join(
-        f'<text x="{x:g}" y="{y + _LINE_PIXELS * i + _CAPTION_PIXELS:g}" font-size="{_CAPTION_PIXELS}" text-anchor="middle" '
-        f'fill="{"#b4bbe3" if i else "#f1f3ff"}">{escape(line)}</text>'
+        f'<text x="{x:g}" y="{y + _LINE_PIXELS * i + _CAPTION_PIXELS:g}" font-size="{_CAPTION_PIXELS}" '
+        f'text-anchor="middle" fill="{"#b4bbe3" if i else "#f1f3ff"}">{escape(line)}</text>'
         for i, line in enumerate(lines)
     )
 
