@@ -31,7 +31,7 @@ def random_boards(n: int, shape: tuple[int, int] = (6, 6), n_colors: int = 5, *,
     n = whole_number("n", n, 0, _MAX_CELLS // (rows * cols))
     n_colors = whole_number("n_colors", n_colors, 2, MAX_ARRAY_COLORS)
     root = seed_root(as_seed(rng))
-    shares: Numbers = np.diff(np.array([0, 0, *color_bounds([1] * n_colors)], np.int64))
+    shares = np.diff([0, 0, *color_bounds([1] * n_colors)]).astype(np.int64)  # by color, from 0
     tries = max(_TRIES, n_colors**2)  # a swap makes a run about once in n_colors squared
     boards = np.zeros((n, rows, cols), np.int8)
 
