@@ -10,6 +10,8 @@ from match3np._level.examples import example_level, example_levels
 from match3np._level.files import read_level, write_level
 from match3np._level.level import Level
 
+__version__ = "0.1.0"
+
 __all__ = [
     "IllegalMoveError",
     "Level",

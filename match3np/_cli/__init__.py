@@ -1,0 +1,127 @@
+"""The `match3np` command: finds the subcommand, and turns every way of failing into a message and an exit status."""
+
+import contextlib
+import importlib
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from match3np import __version__
+from match3np._basics.arguments import nearest
+from match3np._basics.text import printable
+
+# In the order that the help lists them. Each is `command` in the module of its name.
+COMMANDS = (
+    "simulate",
+    "compare",
+    "sweep",
+    "tune",
+    "calibrate",
+    "check",
+    "show",
+    "replay",
+    "report",
+    "convert",
+    "bench",
+)
+
+FAILED = 2
+INTERRUPTED = 130  # as a shell reports SIGINT
+PIPE_CLOSED = 141  # and SIGPIPE
+
+
+class _LazyGroup(click.Group):
+    """Imports a subcommand only when it is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            raise click.UsageError(f"there is no command {cmd_name!r}{nearest(cmd_name, COMMANDS)}", ctx)
+        return importlib.import_module(f"{__name__}.{cmd_name}").command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="match3np %(version)s")
+def group() -> None:
+    """Play match-3 levels many times, to learn how hard they are.
+
+    Start with `match3np simulate`, which plays a bundled level.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run the command line, and exit."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: _tell(f"Warning: {message}")
+        status = _run(list(sys.argv[1:] if arguments is None else arguments))
+    _drop_unwritable_output()
+    sys.exit(status)
+
+
+def _run(arguments: list[str]) -> int:
+    # Not `group.main`, which would end a closed pipe and Ctrl-C with the status of a failed check.
+    try:
+        status = _invoke(arguments)
+        if sys.stdout is not None:
+            sys.stdout.flush()
+        return status
+    except (KeyboardInterrupt, click.Abort):
+        _tell("Stopped.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except (click.ClickException, ValueError, TypeError, OSError, ImportError, MemoryError) as error:
+        _tell(f"Error: {_explain(error)}")
+        return FAILED
+
+
+def _invoke(arguments: list[str]) -> int:
+    _escape_what_cannot_be_encoded()
+    try:
+        with group.make_context("match3np", arguments or ["--help"]) as context:
+            group.invoke(context)
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except SystemExit as done:
+        if not isinstance(done.code, int):
+            raise
+        return done.code
+    return 0
+
+
+def _explain(error: BaseException) -> str:
+    if isinstance(error, click.UsageError) and error.ctx is not None:
+        return f"{error.format_message().rstrip('.')} (see `{error.ctx.command_path} --help`)"
+    if isinstance(error, click.ClickException):
+        return error.format_message()
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, MemoryError):
+        return str(error) or "out of memory"
+    return str(error)
+
+
+def _tell(message: str) -> None:
+    with contextlib.suppress(OSError):
+        click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+
+
+def _escape_what_cannot_be_encoded() -> None:
+    """A level's name must not end the command on a terminal that lacks its letters."""
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes again as it exits, and would print a traceback if that failed too."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

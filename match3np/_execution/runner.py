@@ -1,0 +1,96 @@
+"""Cuts runs into chunks, keeps the workers busy, and hands the finished chunks back to their runs."""
+
+import math
+import warnings
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Any
+
+from match3np._basics.arguments import flag, whole_number
+from match3np._basics.errors import Match3Warning
+from match3np._execution.cluster import Cluster
+from match3np._execution.job import Part, play_part
+from match3np._execution.progress import Progress
+from match3np._execution.run import Run
+from match3np._execution.threads import Threads
+
+MAX_WORKERS = 1024
+FIRST_CHUNK = 64  # games, before their cost is known
+MAX_CHUNK = 32_768
+POLICY_CHUNK = 2048  # fixed, so that a policy with state sees the same batches on every machine
+_SHORTEST_SHARE = 0.05  # of the usual time of a chunk: below this, splitting costs more than it gains
+_WAKE_SECONDS = 0.1
+
+
+class Runner:
+    """Plays runs on threads or a cluster. Use it in a `with` block."""
+
+    def __init__(self, workers: int | None, client: Any, progress: bool | None) -> None:
+        workers = None if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
+        self._progress = Progress(None if progress is None else flag("progress", progress))
+        self._pool: Threads | Cluster = Threads(workers) if client is None else Cluster(client)
+        self._in_flight: dict[Future[Part], Run] = {}
+        self.after_chunk: Callable[[Run], None] = lambda run: None
+
+    def __enter__(self) -> "Runner":
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._pool.close()
+        self._progress.close()
+        if kind is KeyboardInterrupt:
+            for future in list(self._in_flight):
+                if future.done() and not future.cancelled() and future.exception() is None:
+                    self._collect(future)
+
+    def play(self, runs: Sequence[Run], n_games: int) -> None:
+        """Play until each run has its first `n_games`."""
+        for run in runs:
+            if run.rows is not None:
+                run.rows.grow(n_games)
+        work = [(run, gap) for run in runs for gap in run.missing(n_games)]
+        self._progress.expect(sum(len(gap) for _, gap in work))
+        self._play_in_pool(deque((run, gap) for run, gap in work if not run.job.runs_python))
+        for run, gap in work:
+            if run.job.runs_python:
+                self._play_here(run, gap)
+
+    def _play_in_pool(self, work: deque[tuple[Run, range]]) -> None:
+        unsent = sum(len(gap) for _, gap in work)
+        while work or self._in_flight:
+            width = self._pool.width()
+            while work and len(self._in_flight) < 2 * width:
+                run, gap = work.popleft()
+                size = _chunk_size(run.games_a_second, self._pool.chunk_seconds, math.ceil(unsent / width))
+                if gap[size:]:
+                    work.appendleft((run, gap[size:]))
+                self._in_flight[self._pool.submit(run.job, gap[:size], run.rows is not None)] = run
+                unsent -= len(gap[:size])
+            for future in wait(self._in_flight, _WAKE_SECONDS, FIRST_COMPLETED).done:
+                self._collect(future)
+
+    def _play_here(self, run: Run, games: range) -> None:
+        if isinstance(self._pool, Cluster):
+            warnings.warn(f"{run.job.bot} is a Python function, so it plays here, not on the cluster", Match3Warning, 2)
+        for start in range(0, len(games), POLICY_CHUNK):
+            self._add(run, play_part(run.job, games[start : start + POLICY_CHUNK], run.rows is not None))
+
+    def _collect(self, future: Future[Part]) -> None:
+        run = self._in_flight.pop(future)
+        if future.cancelled():
+            raise ConnectionError("the Dask cluster gave up a chunk of games: it was closed, restarted or lost")
+        self._add(run, future.result())
+
+    def _add(self, run: Run, part: Part) -> None:
+        run.add(part)
+        self.after_chunk(run)
+        self._progress.advance(len(part.games))
+
+
+def _chunk_size(games_a_second: float | None, seconds: float, fair_share: int) -> int:
+    """Games that take about `seconds`, or fewer toward the end, so that the workers finish together."""
+    if games_a_second is None:
+        return min(FIRST_CHUNK, fair_share)
+    usual = games_a_second * seconds
+    return math.ceil(min(usual, MAX_CHUNK, max(fair_share, usual * _SHORTEST_SHARE)))

@@ -1,0 +1,100 @@
+"""All that is known of a set of games without their rows."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._basics.cells import END_REASONS
+from match3np._bots.playing import Chunk
+from match3np._execution import distribution
+from match3np._execution.distribution import Distribution, count, from_table
+
+WON = END_REASONS.index("won")
+PROGRESS_UNIT = 1 << 20  # progress is summed in whole units, because sums of floats depend on their order
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Whole-number counts, so tallies add up to the same in any order and grouping. The field names are stored."""
+
+    end_counts: NDArray[np.int64]  # by END_REASONS
+    moves_used: Distribution
+    moves_to_win: Distribution  # of the games won within the limit and the extra moves
+    score: Distribution
+    shuffles: Distribution
+    cascade_depth: Distribution
+    lost_progress: Distribution  # in percent
+    goal_met: NDArray[np.int64]
+    goal_progress: NDArray[np.int64]  # in PROGRESS_UNIT
+    cleared: NDArray[np.int64]
+    unfinished: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, chunk: Chunk) -> "Tally":
+        """Count a chunk's games."""
+        rows, by_goal = chunk.rows, chunk.goal_progress.T
+        lost = (rows["end_reason"] != WON) & (len(by_goal) > 0)
+        return cls(
+            end_counts=np.bincount(rows["end_reason"], minlength=len(END_REASONS)),
+            moves_used=count(rows["moves_used"]),
+            moves_to_win=count(rows["moves_to_win"].compress(rows["moves_to_win"] > 0)),
+            score=count(rows["score"]),
+            shuffles=count(rows["n_shuffles"]),
+            cascade_depth=from_table(chunk.depth_counts),
+            lost_progress=count(_unfinished_percent(mean_progress(chunk.goal_progress).compress(lost))),
+            goal_met=np.array([np.count_nonzero(goal >= 1) for goal in by_goal], np.int64),
+            goal_progress=np.array([(goal * PROGRESS_UNIT).astype(np.int32).sum() for goal in by_goal], np.int64),
+            cleared=chunk.cleared_counts,
+            unfinished=chunk.unfinished_counts,
+        )
+
+    @property
+    def n_games(self) -> int:
+        return int(self.end_counts.sum())
+
+    @property
+    def n_wins(self) -> int:
+        return int(self.end_counts[WON])
+
+    def __add__(self, other: "Tally") -> "Tally":
+        pairs = zip(self._fields().values(), other._fields().values(), strict=True)
+        sums: list[Any] = [distribution.merge(a, b) if isinstance(a, Distribution) else a + b for a, b in pairs]
+        return Tally(*sums)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tally) and self.to_dict() == other.to_dict()
+
+    def to_dict(self) -> dict[str, Any]:
+        """As it is stored."""
+        return {
+            name: distribution.to_dict(value) if isinstance(value, Distribution) else value.tolist()
+            for name, value in self._fields().items()
+        }
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Tally":
+        """The reverse of `to_dict`."""
+        values: dict[str, Any] = {
+            name: distribution.from_dict(value) if isinstance(value, dict) else np.array(value, np.int64)
+            for name, value in stored.items()
+        }
+        return cls(**values)
+
+    def _fields(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+def mean_progress(goal_progress: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Each game's progress: the mean over its goals, or 0 without any."""
+    total = np.zeros(len(goal_progress), np.float32)
+    for goal in goal_progress.T:
+        total += goal
+    total /= max(goal_progress.shape[1], 1)
+    return total
+
+
+def _unfinished_percent(progress: NDArray[np.float32]) -> NDArray[np.int64]:
+    # The nudge keeps 0.9, which as a float32 is a little less, at 90.
+    return np.minimum(progress * 100 + 1e-4, 99).astype(np.int64)

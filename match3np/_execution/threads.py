@@ -1,0 +1,40 @@
+"""Playing chunks on this machine's cores."""
+
+import os
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from match3np._bots.playing import Stop, prepare
+from match3np._execution.job import Job, Part, play_part
+
+
+class Threads:
+    """A pool of threads. Even a single worker gets one, which leaves the calling thread free for Ctrl-C."""
+
+    chunk_seconds = 0.1
+
+    def __init__(self, workers: int | None) -> None:
+        self._workers = workers or usable_cores()
+        self._pool = ThreadPoolExecutor(self._workers, thread_name_prefix="match3np")
+        self._stop = Stop()
+        self._prepared: Job | None = None
+
+    def width(self) -> int:
+        """How many chunks can be played at once."""
+        return self._workers
+
+    def submit(self, job: Job, games: range, keep_games: bool) -> Future[Part]:
+        """Start a chunk."""
+        if job is not self._prepared:
+            prepare(job.level, job.bot)  # here, where Ctrl-C can reach a compile
+            self._prepared = job
+        return self._pool.submit(play_part, job, games, keep_games, self._stop)
+
+    def close(self) -> None:
+        """Give up whatever is not finished."""
+        self._stop.set()
+        self._pool.shutdown(cancel_futures=True)
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

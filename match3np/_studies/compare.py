@@ -1,0 +1,169 @@
+"""Two levels, or two bots, on the same tiles."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from match3np._basics.seeds import as_seed
+from match3np._bots.bot import as_bot
+from match3np._execution.job import Job
+from match3np._execution.run import Run
+from match3np._execution.runner import Runner
+from match3np._execution.tally import WON
+from match3np._level.finding import as_level
+from match3np._studies.display import Sheet, Shown, counted, digits_for, interval_name, level_title, percent
+from match3np._studies.intervals import Interval, tango
+from match3np._studies.results import Results
+from match3np._studies.simulate import BotLike, LevelLike, results_of, warn_if_imprecise, warn_of_endless
+from match3np._studies.stopping import plan_looks
+from match3np._studies.tables import json_safe
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Shown):
+    """The outcome of `compare`. Game `i` of one side has the same tiles as game `i` of the other."""
+
+    baseline: Results
+    variant: Results
+
+    @property
+    def seed(self) -> int:
+        """The `rng` that gives these games again."""
+        return self.baseline.seed
+
+    @property
+    def n_games(self) -> int:
+        """The games that each side played."""
+        return self.baseline.n_games
+
+    @property
+    def confidence(self) -> float:
+        """The default confidence of the intervals."""
+        return self.baseline.confidence
+
+    @property
+    def n_gained(self) -> int:
+        """The games that only the variant won."""
+        baseline, variant = self._columns("end_reason")
+        return int(np.count_nonzero((variant == WON) & (baseline != WON)))
+
+    @property
+    def n_lost(self) -> int:
+        """The games that only the baseline won."""
+        return self.n_gained - (self.variant.n_wins - self.baseline.n_wins)
+
+    @property
+    def difference(self) -> float:
+        """The variant's win rate less the baseline's."""
+        return (self.variant.n_wins - self.baseline.n_wins) / self.n_games
+
+    def difference_ci(self, confidence: float | None = None) -> Interval:
+        """The paired interval of the difference, as (low, high)."""
+        return tango(self.n_gained, self.n_lost, self.n_games, self.baseline._look.alpha(confidence))
+
+    @property
+    def score_difference(self) -> float:
+        """The variant's mean score less the baseline's."""
+        return (self.variant.score.total - self.baseline.score.total) / self.n_games
+
+    def score_difference_ci(self, confidence: float | None = None) -> Interval:
+        """The paired t interval of the difference in score."""
+        from scipy.special import stdtrit
+
+        n, alpha = self.n_games, self.baseline._look.alpha(confidence)
+        baseline, variant = self._columns("score")
+        reach = float(-stdtrit(n - 1, alpha / 2) * (variant - baseline).std(ddof=1) / n**0.5) if n > 1 else math.inf
+        return self.score_difference - reach, self.score_difference + reach
+
+    def summary(self) -> dict[str, Any]:
+        """The main figures as plain values, as `--json` prints them."""
+        figures = {name: getattr(self, name) for name in ("seed", "n_games", "confidence", "n_gained", "n_lost")}
+        figures |= {"difference": self.difference, "difference_ci": self.difference_ci()}
+        figures |= {"score_difference": self.score_difference, "score_difference_ci": self.score_difference_ci()}
+        return json_safe({**figures, "baseline": self.baseline.summary(), "variant": self.variant.summary()})
+
+    def _columns(self, name: str) -> list[Any]:
+        return [side._rows.columns[name] for side in (self.baseline, self.variant) if side._rows is not None]
+
+    def _sheet(self) -> Sheet:
+        interval, score_interval = self.difference_ci(), self.score_difference_ci()
+        facts = [("Mean score", self._signed(self.score_difference, score_interval, ",.0f"))]
+        verdict = _verdict(score_interval, "The variant scores higher", "The variant scores lower", "score")
+        if self.baseline.level.goals or self.variant.level.goals:
+            points = (100 * interval[0], 100 * interval[1])
+            facts[:0] = [
+                ("Win rate", self._signed(100 * self.difference, points, f".{digits_for(interval)}f", " points")),
+                ("Games that differ", f"{self.n_gained:,} won only by the variant, {self.n_lost:,} by the baseline"),
+            ]
+            verdict = _verdict(interval, "The variant wins more often", "The variant wins less often", "win rate")
+        sides = [_side_row("Baseline", self.baseline), _side_row("Variant", self.variant)]
+        subtitle = f"{counted(self.n_games, 'game')} each, on the same tiles, seed {self.seed}"
+        return Sheet(verdict, subtitle, facts, [[["", "Moves", "Bot", "Win rate", "Mean score"], *sides]])
+
+    def _signed(self, value: float, interval: Interval, style: str, unit: str = "") -> str:
+        ends = " to ".join(f"{end:+{style}}" for end in interval)
+        return f"{value:+{style}}{unit}  ({interval_name(self.confidence)}: {ends})"
+
+
+def _verdict(interval: Interval, higher: str, lower: str, measure: str) -> str:
+    return higher if interval[0] > 0 else lower if interval[1] < 0 else f"No clear difference in {measure}"
+
+
+def _side_row(side: str, results: Results) -> list[str]:
+    level = results.level
+    win_rate = percent(results.win_rate) if level.goals else "-"
+    return [
+        f"{side}: {level_title(level)}",
+        f"{level.moves:,}",
+        str(results.bot),
+        win_rate,
+        f"{results.score.mean:,.0f}",
+    ]
+
+
+def compare(
+    baseline: LevelLike,
+    variant: LevelLike | None = None,
+    *,
+    bot: BotLike = "random",
+    variant_bot: BotLike | None = None,
+    n_games: int | None = None,
+    rng: Any = None,
+    precision: float | None = None,
+    confidence: float = 0.95,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool | None = None,
+) -> Comparison:
+    """Play two levels, or two bots, on the same tiles, and tell how much more often the variant wins.
+
+    Args:
+        baseline: The level as it was.
+        variant: The level as it is now. Leave it out to compare two bots on the baseline.
+        bot: Who plays the baseline.
+        variant_bot: Who plays the variant, if not `bot`.
+        precision: Play until half the width of the difference's interval is at most this.
+
+    The other arguments are those of `simulate`.
+    """
+    if variant is None and variant_bot is None:
+        raise ValueError("there is nothing to compare: give a variant level, a variant bot, or both")
+    first = Job(as_level(baseline), as_bot(bot), as_seed(rng))
+    second = Job(
+        first.level if variant is None else as_level(variant),
+        first.bot if variant_bot is None else as_bot(variant_bot),
+        first.seed,
+    )
+    looks = plan_looks(n_games, precision, confidence, paired=True)
+    runs = [Run(job, keep_games=True) for job in (first, second)]
+    with Runner(workers, client, progress) as runner:
+        for look in looks:
+            runner.play(runs, look.n_games)
+            comparison = Comparison(*(results_of(run, look) for run in runs))
+            if look.is_met_by(comparison.difference_ci()):
+                break
+    warn_of_endless([comparison.baseline, comparison.variant])
+    warn_if_imprecise(look, comparison.difference_ci())
+    return comparison

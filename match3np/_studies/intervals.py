@@ -1,0 +1,58 @@
+"""Confidence intervals. `alpha` is the chance of missing the truth that an interval may spend."""
+
+import math
+from statistics import NormalDist
+
+Interval = tuple[float, float]
+
+
+def z_value(alpha: float) -> float:
+    """How many standard errors a two-sided interval reaches to each side."""
+    return -NormalDist().inv_cdf(alpha / 2)
+
+
+def wilson(wins: int, n: int, alpha: float) -> Interval:
+    """Wilson's score interval for a rate."""
+    z2 = z_value(alpha) ** 2
+    center = (wins + z2 / 2) / (n + z2)
+    reach = math.sqrt(z2 * (wins * (n - wins) / n + z2 / 4)) / (n + z2)
+    return (center - reach if wins else 0.0, center + reach if wins < n else 1.0)
+
+
+def clopper_pearson(wins: int, n: int, alpha: float) -> Interval:
+    """The exact interval for a rate: it covers at its stated rate or more, whatever the rate is."""
+    from scipy.special import betaincinv
+
+    low = float(betaincinv(wins, n - wins + 1, alpha / 2)) if wins else 0.0
+    high = 1 - float(betaincinv(n - wins, wins + 1, alpha / 2)) if wins < n else 1.0
+    return low, high
+
+
+def tango(gains: int, losses: int, n: int, alpha: float) -> Interval:
+    """Tango's score interval for the difference of two rates in `n` pairs, of which `gains + losses` disagree."""
+    z = z_value(alpha)
+    return 0.0 - _tango_high(losses, gains, n, z), _tango_high(gains, losses, n, z)
+
+
+def _tango_high(gains: int, losses: int, n: int, z: float) -> float:
+    inside, outside = (gains - losses) / n, 1.0
+    for _ in range(60):
+        middle = (inside + outside) / 2
+        if n * middle - (gains - losses) <= z * math.sqrt(n * _paired_variance(gains, losses, n, middle)):
+            inside = middle
+        else:
+            outside = middle
+    return inside
+
+
+def _paired_variance(gains: int, losses: int, n: int, difference: float) -> float:
+    """The variance of one pair, at the likeliest chance of a loss given that `difference` is the truth."""
+    linear = (2 * n - gains + losses) * difference - gains - losses
+    constant = -losses * difference * (1 - difference)
+    loss = (math.sqrt(max(linear**2 - 8 * n * constant, 0)) - linear) / (4 * n)
+    return max(2 * loss + difference * (1 - difference), 0)
+
+
+def half_width(interval: Interval) -> float:
+    """What `precision` bounds."""
+    return (interval[1] - interval[0]) / 2
