@@ -8,6 +8,9 @@ from match3np._grid.boards import BLOCK_CELLS
 from match3np._grid.cascade import cascade
 from tests.grid.boards import messy_boards
 from tests.oracle import classic as oracle
+from tests.oracle import deal as oracle_deal
+from tests.oracle.game import Game
+from tests.oracle.pieces import colors_of
 
 SIZES = [((1, 1), 3), ((1, 9), 3), ((9, 1), 3), ((2, 2), 2), ((2, 5), 3), ((6, 6), 3), ((9, 9), 5), ((16, 16), 8)]
 SIZES += [((3, 20), 4), ((19, 17), 127)]
@@ -80,3 +83,13 @@ def test_a_board_larger_than_a_block():
     board = messy_boards(1, (BLOCK_CELLS // 200 + 1, 200), 4, seed=0)[0]
     assert m3.find_matches(board).tolist() == oracle.find_matches(board.tolist())
     assert listed(m3.legal_move_mask(board)) == oracle.legal_moves(board.tolist())
+
+
+@pytest.mark.parametrize(("rows", "cols", "n_colors"), [(3, 3, 8), (1, 5, 3), (6, 6, 5), (7, 4, 3), (16, 16, 7)])
+def test_deals_and_shuffles(rows, cols, n_colors):
+    boards = m3.random_boards(20, (rows, cols), n_colors, rng=11)
+    for i, (dealt, shuffled) in enumerate(zip(boards.tolist(), m3.shuffle(boards, rng=11).tolist(), strict=True)):
+        state = Game({"rows": rows, "cols": cols, "colors": n_colors}, seed=11, number=i).state
+        assert dealt == colors_of(state.board)
+        assert oracle_deal.shuffle(state)
+        assert shuffled == colors_of(state.board)
