@@ -10,12 +10,8 @@ from match3np._level.grids import Grid, grid_text, read_cells, read_grid
 from match3np._level.layout import Goal, Layout
 from match3np._level.refusals import require_playable
 from match3np._level.tokens import Piece, read_jelly, read_piece, starting_position
-from match3np._level.values import plain_name, table, whole
+from match3np._level.values import LEVEL_KEYS, plain_name, table, whole
 
-KEYS = (
-    *("format", "name", "moves", "colors", "rules", "rows", "cols", "board", "jelly"),
-    *("exits", "portals", "goals", "scoring", "spawners"),
-)
 DEFAULT_SIDE = 6
 MIN_COLORS_TO_REFILL = 3
 _DEFAULTS: dict[str, Any] = {"goals": {}, "scoring": {}, "spawners": (), "portals": ()}
@@ -27,7 +23,7 @@ def known_keys(given: Mapping[Any, Any]) -> dict[str, Any]:
     for key, value in given.items():
         if isinstance(key, str) and plain_name(key) == "format":
             settings.require_known_format(value)
-    return table(given, KEYS, ())
+    return table(given, LEVEL_KEYS, ())
 
 
 def build(given: Mapping[Any, Any]) -> tuple[dict[str, Any], Layout]:

@@ -5,12 +5,12 @@ import re
 import tomllib
 from typing import Any
 
-from match3np._level.building import KEYS
 from match3np._level.faults import Refusal, shown
 from match3np._level.places import TOKEN, is_json, places
+from match3np._level.values import LEVEL_KEYS
 
 _FIRST_LINE = re.compile(r"\s*+([^\n]*)")
-_NOT_A_TITLE = re.compile(rf"""[#\[{{]|.*=|["']?({"|".join(KEYS)})\b""", re.IGNORECASE)
+_NOT_A_TITLE = re.compile(rf"""[#\[{{]|.*=|["']?({"|".join(LEVEL_KEYS)})\b""", re.IGNORECASE)
 _CLOSING = re.compile(r"\s*+[\]}]")
 
 

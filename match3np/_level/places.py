@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from match3np._level.faults import Finding, Key, Refusal
 from match3np._level.grids import numbered_rows
-from match3np._level.values import plain_name
+from match3np._level.values import COLOR_BY_NUMBER, plain_name
 
 MAX_DEPTH = 16
 
 # Every alternative also matches when it is left open, so that no text takes more than one pass.
 TOKEN = re.compile(
-    r'''"""(?:\\.|[^"\\]|"(?!""))*+"{0,5}|"(?:\\.|[^"\\\n])*+"?'''
+    r'''"""(?:\\.|[^"\\]|"(?!""))*+"{0,5}|"(?:\\.|[^"\\])*+"?'''
     r"""|'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?"""
     r"""|#[^\n]*+|[\[\]{}=:,\n]|[^\s\[\]{}=:,"'#]++""",
     re.DOTALL,
@@ -88,7 +88,7 @@ class _Scanner:
 
 def is_json(text: str) -> bool:
     """Whether the text is JSON and not TOML, whose only opening bracket is that of a [section]."""
-    return re.match(r"""\s*+(\{|\[\s*+[{\]])""", text) is not None
+    return re.match(r"""\s*+(\{|\[\s*+[{\]]|\[{3})""", text) is not None
 
 
 def places(text: str) -> Iterator[Place]:
@@ -97,24 +97,28 @@ def places(text: str) -> Iterator[Place]:
     for match in TOKEN.finditer(text):
         token = match[0]
         if (key := scanner.feed(token)) is not None:
-            if len(key) > MAX_DEPTH:
-                raise Refusal(f"values are nested too deeply; the limit is {MAX_DEPTH} levels", line=line)
             yield Place(key, line, token)
+        if max(len(key or ()), len(scanner.words)) > MAX_DEPTH:
+            raise Refusal(f"values are nested too deeply; the limit is {MAX_DEPTH} levels", line=line)
         line += token.count("\n")
+
+
+def _comparable(key: Key) -> Key:
+    return tuple(COLOR_BY_NUMBER.get(part, plain_name(part)) if isinstance(part, str) else part for part in key)
 
 
 def located(finding: Finding, text: str) -> Finding:
     """The finding with its line: that of its row in a grid, else of its key, else of the nearest key above that."""
     if finding.line or not finding.key:
         return finding
-    key = tuple(plain_name(part) if isinstance(part, str) else part for part in finding.key)
+    key = _comparable(finding.key)
     row = finding.cell[0] if finding.cell else finding.row
     in_grid = row is not None and key in (("board",), ("jelly",))
     wanted = (*key, row) if in_grid else key
     best, depth = None, 0
     for place in places(text):
         shared = min(len(place.key), len(wanted))
-        if shared > depth and place.key[:shared] == wanted[:shared]:
+        if shared > depth and _comparable(place.key[:shared]) == wanted[:shared]:
             best, depth = place, shared
     if best is None:
         return finding

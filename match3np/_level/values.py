@@ -11,7 +11,11 @@ from match3np._basics.cells import COLOR_NAMES
 from match3np._level.faults import Key, Refusal, shown
 from match3np._level.layout import Cell
 
-_COLOR_BY_NUMBER = {str(number): name for number, name in enumerate(COLOR_NAMES, 1)}
+LEVEL_KEYS = (
+    *("format", "name", "moves", "colors", "rules", "rows", "cols", "board", "jelly"),
+    *("exits", "portals", "goals", "scoring", "spawners"),
+)
+COLOR_BY_NUMBER = {str(number): name for number, name in enumerate(COLOR_NAMES, 1)}
 
 
 def plain_name(text: str) -> str:
@@ -23,14 +27,15 @@ def choice(value: object, names: Collection[str], key: Key, what: str) -> str:
     """One of `names`. Where those are colors, a color's number will do."""
     name = _spelling(value, names)
     if name not in names:
-        hint = nearest(name[:60], list(names))
+        misplaced = name in LEVEL_KEYS and len(key) > 1
+        hint = f"; the key {name} belongs above the first [section]" if misplaced else nearest(name[:60], names)
         raise Refusal(f"unknown {what} {shown(value)}{hint}", key)
     return name
 
 
-def _spelling(value: object, names: Collection[str]) -> str:
-    name = plain_name(value) if isinstance(value, str) else shown(int(value) if _is_integer(value) else value)  # type: ignore[call-overload]
-    return _COLOR_BY_NUMBER.get(name, name) if COLOR_NAMES[0] in names else name
+def _spelling(value: Any, names: Collection[str]) -> str:
+    name = plain_name(value if isinstance(value, str) else shown(int(value) if _is_integer(value) else value))
+    return COLOR_BY_NUMBER.get(name, name) if COLOR_NAMES[0] in names else name
 
 
 def _is_integer(value: object) -> bool:
@@ -53,15 +58,17 @@ def table(value: object, names: Sequence[str], key: Key, what: str = "key") -> d
 
 def is_list(value: object) -> bool:
     """Whether the value can stand for a list in a file."""
-    return isinstance(value, list | tuple | range) or (isinstance(value, np.ndarray) and value.ndim > 0)
+    return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
 
 
 def items(value: Any, key: Key, limit: int) -> list[Any]:
     """A list of at most `limit` entries."""
+    if isinstance(value, range):
+        value = list(value[: limit + 1])
     if not is_list(value):
         raise Refusal(f"must be a list, not {shown(value)}", key)
     if len(value) > limit:
-        raise Refusal(f"has {len(value):,} entries, and the limit is {limit}", key)
+        raise Refusal(f"has more than the limit of {limit} entries", key)
     return list(value)
 
 
