@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,9 +16,23 @@ BOT_HELP = "random, greedy, lookahead, human, or human:SKILL with a skill from 0
 CONNECT_SECONDS = 10
 
 
-def bot_option(default: str = "random") -> Callable[[Command], Command]:
+class _Share(click.ParamType):
+    name = "share"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        text = str(value).strip()
+        try:
+            return float(f"{text[:-1].strip()}e-2" if text.endswith("%") else text)
+        except ValueError:
+            self.fail(f"{text!r} is not a number such as 0.4 or 40%", param, ctx)
+
+
+SHARE = _Share()
+
+
+def bot_option(default: str = "random", help: str = f"Who plays: {BOT_HELP}") -> Callable[[Command], Command]:
     """--bot, as `bot`."""
-    return click.option("--bot", default=default, show_default=True, metavar="NAME", help=f"Who plays: {BOT_HELP}")
+    return click.option("--bot", default=default, show_default=True, metavar="NAME", help=help)
 
 
 def games_option(default: int | None = None, help: str = "How many games to play.") -> Callable[[Command], Command]:
@@ -42,10 +56,37 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address.")
 precision_option = click.option(
     "--precision",
-    type=float,
+    type=SHARE,
     metavar="P",
     help="Play until the interval reaches at most P to each side: 0.01 is one point. --games is then the limit.",
 )
+
+
+def running_options(command: Command) -> Command:
+    """--seed, --workers, --scheduler and --json."""
+    return seed_option(workers_option(scheduler_option(json_option(command))))
+
+
+def number_or_text(text: str) -> int | float | str:
+    """A value from a flag. Whoever takes it says what is wrong with it."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text
+
+
+def print_answer(answer: str | dict[str, Any]) -> None:
+    """Print text as it is, and a summary as JSON."""
+    (click.echo if isinstance(answer, str) else print_json)(answer)
+
+
+@contextmanager
+def printing(answer: str | dict[str, Any]) -> Iterator[None]:
+    """Print after a block that saves, so that neither a closed pipe nor a full disk costs both."""
+    try:
+        yield
+    finally:
+        print_answer(answer)
 
 
 def print_json(value: Any) -> None:

@@ -1,19 +1,18 @@
 """Cuts runs into chunks, keeps the workers busy, and hands the finished chunks back to their runs."""
 
 import math
-import warnings
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
 from match3np._basics.arguments import flag, whole_number
-from match3np._basics.errors import Match3Warning
 from match3np._execution.cluster import Cluster
 from match3np._execution.job import Part, play_part
 from match3np._execution.progress import Progress
 from match3np._execution.run import Run
 from match3np._execution.threads import Threads
+from match3np._level.level import warn
 
 MAX_WORKERS = 1024
 FIRST_CHUNK = 64  # games, before their cost is known
@@ -72,7 +71,7 @@ class Runner:
 
     def _play_here(self, run: Run, games: range) -> None:
         if isinstance(self._pool, Cluster):
-            warnings.warn(f"{run.job.bot} is a Python function, so it plays here, not on the cluster", Match3Warning, 2)
+            warn(f"{run.job.bot} is a Python function, so it plays here, not on the cluster")
         for start in range(0, len(games), POLICY_CHUNK):
             self._add(run, play_part(run.job, games[start : start + POLICY_CHUNK], run.rows is not None))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from match3np._basics.seeds import as_seed
+from match3np._basics.seeds import Rng, as_seed
 from match3np._bots.bot import as_bot
 from match3np._execution.job import Job
 from match3np._execution.run import Run
@@ -14,7 +14,7 @@ from match3np._execution.runner import Runner
 from match3np._execution.tally import WON
 from match3np._level.finding import as_level
 from match3np._studies.display import Sheet, Shown, counted, digits_for, interval_name, level_title, percent
-from match3np._studies.intervals import Interval, tango
+from match3np._studies.intervals import Interval, t_value, tango
 from match3np._studies.results import Results
 from match3np._studies.simulate import BotLike, LevelLike, results_of, warn_if_imprecise, warn_of_endless
 from match3np._studies.stopping import plan_looks
@@ -70,11 +70,9 @@ class Comparison(Shown):
 
     def score_difference_ci(self, confidence: float | None = None) -> Interval:
         """The paired t interval of the difference in score."""
-        from scipy.special import stdtrit
-
         n, alpha = self.n_games, self.baseline._look.alpha(confidence)
         baseline, variant = self._columns("score")
-        reach = float(-stdtrit(n - 1, alpha / 2) * (variant - baseline).std(ddof=1) / n**0.5) if n > 1 else math.inf
+        reach = t_value(alpha, n - 1) * float((variant - baseline).std(ddof=1)) / n**0.5 if n > 1 else math.inf
         return self.score_difference - reach, self.score_difference + reach
 
     def summary(self) -> dict[str, Any]:
@@ -130,7 +128,7 @@ def compare(
     bot: BotLike = "random",
     variant_bot: BotLike | None = None,
     n_games: int | None = None,
-    rng: Any = None,
+    rng: Rng = None,
     precision: float | None = None,
     confidence: float = 0.95,
     workers: int | None = None,

@@ -24,8 +24,8 @@ class Sheet:
     def text(self) -> str:
         width = max((len(label) for label, _ in self.facts), default=0)
         facts = [f"  {label:<{width}}  {fact}" for label, fact in self.facts]
-        blocks = [[self.title, self.subtitle], facts, *map(_table_lines, self.tables)]
-        return "\n\n".join("\n".join(map(printable, block)) for block in blocks if block)
+        blocks = ["\n".join(map(printable, lines)) for lines in ([self.title, self.subtitle], facts) if lines]
+        return "\n\n".join([*blocks, *map(table_text, self.tables)])
 
     def html(self) -> str:
         facts = "".join(f"<tr>{_cell('th', label)}{_cell('td', fact)}</tr>" for label, fact in self.facts)
@@ -48,9 +48,11 @@ class Shown:
         return self._sheet().html()
 
 
-def _table_lines(table: Table) -> list[str]:
+def table_text(table: Table) -> str:
+    """A table in aligned columns."""
     first, *others = (max(map(len, column)) for column in zip(*table, strict=True))
-    return [f"  {row[0]:<{first}}  {'  '.join(map(str.rjust, row[1:], others))}".rstrip() for row in table]
+    lines = (f"  {row[0]:<{first}}  {'  '.join(map(str.rjust, row[1:], others))}" for row in table)
+    return "\n".join(printable(line.rstrip()) for line in lines)
 
 
 def _table_html(table: Table) -> str:

@@ -11,6 +11,13 @@ def z_value(alpha: float) -> float:
     return -NormalDist().inv_cdf(alpha / 2)
 
 
+def t_value(alpha: float, freedom: int) -> float:
+    """The same where the standard error is itself estimated, with that many degrees of freedom."""
+    from scipy.special import stdtrit
+
+    return float(-stdtrit(freedom, alpha / 2))
+
+
 def wilson(wins: int, n: int, alpha: float) -> Interval:
     """Wilson's score interval for a rate."""
     z2 = z_value(alpha) ** 2

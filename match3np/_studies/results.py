@@ -1,7 +1,6 @@
 """What a run of games tells about a level."""
 
 import math
-import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from match3np._basics.arguments import real_number, whole_number
 from match3np._basics.cells import END_REASONS
+from match3np._basics.files import AnyPath
 from match3np._basics.seeds import RULES_VERSION
 from match3np._bots.bot import Bot
 from match3np._bots.playing import replay_game
@@ -191,8 +191,9 @@ class Results(Shown):
         return tables.frame(self._goal_records(), columns)
 
     def win_rate_by_moves(self, confidence: float | None = None) -> "pd.DataFrame":
-        """The win rate at each move limit up to the level's plus `extra_moves`: moves, win_rate, win_rate_low and _high.
+        """The win rate at each move limit, up to the level's plus `extra_moves`.
 
+        The columns are moves, win_rate, win_rate_low and win_rate_high.
         A user's policy sees how many moves are left and may play by that, so it gets the level's own limit only.
         """
         return tables.frame([self._at_limit(moves, confidence) for moves in self._limits()])
@@ -230,7 +231,7 @@ class Results(Shown):
         """The main figures as plain values, as `--json` prints them. None stands for NaN and infinity."""
         return tables.json_safe(results_sheet.summary(self))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | AnyPath) -> None:
         """Write a `.parquet` file that `read_results` opens whole, or the summary as `.csv` or `.json`."""
         if tables.file_kind(path) == "parquet":
             results_file.write(path, self._job, self._tally, self._rows, self._look, self._rules_version)
@@ -274,7 +275,7 @@ class Results(Shown):
         return self._rows.frame()
 
 
-def read_results(path: str | os.PathLike[str]) -> Results:
+def read_results(path: str | AnyPath) -> Results:
     """Open a Parquet file that `Results.save` wrote, with its level, bot, seed and replays."""
     return Results(*results_file.read(path))
 

@@ -1,7 +1,6 @@
 """Results in Parquet: a row for each game, and all else as JSON in the file's metadata. See docs/scaling.md."""
 
 import json
-import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from match3np._basics.cells import END_REASONS
-from match3np._basics.files import replacing
+from match3np._basics.files import AnyPath, replacing
 from match3np._execution.job import Job
 from match3np._execution.rows import Rows
 from match3np._execution.tally import Tally
@@ -20,7 +19,7 @@ METADATA_KEY = b"match3np"
 GROUP_ROWS = 1 << 17  # a file is written and read this many games at a time
 
 
-def write(path: str | os.PathLike[str], job: Job, tally: Tally, rows: Rows | None, look: Look, version: int) -> None:
+def write(path: str | AnyPath, job: Job, tally: Tally, rows: Rows | None, look: Look, version: int) -> None:
     """Write the file whole or not at all."""
     import pyarrow.parquet as pq
 
@@ -29,7 +28,7 @@ def write(path: str | os.PathLike[str], job: Job, tally: Tally, rows: Rows | Non
     schema = _schema(job)
     with (
         replacing(path) as temporary,
-        Path(temporary).open("wb") as file,
+        temporary.open("wb") as file,
         pq.ParquetWriter(file, schema, compression="zstd", write_page_checksum=True) as writer,
     ):
         if rows is not None:
@@ -38,7 +37,7 @@ def write(path: str | os.PathLike[str], job: Job, tally: Tally, rows: Rows | Non
         writer.add_key_value_metadata({METADATA_KEY: json.dumps(header)})
 
 
-def read(path: str | os.PathLike[str]) -> tuple[Job, Tally, Rows | None, Look, int]:
+def read(path: str | AnyPath) -> tuple[Job, Tally, Rows | None, Look, int]:
     """What `write` was given."""
     import pyarrow as pa
     import pyarrow.parquet as pq

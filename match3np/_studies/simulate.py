@@ -1,27 +1,25 @@
 """Playing one level many times."""
 
-import os
-import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from match3np._basics.arguments import flag, whole_number
-from match3np._basics.errors import Match3Warning
-from match3np._basics.seeds import RULES_VERSION, as_seed
+from match3np._basics.files import AnyPath
+from match3np._basics.seeds import RULES_VERSION, Rng, as_seed
 from match3np._bots.bot import Bot, as_bot
 from match3np._execution.job import Job
 from match3np._execution.run import Run
 from match3np._execution.runner import Runner
 from match3np._level.finding import as_level
-from match3np._level.level import Level
+from match3np._level.level import Level, warn
 from match3np._studies.display import counted, level_title
 from match3np._studies.intervals import Interval, half_width
 from match3np._studies.results import Results
 from match3np._studies.stopping import Look, plan_looks, play_to_stop
 
-LevelLike = Level | str | os.PathLike[str]
+LevelLike = Level | AnyPath
 BotLike = Bot | str | Callable[..., Any]
 
 MAX_EXTRA_MOVES = 10_000
@@ -32,7 +30,7 @@ def simulate(
     bot: BotLike = "random",
     n_games: int | None = None,
     *,
-    rng: Any = None,
+    rng: Rng = None,
     precision: float | None = None,
     confidence: float = 0.95,
     extra_moves: int = 0,
@@ -80,24 +78,24 @@ def results_of(run: Run, look: Look) -> Results:
 
 def side_seed(seed: int, *purpose: int) -> int:
     """Another seed that follows from `seed`, and shares no game with it."""
-    return int(np.random.SeedSequence(seed, spawn_key=purpose).generate_state(1, np.uint64)[0] >> np.uint64(11))
+    return int(np.random.SeedSequence(seed, spawn_key=purpose).generate_state(1, np.uint64)[0]) % 10**15
 
 
 def warn_of_endless(all_results: Sequence[Results]) -> None:
-    """Call this from a public function: the warning points at its caller."""
+    """One warning for all the games that were cut off."""
     endless = [results for results in all_results if results.end_reasons["endless"]]
     if endless:
         games = counted(sum(results.end_reasons["endless"] for results in endless), "game")
         names = ", ".join(dict.fromkeys(repr(level_title(results.level)) for results in endless))
         message = f"{games} of {names} ended as 'endless', in a move that was cut off. Such a game is not won"
-        warnings.warn(message, Match3Warning, stacklevel=3)
+        warn(message)
 
 
 def warn_if_imprecise(look: Look, interval: Interval) -> None:
-    """Call this from a public function: the warning points at its caller."""
+    """A warning if `n_games` stopped a study short of its `precision`."""
     if not look.is_met_by(interval):
         message = (
             f"the limit of {counted(look.n_games, 'game')} came first: "
             f"the precision is {half_width(interval):.2g}, not {look.precision:g}"
         )
-        warnings.warn(message, Match3Warning, stacklevel=3)
+        warn(message)

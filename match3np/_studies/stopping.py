@@ -6,7 +6,7 @@ hold at once at the stated confidence, and with them the one at which the study 
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from match3np._basics.arguments import real_number, whole_number

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from match3np._basics.files import replacing, write_text
+from match3np._basics.files import AnyPath, replacing, write_text
+from match3np._level.files import as_path
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,7 +23,7 @@ FILE_KINDS = ("parquet", "csv", "json")
 _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@])")
 
 
-def write_table(table: "pd.DataFrame", path: str | os.PathLike[str]) -> None:
+def write_table(table: "pd.DataFrame", path: str | AnyPath) -> None:
     """Write a table, such as a sweep's, as `.parquet`, `.csv` or `.json`, without its index.
 
     In CSV, text that a spreadsheet would run as a formula gets an apostrophe in front.
@@ -42,7 +43,7 @@ def write_table(table: "pd.DataFrame", path: str | os.PathLike[str]) -> None:
             table.astype(dict.fromkeys(mixed, str)).to_parquet(temporary, index=False)
 
 
-def write_summary(summary: dict[str, Any], path: str | os.PathLike[str]) -> None:
+def write_summary(summary: dict[str, Any], path: str | AnyPath) -> None:
     """Write a summary as JSON, or as CSV with one row."""
     if file_kind(path) == "json":
         _write_json(summary, path)
@@ -51,12 +52,23 @@ def write_summary(summary: dict[str, Any], path: str | os.PathLike[str]) -> None
         _write_csv([list(flat), list(flat.values())], path)
 
 
-def file_kind(path: str | os.PathLike[str]) -> str:
+def file_kind(path: str | AnyPath) -> str:
     """Which of FILE_KINDS the name asks for. One without a suffix gets Parquet."""
-    kind = Path(path).suffix.lower().removeprefix(".") or "parquet"
-    if kind not in FILE_KINDS:
-        raise ValueError(f"cannot write {path}: the name must end in .parquet, .csv or .json")
-    return kind
+    require_writable(path)
+    return Path(path).suffix.lower().removeprefix(".") or "parquet"
+
+
+def require_writable(path: AnyPath, kinds: Sequence[str] = (*FILE_KINDS, "")) -> None:
+    """Refuse a wrong name or a missing folder before a long study, not after it."""
+    target = as_path(path)
+    if target.suffix.lower().removeprefix(".") not in kinds:
+        raise ValueError(f"cannot write {path}: the name must end in {' or '.join(f'.{k}' for k in kinds if k)}")
+    if target.is_dir():
+        raise ValueError(f"cannot write {path}: it is a folder")
+    if not target.parent.is_dir():
+        raise ValueError(f"cannot write {path}: there is no folder {target.parent}")
+    if not target.exists() and not os.access(target.parent, os.W_OK):
+        raise ValueError(f"cannot write {path}: the folder {target.parent} is read-only")
 
 
 def frame(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] | None = None) -> "pd.DataFrame":
@@ -94,11 +106,11 @@ def _flattened(summary: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def _write_json(value: Any, path: str | os.PathLike[str]) -> None:
+def _write_json(value: Any, path: str | AnyPath) -> None:
     write_text(path, json.dumps(value, indent=2, allow_nan=False, default=str) + "\n")
 
 
-def _write_csv(rows: Sequence[Sequence[Any]], path: str | os.PathLike[str]) -> None:
+def _write_csv(rows: Sequence[Sequence[Any]], path: str | AnyPath) -> None:
     buffer = io.StringIO()
     csv.writer(buffer).writerows(map(_as_text, row) for row in rows)
     text = buffer.getvalue()

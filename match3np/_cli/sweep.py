@@ -1,0 +1,123 @@
+"""`match3np sweep`."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from match3np._cli import options
+from match3np._studies.display import Sheet, counted, interval_name, percent, percent_range
+from match3np._studies.spikes import SPIKE_RATIO
+from match3np._studies.sweep import MAX_ROWS, sweep
+from match3np._studies.tables import records, require_writable, write_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_RANGE = re.compile(r"(\d{1,18}):(\d{1,18})(?::([1-9]\d{0,17}))?")
+_SWITCHES = {"true": True, "on": True, "false": False, "off": False}
+_BAR_WIDTH = 20
+
+
+@click.command("sweep", short_help="Play a folder of levels, or a grid of settings and bots.")
+@click.argument("levels", nargs=-1, required=True)
+@click.option(
+    "--set",
+    "settings",
+    multiple=True,
+    metavar="NAME=VALUES",
+    help="Values to try, such as moves=20,25 or goals.red=30:50:5 (from, to, step). Repeat it for a grid.",
+)
+@click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    default=["random"],
+    show_default=True,
+    metavar="NAME",
+    help=f"Who plays: {options.BOT_HELP} Repeat it for several.",
+)
+@options.games_option(help="How many games to play for each row. [default: 10000]")
+@options.precision_option
+@click.option(
+    "--path",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Keep finished games here, so that the same command resumes after a stop.",
+)
+@options.output_option("Save the table as .csv, .parquet or .json.")
+@options.running_options
+def command(
+    levels: tuple[str, ...],
+    settings: tuple[str, ...],
+    bots: tuple[str, ...],
+    n_games: int | None,
+    precision: float | None,
+    path: Path | None,
+    output: Path | None,
+    seed: int | None,
+    workers: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Play every combination of level, settings and bot, and mark the spikes in difficulty.
+
+    Each of LEVELS is a file, a folder, or the name of a bundled level. `pack` is the bundled pack.
+    """
+    if output is not None:
+        require_writable(output)
+    grid = _read_grid(settings)
+    with options.cluster(scheduler) as client:
+        table = sweep(
+            levels,
+            grid,
+            bot=bots,
+            n_games=n_games,
+            rng=seed,
+            precision=precision,
+            path=path,
+            workers=workers,
+            client=client,
+        )
+    with options.printing({**table.attrs, "rows": records(table)} if as_json else _sheet(table).text()):
+        if output is not None:
+            write_table(table, output)
+
+
+def _read_grid(settings: tuple[str, ...]) -> dict[str, list[Any]]:
+    grid: dict[str, list[Any]] = {}
+    for setting in settings:
+        name, _, values = setting.partition("=")
+        if not values.strip():
+            raise click.UsageError(f"--set {setting} has no values; write it like --set moves=20,25,30")
+        grid.setdefault(name, []).extend(value for text in values.split(",") for value in _read_values(text.strip()))
+    return grid
+
+
+def _read_values(text: str) -> list[Any]:
+    if span := _RANGE.fullmatch(text):
+        return list(range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))[: MAX_ROWS + 1])
+    return [_SWITCHES.get(text.lower(), options.number_or_text(text))] if text else []
+
+
+def _sheet(table: "pd.DataFrame") -> Sheet:
+    rows = records(table)
+    varied = [*table.attrs["settings"], *(["bot"] if table["bot"].nunique() > 1 else [])]
+    header = ["Level", *varied, "Win rate", interval_name(table.attrs["confidence"]), "Attempts", "Score", ""]
+    lines = [[row["level"], *(str(row[name]) for name in varied), *_figures(row)] for row in rows]
+    spikes = list(dict.fromkeys(row["level"] for row in rows if row["spike"]))
+    found = f"{', '.join(spikes)}: {SPIKE_RATIO} times the attempts of the levels around, or more" if spikes else "none"
+    player = "" if "bot" in varied else f" by the {rows[0]['bot']} bot"
+    subtitle = f"{counted(int(table['n_games'].sum()), 'game')} in all{player}, seed {rows[0]['seed']}"
+    facts = [("Spikes", found)] if rows[-1]["order"] > 1 else []
+    return Sheet(f"Sweep of {counted(rows[-1]['order'], 'level')}", subtitle, facts, [[header, *lines]])
+
+
+def _figures(row: dict[str, Any]) -> list[str]:
+    score = f"{row['mean_score']:,.0f}"
+    if row["win_rate"] is None:
+        return ["no goals", "-", "-", score, ""]
+    attempts = "-" if row["expected_attempts"] is None else f"{row['expected_attempts']:,.1f}"
+    bar = f"{'#' * round(_BAR_WIDTH * row['win_rate']):<{_BAR_WIDTH}} {'spike' if row['spike'] else '':<5}"
+    return [percent(row["win_rate"]), percent_range((row["win_rate_low"], row["win_rate_high"])), attempts, score, bar]

@@ -1,0 +1,82 @@
+"""`match3np tune`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from match3np._cli import options
+from match3np._studies.tune import tune
+
+OUT_OF_REACH = 1
+
+
+@click.command("tune", short_help="Set a level's moves, goal or colors to reach a win rate.")
+@click.argument("level")
+@click.option("--target", type=options.SHARE, required=True, help="The win rate to reach, such as 0.4 or 40%.")
+@click.option(
+    "--setting",
+    default="moves",
+    show_default=True,
+    metavar="NAME",
+    help="What to change: moves, a goal's amount such as goals.red, or a color's weight such as colors.red.",
+)
+@click.option("--bounds", metavar="LOW:HIGH", help="The least and the greatest value to try.")
+@click.option(
+    "--tolerance",
+    type=options.SHARE,
+    default=0.05,
+    show_default=True,
+    help="How far from the target the win rate may be, where whole values step over it.",
+)
+@options.bot_option()
+@options.games_option(help="How many games to play for each value tried. [default: 10000]")
+@options.precision_option
+@options.output_option("Write the tuned level as .toml or .json.")
+@options.running_options
+def command(
+    level: str,
+    target: float,
+    setting: str,
+    bounds: str | None,
+    tolerance: float,
+    bot: str,
+    n_games: int | None,
+    precision: float | None,
+    output: Path | None,
+    seed: int | None,
+    workers: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Find the value of a setting that gives LEVEL a win rate, and confirm it on fresh games.
+
+    If the target is out of reach, it tells how near it came, writes nothing, and exits with status 1.
+    """
+    with options.cluster(scheduler) as client:
+        tuning = tune(
+            level,
+            target,
+            setting=setting,
+            bounds=None if bounds is None else _read_bounds(bounds),
+            tolerance=tolerance,
+            path=output,
+            bot=bot,
+            n_games=n_games,
+            rng=seed,
+            precision=precision,
+            workers=workers,
+            client=client,
+        )
+    options.print_answer(tuning.summary() if as_json else str(tuning))
+    if not tuning.reached:
+        raise click.exceptions.Exit(OUT_OF_REACH)
+    if not as_json:
+        click.echo("\n" + ("To write the tuned level, add --output FILE" if output is None else f"Wrote {output}"))
+
+
+def _read_bounds(text: str) -> tuple[Any, Any]:
+    low, colon, high = text.partition(":")
+    if not colon:
+        raise click.UsageError(f"--bounds is {text!r}, but must be like 10:40")
+    return options.number_or_text(low), options.number_or_text(high)

@@ -1,0 +1,25 @@
+"""Finding the levels of a pack that are much harder than those around them."""
+
+from collections.abc import Sequence
+from statistics import median
+
+from match3np._studies.intervals import Interval
+
+SPIKE_RATIO = 1.5  # times the attempts
+NEIGHBORS = 3  # on each side
+
+
+def find_spikes(intervals: Sequence[Interval]) -> list[bool]:
+    """From the win rates' intervals in order: which levels surely take many more attempts than both sides do."""
+    lows = [low for low, _ in intervals]
+    return [
+        high * SPIKE_RATIO < _usual_rate(lows[max(index - NEIGHBORS, 0) : index], lows[index + 1 :][:NEIGHBORS])
+        for index, (_, high) in enumerate(intervals)
+    ]
+
+
+def _usual_rate(before: list[float], after: list[float]) -> float:
+    # The harder side counts, so that a pack that gets steadily harder has no spikes.
+    if before and after:
+        return min(median(before), median(after))
+    return min(before + after, default=0)

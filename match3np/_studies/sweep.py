@@ -1,0 +1,214 @@
+"""A grid of levels, settings and bots, played into one table."""
+
+import itertools
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from match3np._basics.errors import LevelError
+from match3np._basics.files import AnyPath
+from match3np._basics.seeds import RULES_VERSION, Rng, as_seed
+from match3np._bots.bot import Bot, as_bot
+from match3np._execution.job import Job
+from match3np._execution.journal import Journal
+from match3np._execution.run import Run
+from match3np._execution.runner import Runner
+from match3np._level.files import as_path
+from match3np._level.level import Level
+from match3np._studies import tables
+from match3np._studies.level_sets import Entry, Levels, gather_levels
+from match3np._studies.results import Results
+from match3np._studies.settings import as_setting, with_settings
+from match3np._studies.simulate import BotLike, play, warn_if_imprecise, warn_of_endless
+from match3np._studies.spikes import find_spikes
+from match3np._studies.stopping import Look, plan_looks
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_ROWS = 100_000
+TABLE_NAME = "table.parquet"
+
+
+class _Cell(NamedTuple):
+    order: int
+    entry: Entry
+    values: dict[str, Any]
+    level: Level
+    bot: Bot
+    curve: int  # the same for cells that differ only in their level
+
+
+def sweep(
+    levels: Levels,
+    settings: Mapping[str, Iterable[Any]] | None = None,
+    *,
+    bot: BotLike | Iterable[BotLike] = "random",
+    n_games: int | None = None,
+    rng: Rng = None,
+    precision: float | None = None,
+    confidence: float = 0.95,
+    path: AnyPath | None = None,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool | None = None,
+) -> "pd.DataFrame":
+    """Play every combination of level, settings and bot on the same tiles, and give a table with a row for each.
+
+    The columns are order (the level's place, from 1), level (its name), file, one for each setting, bot, n_games,
+    n_wins, win_rate, win_rate_low, win_rate_high, spike, expected_attempts, near_miss_rate, mean_moves_left (on wins),
+    best_moves_left (in the best 5% of games), mean_score, mean_waves (in a move), mean_shuffles and seed. A level
+    without goals has NaN for the rates. The table's `attrs` hold "settings", their names, and "confidence".
+
+    Args:
+        levels: A level, a folder of level files, a list of those, or a mapping of names to levels.
+        settings: The values to try for each setting, such as `{"moves": [20, 25], "goals.red": [30, 40]}`.
+        bot: A bot, or a list of bots.
+        n_games: For each row.
+        precision: For each row.
+        path: A folder that keeps the finished games, so that the same call goes on where it was cut off.
+
+    The other arguments are those of `simulate`.
+    """
+    grid = _as_grid(settings)
+    cells = _cells(gather_levels(levels), grid, _as_bots(bot))
+    looks = plan_looks(n_games, precision, confidence)
+    seed, runner = as_seed(rng), Runner(workers, client, progress)
+    with ExitStack() as stack:
+        journal = None if path is None else stack.enter_context(closing(Journal(as_path(path))))
+        if journal:
+            seed = _join_plan(journal, _plan(cells, looks, seed), any_seed=rng is None, path=path)
+        runs = [Run(Job(cell.level, cell.bot, seed), keep_games=False) for cell in cells]
+        if journal:
+            journal.restore(runs)
+            runner.after_chunk = journal.record
+        with runner:
+            all_results = play(runner, runs, looks)
+        table = _table(cells, all_results)
+        table.attrs = {"settings": list(grid), "confidence": looks[0].confidence}
+        if path is not None:
+            tables.write_table(table, as_path(path) / TABLE_NAME)
+    warn_of_endless(all_results)
+    widest = max(all_results, key=lambda results: results.win_rate_ci()[1] - results.win_rate_ci()[0])
+    warn_if_imprecise(widest._look, widest.win_rate_ci())
+    return table
+
+
+def _as_grid(settings: Mapping[str, Iterable[Any]] | None) -> dict[str, list[Any]]:
+    if not isinstance(settings, Mapping | None):
+        raise TypeError(f"settings is {settings!r}, but must be a mapping such as {{'moves': [20, 25]}}")
+    grid: dict[str, list[Any]] = {}
+    for name, values in (settings or {}).items():
+        if as_setting(name) in grid:
+            raise ValueError(f"the setting {name!r} is given twice")
+        is_single = isinstance(values, str | Mapping) or not isinstance(values, Iterable)
+        grid[as_setting(name)] = [values] if is_single else list(itertools.islice(values, MAX_ROWS + 1))
+        if not grid[as_setting(name)]:
+            raise ValueError(f"the setting {name!r} has no values to try")
+    if "size" in grid and grid.keys() & {"rows", "cols"}:
+        raise ValueError("the setting 'size' sets both 'rows' and 'cols', so it cannot go with either")
+    return grid
+
+
+def _as_bots(bot: BotLike | Iterable[BotLike]) -> list[Bot]:
+    is_several = isinstance(bot, Iterable) and not isinstance(bot, str) and not callable(bot)
+    bots = [as_bot(each) for each in (bot if is_several else [bot])]  # type: ignore[union-attr]
+    if not bots:
+        raise ValueError("bot is an empty list, but at least one is needed")
+    return bots
+
+
+def _cells(entries: list[Entry], grid: dict[str, list[Any]], bots: list[Bot]) -> list[_Cell]:
+    if len(entries) * math.prod(map(len, grid.values())) * len(bots) > MAX_ROWS:
+        raise ValueError(f"the levels, settings and bots make more than the limit of {MAX_ROWS:,} rows")
+    combinations = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
+    cells = []
+    for order, entry in enumerate(entries, 1):
+        variants = [(values, _edited(entry, values)) for values in combinations]
+        for curve, ((values, level), bot) in enumerate(itertools.product(variants, bots)):
+            cells.append(_Cell(order, entry, values, level, bot, curve))
+    return cells
+
+
+def _edited(entry: Entry, values: dict[str, Any]) -> Level:
+    try:
+        return with_settings(entry.level, values)
+    except LevelError as error:
+        tried = ", ".join(f"{setting} = {value!r}" for setting, value in values.items())
+        raise LevelError(f"{entry.file or entry.name} with {tried}: {error}") from None
+
+
+def _plan(cells: list[_Cell], looks: Sequence[Look], seed: int) -> dict[str, Any]:
+    """All that the stored games depend on. Each key is a phrase for the message about a mismatch."""
+    plan = {
+        "rules version": RULES_VERSION,
+        "seed": seed,
+        "bots": [cell.bot.to_dict() for cell in cells if cell.order == 1 and cell.level is cells[0].level],
+        "levels or settings": [cell.level.to_dict() for cell in cells],
+        "number of games, precision or confidence": [asdict(look) for look in looks],
+    }
+    return json.loads(json.dumps(plan))  # as it will come back
+
+
+def _join_plan(journal: Journal, plan: dict[str, Any], *, any_seed: bool, path: object) -> int:
+    """Begin the sweep, or make sure that the one in the folder is the same. Gives its seed."""
+    stored = journal.stored_plan()
+    if stored is None:
+        journal.store_plan(plan)
+        return plan["seed"]
+    for aspect, value in plan.items():
+        if stored.get(aspect) != value and not (aspect == "seed" and any_seed):
+            was = f" ({stored[aspect]}, not {value})" if isinstance(value, int) else ""
+            raise ValueError(f"{path} holds a sweep that differs in its {aspect}{was}. Use another folder")
+    return stored["seed"]
+
+
+def _table(cells: list[_Cell], all_results: list[Results]) -> "pd.DataFrame":
+    rows = list(map(_row, cells, all_results))
+    curves = defaultdict(list)
+    for cell, row in zip(cells, rows, strict=True):
+        if cell.level.goals:
+            curves[cell.curve].append(row)
+    for curve in curves.values():
+        spikes = find_spikes([(row["win_rate_low"], row["win_rate_high"]) for row in curve])
+        for row, is_spike in zip(curve, spikes, strict=True):
+            row["spike"] = is_spike
+    return tables.frame(rows)
+
+
+def _row(cell: _Cell, results: Results) -> dict[str, Any]:
+    def if_goals(figure: float) -> float:
+        return figure if cell.level.goals else math.nan
+
+    low, high = results.win_rate_ci()
+    return {
+        "order": cell.order,
+        "level": cell.entry.name,
+        "file": cell.entry.file,
+        **{setting: _label(value) for setting, value in cell.values.items()},
+        "bot": str(cell.bot),
+        "n_games": results.n_games,
+        "n_wins": results.n_wins,
+        "win_rate": if_goals(results.win_rate),
+        "win_rate_low": if_goals(low),
+        "win_rate_high": if_goals(high),
+        "spike": False,
+        "expected_attempts": if_goals(results.expected_attempts),
+        "near_miss_rate": if_goals(results.near_miss_rate),
+        "mean_moves_left": results.moves_left.mean,
+        "best_moves_left": if_goals(results.best_runs().moves_left),
+        "mean_score": results.score.mean,
+        "mean_waves": results.cascade_depth.mean,
+        "mean_shuffles": results.shuffles.mean,
+        "seed": results.seed if results.seed < 2**63 else str(results.seed),
+    }
+
+
+def _label(value: Any) -> Any:
+    """A value that a table can group by."""
+    plain = tables.json_safe(value)
+    return plain if isinstance(plain, str | int | float) else json.dumps(plain, default=str)
