@@ -1,6 +1,9 @@
 """A fast match-3 simulator that tells how hard a level is."""
 
+from match3np import bots
+from match3np._basics.cells import Blocker, Special
 from match3np._basics.errors import IllegalMoveError, LevelError, Match3Warning
+from match3np._basics.position import Position
 from match3np._grid.dealing import random_boards, shuffle
 from match3np._grid.falling import apply_gravity, clear, refill
 from match3np._grid.matches import find_matches
@@ -9,15 +12,26 @@ from match3np._grid.text import format_board, parse_board
 from match3np._level.examples import example_level, example_levels
 from match3np._level.files import read_level, write_level
 from match3np._level.level import Level
+from match3np._play.game import Game
+from match3np._play.records import Move, Turn, Wave
+from match3np._play.resolve import resolve
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Blocker",
+    "Game",
     "IllegalMoveError",
     "Level",
     "LevelError",
     "Match3Warning",
+    "Move",
+    "Position",
+    "Special",
+    "Turn",
+    "Wave",
     "apply_gravity",
+    "bots",
     "clear",
     "example_level",
     "example_levels",
@@ -29,6 +43,7 @@ __all__ = [
     "random_boards",
     "read_level",
     "refill",
+    "resolve",
     "shuffle",
     "swap",
     "write_level",

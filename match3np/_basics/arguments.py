@@ -3,11 +3,14 @@
 import difflib
 import importlib
 import math
+import os
 from collections.abc import Iterable
 from numbers import Integral, Real
 from types import ModuleType
 
 import numpy as np
+
+MAX_WORKERS = 1024
 
 
 def whole_number(name: str, value: object, low: float = 0, high: float = math.inf) -> int:
@@ -36,6 +39,13 @@ def flag(name: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise TypeError(f"{name} is {value!r}, but must be True or False")
     return bool(value)
+
+
+def worker_count(workers: object) -> int:
+    """The number of threads asked for. None asks for one on each core that this process may use."""
+    if workers is not None:
+        return whole_number("workers", workers, 1, MAX_WORKERS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def nearest(word: object, names: Iterable[str]) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from match3np._basics.errors import LevelError, Match3Warning
+from match3np._basics.position import Position
 from match3np._basics.svg import position_svg
 from match3np._basics.text import position_text, printable, wants_color
 from match3np._level.building import build, known_keys
@@ -198,16 +199,20 @@ class Level:
         return f"{printable(headline(self))}\n{board}"
 
     def _repr_svg_(self) -> str:
+        return self._draw(self._layout.start, headline(self), self._layout.dealt)
+
+    def _draw(self, position: Position, caption: str, dealt: Any = None) -> str:
+        """A position of this level, with its exits, portals and unusual spawners."""
         layout = self._layout
         has_ingredients = "I" in self.board or any(spawner.chances[0] for spawner in layout.spawners)
         unusual = [spawner.cell for spawner in layout.spawners if any(spawner.chances) or self._is_added(spawner.cell)]
         return position_svg(
-            layout.start,
-            dealt=layout.dealt,
+            position,
+            dealt=dealt,
             exits=layout.exits if has_ingredients else (),
             portals=layout.portals,
             spawners=unusual,
-            caption=headline(self),
+            caption=caption,
         )
 
     def _is_added(self, cell: tuple[int, int]) -> bool:

@@ -1,0 +1,158 @@
+"""Bots as values: a name and settings, which can be stored, compared and sent to a cluster."""
+
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from match3np._basics.arguments import nearest, real_number, whole_number
+from match3np._play.packing import Memory
+from match3np._play.tastes import pack_taste
+
+MAX_WEIGHT = 100
+MIN_BUDGET, MAX_BUDGET = 48, 1_000_000
+_POLICY = "policy"
+
+
+@dataclass(frozen=True, repr=False)
+class Bot:
+    """A model of a player. Make one with `random`, `greedy`, `human`, `lookahead` or `policy`."""
+
+    name: str
+    _settings: tuple[tuple[str, Any], ...] = ()
+    _function: Callable[..., Any] | None = field(default=None, hash=False)
+    _is_policy: bool = False
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The arguments that the bot was made with, defaults included."""
+        return dict(self._settings)
+
+    @property
+    def sees_moves_left(self) -> bool:
+        """True for policies only. The other bots play the same whatever the move limit."""
+        return self._is_policy
+
+    def to_dict(self) -> dict[str, Any]:
+        """The bot as plain data. A policy's function is not in it."""
+        return {"kind": _POLICY, "name": self.name} if self._is_policy else {"kind": self.name, **self.settings}
+
+    def __repr__(self) -> str:
+        if self._is_policy:
+            return self.name
+        defaults = inspect.signature(_MAKERS[self.name]).parameters
+        shown = [
+            f"{key}={value:.7g}" for key, value in self._settings if key == "skill" or value != defaults[key].default
+        ]
+        return f"{self.name}({', '.join(shown)})" if shown else self.name
+
+
+def random() -> Bot:
+    """Plays any legal move, with equal chances."""
+    return Bot("random")
+
+
+def greedy() -> Bot:
+    """Plays the move whose first wave does most for the goals, counting the specials that it makes and fires."""
+    return Bot("greedy")
+
+
+def human(
+    skill: float = 0.5,
+    *,
+    goals: float = 1.0,
+    score: float = 1.0,
+    specials: float = 1.0,
+    pairs: float = 1.0,
+    blockers: float = 1.0,
+    low_rows: float = 1.0,
+    open_moves: float = 0.0,
+) -> Bot:
+    """A player who overlooks moves and misjudges them: much at `skill` 0, and not at all at 1.
+
+    The weights, from -100 to 100, tell how much the player cares for progress on the goals, clearing many tiles,
+    making specials, bringing specials together, hitting blockers, playing low on the board, and leaving many moves
+    open. A negative weight makes the player avoid that.
+    """
+    weights = {
+        "goals": goals,
+        "score": score,
+        "specials": specials,
+        "pairs": pairs,
+        "blockers": blockers,
+        "low_rows": low_rows,
+        "open_moves": open_moves,
+    }
+    checked = ((name, real_number(name, weight, -MAX_WEIGHT, MAX_WEIGHT)) for name, weight in weights.items())
+    return Bot("human", (("skill", real_number("skill", skill, 0, 1)), *checked))
+
+
+def lookahead(budget: int = 192) -> Bot:
+    """Tries the moves that look best on imagined refills, and imagines about `budget` moves for each that it plays."""
+    return Bot("lookahead", (("budget", whole_number("budget", budget, MIN_BUDGET, MAX_BUDGET)),))
+
+
+def policy(function: Callable[..., Any], *, name: str | None = None) -> Bot:
+    """Your own bot: `function(observation, masks)` gets a batch of games, and returns an action for each."""
+    if not callable(function):
+        raise TypeError(f"a policy must be a function of (observation, masks), not {function!r}")
+    if name is not None and not isinstance(name, str):
+        raise TypeError(f"name is {name!r}, but must be text")
+    own_name = getattr(function, "__name__", type(function).__name__)
+    return Bot(name or (_POLICY if own_name == "<lambda>" else own_name), (), function, True)
+
+
+_MAKERS: dict[str, Callable[..., Bot]] = {maker.__name__: maker for maker in (random, greedy, human, lookahead)}
+
+
+def as_bot(value: Any) -> Bot:
+    """A bot, a policy function, or text such as "greedy", "human:0.7" or "human(skill=0.7, pairs=2)"."""
+    if isinstance(value, Bot):
+        return value
+    if isinstance(value, str):
+        return _parse(value)
+    if callable(value):
+        return value() if value in _MAKERS.values() else policy(value)
+    raise TypeError(f"bot is {value!r}, but must be a bot, a policy function, or one of {', '.join(_MAKERS)}")
+
+
+def _parse(text: str) -> Bot:
+    name, *arguments = (part.strip() for part in re.split("[(:,]", text.strip().lower().removesuffix(")")))
+    if name not in _MAKERS:
+        raise ValueError(f"There is no bot {name!r}{nearest(name, _MAKERS)}")
+    names, settings = list(inspect.signature(_MAKERS[name]).parameters), {}
+    for position, argument in enumerate(filter(None, arguments)):
+        if not names:
+            raise ValueError(f"The bot {name} has no settings, but {text!r} gives one")
+        key, _, number = (part.strip() for part in argument.rpartition("="))
+        key = key or (names[0] if position == 0 else "")
+        if not key or key in settings:
+            raise ValueError(f"In the bot {text!r}, each setting after the first needs its own name, as in pairs=2")
+        if key not in names:
+            raise ValueError(f"The bot {name} has no setting {key!r}{nearest(key, names)}")
+        try:
+            settings[key] = int(number) if number.isdecimal() else float(number)
+        except ValueError:
+            raise ValueError(f"In the bot {text!r}, {key} is {number!r}, but must be a number") from None
+    return _MAKERS[name](**settings)
+
+
+def bot_from_dict(stored: dict[str, Any]) -> Bot:
+    settings = dict(stored)
+    kind = settings.pop("kind")
+    if kind == _POLICY:
+        return Bot(settings["name"], (), None, True)
+    if kind not in _MAKERS:
+        raise ValueError(f"There is no bot {kind!r} in this version of match3np")
+    return _MAKERS[kind](**settings)
+
+
+def taste_of(bot: Bot) -> Memory:
+    settings = bot.settings
+    if "skill" in settings:
+        carelessness = 1 - settings.pop("skill")
+        settings |= {"attention": 1 - 0.9 * carelessness, "noise": 8 * carelessness}
+    if bot.name == "lookahead":
+        settings |= {"pairs": 1, "low_rows": 1}
+    return pack_taste(**settings)

@@ -1,0 +1,87 @@
+"""What is written down of each game, in compiled code, and the `Chunk` that it becomes."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._basics.cells import MAX_WAVES
+from match3np._basics.jit import inline
+from match3np._bots.heat import Heat, add_heat, heat_counts, heat_in
+from match3np._engine import goals
+from match3np._engine.bits import nothing
+from match3np._engine.state import WON, Rules, State
+from match3np._level.level import Level
+from match3np._play.packing import Memory, goal_codes
+
+CLEARED, UNFINISHED = range(2)
+
+
+class Columns(NamedTuple):
+    end_reason: NDArray[np.int8]
+    moves_used: NDArray[np.int32]
+    score: NDArray[np.int64]
+    n_cleared: NDArray[np.int64]
+    n_waves: NDArray[np.int32]
+    n_shuffles: NDArray[np.int32]
+    longest_cascade: NDArray[np.int16]
+    moves_to_win: NDArray[np.int32]
+
+
+_COLUMN_TYPES = (np.int8, np.int32, np.int64, np.int64, np.int32, np.int32, np.int16, np.int32)
+
+
+class Ledger(NamedTuple):
+    columns: Columns
+    goal_codes: NDArray[np.int64]
+    goal_progress: NDArray[np.float32]
+    depth_counts: NDArray[np.int64]
+    heat: Memory
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    """Consecutive games. All but the column `moves_to_win` tell of the games at the level's own move limit."""
+
+    first_game: int
+    rows: dict[str, NDArray[Any]]  # the fields of `Columns`
+    goal_progress: NDArray[np.float32]  # (games, goals), from 0 to 1
+    depth_counts: NDArray[np.int64]  # moves, by their number of waves
+    cleared_counts: NDArray[np.int64]  # the times each cell was cleared
+    unfinished_counts: NDArray[np.int64]  # the lost games that ended with something there that an unmet goal is about
+    actions: NDArray[np.uint16] | None  # a policy's moves, game after game
+
+
+def new_ledger(level: Level, n_games: int) -> Ledger:
+    codes = goal_codes(level._layout)
+    columns = Columns._make(np.zeros(n_games, dtype) for dtype in _COLUMN_TYPES)
+    progress, depth_counts = np.zeros((n_games, len(codes)), np.float32), np.zeros(MAX_WAVES + 1, np.int64)
+    return Ledger(columns, codes, progress, depth_counts, Heat.allocate(2))
+
+
+def close_ledger(ledger: Ledger, level: Level, first_game: int, actions: NDArray[np.uint16] | None = None) -> Chunk:
+    cleared, unfinished = (heat_counts(ledger.heat, index, level.shape) for index in (CLEARED, UNFINISHED))
+    rows = ledger.columns._asdict()
+    return Chunk(first_game, rows, ledger.goal_progress, ledger.depth_counts, cleared, unfinished, actions)
+
+
+@inline
+def note_move(ledger: Ledger, game: int, state: State) -> None:
+    ledger.depth_counts[state.wave.number] += 1
+    longest = ledger.columns.longest_cascade
+    longest[game] = max(longest[game], state.wave.number)
+
+
+@inline
+def note_end(ledger: Ledger, game: int, state: State, rules: Rules) -> None:
+    columns = ledger.columns
+    columns.end_reason[game], columns.moves_used[game] = state.end, state.moves_used
+    columns.score[game], columns.n_cleared[game] = state.done[goals.SCORE], state.n_cleared
+    columns.n_waves[game], columns.n_shuffles[game] = state.n_waves, state.n_shuffles
+    columns.moves_to_win[game] = state.moves_used * (state.end == WON)
+    unfinished = nothing()
+    for position in range(len(ledger.goal_codes)):
+        ledger.goal_progress[game, position] = goals.progress_of(state, rules, ledger.goal_codes[position])
+        unfinished |= goals.unmet_subject(state, rules, ledger.goal_codes[position])
+    add_heat(heat_in(ledger.heat, UNFINISHED), unfinished)

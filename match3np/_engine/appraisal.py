@@ -1,0 +1,157 @@
+"""What a move looks worth to a player who sees the board, but not the tiles to come. Bots and hints both use it."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from match3np._basics.cells import MAX_COLORS
+from match3np._basics.jit import inline, subroutine
+from match3np._basics.streams import BOT, N_STREAMS, advance, mix64, stream_key
+from match3np._engine import features, goals
+from match3np._engine.bits import any_set, count, lowest_bit, neighbors, nothing, row_bits, rows
+from match3np._engine.blockers import breakable
+from match3np._engine.groups import shaping_cells, special_for
+from match3np._engine.matches import Matches, find_matches
+from match3np._engine.moves import Swap, count_moves, list_moves, nth_move, swap_sides, swapped
+from match3np._engine.pieces import Colors, colors_of, locks, specials, tiles
+from match3np._engine.spawning import reset_spawners
+from match3np._engine.state import Rules, State, uses
+from match3np._engine.structs import Row, Struct, copy_into, viewer
+from match3np._engine.turn import begin_move
+from match3np._engine.vectors import Bitboard
+from match3np._engine.wave import find_hits, play_wave_by_call
+
+CERTAIN = 1 << 16
+
+
+class Taste(Struct):
+    """What a player gives for each thing, in whole numbers, so that choices are the same on every CPU."""
+
+    tile: int
+    tile_for_score: int  # on top of that, while score is a goal or there is none
+    needed_cell: int
+    blocker: int
+    making: Annotated[Row[int], 8]  # by kind of special
+    second_blast: int
+    pairing: int  # leaving two specials next to each other
+    row: int
+    open_move: int
+    attention: int  # the chance, out of CERTAIN, to notice a move
+    noise: int  # the most that is added to a worth at random
+    budget: int  # moves that a search may imagine
+
+
+taste_in = viewer(Taste)
+
+
+class Outlook(NamedTuple):
+    """What stays the same for all moves of a turn."""
+
+    needed_tiles: Bitboard  # these move with a swap
+    needed_cells: Bitboard
+    breakable: Bitboard
+    blockers: Bitboard
+    tile_worth: int
+
+
+@inline
+def outlook_of(state: State, rules: Rules, taste: Taste) -> Outlook:
+    needed_tiles = needed_cells = nothing()
+    for position in range(rules.n_goals):
+        goal = rules.goals[position]
+        if goal < MAX_COLORS:
+            needed_tiles |= goals.needed_by(state, rules, goal)
+        elif goal != goals.SCORE:
+            needed_cells |= goals.needed_by(state, rules, goal)
+    wants_score = rules.n_goals == 0 or not goals.is_met(state, rules, goals.SCORE)
+    can_break = breakable(state.board, rules)
+    tile_worth = taste.tile + taste.tile_for_score * wants_score
+    return Outlook(needed_tiles, needed_cells, can_break, can_break | locks(state.board, rules), tile_worth)
+
+
+@inline
+def imagine(fantasy: State, state: State, rules: Rules, key: np.uint64) -> None:
+    """The game as it stands, with a made-up future: nothing is left of its real streams and queued tiles."""
+    copy_into(fantasy, state)
+    for stream in range(N_STREAMS):
+        fantasy.streams[stream] = stream_key(key, 0, stream)
+    reset_spawners(fantasy, rules)
+
+
+@inline
+def next_bot_key(state: State) -> np.uint64:
+    state.streams[BOT] = advance(state.streams[BOT])
+    return mix64(state.streams[BOT])
+
+
+@subroutine
+def _foresee_hits(fantasy: State, rules: Rules, swap: Swap) -> None:
+    begin_move(fantasy, rules, swap)
+    find_hits(fantasy, rules, find_matches(colors_of(fantasy.board), rules))
+
+
+@subroutine
+def _foresee_open_moves(fantasy: State, state: State, rules: Rules, swap: Swap, key: np.uint64) -> int:
+    imagine(fantasy, state, rules, key)
+    begin_move(fantasy, rules, swap)
+    play_wave_by_call(fantasy, rules)
+    list_moves(fantasy, rules)
+    return count_moves(fantasy, rules)
+
+
+@inline
+def _worth_of_making(matches: Matches, moved: Bitboard, others: Bitboard, rules: Rules, taste: Taste) -> int:
+    if not any_set(shaping_cells(matches)):
+        return 0
+    kind = special_for(matches, rows(-1), rules)
+    return taste.making[kind] + taste.pairing * any_set(neighbors(moved & matches.cells) & others)
+
+
+@inline
+def worth_of(state: State, fantasy: State, rules: Rules, taste: Taste, outlook: Outlook, swap: Swap) -> int:
+    """The worth of a move's first wave."""
+    board, sides, moved = state.board, swap_sides(swap), swap.source | swap.target
+    bit_0, bit_1, bit_2, present = colors_of(board)
+    colors = Colors(swapped(bit_0, sides), swapped(bit_1, sides), swapped(bit_2, sides), swapped(present, sides))
+    matches, special = find_matches(colors, rules), specials(board, rules)
+    hit, worth = matches.cells | (neighbors(matches.cells) & outlook.breakable), 0
+    if any_set(special & (matches.cells | moved)) or uses(rules, features.CHAIN):
+        copy_into(fantasy.board, board)
+        _foresee_hits(fantasy, rules, swap)
+        hit, special = fantasy.wave.hit, swapped(special, sides)
+        worth += taste.second_blast * count(fantasy.wave.staying)
+        worth += taste.pairing * any_set(neighbors(special & moved & ~hit) & special & ~hit)
+    if uses(rules, features.SPECIALS):
+        worth += _worth_of_making(matches, moved, special & ~hit, rules, taste)
+    worth += outlook.tile_worth * count(hit & (tiles(board, rules) | moved))
+    if any_set(outlook.needed_tiles | outlook.needed_cells):
+        worth += taste.needed_cell * count(hit & (swapped(outlook.needed_tiles, sides) | outlook.needed_cells))
+    if uses(rules, features.BREAKABLE | features.LOCKS):
+        worth += taste.blocker * count(hit & outlook.blockers)
+    if taste.row != 0:
+        worth += taste.row * lowest_bit(row_bits(moved))
+    return worth
+
+
+@inline
+def best_move(state: State, fantasy: State, rules: Rules, taste: Taste) -> Swap:
+    """The best of the moves that the player notices. One, drawn at random, is always noticed."""
+    key = next_bot_key(state)
+    imagine(fantasy, state, rules, key)
+    outlook, n_moves = outlook_of(state, rules, taste), count_moves(state, rules)
+    best = obvious = np.int64((key >> np.uint64(32)) * np.uint64(n_moves) >> np.uint64(32))
+    best_worth, move_key = -(1 << 62), key
+    for n in range(n_moves):
+        move_key = advance(move_key)
+        luck = np.int64(mix64(move_key) >> np.uint64(16))
+        if luck & (CERTAIN - 1) >= taste.attention and n != obvious:
+            continue
+        swap = nth_move(state, rules, n)
+        worth = worth_of(state, fantasy, rules, taste, outlook, swap)
+        if taste.open_move != 0:
+            worth += taste.open_move * _foresee_open_moves(fantasy, state, rules, swap, key)
+            imagine(fantasy, state, rules, key)
+        # The luck in the low bits settles ties.
+        worth = (worth << 16) + (luck >> 32) + taste.noise * (luck >> 16 & (CERTAIN - 1))
+        best, best_worth = best + (n - best) * (worth > best_worth), max(worth, best_worth)
+    return nth_move(state, rules, best)

@@ -1,0 +1,45 @@
+"""Random choices from a game's streams."""
+
+from typing import Any
+
+import numpy as np
+
+from match3np._basics.cells import MAX_COLORS
+from match3np._basics.jit import inline
+from match3np._basics.streams import N_STREAMS, RULES, advance, below, stream_key
+from match3np._engine.bits import cell_at, count, nth_index
+from match3np._engine.state import State
+from match3np._engine.vectors import Bitboard
+
+
+@inline
+def seed_streams(state: State, root: np.uint64, game: int) -> None:
+    for stream in range(N_STREAMS):
+        state.streams[stream] = stream_key(root, game, stream)
+
+
+@inline
+def roll(state: State, stream: int, n: int) -> int:
+    """The stream's next number, from 0 to n - 1."""
+    state.streams[stream] = advance(state.streams[stream])
+    return below(state.streams[stream], n)
+
+
+@inline
+def random_cell(state: State, cells: Bitboard) -> Bitboard:
+    return cell_at(nth_index(cells, roll(state, RULES, count(cells))))
+
+
+@inline
+def pick_color(state: State, stream: int, shares: Any, refused: int) -> int:
+    """A color by its share, but none whose bit is set in `refused`; -1 if that leaves none."""
+    total = 0
+    for color in range(MAX_COLORS):
+        total += shares[color] * (~refused >> color & 1)
+    if total == 0:
+        return -1
+    remainder, picked = roll(state, stream, total), 0
+    for color in range(MAX_COLORS - 1):
+        remainder -= shares[color] * (~refused >> color & 1)
+        picked += remainder >= 0
+    return picked

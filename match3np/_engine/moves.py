@@ -1,0 +1,171 @@
+"""Which moves are legal (rules 8 and 20), and the swap itself."""
+
+from typing import NamedTuple
+
+from match3np._basics.jit import inline
+from match3np._engine import features
+from match3np._engine.bits import any_set, cell_at, count, down, either, left, nothing, nth_index, peek, right, up
+from match3np._engine.matches import down_colors, find_matches, left_colors, same, up_colors
+from match3np._engine.pieces import (
+    COLOR_BOMB,
+    Colors,
+    colors_of,
+    locks,
+    loose_pieces,
+    move_pieces,
+    of_kind,
+    specials,
+    tiles,
+)
+from match3np._engine.state import (
+    DOWN,
+    IN_PLACE,
+    KIND_2,
+    LEFT,
+    N_DIRECTIONS,
+    RIGHT,
+    UP,
+    Board,
+    Rules,
+    State,
+    uses,
+)
+from match3np._engine.vectors import Bitboard
+
+
+class Swap(NamedTuple):
+    """A move's two cells, which are the same for a tap."""
+
+    source: Bitboard
+    target: Bitboard
+
+
+@inline
+def _matching_swaps(colors: Colors, rules: Rules) -> tuple[Bitboard, Bitboard]:
+    """The cells whose swap to the right, and downward, makes a match of two tiles that are unlike.
+
+    Compass points name the cells that are like the one there: `ne` is one up and one right, `ee` two right.
+    """
+    from_east, from_south = left_colors(colors), up_colors(colors)
+    e, s = same(colors, from_east), same(colors, from_south)
+    ee, ss = same(colors, left_colors(from_east)), same(colors, up_colors(from_south))
+    se, ne = same(colors, up_colors(from_east)), same(colors, down_colors(from_east))
+    w, n, ww, nn = right(e), down(s), peek(ee, 0, -2), peek(ss, -2, 0)
+    nw, sw = peek(se, -1, -1), peek(ne, 1, -1)
+    east = (ee & peek(e, 0, 2)) | (ne & peek(n, -1, 1)) | (se & peek(s, 1, 1)) | (ne & se)
+    west = (ww & peek(w, 0, -2)) | (nw & peek(n, -1, -1)) | (sw & peek(s, 1, -1)) | (nw & sw)
+    south = (ss & peek(s, 2, 0)) | (se & peek(e, 1, 1)) | (sw & peek(w, 1, -1)) | (se & sw)
+    north = (nn & peek(n, -2, 0)) | (ne & peek(e, -1, 1)) | (nw & peek(w, -1, -1)) | (ne & nw)
+    if uses(rules, features.SQUARE):
+        east |= ee & ((ne & peek(e, -1, 1)) | (se & peek(e, 1, 1)))
+        west |= ww & ((nw & peek(w, -1, -1)) | (sw & peek(w, 1, -1)))
+        south |= ss & ((se & peek(s, 1, 1)) | (sw & peek(s, 1, -1)))
+        north |= nn & ((ne & peek(n, -1, 1)) | (nw & peek(n, -1, -1)))
+    return (east | left(west)) & ~e, (south | up(north)) & ~s
+
+
+@inline
+def _touching(these: Bitboard, those: Bitboard) -> tuple[Bitboard, Bitboard]:
+    """The swaps, to the right and downward, of one of these with one of those."""
+    return (these & left(those)) | (those & left(these)), (these & up(those)) | (those & up(these))
+
+
+@inline
+def _swaps_within_matches(board: Board, rules: Rules) -> tuple[Bitboard, Bitboard]:
+    """A special and a plain tile of its color can swap if one is in a match already, as fixed tiles may be."""
+    colors, special = colors_of(board), specials(board, rules)
+    across, along = _touching(special, colors.present)
+    matched = find_matches(colors, rules).cells
+    return (
+        across & same(colors, left_colors(colors)) & (matched | left(matched)),
+        along & same(colors, up_colors(colors)) & (matched | up(matched)),
+    )
+
+
+@inline
+def _list_special_moves(state: State, rules: Rules) -> tuple[Bitboard, Bitboard]:
+    """Lists the taps and the reversed pairs, and gives the other swaps that need no match."""
+    board = state.board
+    special = specials(board, rules) & ~locks(board, rules)
+    centered = special & ~board.planes[KIND_2]  # striped and wrapped
+    state.legal[LEFT], state.legal[UP] = centered & right(centered), centered & down(centered)
+    state.legal[IN_PLACE] = special if uses(rules, features.TAP) else nothing()
+    if uses(rules, features.COLORLESS):
+        return _touching(special, rules.cells)
+    across, along = _touching(of_kind(board, COLOR_BOMB), tiles(board, rules))
+    across, along = across | (special & left(special)), along | (special & up(special))
+    if state.moves_used == 0:
+        more_across, more_along = _swaps_within_matches(board, rules)
+        return across | more_across, along | more_along
+    return across, along
+
+
+@inline
+def list_moves(state: State, rules: Rules) -> bool:
+    """Work out `state.legal`, and tell whether there is any move."""
+    across, along = _matching_swaps(colors_of(state.board), rules)
+    taps = nothing()
+    if uses(rules, features.SPECIALS):
+        more_across, more_along = _list_special_moves(state, rules)
+        across, along, taps = across | more_across, along | more_along, state.legal[IN_PLACE]
+    loose = loose_pieces(state.board, rules)
+    across, along = across & loose & left(loose), along & loose & up(loose)
+    state.legal[RIGHT], state.legal[DOWN] = across, along
+    return any_set(across | along | taps)
+
+
+@inline
+def count_moves(state: State, rules: Rules) -> int:
+    legal = state.legal
+    n_moves = count(legal[RIGHT]) + count(legal[DOWN])
+    if uses(rules, features.SPECIALS) and any_set(legal[LEFT] | legal[UP] | legal[IN_PLACE]):
+        n_moves += count(legal[LEFT]) + count(legal[UP]) + count(legal[IN_PLACE])
+    return n_moves
+
+
+@inline
+def swap_toward(cell: Bitboard, direction: int) -> Swap:
+    forward = either(direction == RIGHT, right(cell), down(cell))
+    backward = either(direction == LEFT, left(cell), either(direction == UP, up(cell), cell))
+    return Swap(cell, either(direction < LEFT, forward, backward))
+
+
+@inline
+def nth_move(state: State, rules: Rules, n: int) -> Swap:
+    """The n-th legal move, by direction and then in column order."""
+    legal = state.legal
+    n_across, n_along = count(legal[RIGHT]), count(legal[DOWN])
+    if uses(rules, features.SPECIALS) and n >= n_across + n_along:
+        n -= n_across + n_along
+        for direction in range(LEFT, N_DIRECTIONS):
+            if n < count(legal[direction]):
+                return swap_toward(cell_at(nth_index(legal[direction], n)), direction)
+            n -= count(legal[direction])
+    is_along = n >= n_across
+    cell = cell_at(nth_index(either(is_along, legal[DOWN], legal[RIGHT]), n - n_across * is_along))
+    return Swap(cell, either(is_along, down(cell), right(cell)))
+
+
+@inline
+def swap_sides(swap: Swap) -> tuple[Bitboard, Bitboard]:
+    """The left cell of a swap across, and the upper cell of one along a column."""
+    both = swap.source | swap.target
+    return both & left(both), both & up(both)
+
+
+@inline
+def is_legal(state: State, swap: Swap) -> bool:
+    across, along = swap_sides(swap)
+    legal = state.legal
+    return any_set((across & legal[RIGHT]) | (along & legal[DOWN]) | (swap.source & swap.target & legal[IN_PLACE]))
+
+
+@inline
+def swapped(plane: Bitboard, sides: tuple[Bitboard, Bitboard]) -> Bitboard:
+    across, along = (plane ^ left(plane)) & sides[0], (plane ^ up(plane)) & sides[1]
+    return plane ^ (across | right(across) | along | down(along))
+
+
+@inline
+def swap_pieces(board: Board, rules: Rules, swap: Swap) -> None:
+    move_pieces(board, rules, swapped, swap_sides(swap))

@@ -1,0 +1,249 @@
+"""C-like structs that compiled code passes by reference, and that Python sees as NumPy records.
+
+Unlike arrays they cost no reference counts, and unlike numba's records they can hold bitboards.
+"""
+
+import operator
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar, get_args, get_origin
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+)
+from numpy.typing import NDArray
+
+from match3np._basics.jit import BOUNDSCHECK
+from match3np._engine.vectors import BITBOARD, I8, I64, NUMBERS, Bitboard, Numbers
+
+_ALIGNMENT = 32
+_SCALARS: dict[Any, tuple[Any, np.dtype[Any]]] = {
+    int: (types.int64, np.dtype(np.int64)),
+    float: (types.float64, np.dtype(np.float64)),
+    np.uint64: (types.uint64, np.dtype(np.uint64)),
+    np.uint32: (types.uint32, np.dtype(np.uint32)),
+    Bitboard: (BITBOARD, np.dtype((np.uint16, 16))),
+    Numbers: (NUMBERS, np.dtype((np.uint32, 16))),
+}
+
+Item = TypeVar("Item")
+
+
+class Row(Generic[Item]):
+    """A field that holds a fixed number of items, declared as `Annotated[Row[int], 8]`."""
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, index: int) -> Item: ...
+        def __setitem__(self, index: int, value: Item) -> None: ...
+
+
+class _Reference(types.Type):
+    """An address, and a word that travels with it and that LLVM can therefore know as a constant."""
+
+
+class _StructType(_Reference):
+    def __init__(self, name: str, fields: dict[str, tuple[Any, int]], size: int) -> None:
+        self.fields, self.size = fields, size
+        super().__init__(name)
+
+
+class _RowType(_Reference):
+    def __init__(self, item: Any, item_size: int, length: int) -> None:
+        self.item, self.item_size, self.length = item, item_size, length
+        super().__init__(f"Row({item}, {length})")
+
+
+@register_model(_StructType)
+@register_model(_RowType)
+class _ReferenceModel(models.StructModel):
+    def __init__(self, manager: Any, reference: _Reference) -> None:
+        super().__init__(manager, reference, [("address", types.voidptr), ("tag", types.int64)])
+
+
+class Struct:
+    """Subclasses declare their fields as annotations, bitboards first so that those are aligned."""
+
+    dtype: ClassVar[np.dtype[Any]]
+    numba_type: ClassVar[_StructType]
+
+    def __init_subclass__(cls) -> None:
+        kinds = {name: _describe(annotation) for name, annotation in cls.__annotations__.items()}
+        packed = np.dtype([(name, dtype) for name, (_, dtype) in kinds.items()], align=True)
+        offsets = [field[1] for field in (packed.fields or {}).values()]
+        size = -(-packed.itemsize // _ALIGNMENT) * _ALIGNMENT
+        formats = [dtype for _, dtype in kinds.values()]
+        cls.dtype = np.dtype({"names": list(kinds), "formats": formats, "offsets": offsets, "itemsize": size})
+        fields = {name: (kinds[name][0], offset) for name, offset in zip(kinds, offsets, strict=True)}
+        cls.numba_type = _StructType(cls.__name__, fields, size)
+
+    @classmethod
+    def allocate(cls, n: int = 1) -> NDArray[np.uint8]:
+        """Zeroed memory for n structs, one in each row, as kernels take it."""
+        size = n * cls.dtype.itemsize
+        spare = np.zeros(size + _ALIGNMENT, np.uint8)
+        start = -spare.ctypes.data % _ALIGNMENT
+        return spare[start : start + size].reshape(n, cls.dtype.itemsize)
+
+    @classmethod
+    def records(cls, memory: NDArray[np.uint8]) -> Any:
+        """The same memory, with named fields."""
+        return memory.view(cls.dtype)[:, 0]
+
+
+def _describe(annotation: Any) -> tuple[Any, np.dtype[Any]]:
+    if get_origin(annotation) is Annotated:
+        row, length = get_args(annotation)
+        item, dtype = _describe(get_args(row)[0])
+        return _RowType(item, dtype.itemsize, length), np.dtype((dtype.base, (length, *dtype.shape)))
+    return _SCALARS.get(annotation) or (annotation.numba_type, annotation.dtype)
+
+
+def _refer(builder: Any, address: Any, tag: Any = None) -> Any:
+    return cgutils.pack_struct(builder, [builder.bitcast(address, I8.as_pointer()), I64(-1) if tag is None else tag])
+
+
+def _offset(builder: Any, reference: Any, offset: Any) -> Any:
+    return builder.gep(builder.extract_value(reference, 0), [offset], inbounds=True)
+
+
+def _load(context: Any, builder: Any, kind: Any, address: Any) -> Any:
+    if isinstance(kind, _Reference):
+        return _refer(builder, address)
+    return builder.load(builder.bitcast(address, context.get_value_type(kind).as_pointer()), align=4)
+
+
+def _store(context: Any, builder: Any, kind: Any, address: Any, value: Any, value_kind: Any) -> Any:
+    value = context.cast(builder, value, value_kind, kind)
+    builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=4)
+    return context.get_dummy_value()
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):
+    key = _StructType
+
+    def generic_resolve(self, struct: _StructType, name: str) -> Any:
+        return struct.fields[name][0] if name in struct.fields else None
+
+
+@lower_getattr_generic(_StructType)
+def _get_field(context: Any, builder: Any, struct: _StructType, reference: Any, name: str) -> Any:
+    kind, offset = struct.fields[name]
+    return _load(context, builder, kind, _offset(builder, reference, I64(offset)))
+
+
+@lower_setattr_generic(_StructType)
+def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> Any:
+    kind, offset = signature.args[0].fields[name]
+    return _store(context, builder, kind, _offset(builder, arguments[0], I64(offset)), arguments[1], signature.args[1])
+
+
+@infer_global(operator.getitem)
+class _GetItem(AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        row = arguments[0]
+        return row.item(row, types.int64) if isinstance(row, _RowType) else None
+
+
+@infer_global(operator.setitem)
+class _SetItem(AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        row = arguments[0]
+        return types.void(row, types.int64, row.item) if isinstance(row, _RowType) else None
+
+
+def _item_address(context: Any, builder: Any, row: _RowType, reference: Any, index: Any) -> Any:
+    if BOUNDSCHECK:
+        cgutils.do_boundscheck(context, builder, index, I64(row.length))
+    return _offset(builder, reference, builder.mul(index, I64(row.item_size)))
+
+
+@lower_builtin(operator.getitem, _RowType, types.int64)
+def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    row = signature.args[0]
+    return _load(context, builder, row.item, _item_address(context, builder, row, *arguments))
+
+
+@lower_builtin(operator.setitem, _RowType, types.int64, types.Any)
+def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    row, _, value_kind = signature.args
+    address = _item_address(context, builder, row, *arguments[:2])
+    return _store(context, builder, row.item, address, arguments[2], value_kind)
+
+
+def viewer(struct: type[Struct]) -> Any:
+    """A compiled function `(memory, i)` that gives the i-th struct in memory from `allocate`."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        memory, index = context.make_array(signature.args[0])(context, builder, arguments[0]), arguments[1]
+        if BOUNDSCHECK:
+            cgutils.do_boundscheck(context, builder, index, builder.extract_value(memory.shape, 0))
+        return _refer(builder, builder.gep(memory.data, [builder.mul(index, I64(struct.dtype.itemsize))]))
+
+    def view(_: Any, memory: Any, index: Any) -> Any:
+        return struct.numba_type(memory, types.int64), emit
+
+    return intrinsic(view)
+
+
+def _emit_local_copy(builder: Any, struct: _StructType, source: Any) -> Any:
+    memory = cgutils.alloca_once(builder, ir.ArrayType(I8, struct.size))
+    memory.align = _ALIGNMENT
+    copy = _refer(builder, memory)
+    _emit_copy(builder, struct, copy, source)
+    return copy
+
+
+def _emit_copy(builder: Any, struct: _StructType, target: Any, source: Any) -> None:
+    addresses = (builder.extract_value(reference, 0) for reference in (target, source))
+    cgutils.raw_memcpy(builder, *addresses, I64(struct.size), 1)
+
+
+@intrinsic
+def local_copy(_: Any, source: Any) -> Any:
+    """A copy on the stack, which lasts until the calling function returns. Nothing else can alias it."""
+    return source(source), lambda context, builder, signature, arguments: _emit_local_copy(builder, source, *arguments)
+
+
+@intrinsic
+def copy_into(_: Any, target: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        _emit_copy(builder, target, *arguments)
+        return context.get_dummy_value()
+
+    return types.void(target, target), emit
+
+
+@intrinsic
+def tagged(_: Any, struct: Any, tag: Any) -> Any:
+    """The same struct, by a reference with another tag. A new reference has all bits of its tag set."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.insert_value(*arguments, 1)
+
+    return struct(struct, types.int64), emit
+
+
+@intrinsic
+def tag_of(_: Any, struct: Any) -> Any:
+    return types.int64(struct), lambda context, builder, signature, arguments: builder.extract_value(arguments[0], 1)
+
+
+@intrinsic
+def refresh(_: Any) -> Any:
+    """Forbids the compiler to assume that memory is as it last saw it: another thread may have written to it."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.fence("acquire")
+        return context.get_dummy_value()
+
+    return types.void(), emit

@@ -1,0 +1,100 @@
+"""Teaches numba two LLVM vector types with a lane for each of 16 columns.
+
+LLVM lowers them to AVX-512, AVX2, SSE or NEON, with the same results on all.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import ConcreteTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model
+
+I8, I16, I32, I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
+BYTES, LANES, WIDE_LANES = (ir.VectorType(lane, 16) for lane in (I8, I16, I32))
+WORDS = ir.VectorType(I64, 4)
+
+
+class Bitboard:
+    """A set of cells: 16 bits for each column, with row 0 in bit 0. `+`, `-` and `*` work column by column."""
+
+    if TYPE_CHECKING:
+
+        def __and__(self, other: "Bitboard") -> "Bitboard": ...
+        def __invert__(self) -> "Bitboard": ...
+
+        __or__ = __xor__ = __add__ = __sub__ = __mul__ = __and__
+
+
+class Numbers:
+    """A 32-bit number for each column."""
+
+    if TYPE_CHECKING:
+
+        def __add__(self, other: "Numbers") -> "Numbers": ...
+
+        __sub__ = __mul__ = __xor__ = __or__ = __add__
+
+
+class VectorType(types.Type):
+    def __init__(self, name: str, lane_bits: int) -> None:
+        self.lane_bits = lane_bits
+        super().__init__(name)
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector_type: VectorType) -> None:
+        super().__init__(manager, vector_type, ir.VectorType(ir.IntType(vector_type.lane_bits), 16))
+
+
+BITBOARD, NUMBERS = VectorType("Bitboard", 16), VectorType("Numbers", 32)
+INT, BOOL = types.int64, types.boolean
+
+
+def _define(function: Any, emit: Callable[..., Any], returns: Any, *takes: Any) -> None:
+    class Template(ConcreteTemplate):
+        key = staticmethod(function)
+        cases = (returns(*takes),)
+
+    infer_global(function, types.Function(Template))
+    lower_builtin(function, *takes)(lambda context, builder, signature, arguments: emit(builder, *arguments))
+
+
+def primitive(returns: Any, *takes: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make a function that emits LLVM code, given a builder and the arguments, callable from compiled code."""
+
+    def register(emit: Callable[..., Any]) -> Callable[..., Any]:
+        _define(emit, emit, returns, *takes)
+        return emit
+
+    return register
+
+
+def constant(vector: Any, value: int) -> Any:
+    return ir.Constant(vector, [value] * vector.count)
+
+
+def splat(builder: Any, value: Any, vector: Any = LANES) -> Any:
+    """A 64-bit value, cut to size, in every lane."""
+    first = builder.insert_element(constant(vector, 0), builder.trunc(value, vector.element), I32(0))
+    return builder.shuffle_vector(first, first, constant(ir.VectorType(I32, vector.count), 0))
+
+
+def call_llvm(builder: Any, name: str, returns: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(returns, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def _define_operators() -> None:
+    for name in ("and_", "or_", "xor", "add", "sub", "mul"):
+        for function in (getattr(operator, name), getattr(operator, f"i{name.rstrip('_')}")):
+            for vector in (BITBOARD, NUMBERS):
+                _define(function, getattr(ir.IRBuilder, name), vector, vector, vector)
+    _define(operator.invert, ir.IRBuilder.not_, BITBOARD, BITBOARD)
+
+
+_define_operators()

@@ -1,0 +1,89 @@
+"""One wave: match, fire, clear, score and fall (rules 3, 7, 11 and 22)."""
+
+from match3np._basics.cells import MAX_WAVES
+from match3np._basics.jit import inline, subroutine
+from match3np._engine import features, goals
+from match3np._engine.bits import any_set, count, neighbors, nothing
+from match3np._engine.blockers import break_blockers, breakable, open_locks, peel_jelly
+from match3np._engine.falling import settle
+from match3np._engine.firing import finish_specials, fire_specials
+from match3np._engine.groups import make_specials
+from match3np._engine.matches import Matches, chained, find_matches
+from match3np._engine.pieces import colors_of, empty_cells, primed, remove_pieces, tiles
+from match3np._engine.state import KIND_0, Rules, State, uses
+from match3np._engine.vectors import Bitboard
+
+
+@inline
+def find_hits(state: State, rules: Rules, matches: Matches) -> None:
+    """Work out all that the wave hits, makes and fires, on the board as it stands."""
+    board, wave = state.board, state.wave
+    matched = chained(colors_of(board), matches.cells) if uses(rules, features.CHAIN) else matches.cells
+    wave.hit = matched | (neighbors(matched) & breakable(board, rules))
+    if uses(rules, features.TRACE):
+        wave.matched = matched
+    if uses(rules, features.SPECIALS):
+        wave.made = wave.fired = wave.staying = wave.staying_wide = nothing()
+        make_specials(state, rules, matches)
+        fire_specials(state, rules)
+        wave.source = wave.target = wave.triggered = nothing()
+
+
+@inline
+def _score(state: State, rules: Rules, cleared_tiles: Bitboard) -> None:
+    n_tiles = count(cleared_tiles)
+    state.n_cleared += n_tiles
+    state.done[goals.SCORE] += n_tiles * rules.points * (1 + rules.multiplier * (state.wave.number - 1))
+    goals.count_colors(state, rules, cleared_tiles)
+    if uses(rules, features.FIRED_GOALS):
+        goals.count_fired(state, state.wave.fired)
+    if uses(rules, features.BONUSES):
+        for goal in range(goals.STRIPED_FIRED, goals.FISH_FIRED + 1):
+            n_made = count(state.wave.made & goals.subject_of(state.board, goal))
+            state.done[goals.SCORE] += n_made * rules.bonuses[goal - goals.STRIPED_FIRED]
+
+
+@inline
+def _apply_hits(state: State, rules: Rules) -> None:
+    board, wave = state.board, state.wave
+    hit = open_locks(state, wave.hit) if uses(rules, features.LOCKS) else wave.hit
+    has_specials = uses(rules, features.SPECIALS)
+    cleared = hit & tiles(board, rules) & ~(wave.staying if has_specials else nothing())
+    _score(state, rules, cleared)
+    if uses(rules, features.JELLY):
+        peel_jelly(state, cleared | (hit & empty_cells(board, rules)))
+    if uses(rules, features.BREAKABLE):
+        cleared |= break_blockers(state, rules, hit)
+    wave.cleared = cleared
+    if uses(rules, features.TRACE):
+        for bit in range(3):
+            wave.kinds[bit] = board.planes[KIND_0 + bit]
+    if has_specials:
+        finish_specials(state, rules)
+        cleared &= ~wave.made
+    remove_pieces(board, rules, cleared)
+
+
+@inline
+def play_wave(state: State, rules: Rules) -> bool:
+    """Play the move's next wave, or tell that there is none."""
+    wave, matches = state.wave, find_matches(colors_of(state.board), rules)
+    to_come = matches.cells
+    if uses(rules, features.SPECIALS):
+        to_come |= wave.triggered | primed(state.board)
+    if not any_set(to_come):
+        return False
+    if wave.number == MAX_WAVES or state.is_endless:
+        state.is_endless = True
+        return False
+    wave.number += 1
+    find_hits(state, rules, matches)
+    _apply_hits(state, rules)
+    settle(state, rules, True)
+    return True
+
+
+@subroutine
+def play_wave_by_call(state: State, rules: Rules) -> bool:
+    """For waves that are only imagined, so that a kernel holds one copy of the rules for all of those."""
+    return play_wave(state, rules)
