@@ -26,7 +26,7 @@ class Turn(NamedTuple):
     n_cleared: int
     chocolate: tuple | None
     shuffled: bool
-    goals: list
+    goals: dict
     end_reason: str | None
 
 
@@ -42,6 +42,26 @@ class Game:
     @property
     def score(self):
         return self.state.done["score"]
+
+    @property
+    def position(self):
+        return self.state.position()
+
+    @property
+    def moves_used(self):
+        return len(self.turns)
+
+    @property
+    def n_cleared(self):
+        return sum(turn.n_cleared for turn in self.turns)
+
+    @property
+    def n_waves(self):
+        return sum(len(turn.waves) for turn in self.turns)
+
+    @property
+    def n_shuffles(self):
+        return sum(turn.shuffled for turn in self.turns)
 
     @property
     def goals(self):
@@ -90,11 +110,11 @@ class Game:
     def _cascade(self, move):
         """The move's waves, and whether it was cut off."""
         waves = [run_wave(self.state, 1, move)]
-        while not waves[-1].endless and wave_to_come(self.state):
+        while not self.state.fall_cut_off and wave_to_come(self.state):
             if len(waves) == MAX_WAVES:
                 return waves, True
             waves.append(run_wave(self.state, len(waves) + 1, None))
-        return waves, waves[-1].endless
+        return waves, self.state.fall_cut_off
 
     def _end_reason(self, unfinished):
         if self.level.goals and not goals.unmet(self.state):

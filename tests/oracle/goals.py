@@ -35,15 +35,15 @@ def n_on_board(state, name):
 
 
 def progress(state):
-    """(name, done, amount) for each goal."""
-    return [
-        (name, state.done[name], state.done[name] + n_on_board(state, name) if amount == "all" else amount)
+    """(done, amount) by each goal's name."""
+    return {
+        name: (state.done[name], state.done[name] + n_on_board(state, name) if amount == "all" else amount)
         for name, amount in state.level.goals.items()
-    ]
+    }
 
 
 def unmet(state):
-    return [name for name, done, amount in progress(state) if done < amount]
+    return [name for name, (done, amount) in progress(state).items() if done < amount]
 
 
 def needed_cells(state):
@@ -68,3 +68,8 @@ def fish_targets(state):
         or piece.blocker in (CRATE, CHOCOLATE, SWIRL)
         or (piece == EMPTY and state.jelly[row][col])
     }
+
+
+def unfinished_cells(state):
+    """For a heat map: the cells that hold something that an unmet goal still asks for."""
+    return {cell for name in unmet(state) for cell in cells_with(state, name)}

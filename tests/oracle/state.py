@@ -21,6 +21,7 @@ class State:
         self.jelly = copied(level.jelly)
         self.done = Counter()  # progress under every goal name, whether or not the level has that goal
         self.n_spawned = Counter()
+        self.fall_cut_off = False
         self.seen = Counter()  # how often each rule came into play, so that tests can tell what they covered
         self.tiles = Stream(seed, number, streams.TILES)
         self.drops = Stream(seed, number, streams.DROPS)

@@ -38,7 +38,6 @@ class Wave(NamedTuple):
     n_collected: int
     n_cleared: int
     score: int
-    endless: bool
 
 
 def wave_to_come(state):
@@ -72,6 +71,7 @@ def run_wave(state, number, move):
 
     fall = Fall(state, state.level.exits)
     fall.run()
+    state.fall_cut_off = fall.endless
     return Wave(
         before=before,
         after=state.position(),
@@ -85,7 +85,6 @@ def run_wave(state, number, move):
         n_collected=len(fall.collected),
         n_cleared=n_cleared,
         score=score,
-        endless=fall.endless,
     )
 
 
