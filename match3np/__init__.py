@@ -1,6 +1,8 @@
 """A fast match-3 simulator that tells how hard a level is."""
 
-from match3np import bots
+import importlib as _importlib
+
+from match3np import bots, plot
 from match3np._basics.cells import Blocker, Special
 from match3np._basics.errors import IllegalMoveError, LevelError, Match3Warning
 from match3np._basics.position import Position
@@ -15,6 +17,9 @@ from match3np._level.level import Level
 from match3np._play.game import Game
 from match3np._play.records import Move, Turn, Wave
 from match3np._play.resolve import resolve
+from match3np._views.drawing import draw
+from match3np._views.playing import widget
+from match3np._views.report import write_report
 
 __version__ = "0.1.0"
 
@@ -33,6 +38,7 @@ __all__ = [
     "apply_gravity",
     "bots",
     "clear",
+    "draw",
     "example_level",
     "example_levels",
     "find_matches",
@@ -40,11 +46,21 @@ __all__ = [
     "has_move",
     "legal_move_mask",
     "parse_board",
+    "plot",
     "random_boards",
     "read_level",
     "refill",
     "resolve",
     "shuffle",
     "swap",
+    "widget",
     "write_level",
+    "write_report",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """`env` needs Gymnasium, so it is imported when it is first used."""
+    if name == "env":
+        return _importlib.import_module("match3np.env")
+    raise AttributeError(f"module 'match3np' has no attribute {name!r}")

@@ -1,0 +1,63 @@
+"""`match3np replay`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from match3np._basics.seeds import as_seed
+from match3np._basics.text import wants_color
+from match3np._bots.bot import Bot, as_bot
+from match3np._bots.playing import replay_game
+from match3np._cli.options import bot_option, output_option, seed_option
+from match3np._level.examples import DEFAULT_EXAMPLE
+from match3np._level.finding import as_level
+from match3np._play.game import Game
+from match3np._studies.results import read_results
+from match3np._views.narration import about_game
+from match3np._views.pages import check_page_path, replay_page
+from match3np._views.report import is_results_file
+from match3np._views.transcript import transcript
+
+
+@click.command("replay")
+@click.argument("source", metavar="[LEVEL_OR_RESULTS]", default=DEFAULT_EXAMPLE)
+@click.option(
+    "--game",
+    "number",
+    type=click.IntRange(min=0),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="Which game of the run.",
+)
+@bot_option()
+@seed_option
+@click.option("--waves", is_flag=True, help="In the terminal, show the board of each wave as well.")
+@output_option("Write the game to this HTML file, to watch in a browser.")
+def command(source: str, number: int, bot: str, seed: int | None, waves: bool, output: Path | None) -> None:
+    """Show one game, move by move.
+
+    Give a level with the --bot and --seed of a run, or the .parquet file in which a run was saved.
+    """
+    if output is not None:
+        check_page_path(output)
+    game, player = _game(source, number, bot, seed)
+    if output is not None:
+        replay_page(game, about_game(game, player)).save(output)
+        return
+    for line in transcript(game, about_game(game, player), color=wants_color(sys.stdout), waves=waves):
+        click.echo(line)
+
+
+def _game(source: str, number: int, bot: str, seed: int | None) -> tuple[Game, Bot]:
+    if not is_results_file(source):
+        player = as_bot(bot)
+        return replay_game(as_level(source), player, as_seed(seed), number), player
+    bot_source = click.get_current_context().get_parameter_source("bot")
+    if seed is not None or bot_source != click.core.ParameterSource.DEFAULT:
+        raise click.UsageError(f"{source} has its own bot and seed, so --bot and --seed cannot be given")
+    results = read_results(source)
+    if number >= results.n_games:
+        raise click.UsageError(f"--game is {number:,}, but {source} has games 0 to {results.n_games - 1:,}")
+    return results.replay(number), results.bot

@@ -1,0 +1,46 @@
+"""`match3np report`."""
+
+from pathlib import Path
+
+import click
+
+from match3np._basics.text import printable
+from match3np._cli import options
+from match3np._level.examples import DEFAULT_EXAMPLE
+from match3np._views.pages import check_page_path
+from match3np._views.report import LEVEL_GAMES, MAIN_BOT, PACK_GAMES, report_page
+
+
+@click.command("report", short_help="Write an HTML report on a level or a folder.")
+@click.argument("subject", metavar="[LEVEL_OR_FOLDER]", default=DEFAULT_EXAMPLE)
+@click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    metavar="NAME",
+    help=f"Who plays: {options.BOT_HELP} Repeat it to set others beside the first. [default: {MAIN_BOT}]",
+)
+@options.games_option(help=f"Games for each level and bot. [default: {LEVEL_GAMES}, or {PACK_GAMES} in a folder]")
+@options.output_option("The file to write. [default: NAME-report.html]")
+@options.seed_option
+@options.workers_option
+@options.scheduler_option
+def command(
+    subject: str,
+    bots: tuple[str, ...],
+    n_games: int | None,
+    output: Path | None,
+    seed: int | None,
+    workers: int | None,
+    scheduler: str | None,
+) -> None:
+    """Write one HTML file that tells how hard a level is, or shows the difficulty curve of a folder.
+
+    Give a level file, a folder, a bundled level's name, `pack`, or the .parquet file in which a run was saved.
+    """
+    path = output or Path(f"{Path(subject).resolve().stem}-report.html")
+    check_page_path(path)
+    with options.cluster(scheduler) as client:
+        page = report_page(subject, bot=bots or None, n_games=n_games, rng=seed, workers=workers, client=client)
+    page.save(path)
+    click.echo(f"{page.answer}\nWrote {printable(str(path))}")

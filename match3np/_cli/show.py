@@ -1,0 +1,41 @@
+"""`match3np show`."""
+
+from pathlib import Path
+
+import click
+
+from match3np._basics.text import printable
+from match3np._cli.options import output_option
+from match3np._level.examples import example_level, example_levels
+from match3np._level.files import read_level
+from match3np._level.finding import find_path, level_files
+from match3np._level.level import Level, headline
+from match3np._views.drawing import draw
+from match3np._views.level_sheet import level_sheet
+
+
+@click.command("show")
+@click.argument("level", required=False)
+@output_option("Write a picture to this SVG file.")
+def command(level: str | None, output: Path | None) -> None:
+    """Show a level, or list the bundled ones.
+
+    LEVEL is a file or a bundled level's name. For a folder, its levels are listed, or drawn side by side.
+    """
+    if level is None:
+        _show_all({name: example_level(name) for name in example_levels()}, output)
+    elif (path := find_path(level)).is_dir():
+        _show_all({file.name: read_level(file) for file in level_files(path)}, output)
+    elif output is None:
+        click.echo(level_sheet(read_level(path)))
+    else:
+        draw(read_level(path)).save(output)
+
+
+def _show_all(levels: dict[str, Level], output: Path | None) -> None:
+    if output is not None:
+        draw(list(levels.values()), captions=[level.name or name for name, level in levels.items()]).save(output)
+        return
+    width = max(map(len, levels))
+    for name, level in levels.items():
+        click.echo(printable(f"{name:{width}}  {headline(level)}"))

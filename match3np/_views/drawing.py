@@ -1,0 +1,152 @@
+"""`draw`: boards, positions, levels and games as one picture."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from match3np._basics.files import AnyPath, write_text
+from match3np._basics.position import Position
+from match3np._basics.svg import Panel, turn_svg
+from match3np._basics.text import position_text, printable, wants_color
+from match3np._grid.boards import as_stack
+from match3np._level.level import Level
+from match3np._play.game import Game
+from match3np._play.records import Turn
+from match3np._views.fixtures import level_fixtures
+
+MAX_BOARDS = 40
+MAX_SIDE = 128
+MAX_CELLS = MAX_SIDE**2
+
+
+class Picture:
+    """Shows itself in a notebook, prints as text, and saves as SVG. `match3np.draw` makes one."""
+
+    def __init__(self, svg: str, text: Callable[[], str]) -> None:
+        self._svg, self._text = svg, text
+
+    def save(self, path: AnyPath) -> None:
+        """Write the picture to an SVG file."""
+        if (suffix := Path(path).suffix).lower() not in (".svg", ""):
+            raise ValueError(f"{path} ends in {suffix}, but pictures are saved as SVG; end the name in .svg")
+        write_text(path, self._svg + "\n")
+
+    def _repr_svg_(self) -> str:
+        return self._svg
+
+    def __repr__(self) -> str:
+        return self._text()
+
+
+def draw(boards: Any, *, highlight: ArrayLike | None = None, captions: str | Iterable[object] | None = None) -> Picture:
+    """A picture of one board or a stack, of a Position, Level, Game or Turn, or of a list of boards and such things.
+
+    `highlight` is a bool mask for all the boards or one for each, and `captions` one text for each. The picture has the
+    first 40 boards at most, and 16,384 cells; of a board with a longer side than 128 it has the top left corner. It
+    says so if it leaves anything out.
+    """
+    if isinstance(boards, Level | Game | Turn) and highlight is None and captions is None:
+        # A game goes on, but its picture must not.
+        still = boards.copy() if isinstance(boards, Game) else boards
+        return Picture(still._repr_svg_(), still.__str__)
+    panels, leading = _panels(boards)
+    count = int(np.prod(leading))
+    if highlight is not None:
+        masks = _masks(highlight, panels, leading)
+        panels = [panel._replace(highlight=mask) for panel, mask in zip(panels, masks, strict=True)]
+    if captions is not None:
+        texts = _captions(captions, count)
+        panels = [panel._replace(caption=text) for panel, text in zip(panels, texts, strict=False)]
+    shown, note = _within_limits(panels, count)
+    return Picture(turn_svg(shown, note=note), lambda: _text(shown, note))
+
+
+def _panels(boards: Any) -> tuple[list[Panel], tuple[int, ...]]:
+    """The first boards, and the leading shape of all."""
+    if isinstance(boards, Position | Level | Game | Turn):
+        return [_panel(boards)], ()
+    if isinstance(boards, list | tuple) and boards and _is_whole(boards[0]):
+        return [_panel(thing) for thing in boards[:MAX_BOARDS]], (len(boards),)
+    stack, leading = as_stack(boards)
+    indices = (str(list(index)) if leading else "" for index in np.ndindex(leading))
+    return [Panel(_bare(board), index) for board, index in zip(stack[:MAX_BOARDS], indices, strict=False)], leading
+
+
+def _is_whole(entry: object) -> bool:
+    """Whether the entry of a list is a board of its own, so that the entries may differ in kind and size."""
+    return isinstance(entry, Position | Level | Game | Turn) or (isinstance(entry, np.ndarray) and entry.ndim == 2)
+
+
+def _panel(thing: Any) -> Panel:
+    if isinstance(thing, Position):
+        return Panel(thing)
+    if isinstance(thing, Turn):
+        return Panel(thing.after)
+    if isinstance(thing, Game):
+        return Panel(thing.position, thing.level.name, fixtures=level_fixtures(thing.level))
+    if isinstance(thing, Level):
+        return Panel(thing._layout.start, thing.name, dealt=thing._layout.dealt, fixtures=level_fixtures(thing))
+    stack, leading = as_stack(thing)
+    if leading:
+        raise ValueError(f"a list of boards holds an array of shape {np.shape(thing)}, but each must be one board")
+    return Panel(_bare(stack[0]))
+
+
+def _bare(board: NDArray[np.int8]) -> Position:
+    nothing = np.zeros_like(board)
+    return Position(board.copy(), nothing, nothing, nothing, nothing.astype(bool), nothing)
+
+
+def _masks(highlight: Any, panels: list[Panel], leading: tuple[int, ...]) -> list[NDArray[np.bool_] | None]:
+    """A mask for each panel. A list may have masks of different sizes, and None for a board without one."""
+    if isinstance(highlight, list | tuple) and any(mask is None or _is_whole(mask) for mask in highlight[:1]):
+        if len(highlight) != np.prod(leading):
+            raise ValueError(f"highlight has {len(highlight):,} masks, but there are {np.prod(leading):,.0f} boards")
+        pairs = zip(highlight, panels, strict=False)
+        return [None if mask is None else _masks(np.asarray(mask), [panel], ())[0] for mask, panel in pairs]
+    masks = np.asarray(highlight)
+    if masks.dtype != bool:
+        raise TypeError(f"highlight must hold bools, not {masks.dtype.name}")
+    for shape in {panel.position.board.shape for panel in panels}:
+        if masks.shape not in (shape, leading + shape):
+            raise ValueError(f"highlight has shape {masks.shape}, but the boards have shape {leading + shape}")
+    each = np.broadcast_to(masks, leading + masks.shape[-2:])
+    return [each[index].copy() for index, _ in zip(np.ndindex(leading), panels, strict=False)]
+
+
+def _captions(captions: str | Iterable[object], count: int) -> list[str]:
+    if not isinstance(captions, Iterable):
+        raise TypeError(f"captions is {captions!r}, but must be a text for each board")
+    texts = [captions] if isinstance(captions, str) else list(captions)
+    if len(texts) != count:
+        raise ValueError(f"captions has {len(texts):,} texts, but needs one for each of {count:,} boards")
+    return [str(text) for text in texts[:MAX_BOARDS]]
+
+
+def _within_limits(panels: list[Panel], count: int) -> tuple[list[Panel], str]:
+    cells = np.cumsum([panel.position.board[:MAX_SIDE, :MAX_SIDE].size for panel in panels])
+    kept = panels[: np.count_nonzero(cells <= MAX_CELLS)]
+    notes = [f"The first {len(kept)} of {count:,} boards"] if len(kept) < count else [] if count else ["No boards"]
+    if any(max(panel.position.board.shape) > MAX_SIDE for panel in kept):
+        notes.append(f"Only the first {MAX_SIDE} rows and columns")
+    return [_cropped(panel) for panel in kept], "\n".join(notes)
+
+
+def _cropped(panel: Panel) -> Panel:
+    corner = np.s_[:MAX_SIDE, :MAX_SIDE]
+    position = Position(*(plane[corner] for plane in vars(panel.position).values()))
+    return panel._replace(position=position, highlight=None if panel.highlight is None else panel.highlight[corner])
+
+
+def _text(panels: Sequence[Panel], note: str) -> str:
+    color = wants_color(sys.stdout)
+    blocks = [
+        (f"{printable(panel.caption)}\n" if panel.caption else "")
+        + position_text(panel.position, dealt=panel.dealt, color=color, highlight=panel.highlight)
+        for panel in panels
+    ]
+    return "\n\n".join(filter(None, [*blocks, note]))

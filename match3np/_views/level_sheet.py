@@ -1,0 +1,77 @@
+"""A level spelled out for a terminal: what its board alone does not tell."""
+
+import dataclasses
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from match3np._basics.cells import COLOR_NAMES
+from match3np._basics.text import cell_tokens
+from match3np._level.layout import SPECIAL_NAMES
+from match3np._level.level import Level
+from match3np._views.fixtures import level_fixtures
+
+_KEY = {
+    "?": "random tile",
+    "#": "hole",
+    ".": "empty",
+    "h": "striped (row)",
+    "v": "striped (column)",
+    "w": "wrapped",
+    "f": "fish",
+    "*": "color bomb",
+    "X": "crate and its layers",
+    "S": "stone",
+    "C": "chocolate",
+    "@": "swirl",
+    "I": "ingredient",
+    "L": "locked",
+}
+
+
+def level_sheet(level: Level) -> str:
+    """The level's headline and board, then its colors, rules, scoring and fixtures."""
+    facts = (
+        textwrap.fill(text, 100, initial_indent=f"{label:9}", subsequent_indent=" " * 9)
+        for label, text in _facts(level)
+        if text
+    )
+    return f"{level}\n\n" + "\n".join(facts)
+
+
+def _facts(level: Level) -> Iterator[tuple[str, str]]:
+    layout = level._layout
+    signs = {sign for row in cell_tokens(layout.start, layout.dealt) for token in row for sign in token}
+    yield "Key", ", ".join(f"{sign} {meaning}" for sign, meaning in _KEY.items() if sign in signs)
+    yield "Colors", _colors(layout.weights)
+    switches = {name: value for name, value in dataclasses.asdict(layout.switches).items() if value}
+    in_force = {name: value for name, value in switches.items() if layout.switches.wrapped or "wrapped" not in name}
+    yield (
+        "Rules",
+        ", ".join(name if value is True else f"{name} {value}" for name, value in in_force.items()) or "no refill",
+    )
+    scoring = layout.scoring
+    growth = f", {scoring.points * scoring.multiplier:,} more in each later wave" if scoring.multiplier else ""
+    bonuses = (f"; {bonus:,} for a {name}" for name, bonus in zip(SPECIAL_NAMES, scoring.bonuses, strict=True) if bonus)
+    yield "Scoring", f"{scoring.points:,} points a tile{growth}{''.join(bonuses)}"
+    yield "Exits", ", ".join(map(str, level_fixtures(level)["exits"]))
+    yield "Portals", ", ".join(f"{entrance} to {outlet}" for entrance, outlet in layout.portals)
+    for spawner in level.to_dict().get("spawners", ()):
+        yield "Spawners", "; ".join(f"{key} {_plain(value)}" for key, value in spawner.items())
+
+
+def _colors(weights: tuple[float, ...]) -> str:
+    even = len(set(weights) - {0}) == 1
+    named: Iterable[tuple[int, tuple[str, float]]] = enumerate(zip(COLOR_NAMES, weights, strict=True), 1)
+    return ", ".join(
+        f"{number} {name}" + ("" if even else f" ({weight / sum(weights):.0%})")
+        for number, (name, weight) in named
+        if weight
+    )
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {entry}" for key, entry in value.items())
+    if isinstance(value, list):
+        return ", ".join(str(tuple(entry) if isinstance(entry, list) else entry) for entry in value)
+    return str(value).lower()

@@ -1,0 +1,141 @@
+"""Plots of one run of games."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._basics.cells import HOLE
+from match3np._execution.distribution import Distribution
+from match3np._studies.display import interval_name, level_title, percent
+from match3np._studies.results import Results
+from match3np._views import axes
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# For each distribution of a Results: what its values are, and what it counts.
+_DISTRIBUTIONS = {
+    "score": ("Score", "games"),
+    "moves_used": ("Moves used", "games"),
+    "moves_left": ("Moves left", "wins"),
+    "lost_progress": ("Progress on the goals (%)", "losses"),
+    "cascade_depth": ("Waves in a move", "moves"),
+    "shuffles": ("Shuffles", "games"),
+}
+_MAPS = {
+    "cleared": ("Times cleared in a game", ("#eef0ff", "#9aa4f5", "#4b55d0", "#23286e")),
+    "unfinished": ("Share of losses with work left here", ("#fff2e8", "#ffb27d", "#e5405e", "#7a1538")),
+}
+_MOST_BARS = 50
+_TAIL = 0.999  # rarer values than this share one bar, or a single outlier would flatten the rest
+
+
+def win_rate(results: Results, *, ax: "Axes | None" = None, label: str | None = None) -> "Axes":
+    """The win rate at each move limit, with its interval as a band and a dot at the level's own limit.
+
+    Draw several results on one `ax` to compare them. `label` names the line, which by default has its bot's name.
+    """
+    axes.checked("results", results, Results, "simulate")
+    ax = axes.axes(ax)
+    curve = results.win_rate_by_moves()
+    name = axes.literal(results.bot if label is None else label)
+    color = ax.plot(curve["moves"], curve["win_rate"], linewidth=2.2, label=name)[0].get_color()
+    ax.fill_between(curve["moves"], curve["win_rate_low"], curve["win_rate_high"], color=color, alpha=0.22, linewidth=0)
+    limit, rate, (low, high) = results.level.moves, results.win_rate, results.win_rate_ci()
+    ax.vlines(limit, 0, rate, color=axes.MUTED, linestyle=":", linewidth=1)
+    ax.errorbar(
+        limit, rate, [[max(rate - low, 0)], [max(high - rate, 0)]], fmt="o", color=color, clip_on=False, zorder=3
+    )
+    if results.level.goals:
+        place: dict[str, Any] = {"xytext": (-7, 6), "textcoords": "offset points", "ha": "right"}
+        ax.annotate(percent(rate), (limit, rate), color=color, fontweight="bold", **place)
+    else:
+        axes.say_empty(ax, "The level has no goals, so no game is won")
+    ax.set_ylim(0, 1.02)
+    axes.frame(ax, _title(ax, results), "Move limit", f"Win rate, with {interval_name(results.confidence)}")
+    axes.in_percent(ax.yaxis)
+    axes.in_whole_numbers(ax.xaxis)
+    axes.legend_if_several(ax, always=label is not None)
+    return ax
+
+
+def distribution(results: Results, of: str = "score", *, ax: "Axes | None" = None, label: str | None = None) -> "Axes":
+    """A histogram of score, moves_used, moves_left (on wins), lost_progress, cascade_depth or shuffles.
+
+    If the values spread too far for a bar each, the last bar also holds the highest 0.1%.
+    """
+    axes.checked("results", results, Results, "simulate")
+    x_label, unit = axes.choice("of", of, _DISTRIBUTIONS)
+    ax = axes.axes(ax)
+    counted: Distribution = getattr(results, of)
+    if counted.n:
+        edges, shares = _bins(counted)
+        name = axes.literal(results.bot if label is None else label)
+        widths = np.diff(edges)
+        bars = ax.bar(edges[:-1] + widths / 2, shares, 0.88 * widths, alpha=0.7 if ax.containers else 0.9, label=name)
+        ax.axvline(counted.mean, color=bars[0].get_facecolor(), linestyle=":", linewidth=1.2)
+        if len(ax.containers) == 1:
+            place: dict[str, Any] = {
+                "xycoords": ax.get_xaxis_transform(),
+                "xytext": (4, 0),
+                "textcoords": "offset points",
+                "va": "top",
+            }
+            mean = f"{counted.mean:,.{2 if counted.mean < 10 else 1 if counted.mean < 100 else 0}f}"
+            ax.annotate(f"mean {mean}", (counted.mean, 1), fontsize="small", **place)
+        ax.margins(y=0.12)
+    else:
+        axes.say_empty(ax, f"No {unit}")
+    axes.frame(ax, _title(ax, results), x_label, f"Share of {unit}")
+    axes.in_percent(ax.yaxis)
+    axes.in_whole_numbers(ax.xaxis)
+    axes.legend_if_several(ax, always=label is not None)
+    return ax
+
+
+def _bins(counted: Distribution) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Bins that each hold equally many possible values: scores in tens would otherwise give a jagged plot."""
+    offsets = counted.values - counted.values[0]
+    stride = int(np.gcd.reduce(offsets)) or 1
+    steps = offsets // stride
+    if steps[-1] >= _MOST_BARS:
+        steps = np.minimum(steps, (int(counted.quantile(_TAIL)) - counted.values[0]) // stride)
+    steps_in_bin = math.ceil((int(steps[-1]) + 1) / _MOST_BARS)
+    shares = np.bincount(steps // steps_in_bin, counted.counts) / counted.n
+    return counted.values[0] + float(stride) * (np.arange(len(shares) + 1.0) * steps_in_bin - 0.5), shares
+
+
+def heat_map(results: Results, of: str = "cleared", *, ax: "Axes | None" = None) -> "Axes":
+    """The board, shaded by how often each cell is `cleared` in a game, or left `unfinished` in a lost one."""
+    from matplotlib.colors import LinearSegmentedColormap
+
+    axes.checked("results", results, Results, "simulate")
+    meaning, shades = axes.choice("of", of, _MAPS)
+    rows, cols = results.level.shape
+    ax = axes.axes(ax, (max(3.6, 0.42 * cols + 0.7), 0.42 * rows + 1))
+    values = np.ma.masked_where(results.level._layout.start.board == HOLE, getattr(results, f"{of}_map"))
+    top = values.max() or 1
+    colors = LinearSegmentedColormap.from_list(of, shades)
+    edges = np.arange(cols + 1) - 0.5, np.arange(rows + 1) - 0.5
+    ax.pcolormesh(*edges, values, cmap=colors, vmin=0, vmax=top, edgecolors=ax.get_facecolor(), linewidth=1.5)
+    for row, col in np.argwhere(values.filled(0)):
+        value = values[row, col]
+        text = f"{value:.0%}" if of == "unfinished" else f"{value:.{1 if top < 100 else 0}f}"
+        ink = "white" if value > 0.55 * top else "#1b1f3b"
+        ax.text(col, row, text, ha="center", va="center", color=ink, fontsize=8 if max(rows, cols) <= 10 else 6)
+    ax.set(aspect="equal", xticks=range(cols), yticks=range(rows), xlabel=meaning, ylim=(rows - 0.5, -0.5))
+    ax.set_title(_title(ax, results), loc="left", fontweight="bold", fontsize="medium")
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0, labelsize="small", labelcolor=axes.MUTED)
+    ax.grid(visible=False)
+    return ax
+
+
+def _title(ax: "Axes", results: Results) -> str:
+    """The level and the bot, or only what this run has in common with those drawn before it."""
+    parts = [axes.literal(level_title(results.level)), axes.literal(results.bot)]
+    if len(ax.get_legend_handles_labels()[0]) > 1:
+        parts = [part for part in parts if part in ax.get_title(loc="left").split(" · ")]
+    return " · ".join(parts)

@@ -1,0 +1,39 @@
+"""Reading the table of a sweep, which a user may since have filtered, sorted, or saved and read back."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_NEEDED = ("order", "level", "bot", "n_games", "win_rate", "win_rate_low", "win_rate_high", "spike", "mean_score")
+
+
+def checked_table(table: "pd.DataFrame") -> "pd.DataFrame":
+    """The table in the order of its levels."""
+    import pandas as pd
+
+    if not isinstance(table, pd.DataFrame):
+        raise TypeError(f"table is of type {type(table).__name__}, but must be the DataFrame that sweep returns")
+    if missing := [name for name in _NEEDED if name not in table]:
+        raise ValueError(f"table must be what sweep returns, but lacks the columns {', '.join(missing)}")
+    if table.empty:
+        raise ValueError("table has no rows")
+    return table.sort_values("order", kind="stable").reset_index(drop=True)
+
+
+def varied(table: "pd.DataFrame") -> list[str]:
+    """Those of the settings, the bot and the level's order that differ between rows."""
+    names = list(table.columns)
+    # The settings stand before the bot. Unlike `attrs`, that survives a CSV file.
+    settings = table.attrs.get("settings", names[names.index("level") + 1 : names.index("bot")])
+    keys = [*(name for name in settings if name in names and name != "file"), "bot", "order"]
+    return [name for name in keys if table[name].nunique(dropna=False) > 1]
+
+
+def main_measure(table: "pd.DataFrame") -> str:
+    """The win rate, or the score where no level has goals."""
+    return "win_rate" if table["win_rate"].notna().any() else "mean_score"
+
+
+def heading(column: str) -> str:
+    return "Level" if column == "order" else column.replace("_", " ").capitalize() if "." not in column else column

@@ -1,0 +1,38 @@
+"""A game as text for a terminal."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from match3np._basics.text import position_text, printable
+from match3np._level.level import headline
+from match3np._play.game import Game
+from match3np._play.records import Turn
+from match3np._views import narration
+
+
+def transcript(game: Game, about: str, *, color: bool, waves: bool) -> Iterator[str]:
+    """Each move on the board that it was made on, and with `waves` the board of each wave as well."""
+    yield printable(headline(game.level))
+    yield printable(about)
+    score = 0
+    for number, turn in enumerate(game.turns, 1):
+        score += turn.score
+        yield f"\nMove {number:,} of {game.level.moves:,}: {narration.move_text(turn.move)}"
+        yield from _turn_lines(turn, color, waves)
+        goals = [f"{narration.goal_words(goal.name)} {narration.progress_text(goal)}" for goal in turn.goals]
+        yield "  " + ", ".join(goals if "score" in game.level.goals else [*goals, f"score {score:,}"])
+    yield f"\n{narration.ending_text(game)}"
+    yield position_text(game.position, color=color)
+
+
+def _turn_lines(turn: Turn, color: bool, waves: bool) -> Iterator[str]:
+    moved = np.zeros(turn.before.board.shape, bool)
+    moved[turn.move.row, turn.move.col] = moved[turn.move.to_row, turn.move.to_col] = True
+    yield position_text(turn.before, color=color, highlight=moved)
+    for number, wave in enumerate(turn.waves, 1):
+        yield f"  wave {number:,}: {narration.wave_text(wave)}"
+        if waves:
+            yield position_text(wave.before, color=color, highlight=wave.hit)
+    if aftermath := narration.aftermath_text(turn):
+        yield f"  {aftermath}"

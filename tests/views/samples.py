@@ -1,0 +1,41 @@
+"""Levels and helpers that the tests of the views share."""
+
+import xml.etree.ElementTree as ET
+
+import match3np as m3
+
+SVG = "{http://www.w3.org/2000/svg}"
+HREF = "{http://www.w3.org/1999/xlink}href"
+
+AWKWARD_NAME = "</script><img src=x onerror=alert(1)> $\\frac{$ & {{ 7*7 }} 関"
+
+EVERYTHING = m3.Level(
+    name="Everything",
+    moves=14,
+    rules={"preset": "saga", "square": True},
+    board="""
+    #  ?  ?  I  ?  ?  #
+    ?  ?  1h ?  2w ?  ?
+    ?  ?  ?  ?  ?  ?  ?
+    X2 ?  ?L *  ?  3f @
+    ?  ?  ?  ?  ?  ?  ?
+    ?  S  ?  ?  ?  ?  ?
+    C  ?  ?  ?  ?  ?  X1
+    """,
+    jelly=". . . . . . .\n" * 4 + ". . 1 2 1 . .\n" * 3,
+    goals={"red": 15, "jelly": "all", "ingredients": 1, "striped": 1},
+    portals=[{"from": [1, 0], "to": [4, 6]}],
+)
+SMALL = m3.Level(name="Small", moves=8, rows=6, cols=6, goals={"red": 12})
+
+
+def texts(svg):
+    return [element.text for element in ET.fromstring(svg).iter(f"{SVG}text")]
+
+
+def placed(svg):
+    """The ids of the sprites on each cell, from the bottom up."""
+    cells = {}
+    for use in ET.fromstring(svg).iter(f"{SVG}use"):
+        cells.setdefault((int(use.get("y")) // 100, int(use.get("x")) // 100), []).append(use.get(HREF)[1:])
+    return cells

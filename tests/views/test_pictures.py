@@ -1,0 +1,157 @@
+import io
+import re
+import xml.etree.ElementTree as ET
+
+import numpy as np
+import pytest
+
+import match3np as m3
+from match3np._basics.svg import Sprites
+from match3np._basics.svg_art import sprite
+from match3np._basics.text import position_text, wants_color
+from tests.views.samples import AWKWARD_NAME, EVERYTHING, SMALL, SVG, placed, texts
+
+id_of = Sprites().id_of
+TILES = [color + special for color in "12345678" for special in ("", "h", "v", "w", "f", "w!", "w!!")]
+OTHERS = ["h", "v", "w", "f", "w!", "?", "?h", "?v", "?w", "?f", "*", "S", "C", "@", "I", "X1", "X2", "X3", "X4", "X5"]
+MARKS = ["lock", "exit", "spawner", "jelly1", "jelly2", "jelly3", "entrance0", "outlet0", "entrance1", "outlet1"]
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def test_everything_has_a_look_of_its_own():
+    names = [*TILES, *OTHERS, *MARKS, *map(str, range(9, 128))]
+    assert len({ET.tostring(ET.fromstring(f"<g>{sprite(name)}</g>")) for name in names}) == len(names)
+
+
+def test_tiles_differ_without_their_colors():
+    assert len({re.sub("#[0-9a-f]+", "", sprite(str(color))) for color in range(1, 128)}) == 127
+
+
+def test_a_level_has_each_thing_on_its_cell():
+    cells = placed(EVERYTHING._repr_svg_())
+    assert (0, 0) not in cells
+    assert cells[1, 2] == [id_of("1h")]
+    assert cells[3, 0] == [id_of("X2")]
+    assert cells[3, 2] == [id_of("?"), id_of("lock")]
+    assert cells[6, 3] == [id_of("jelly2"), id_of("?"), id_of("exit")]
+    assert id_of("entrance0") in cells[1, 0]
+    assert id_of("outlet0") in cells[4, 6]
+
+
+def test_pictures_can_share_a_page():
+    meanings = {}
+    for svg in (EVERYTHING._repr_svg_(), m3.Game(EVERYTHING, rng=0)._repr_svg_(), m3.draw([[1, 2, 9]])._repr_svg_()):
+        defined = {group.get("id"): ET.tostring(group) for group in ET.fromstring(svg).find(f"{SVG}defs")}
+        assert {id_ for ids in placed(svg).values() for id_ in ids} <= set(defined)
+        assert all(meanings.setdefault(id_, art) == art for id_, art in defined.items())
+        assert not re.search("<style|<script|class=|url\\(", svg)
+
+
+def test_a_caption_stays_text():
+    svg = m3.draw(np.ones((1, 20), int), captions=AWKWARD_NAME + "\x00\x1b\ud800")._repr_svg_()
+    assert " ".join(texts(svg)) == AWKWARD_NAME + "\ufffd" * 3
+
+
+def test_text_is_the_level_files_tokens():
+    layout = EVERYTHING._layout
+    lines = position_text(layout.start, dealt=layout.dealt).splitlines()
+    assert [line.split()[:7] for line in lines] == [row.split() for row in EVERYTHING.board.splitlines()]
+    assert [line.split()[-7:] for line in lines] == [row.split() for row in EVERYTHING.jelly.splitlines()]
+
+
+def test_color_changes_no_token():
+    position = m3.Game(EVERYTHING, rng=0).position
+    colored = position_text(position, color=True)
+    assert "\x1b[" in colored
+    assert re.sub("\x1b\\[[0-9;]*m", "", colored).split() == position_text(position).split()
+
+
+@pytest.mark.parametrize(
+    ("stream", "no_color", "term", "wanted"),
+    [
+        (Terminal(), "", "xterm", True),
+        (Terminal(), "1", "xterm", False),
+        (Terminal(), "", "dumb", False),
+        (io.StringIO(), "", "xterm", False),
+        (None, "", "xterm", False),
+    ],
+)
+def test_only_a_willing_terminal_gets_color(monkeypatch, stream, no_color, term, wanted):
+    monkeypatch.setenv("NO_COLOR", no_color)
+    monkeypatch.setenv("TERM", term)
+    assert wants_color(stream) is wanted
+
+
+def test_draw_a_bare_board():
+    picture = m3.draw([[1, 127, 0], [-1, 2, 3]], highlight=[[True, False, False], [False, False, False]])
+    expected = {(0, 0): ["glow", "1"], (0, 1): ["127"], (1, 1): ["2"], (1, 2): ["3"]}
+    assert placed(picture._repr_svg_()) == {cell: list(map(id_of, names)) for cell, names in expected.items()}
+    assert str(picture) == "[1  ] 127  .\n #    2    3"
+
+
+def test_draw_a_stack_with_a_mask_for_each_or_for_all():
+    boards = np.array([[[1, 2]], [[3, 4]]])
+    assert str(m3.draw(boards, highlight=boards % 3 == 1)) == "[0]\n[1] 2\n\n[1]\n 3 [4]"
+    assert str(m3.draw(boards, highlight=np.array([[True, False]]), captions=["ab"] * 2)) == "ab\n[1] 2\n\nab\n[3] 4"
+
+
+def test_draw_a_list_of_different_things():
+    game = m3.Game(SMALL, rng=0)
+    masks = [None, None, game.board == 1, np.ones((1, 3), bool)]
+    text = str(m3.draw([EVERYTHING, game, game.position, np.array([[1, 2, 3]])], highlight=masks))
+    level, second, third, fourth = text.split("\n\n")
+    assert (level.split()[0], second.split()[0], fourth) == ("Everything", "Small", "[1][2][3]")
+    assert third.count("[1]") == (game.board == 1).sum()
+
+
+def test_a_picture_does_not_follow_its_game_or_array():
+    game, board = m3.Game(SMALL, rng=0), np.ones((2, 2), np.int8)
+    pictures = m3.draw(game), m3.draw(board)
+    before = list(map(str, pictures))
+    game.play(game.hint())
+    board[:] = 2
+    assert list(map(str, pictures)) == before
+
+
+@pytest.mark.parametrize(
+    ("shape", "cells", "note"),
+    [
+        ((100_000, 3, 3), 40 * 9, "The first 40 of 100,000 boards"),
+        ((10, 64, 64), 4 * 64 * 64, "The first 4 of 10 boards"),
+        ((1000, 2), 128 * 2, "Only the first 128 rows and columns"),
+        ((0, 3, 3), 0, "No boards"),
+    ],
+)
+def test_draw_says_what_it_leaves_out(shape, cells, note):
+    picture = m3.draw(np.ones(shape, np.int8))
+    assert picture._repr_svg_().count("<use") == cells
+    assert note in " ".join(texts(picture._repr_svg_()))
+    assert str(picture).endswith(note)
+
+
+@pytest.mark.parametrize(
+    ("boards", "options", "message"),
+    [
+        ([1, 2, 3], {}, "must have shape"),
+        ([[1.5]], {}, "must hold integers"),
+        ([[300]], {}, "is 300"),
+        ([[1, 2]], {"highlight": [[1, 0]]}, "must hold bools"),
+        ([[1, 2]], {"highlight": [[True], [False]]}, r"highlight has shape \(2, 1\)"),
+        ([SMALL, SMALL], {"highlight": [None]}, "highlight has 1 masks, but there are 2"),
+        ([[[1]], [[2]]], {"captions": "one"}, "one for each of 2 boards"),
+    ],
+)
+def test_draw_refuses(boards, options, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        m3.draw(boards, **options)
+
+
+def test_save(tmp_path):
+    m3.draw(EVERYTHING).save(tmp_path / "level.svg")
+    assert placed((tmp_path / "level.svg").read_text("utf-8")) == placed(EVERYTHING._repr_svg_())
+    with pytest.raises(ValueError, match="saved as SVG"):
+        m3.draw(EVERYTHING).save(tmp_path / "level.png")

@@ -1,0 +1,111 @@
+"""The kernel's half of the widget, and the films that it and the report send to the browser."""
+
+import itertools
+import json
+import sys
+
+import pytest
+
+import match3np as m3
+from match3np._basics.text import cell_tokens
+from match3np._views import film as films
+from tests.views.samples import EVERYTHING, SMALL
+
+
+@pytest.fixture
+def widget():
+    made = m3.widget(SMALL, rng=3)
+    made.replies = []
+    made.send = made.replies.append
+    return made
+
+
+def ask(widget, action, cells=None):
+    widget._handle_custom_msg({"action": action, "cells": cells, "revision": widget._film["revision"]}, [])
+
+
+def played_out(level, seed):
+    game = m3.Game(level, rng=seed)
+    while not game.over:
+        game.play(game.hint())
+    return game
+
+
+def test_hint_play_and_undo(widget):
+    twin = m3.Game(SMALL, rng=3)
+    ask(widget, "hint")
+    ask(widget, "play", widget.replies[0]["hint"])
+    turn = twin.play(twin.hint())
+    assert widget.game.position == twin.position
+    assert widget._film["fresh"] == 1 + len(turn.waves)
+    ask(widget, "undo")
+    ask(widget, "undo")
+    assert widget.game.position == turn.before
+
+
+def test_an_illegal_move_is_refused_with_its_reason(widget):
+    ask(widget, "play", [0, 0])
+    assert widget.game.moves_used == 0
+    assert widget.replies[0]["refused"] == [0, 0]
+    assert "not legal" in widget.replies[0]["note"]
+
+
+def test_a_request_about_an_older_board_is_ignored(widget):
+    ask(widget, "play", films.move_cells(widget.game.hint(), 6))
+    widget._handle_custom_msg({"action": "undo", "revision": 0}, [])
+    assert widget.game.moves_used == 1
+
+
+def test_a_new_game_is_the_next_of_the_seed(widget):
+    ask(widget, "deal")
+    assert widget.game.position == m3.Game(SMALL, rng=3, number=1).position
+
+
+def test_the_given_game_is_left_alone():
+    game = m3.Game(SMALL, rng=0)
+    widget = m3.widget(game)
+    ask(widget, "play", films.move_cells(game.hint(), 6))
+    assert (game.moves_used, widget.game.moves_used) == (0, 1)
+    with pytest.raises(ValueError, match="has its seed already"):
+        m3.widget(game, rng=1)
+
+
+def test_a_still_picture_stands_in_for_the_widget(widget):
+    data, _ = widget._repr_mimebundle_()
+    assert data["image/svg+xml"] == widget.game._repr_svg_()
+    assert "application/vnd.jupyter.widget-view+json" in data
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "anywidget", None)
+    with pytest.raises(ImportError, match=r"match3np\[widget\]"):
+        m3.widget(SMALL)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_film_follows_its_game(seed):
+    game = played_out(EVERYTHING, seed)
+    film = json.loads(json.dumps(films.film(game)))
+    steps, last = film["steps"], film["steps"][-1]
+    assert sum("swap" in step for step in steps) == game.moves_used
+    assert sum("hit" in step for step in steps) == game.n_waves
+    assert last["pieces"].split() == [token for row in cell_tokens(game.position) for token in row]
+    assert (last["score"], last["moves_left"], last["end"]) == (f"{game.score:,}", game.moves_left, game.end_reason)
+    assert [share == 1 for _, share in last["goals"]] == [goal.met for goal in game.goals]
+    for before, step in itertools.pairwise(steps):
+        old, new = before["pieces"].split(), step["pieces"].split()
+        assert {token.removesuffix("L") for token in new} - {"#", "."} <= set(film["ids"])
+        untouched = [
+            (cell, origin) for cell, origin in enumerate(step.get("origin", [])) if origin not in (-1, *step["hit"])
+        ]
+        assert [new[cell] for cell, _ in untouched] == [old[origin] for _, origin in untouched]
+
+
+def test_a_long_game_says_what_is_left_out(monkeypatch):
+    monkeypatch.setattr(films, "MAX_MOVES", 20)
+    monkeypatch.setattr(films, "MAX_WAVES", 1)
+    game = played_out(m3.Level(colors=4), 0)
+    steps = films.film(game)["steps"]
+    assert (steps[0]["note"], steps[0]["moves_left"]) == ("The first 10 moves are left out", 20)
+    assert sum("left out" in step["note"] for step in steps[1:-1]) == sum(len(t.waves) > 1 for t in game.turns[10:-1])
+    assert steps[-1]["score"] == f"{game.score:,}"
