@@ -21,7 +21,7 @@ _DEFAULTS |= {"name": "", "colors": 5, "rules": "classic"}
 def known_keys(given: Mapping[Any, Any]) -> dict[str, Any]:
     """The keys as we spell them. The format goes first, since a later one may have keys that we lack."""
     for key, value in given.items():
-        if isinstance(key, str) and plain_name(key) == "format":
+        if isinstance(key, str) and plain_name(key) == "format" and value is not None:
             settings.require_known_format(value)
     return table(given, LEVEL_KEYS, ())
 

@@ -13,7 +13,7 @@ from match3np._level.kits.candy_kit import is_candy_kit, read_candy_kit
 from match3np._level.kits.draft import make_playable
 from match3np._level.kits.jelly_garden import is_jelly_garden, read_jelly_garden
 from match3np._level.level import Level, level_from_keys, warn
-from match3np._level.parsing import parse, without_title
+from match3np._level.parsing import parse, unwrapped
 from match3np._level.places import is_json, located
 from match3np._level.writing import json_text, toml_text
 
@@ -50,23 +50,22 @@ def read_level(path: AnyPath) -> Level:
 
 def load(path: Path) -> Loaded:
     """Read a level without warning. A problem comes as a Refusal with its line."""
-    text = _text_of(path)
+    text = unwrapped(_text_of(path))
     try:
         keys, notes = _keys_in(text)
         level = level_from_keys(keys | {"name": path.stem} if keys.get("name") is None else keys)
     except Refusal as refusal:
-        refusal.finding = located(refusal.finding, without_title(text))
+        refusal.finding = located(refusal.finding, text)
         raise
-    text = without_title(text)
     matches = [located(finding, text) for finding in fixed_matches(level._layout)]
     return Loaded(level, [*map(Finding, notes), *matches], text)
 
 
 def _keys_in(text: str) -> tuple[dict[str, Any], list[str]]:
     """The level's keys and, for a kit's file, notes on what is approximate."""
-    if not is_json(without_title(text)) and is_jelly_garden(text):
+    if not is_json(text) and is_jelly_garden(text):
         draft = read_jelly_garden(text)
-    elif is_candy_kit(keys := parse(without_title(text))):
+    elif is_candy_kit(keys := parse(text)):
         draft = read_candy_kit(keys)
     else:
         return known_keys(keys), []

@@ -1,6 +1,7 @@
 """Cutting a typed grid into cells, and lining cells up again."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -64,7 +65,7 @@ def _cells(row: Any, key: Key, index: int) -> list[str]:
 
 
 def _split(row: str, key: Key, index: int) -> list[str]:
-    fields = re.split(f"[{_SEPARATORS}]", row.strip().removeprefix("|"))
+    fields = re.split(f"[{_SEPARATORS}]", unicodedata.normalize("NFKC", row).strip().removeprefix("|"))
     while len(fields) > 1 and not fields[-1].strip():
         fields.pop()
     for col, field in enumerate(fields):

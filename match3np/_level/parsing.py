@@ -9,13 +9,17 @@ from match3np._level.faults import Refusal, shown
 from match3np._level.places import TOKEN, is_json, places
 from match3np._level.values import LEVEL_KEYS
 
+_FIRST_WORDS = (*LEVEL_KEYS, "mode", "size", "limit", "color", "stars", "collect")  # with those of Jelly Garden
 _FIRST_LINE = re.compile(r"\s*+([^\n]*)")
-_NOT_A_TITLE = re.compile(rf"""[#\[{{]|.*=|["']?({"|".join(LEVEL_KEYS)})\b""", re.IGNORECASE)
+_NOT_A_TITLE = re.compile(rf"""[#\[{{]|.*=|["']?({"|".join(_FIRST_WORDS)})(\b|_)""", re.IGNORECASE)
+_FENCE = re.compile(r"^```\w*+[ \t]*+$", re.MULTILINE)
+_ODD_SPACE = r"[^\S \t\n]"
 _CLOSING = re.compile(r"\s*+[\]}]")
 
 
-def without_title(text: str) -> str:
-    """The text with its first line blanked, if that is a title and not a try at a key. Lines keep their numbers."""
+def unwrapped(text: str) -> str:
+    """The text without a Markdown fence around it, or a title above it. Lines keep their numbers."""
+    text = _FENCE.sub("", text)
     first = _FIRST_LINE.match(text)
     if not first or _NOT_A_TITLE.match(first[1]) or not text[first.end() :].strip():
         return text
@@ -33,15 +37,15 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def _tidied(text: str) -> str:
-    """The text without commas before a closing bracket, and with True and FALSE in lower case."""
+    """The text without commas before a closing bracket, with True and FALSE in lower case, and with plain spaces."""
 
     def tidy(match: re.Match[str]) -> str:
         token = match[0]
-        if token == "," and _CLOSING.match(text, match.end()):
+        if (token == "," and _CLOSING.match(text, match.end())) or (token.isspace() and token != "\n"):
             return " "
         return token.lower() if token.lower() in ("true", "false") else token
 
-    return TOKEN.sub(tidy, text)
+    return re.sub(f"{TOKEN.pattern}|{_ODD_SPACE}", tidy, text, flags=TOKEN.flags)
 
 
 def _parse_toml(text: str) -> object:

@@ -1,5 +1,7 @@
 """Reading the simple values of a level: names, numbers, tables, lists and cells."""
 
+import re
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
@@ -20,7 +22,7 @@ COLOR_BY_NUMBER = {str(number): name for number, name in enumerate(COLOR_NAMES, 
 
 def plain_name(text: str) -> str:
     """A key or name, whatever its letter case and the marks between its words."""
-    return "_".join(text.lower().replace("-", " ").split())
+    return "_".join(unicodedata.normalize("NFKC", text).lower().replace("-", " ").split())
 
 
 def choice(value: object, names: Collection[str], key: Key, what: str) -> str:
@@ -75,16 +77,21 @@ def items(value: Any, key: Key, limit: int) -> list[Any]:
 def whole(value: Any, key: Key, low: int, high: int) -> int:
     """A whole number in a range. Some programs write 25 as 25.0."""
     if not (_is_integer(value) or (isinstance(value, float) and value.is_integer())) or not low <= value <= high:
-        raise Refusal(f"must be a whole number from {low:,} to {high:,}, not {shown(value)}", key)
+        raise Refusal(f"must be a whole number from {low:,} to {high:,}, not {shown(value)}{_quotes_hint(value)}", key)
     return int(value)
 
 
 def number(value: Any, key: Key, high: int) -> float:
     """A number from 0 to `high`. Whole ones come back as int, so that 2 and 2.0 make the same level."""
     if isinstance(value, bool) or not isinstance(value, Real) or not (value >= 0 and value <= high):  # type: ignore[operator]
-        raise Refusal(f"must be a number from 0 to {high:,}, not {shown(value)}", key)
+        raise Refusal(f"must be a number from 0 to {high:,}, not {shown(value)}{_quotes_hint(value)}", key)
     real = float(value)
     return int(real) if real.is_integer() else real
+
+
+def _quotes_hint(value: object) -> str:
+    is_quoted_number = isinstance(value, str) and re.fullmatch(r"\d{1,20}(\.\d+)?", value)
+    return "; write it without quotes" if is_quoted_number else ""
 
 
 def switch(value: object, key: Key) -> bool:

@@ -69,10 +69,13 @@ def test_a_written_file_is_what_a_designer_would_type(saved):
         "\nLevel 3: the café\n" + CLEAN,
         CLEAN.upper().replace("CAFÉ", "Café"),
         CLEAN.replace("25", "25.0"),
+        f"```toml\n{CLEAN}```\n",
+        CLEAN.replace(" = ", "\u00a0=\u00a0"),
+        CLEAN.replace("all", "\uff41\uff4c\uff4c").replace("?", "\uff1f"),
         'Title\n{"Name": "Café", "moves": 25, "colors": 4, "rules": {"preset": "saga", "slide": False},\n'
         '"board": "#??\n? 2h x2", "goals": {"crates": "All",}, "jelly": null,}',
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_files_as_people_save_them(saved, content):
     assert m3.read_level(saved(content, "other.toml")) == m3.read_level(saved(CLEAN))
@@ -85,6 +88,7 @@ def test_a_level_without_a_name_takes_its_files(saved):
 BAD_FILES = [
     ("", "the file is empty"),
     (b"\x89PNG\0\0", "not a text file"),
+    ('moves = "5"', "not '5'; write it without quotes"),
     ("rows = 5", "moves is missing"),
     ("moves 5\nrows = 5", "line 1: not valid TOML"),
     ("moves = 5\nmoves = 6", "line 2: not valid TOML: A key is given twice"),

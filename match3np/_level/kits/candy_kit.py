@@ -73,7 +73,7 @@ def _choice(value: object, names: Collection[str], key: Key) -> str:
     for name in names:
         if name.lower() == word.lower():
             return name
-    raise Refusal(f"{shown(word)} is not supported{nearest(word[:60], list(names))}", key)
+    raise Refusal(f"{shown(word or value)} is not supported{nearest(word[:60], names)}", key)
 
 
 def is_candy_kit(keys: Mapping[str, Any]) -> bool:

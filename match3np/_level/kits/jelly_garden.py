@@ -52,19 +52,19 @@ def read_jelly_garden(text: str) -> Draft:
 
 
 def _sorted_lines(text: str) -> tuple[dict[str, _Line], list[_Line]]:
-    """The header lines by name, and the rows of cells. An unknown first line is a title."""
+    """The header lines by name, and the rows of cells."""
     headers: dict[str, _Line] = {}
     rows = []
     lines = [_Line(number, _WORD.findall(line)) for number, line in enumerate(text.upper().split("\n"), 1)]
-    for index, line in enumerate(line for line in lines if line.words and not line.words[0].startswith("#")):
+    for line in (line for line in lines if line.words and not line.words[0].startswith("#")):
         name = " ".join(word for word in line.words[:2] if word[0].isalpha())
         if name in headers:
             raise Refusal("is given twice", (name,), line=line.number)
         if name in _HEADERS:
             headers[name] = _Line(line.number, line.words[len(name.split()) :])
-        elif line.words[0][0].isdigit() and index:
+        elif line.words[0][0].isdigit():
             rows.append(line)
-        elif index:
+        else:
             hint = nearest(name[:60], list(_HEADERS))
             raise Refusal(f"the line {shown(' '.join(line.words))} is not supported{hint}", line=line.number)
     return headers, rows

@@ -1,0 +1,81 @@
+"""`match3np convert`: a folder of a kit's levels, as level files of ours."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from match3np._basics.files import write_text
+from match3np._basics.text import printable
+from match3np._cli import FAILED
+from match3np._cli.options import output_option
+from match3np._level.faults import Refusal
+from match3np._level.files import WRITERS, Loaded, load
+from match3np._level.finding import find_path, level_files
+
+
+@click.command("convert")
+@click.argument("source", metavar="FOLDER")
+@click.argument("out", type=click.Path(path_type=Path), required=False)
+@output_option("The folder to write to. For a single level, it may be a .toml or .json file.")
+@click.option("--force", is_flag=True, help="Replace files that are already there.")
+def command(source: str, out: Path | None, output: Path | None, force: bool) -> None:
+    """Turn the levels of a Unity kit into TOML files.
+
+    Reads a folder, or one file, of Jelly Garden or Candy Match 3 Kit levels. What is approximated gets a warning, which
+    is also kept in the new file. A level that is not supported gets an error, and the others go on.
+    """
+    destination = out or output
+    if destination is None or (out and output):
+        raise click.UsageError("say once where to write, with -o FOLDER", click.get_current_context())
+    targets = _targets(find_path(source), destination)
+    n_done = sum(_convert(file, target, force=force) for file, target in targets.items())
+    click.echo(printable(f"Converted {n_done} of {len(targets)} levels to {destination}."))
+    if n_done < len(targets):
+        raise click.exceptions.Exit(FAILED)
+
+
+def _targets(source: Path, destination: Path) -> dict[Path, Path]:
+    """Where each level goes. `1.txt` and `1.json` keep their endings, as `1.txt.toml` and `1.json.toml`."""
+    if not source.is_dir() and destination.suffix.lower() in WRITERS and not destination.is_dir():
+        return {source: destination}
+    if destination.exists() and not destination.is_dir():
+        raise ValueError(f"{destination} is a file, and a folder is needed")
+    files = level_files(source) if source.is_dir() else [source]
+    if source.resolve() == destination.resolve():
+        files = [file for file in files if file.suffix.lower() != ".toml"]
+    stems = Counter(file.stem.casefold() for file in files)
+    targets = {
+        file: destination / f"{file.stem if stems[file.stem.casefold()] == 1 else file.name}.toml" for file in files
+    }
+    for target, count in Counter(targets.values()).items():
+        if count > 1:
+            raise ValueError(f"{count} levels would be written to {target}; rename one")
+    return targets
+
+
+def _convert(file: Path, target: Path, *, force: bool) -> bool:
+    try:
+        loaded = load(file)
+        _write(_text(loaded, target), target, force=force)
+    except Refusal as refusal:
+        click.echo(f"Error: {refusal.finding.describe(str(file))}", err=True)
+        return False
+    for finding in loaded.warnings:
+        click.echo(f"Warning: {finding.describe(str(file))}", err=True)
+    return True
+
+
+def _text(loaded: Loaded, target: Path) -> str:
+    suffix = target.suffix.lower()
+    notes = [f"# On import: {finding.message}.\n" for finding in loaded.warnings if suffix == ".toml"]
+    return "".join(notes) + WRITERS[suffix](loaded.level)
+
+
+def _write(text: str, target: Path, *, force: bool) -> None:
+    if target.exists() and not force:
+        if target.is_file() and target.read_bytes() == text.encode():
+            return
+        raise Refusal(f"{target} already exists, and differs; use --force to replace it")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_text(target, text)
