@@ -1,0 +1,177 @@
+"""`match3np check`: what is wrong with some levels, and whether their win rates are within a band."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from match3np._basics.errors import LevelError
+from match3np._basics.text import printable
+from match3np._bots.bot import as_bot
+from match3np._cli import FAILED
+from match3np._cli.options import bot_option, games_option, json_option, print_json, workers_option
+from match3np._level.faults import Finding, Refusal
+from match3np._level.files import load
+from match3np._level.finding import find_path, level_files
+from match3np._level.findings import lesser_problems
+from match3np._level.level import Level
+from match3np._level.places import located
+from match3np._play.game import Game
+from match3np._studies.simulate import simulate
+
+OUTSIDE_BAND = 1
+_TRIAL_DEALS = 5
+
+
+class _Band(NamedTuple):
+    low: float
+    high: float
+
+
+@dataclass
+class _Verdict:
+    """All that the check found out about one file."""
+
+    source: str
+    level: Level | None = None
+    findings: list[Finding] = field(default_factory=list)
+    play: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def status(self) -> str:
+        if any(finding.severity == "error" for finding in self.findings):
+            return "invalid"
+        return "ok" if self.play.get("in_band", True) else "outside_band"
+
+
+def _read_band(context: click.Context, _: click.Parameter, text: str | None) -> _Band | None:
+    if text is None:
+        return None
+    scale = 100 if text.strip().endswith("%") else 1  # 30:60% as well
+    try:
+        ends = [end.strip() for end in text.split(":")]
+        low, high = (float(end.removesuffix("%")) / (100 if end.endswith("%") else scale) for end in ends)
+        if 0 <= low <= high <= 1:
+            return _Band(low, high)
+    except ValueError:
+        pass
+    raise click.BadParameter(f"{text!r} is not a band from low to high, such as 0.3:0.6 or 30%:60%", context)
+
+
+@click.command("check")
+@click.argument("names", metavar="LEVEL_OR_FOLDER...", nargs=-1, required=True)
+@click.option(
+    "--win-rate",
+    "band",
+    metavar="LOW:HIGH",
+    callback=_read_band,
+    help="Also play each level, and fail if its win rate is outside this band: 0.3:0.6 or 30%:60%.",
+)
+@bot_option()
+@games_option(10_000, "Games of each level, for --win-rate.")
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="S", help="[default: 0, so that a check can be repeated]"
+)
+@workers_option
+@json_option
+def command(
+    names: tuple[str, ...], band: _Band | None, bot: str, n_games: int, seed: int, workers: int | None, as_json: bool
+) -> None:
+    """Explain what is wrong with levels, by line and cell.
+
+    Takes files, folders and names of bundled levels. Exits with 2 if a level is invalid, else with 1 if one is outside
+    the --win-rate band, else with 0. Warnings do not fail the check.
+    """
+    player = as_bot(bot)
+    verdicts = []
+    for source, path in [pair for name in names for pair in _files(name)]:
+        verdict = _examine(source, path, seed)
+        if band and verdict.level and verdict.status == "ok":
+            _play(verdict, verdict.level, band, bot=player, n_games=n_games, rng=seed, workers=workers)
+        if not as_json:
+            _print(verdict, band)
+        verdicts.append(verdict)
+    counts = Counter(verdict.status for verdict in verdicts)
+    if as_json:
+        print_json({"ok": counts["ok"] == len(verdicts), "levels": list(map(_as_dict, verdicts))})
+    elif len(verdicts) > 1:
+        click.echo(
+            f"{len(verdicts)} levels: " + ", ".join(f"{n} {name.replace('_', ' ')}" for name, n in counts.items())
+        )
+    raise click.exceptions.Exit(FAILED if counts["invalid"] else OUTSIDE_BAND if counts["outside_band"] else 0)
+
+
+def _files(name: str) -> list[tuple[str, Path]]:
+    """Each file, and what to call it. Bundled ones go by their names."""
+    path = find_path(name)
+    if not path.is_dir():
+        return [(name, path)]
+    return [(str(file) if path == Path(name) else file.stem, file) for file in level_files(path)]
+
+
+def _examine(source: str, path: Path, seed: int) -> _Verdict:
+    try:
+        level, warnings, text = load(path)
+    except Refusal as refusal:
+        return _Verdict(source, findings=[refusal.finding])
+    problems = lesser_problems(level._layout)
+    try:
+        for number in range(_TRIAL_DEALS):
+            Game(level, rng=seed, number=number)
+    except LevelError as error:
+        problems.append(Finding(str(error), ("board",), severity="error"))
+    return _Verdict(source, level, warnings + [located(problem, text) for problem in problems])
+
+
+def _play(verdict: _Verdict, level: Level, band: _Band, **options: Any) -> None:
+    if not level.goals:
+        verdict.findings.append(Finding("the level has no goals, so no game of it is won"))
+    try:
+        results = simulate(level, **options)
+    except LevelError as error:  # a deal that only seldom fails
+        verdict.findings.append(Finding(str(error), severity="error"))
+        return
+    verdict.play = {
+        "bot": str(options["bot"]),
+        "n_games": results.n_games,
+        "seed": results.seed,
+        "win_rate": results.win_rate,
+        "win_rate_ci": list(results.win_rate_ci()),
+        "in_band": band.low <= results.win_rate <= band.high,
+    }
+
+
+def _print(verdict: _Verdict, band: _Band | None) -> None:
+    for finding in verdict.findings:
+        click.echo(f"{finding.severity.title()}: {finding.describe(verdict.source)}", err=finding.severity == "error")
+    if verdict.status != "invalid":
+        outcome = _standing(verdict.play, band) if band else "ok, with warnings" if verdict.findings else "ok"
+        click.echo(printable(f"{verdict.source}: {outcome}"))
+
+
+def _standing(play: dict[str, Any], band: _Band) -> str:
+    low, high = play["win_rate_ci"]
+    word, place = ("ok", "within") if play["in_band"] else ("too hard", "below")
+    if play["win_rate"] > band.high:
+        word, place = "too easy", "above"
+    text = f"{word}; {play['bot']} wins {play['win_rate']:.1%} of {play['n_games']:,} games"
+    text += f" (95% interval {low:.1%} to {high:.1%}), {place} the band {band.low * 100:g}% to {band.high * 100:g}%"
+    is_close = any(low < edge < high for edge in band if 0 < edge < 1)
+    return text + ("; a close call, which more --games may settle" if is_close else "")
+
+
+def _as_dict(verdict: _Verdict) -> dict[str, Any]:
+    findings = [
+        {
+            "severity": finding.severity,
+            "line": finding.line,
+            "key": finding.key_text or None,
+            "cell": finding.cell,
+            "message": finding.message,
+        }
+        for finding in verdict.findings
+    ]
+    name = verdict.level.name if verdict.level else None
+    return {"level": verdict.source, "name": name, "status": verdict.status, "findings": findings} | verdict.play

@@ -1,0 +1,120 @@
+import json
+import random
+
+import pytest
+
+import match3np as m3
+from match3np._cli import main
+from tests.level.kit_files import GARDEN, candy, random_candy, random_garden
+
+pytestmark = pytest.mark.filterwarnings("ignore::match3np.Match3Warning")
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Runs the command in the temporary folder, and gives its status and all that it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run_command(*arguments):
+        with pytest.raises(SystemExit) as done:
+            main(arguments)
+        return done.value.code, "".join(capsys.readouterr())
+
+    return run_command
+
+
+def level_file(*rows, rest=""):
+    return 'moves = 9\nboard = """\n' + "\n".join(rows) + '\n"""\n' + rest
+
+
+FINDINGS = [
+    (level_file("????", "?S??", "????"), 0, "line 5, board, cell (2, 1): nothing fills"),
+    (level_file("???I", "???S", "????"), 0, "line 3, board, cell (0, 3): this ingredient has no way out: only swaps"),
+    (level_file("???#I", "???#S", "???#?"), 0, "no fall or swap brings it to an exit"),
+    (level_file("????", "????", rest="exits = []\n[[spawners]]\ndrops.ingredient = 0.1"), 0, "line 7, spawners"),
+    (level_file("????", "111?", "????"), 0, "line 4, board, cell (1, 0): fixed tiles already form a match"),
+    (level_file("????", "????", rest='goals.jelly = "all"'), 0, "line 6, goals.jelly: the board starts with no jelly"),
+    (level_file("8???", "????", rest="goals.pink = 3"), 2, "line 6, goals.pink: the goal pink = 3 cannot be reached"),
+    (level_file("???#?", "???##", rest='jelly = "....1/....."\ngoals.jelly = 1'), 2, "no match can ever lie on"),
+    (level_file("????", rest="portals = [{from = [0, 1], to = [0, 1]}]"), 2, "line 5, portals[0], cell (0, 1)"),
+    (level_file("??", "??"), 2, "line 2, board"),
+]
+
+
+@pytest.mark.parametrize(("text", "status", "message"), FINDINGS, ids=[message for *_, message in FINDINGS])
+def test_check_explains_by_line_and_cell(run, saved, text, status, message):
+    saved(text)
+    code, output = run("check", "level.toml")
+    assert code == status
+    assert message in output
+
+
+def test_check_goes_through_a_whole_folder(run, saved):
+    saved("moves = 0", "levels/2.toml")
+    saved("moves = 5", "levels/10.toml")
+    status, output = run("check", "levels", "classic", "--json")
+    bad, good, bundled = json.loads(output)["levels"]
+    assert status == 2
+    assert (bad["status"], bad["findings"][0]["line"], bad["findings"][0]["key"]) == ("invalid", 1, "moves")
+    assert good == {"level": "levels/10.toml", "name": "10", "status": "ok", "findings": []}
+    assert bundled["status"] == "ok"
+
+
+def test_check_holds_levels_to_a_band_of_win_rates(run, saved):
+    path = saved("moves = 10\ngoals.red = 10")
+    rate = m3.simulate(m3.read_level(path), bot="greedy", n_games=400, rng=3).win_rate
+    flags = ["check", "level.toml", "--bot", "greedy", "--games", "400", "--seed", "3", "--workers", "1", "--win-rate"]
+    status, output = run(*flags, f"{rate - 0.01}:{rate + 0.01}")
+    assert status == 0
+    assert f"wins {rate:.1%} of 400 games (95% interval" in output
+    assert "close call" in output
+    status, output = run(*flags, "0%:10%")
+    assert (status, "too easy" in output) == (1, True)
+    status, output = run(*flags, "99:100%", "--json")
+    assert (status, json.loads(output)["levels"][0]["win_rate"]) == (1, rate)
+
+
+@pytest.mark.parametrize("band", ["0.6:0.3", "30:60", "0.5", "a:b", "nan:1", "0:0.5:1"])
+def test_check_refuses_a_bad_band(run, band):
+    status, output = run("check", "classic", "--win-rate", band)
+    assert status == 2
+    assert "such as 0.3:0.6" in output
+
+
+def test_convert_goes_on_past_what_it_cannot_take(run, saved, tmp_path):
+    sources = [saved(GARDEN, "kit/1.txt"), saved(candy(), "kit/1.json"), saved(GARDEN, "kit/3.txt")]
+    saved(candy(limitType="Time"), "kit/2.json")
+    status, output = run("convert", "kit", "-o", "ours")
+    assert status == 2
+    assert "limitType: a time limit" in output
+    assert "Converted 3 of 4" in output
+    written = [tmp_path / "ours" / name for name in ("1.txt.toml", "1.json.toml", "3.toml")]
+    assert set((tmp_path / "ours").iterdir()) == set(written)
+    assert list(map(m3.read_level, written)) == list(map(m3.read_level, sources))
+    assert written[0].read_text().startswith("# On import: points are counted differently")
+
+
+def test_convert_replaces_an_edited_file_only_when_forced(run, saved):
+    saved(GARDEN, "kit/1.txt")
+    assert run("convert", "kit", "kit")[0] == run("convert", "kit", "kit")[0] == 0
+    edited = saved("moves = 3", "kit/1.toml")
+    status, output = run("convert", "kit", "kit")
+    assert (status, "--force" in output, edited.read_text()) == (2, True, "moves = 3")
+    assert run("convert", "kit", "kit", "--force")[0] == 0
+    assert m3.read_level(edited).moves == 18
+
+
+def test_convert_takes_one_file(run, saved):
+    source = saved(GARDEN, "1.txt")
+    assert run("convert", "1.txt", "-o", "first.json")[0] == 0
+    assert m3.read_level("first.json") == m3.read_level(source)
+
+
+@pytest.mark.parametrize("random_kit", [random_garden, random_candy])
+def test_generated_kit_levels_load_and_play(random_kit, saved):
+    rng = random.Random(0)
+    for _ in range(40):
+        level = m3.read_level(saved(random_kit(rng)))
+        games = m3.simulate(level, n_games=3, rng=0, workers=1).games
+        assert games.moves_used.between(1, level.moves).all()
+        assert "endless" not in set(games.end_reason)
