@@ -6,6 +6,7 @@ from match3np import bots, plot
 from match3np._basics.cells import Blocker, Special
 from match3np._basics.errors import IllegalMoveError, LevelError, Match3Warning
 from match3np._basics.position import Position
+from match3np._execution.distribution import Distribution
 from match3np._grid.dealing import random_boards, shuffle
 from match3np._grid.falling import apply_gravity, clear, refill
 from match3np._grid.matches import find_matches
@@ -17,6 +18,14 @@ from match3np._level.level import Level
 from match3np._play.game import Game
 from match3np._play.records import Move, Turn, Wave
 from match3np._play.resolve import resolve
+from match3np._studies.calibrate import Calibration, calibrate
+from match3np._studies.compare import Comparison, compare
+from match3np._studies.results import Results, read_results
+from match3np._studies.simulate import simulate
+from match3np._studies.sweep import sweep
+from match3np._studies.tables import write_table
+from match3np._studies.tune import tune
+from match3np._studies.tuning import Tuning
 from match3np._views.drawing import draw
 from match3np._views.playing import widget
 from match3np._views.report import write_report
@@ -25,6 +34,9 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Blocker",
+    "Calibration",
+    "Comparison",
+    "Distribution",
     "Game",
     "IllegalMoveError",
     "Level",
@@ -32,12 +44,16 @@ __all__ = [
     "Match3Warning",
     "Move",
     "Position",
+    "Results",
     "Special",
+    "Tuning",
     "Turn",
     "Wave",
     "apply_gravity",
     "bots",
+    "calibrate",
     "clear",
+    "compare",
     "draw",
     "example_level",
     "example_levels",
@@ -49,13 +65,18 @@ __all__ = [
     "plot",
     "random_boards",
     "read_level",
+    "read_results",
     "refill",
     "resolve",
     "shuffle",
+    "simulate",
     "swap",
+    "sweep",
+    "tune",
     "widget",
     "write_level",
     "write_report",
+    "write_table",
 ]
 
 

@@ -63,7 +63,7 @@ class Calibration(Shown):
 
     @property
     def levels(self) -> "pd.DataFrame":
-        """A row for each level with plays: level, file, attempts, wins, and the win rates observed, fitted, held_out."""
+        """A row for each level with plays: level, file, attempts, wins, and the rates observed, fitted and held_out."""
         return tables.frame(self._level_records())
 
     def predict(

@@ -1,7 +1,7 @@
 """Playing one level many times."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -19,8 +19,8 @@ from match3np._studies.intervals import Interval, half_width
 from match3np._studies.results import Results
 from match3np._studies.stopping import Look, plan_looks, play_to_stop
 
-LevelLike = Level | AnyPath
-BotLike = Bot | str | Callable[..., Any]
+LevelLike: TypeAlias = Level | AnyPath
+BotLike: TypeAlias = Bot | str | Callable[..., Any]
 
 MAX_EXTRA_MOVES = 10_000
 

@@ -95,7 +95,7 @@ def json_safe(value: Any) -> Any:
 
 
 def _flattened(summary: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in summary.items():
         if key.endswith("_ci"):
             flat |= {f"{prefix}{key[:-3]}_low": value[0], f"{prefix}{key[:-3]}_high": value[1]}
