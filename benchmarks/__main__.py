@@ -1,0 +1,21 @@
+"""`python -m benchmarks` prints the table of ratios; its subcommands measure the rest."""
+
+import sys
+
+import click
+
+from benchmarks.bots import bots
+from benchmarks.processes import growth, memory, startup
+from benchmarks.ratios import ratios
+from benchmarks.rival import rival
+from match3np._cli.bench import describe_machine
+
+
+@click.group(commands=[ratios, startup, memory, growth, bots, rival])
+def main() -> None:
+    """Measure match3np on this machine. Without a command, this runs `ratios`."""
+    print(", ".join(describe_machine().values()), end="\n\n")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["ratios"], prog_name="python -m benchmarks")

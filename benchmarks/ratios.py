@@ -1,0 +1,39 @@
+"""The table of ratios to the baseline."""
+
+import json
+import tempfile
+from pathlib import Path
+
+import click
+import numpy as np
+import pytest
+
+from benchmarks.races import RACES
+from benchmarks.tables import figure, print_table
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(RACES)))
+@click.option("--rounds", default=5, show_default=True, type=click.IntRange(min=1), help="Timings of each side.")
+def ratios(names: tuple[str, ...], rounds: int) -> None:
+    """Speed against plain compiled loops, beside the targets. Name rows to run only those."""
+    tests = [f"{Path(__file__).with_name('test_ratios.py')}::test_ratio[{name}]" for name in names or RACES]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "timings.json")
+        options = ["-q", "--benchmark-quiet", f"--benchmark-min-rounds={rounds}", f"--benchmark-json={path}"]
+        status = pytest.main([*tests, *options])
+        timings = json.loads(path.read_text() or "{}").get("benchmarks", [])
+    print(f"\nRatios are of each side's best round of {rounds}. The median is over the pairs of rounds.\n")
+    print_table(
+        ("Work", "A second", "Baseline", "Ratio", "Median", "Target", "Met"),
+        (_row(**timing["extra_info"]) for timing in timings if timing["extra_info"]),
+    )
+    raise SystemExit(status)
+
+
+def _row(race: str, rates: list[float], baseline_rates: list[float]) -> list[str]:
+    work, target, unit, *_ = RACES[race]
+    ratio, median = max(rates) / max(baseline_rates), np.median(np.divide(rates, baseline_rates))
+    verdict = ["", ""] if target is None else [f"{target:g}x", "yes" if ratio >= target else "NO"]
+    speeds = [f"{figure(max(rates))} {unit}", figure(max(baseline_rates))]
+    return [work, *speeds, f"{figure(ratio)}x", f"{figure(median)}x", *verdict]

@@ -1,0 +1,30 @@
+"""Runs the races under pytest-benchmark. A missed target shows in the table, and fails nothing."""
+
+import time
+
+import pytest
+
+from benchmarks.races import RACES
+
+
+@pytest.mark.parametrize("name", RACES)
+def test_ratio(benchmark, request, name):
+    race = RACES[name]
+    ours, baseline = race.make_ours(), race.make_baseline()
+    amount, baseline_amount = ours(), baseline()  # also compiles both
+    baseline_times = []
+
+    def time_baseline():
+        start = time.perf_counter()
+        baseline()
+        baseline_times.append(time.perf_counter() - start)
+
+    # As the set-up of each round, the baseline alternates with our call, and so meets the same noise.
+    rounds = request.config.getoption("benchmark_min_rounds")
+    assert benchmark.pedantic(ours, setup=time_baseline, rounds=rounds) == amount > 0
+    if benchmark.stats:
+        benchmark.extra_info.update(
+            race=name,
+            rates=[amount / seconds for seconds in benchmark.stats.stats.data],
+            baseline_rates=[baseline_amount / seconds for seconds in baseline_times[:rounds]],
+        )
