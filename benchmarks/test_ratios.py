@@ -1,7 +1,5 @@
 """Runs the races under pytest-benchmark. A missed target shows in the table, and fails nothing."""
 
-import time
-
 import pytest
 
 from benchmarks.races import RACES
@@ -12,12 +10,12 @@ def test_ratio(benchmark, request, name):
     race = RACES[name]
     ours, baseline = race.make_ours(), race.make_baseline()
     amount, baseline_amount = ours(), baseline()  # also compiles both
-    baseline_times = []
+    baseline_times, clock = [], request.config.getoption("benchmark_timer")
 
     def time_baseline():
-        start = time.perf_counter()
+        start = clock()
         baseline()
-        baseline_times.append(time.perf_counter() - start)
+        baseline_times.append(clock() - start)
 
     # As the set-up of each round, the baseline alternates with our call, and so meets the same noise.
     rounds = request.config.getoption("benchmark_min_rounds")

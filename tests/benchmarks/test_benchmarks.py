@@ -21,7 +21,8 @@ def test_the_plain_scans_do_the_same_work(name):
 @pytest.mark.parametrize("name", ["CLASSIC_6X6", "CLASSIC_9X9", "SAGA_9X9", "BLOCKED_9X9"])
 def test_goals_are_tracked_but_never_met(name):
     results = m3.simulate(getattr(bench_levels, name), "greedy", 200, rng=0)
-    assert results.win_rate == 0 < results.lost_progress.mean
+    assert results.win_rate == 0
+    assert results.level.goals and results.moves_used.mean > 29
 
 
 def test_only_moves_that_are_played_count():
