@@ -15,9 +15,9 @@ from match3np._cli.options import bot_option, games_option, json_option, print_j
 from match3np._level.faults import Finding, Refusal
 from match3np._level.files import load
 from match3np._level.finding import find_path, level_files
-from match3np._level.findings import lesser_problems
 from match3np._level.level import Level
 from match3np._level.places import located
+from match3np._level.problems import lesser_problems
 from match3np._play.game import Game
 from match3np._studies.simulate import simulate
 

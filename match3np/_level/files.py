@@ -8,13 +8,13 @@ from match3np._basics.errors import LevelError
 from match3np._basics.files import AnyPath, read_text, write_text
 from match3np._level.building import known_keys
 from match3np._level.faults import Finding, Refusal, shown
-from match3np._level.findings import fixed_matches
 from match3np._level.kits.candy_kit import is_candy_kit, read_candy_kit
 from match3np._level.kits.draft import make_playable
 from match3np._level.kits.jelly_garden import is_jelly_garden, read_jelly_garden
 from match3np._level.level import Level, level_from_keys, warn
 from match3np._level.parsing import parse, unwrapped
 from match3np._level.places import is_json, located
+from match3np._level.problems import fixed_matches
 from match3np._level.writing import json_text, toml_text
 
 MAX_FILE_BYTES = 1_000_000

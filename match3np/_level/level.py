@@ -16,9 +16,9 @@ from match3np._basics.svg import position_svg
 from match3np._basics.text import position_text, printable, wants_color
 from match3np._level.building import build, known_keys
 from match3np._level.faults import Refusal
-from match3np._level.findings import fixed_matches
 from match3np._level.grids import grid_text
 from match3np._level.layout import Layout
+from match3np._level.problems import fixed_matches
 from match3np._level.settings import FORMAT, RULE_KEYS
 from match3np._level.values import table
 

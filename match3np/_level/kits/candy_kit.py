@@ -7,8 +7,8 @@ from typing import Any
 from match3np._basics.arguments import nearest
 from match3np._basics.cells import COLOR_NAMES, MAX_SIDE
 from match3np._level.faults import Key, Refusal, shown
-from match3np._level.findings import listed
 from match3np._level.kits.draft import Draft
+from match3np._level.problems import listed
 from match3np._level.routes import MAX_CELLS
 from match3np._level.settings import MAX_AMOUNT, MAX_MOVES
 from match3np._level.values import items, whole

@@ -6,11 +6,11 @@ from typing import Any
 
 from match3np._basics.cells import COLOR_NAMES, Blocker
 from match3np._level.building import MIN_COLORS_TO_REFILL, build
-from match3np._level.findings import listed
 from match3np._level.flow import cells_of, distances, distances_to, ways_down
 from match3np._level.grids import Grid
 from match3np._level.kits.opening import could_have_move, undealable_cells
 from match3np._level.layout import Cell, Layout
+from match3np._level.problems import listed
 from match3np._level.settings import MAX_AMOUNT
 from match3np._level.supply import droppers, starting_count, supply
 
