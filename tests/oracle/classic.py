@@ -53,7 +53,7 @@ class Refiller:
     """The tiles of one game. The first to enter a column falls farthest, so it takes the lowest empty cell."""
 
     def __init__(self, n_colors, seed, game=0, weights=None):
-        self.bounds = weight_bounds(weights or [1] * n_colors)
+        self.bounds = weight_bounds(tuple(weights or [1] * n_colors))
         self.stream = Stream(seed, game, TILES)
         self.counts = {}
 

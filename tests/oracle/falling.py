@@ -120,12 +120,12 @@ def next_piece(state, spawner):
 
 def held_back(state, spawner, name):
     """Whether a plain tile comes in place of a drop."""
-    in_play = n_on_board(state, name + "s" if name in ("ingredient", "swirl") else name)
-    if name in spawner.caps and in_play >= spawner.caps[name]:
+    thing = name + "s" if name in ("ingredient", "swirl") else name
+    if name in spawner.caps and n_on_board(state, thing) >= spawner.caps[name]:
         state.seen["cap reached"] += 1
         return True
     wanted = state.level.goals.get("ingredients", "all")
-    if name == "ingredient" and wanted != "all" and state.done["ingredients"] + in_play >= wanted:
+    if name == "ingredient" and wanted != "all" and state.done["ingredients"] + n_on_board(state, thing) >= wanted:
         state.seen["enough ingredients"] += 1
         return True
     return False

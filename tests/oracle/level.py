@@ -41,7 +41,7 @@ def weights_of(colors):
     if not isinstance(colors, dict):
         colors = dict.fromkeys(colors, 1)
     named = {color_name(color): weight for color, weight in colors.items()}
-    return [named.get(name, 0) for name in COLOR_NAMES]
+    return tuple(named.get(name, 0) for name in COLOR_NAMES)
 
 
 def tokens_of(text):
@@ -95,6 +95,6 @@ class Level:
     @staticmethod
     def _spawner(cell, all_cells, settings):
         n_above = sum(col == cell[1] and row < cell[0] for row, col in all_cells)
-        chances = [settings.get("drops", {}).get(name, 0) for name in DROP_NAMES]
+        chances = tuple(settings.get("drops", {}).get(name, 0) for name in DROP_NAMES)
         colors = weight_bounds(weights_of(settings["colors"]))
         return Spawner(cell, cell[1] + 16 * n_above, colors, chance_bounds(chances), settings.get("caps", {}))

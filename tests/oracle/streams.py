@@ -1,6 +1,7 @@
 """The section "Random draws"."""
 
 from fractions import Fraction
+from functools import cache
 from itertools import accumulate
 from math import ceil
 
@@ -61,13 +62,15 @@ def column_order(cell):
     return cell[1], cell[0]
 
 
+@cache
 def chance_bounds(chances):
     return [ceil(2**24 * so_far) for so_far in accumulate(map(Fraction, chances))]
 
 
+@cache
 def weight_bounds(weights):
     total = sum(map(Fraction, weights))
-    return chance_bounds(Fraction(weight) / total for weight in weights)
+    return chance_bounds(tuple(Fraction(weight) / total for weight in weights))
 
 
 def shares(bounds):

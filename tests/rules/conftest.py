@@ -1,0 +1,44 @@
+"""Fixtures that run an example twice: on the engine, and on the oracle."""
+
+import warnings
+
+import pytest
+
+import match3np as m3
+from tests.oracle.game import Game
+from tests.oracle.level import CLASSIC, tokens_of
+from tests.rules.engine_game import EngineGame
+from tests.rules.notation import board_line, one_line
+
+
+@pytest.fixture(autouse=True)
+def _allow_odd_levels():
+    """Levels here have matches among their fixed tiles, and endless moves, on purpose."""
+    warnings.simplefilter("ignore", m3.Match3Warning)
+
+
+@pytest.fixture(params=[EngineGame, Game], ids=["engine", "oracle"])
+def start(request):
+    """Start a game of one move, without refill or sliding. Keywords are the level's keys and switches."""
+
+    def start(board, preset="classic", *, seed=0, **keys):
+        switches = {name: keys.pop(name) for name in CLASSIC if name in keys}
+        rules = {"preset": preset, "refill": False, "slide": False} | switches
+        return request.param({"board": board.replace("/", "\n"), "moves": 1, "rules": rules} | keys, seed)
+
+    return start
+
+
+@pytest.fixture
+def example(start):
+    """Play one move, and check a picture: the board at the start, and after each wave, with `->` between them."""
+
+    def example(picture, move, preset="classic", **keys):
+        first, *later = zip(*(line.split("->") for line in picture.strip().splitlines()), strict=True)
+        turn = start("\n".join(first), preset, **keys).play(move)
+        assert board_line(turn.before) == one_line(tokens_of("\n".join(first)))
+        boards = [board_line(wave.after) for wave in turn.waves]
+        assert boards == [one_line(tokens_of("\n".join(lines))) for lines in later]
+        return turn
+
+    return example

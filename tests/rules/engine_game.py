@@ -1,0 +1,86 @@
+"""`m3.Game`, with its turns put into the oracle's plain records, so that the two compare with `==`."""
+
+from functools import cache
+
+import numpy as np
+
+import match3np as m3
+from tests.oracle.game import Turn
+from tests.oracle.pieces import Piece
+from tests.oracle.state import Position
+from tests.oracle.waves import Wave
+
+_piece = cache(Piece)
+
+
+def plain_position(position):
+    planes = (position.board, position.specials, position.blockers, position.crate_layers, position.locks)
+    lines = zip(*(plane.tolist() for plane in planes), strict=True)
+    return Position([list(map(_piece, *line)) for line in lines], position.jelly.tolist())
+
+
+def cells_in(plane):
+    rows, cols = np.nonzero(plane)
+    return list(zip(rows.tolist(), cols.tolist(), strict=True))
+
+
+def codes_in(plane):
+    return {cell: int(plane[cell]) for cell in cells_in(plane)}
+
+
+def plain_wave(wave):
+    origin = enumerate(wave.origin.tolist())
+    return Wave(
+        before=plain_position(wave.before),
+        after=plain_position(wave.after),
+        matched=set(cells_in(wave.matched)),
+        hit=set(cells_in(wave.hit)),
+        cleared=set(cells_in(wave.cleared)),
+        fired=codes_in(wave.fired),
+        made=codes_in(wave.made),
+        origin={(r, c): tuple(cell) for r, line in origin for c, cell in enumerate(line) if cell != [-1, -1]},
+        collected=set(cells_in(wave.collected)),
+        n_collected=wave.n_collected,
+        n_cleared=wave.n_cleared,
+        score=wave.score,
+    )
+
+
+def plain_goals(goals):
+    return {goal.name: (goal.done, goal.amount) for goal in goals}
+
+
+def plain_turn(turn):
+    return Turn(
+        move=tuple(turn.move),
+        before=plain_position(turn.before),
+        waves=[plain_wave(wave) for wave in turn.waves],
+        after=plain_position(turn.after),
+        score=turn.score,
+        n_cleared=turn.n_cleared,
+        chocolate=turn.chocolate,
+        shuffled=turn.shuffled,
+        goals=plain_goals(turn.goals),
+        end_reason=turn.end_reason,
+    )
+
+
+class EngineGame:
+    """It answers as the oracle's `Game` does."""
+
+    def __init__(self, keys, seed=0, number=0):
+        self.game = m3.Game(m3.Level(**keys), rng=seed, number=number)
+
+    def __getattr__(self, name):
+        return getattr(self.game, name)
+
+    @property
+    def position(self):
+        return plain_position(self.game.position)
+
+    @property
+    def goals(self):
+        return plain_goals(self.game.goals)
+
+    def play(self, move):
+        return plain_turn(self.game.play(move))

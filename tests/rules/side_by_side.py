@@ -1,0 +1,107 @@
+"""Play the engine and the oracle together, and stop at the first difference or broken invariant."""
+
+import random
+from contextlib import contextmanager
+
+import match3np as m3
+from tests.oracle.deal import UndealableError
+from tests.oracle.game import Game
+from tests.oracle.moves import is_legal
+from tests.oracle.state import Position
+from tests.rules.engine_game import EngineGame
+from tests.rules.invariants import check_turn
+from tests.rules.notation import position_text
+
+TOTALS = ("position", "score", "goals", "end_reason", "moves_used", "n_cleared", "n_waves", "n_shuffles")
+STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0), (0, 0))
+
+
+def shown(value):
+    if isinstance(value, Position):
+        return "\n" + position_text(value)
+    return sorted(value) if isinstance(value, set) else value
+
+
+def require_same(what, engine, oracle, board=None):
+    if engine != oracle:
+        if isinstance(engine, dict | set):  # show only what the other lacks
+            engine, oracle = (set(side.items()) if isinstance(side, dict) else side for side in (engine, oracle))
+            engine, oracle = engine - oracle, oracle - engine
+        where = f"\non the board: {shown(board)}" if board else ""
+        raise AssertionError(f"{what} differs{where}\nengine: {shown(engine)}\noracle: {shown(oracle)}")
+
+
+def require_same_turn(engine, oracle):
+    if engine == oracle:
+        return
+    for number, (ours, theirs) in enumerate(zip(engine.waves, oracle.waves, strict=False), 1):
+        # Causes come before their effects.
+        for field in ("before", "matched", "made", "fired", "hit", "cleared", *theirs._fields):
+            what = f"after the move {oracle.move}, `{field}` of wave {number}"
+            require_same(what, getattr(ours, field), getattr(theirs, field), theirs.before)
+    require_same("the number of waves", len(engine.waves), len(oracle.waves), oracle.waves[-1].after)
+    for field in oracle._fields:
+        require_same(f"the turn's `{field}`", getattr(engine, field), getattr(oracle, field), oracle.waves[-1].after)
+
+
+def require_same_game(engine, oracle):
+    for name in TOTALS:
+        require_same(f"the game's `{name}`", getattr(engine, name), getattr(oracle, name))
+    require_same("the list of legal moves", engine.legal_moves(), oracle.legal_moves(), oracle.position)
+
+
+def refuses(error, action, *arguments):
+    try:
+        action(*arguments)
+    except error:
+        return True
+    return False
+
+
+def try_an_illegal_move(engine, oracle, rng):
+    """If the refusal left a trace, even in a random stream, the rest of the game shows it."""
+    row, col, (down, right) = rng.randrange(oracle.level.rows), rng.randrange(oracle.level.cols), rng.choice(STEPS)
+    move = (row, col, row + down, col + right)
+    if not is_legal(oracle.state, move):
+        require_same(f"refusing {move}", refuses(m3.IllegalMoveError, engine.play, move), True, oracle.position)
+
+
+def choose_move(oracle, rng):
+    """Any legal move, either way round, with a liking for pairs since random play seldom finds them."""
+    moves = oracle.listed
+    pairs = [m for m in moves if m[:2] != m[2:] and oracle.state[m[:2]].special and oracle.state[m[2:]].special]
+    move = rng.choice(pairs if pairs and rng.random() < 0.7 else moves)
+    return rng.choice((move, move[2:] + move[:2]))
+
+
+@contextmanager
+def how_to_repeat(call):
+    try:
+        yield
+    except Exception as error:
+        error.add_note(f"to repeat it: {call}")
+        raise
+
+
+def compare_game(keys, seed, number=0):
+    """Returns the oracle's finished game, or None if both agree that the level cannot be dealt."""
+    with how_to_repeat(f"compare_game({keys!r}, {seed}, {number})"):
+        return play_together(keys, seed, number)
+
+
+def play_together(keys, seed, number):
+    try:
+        oracle = Game(keys, seed, number)
+    except UndealableError:
+        require_same("refusing to deal", refuses(m3.LevelError, EngineGame, keys, seed, number), True)
+        return None
+    engine, rng = EngineGame(keys, seed, number), random.Random(f"{seed} {number}")
+    require_same_game(engine, oracle)
+    while not oracle.end_reason:
+        try_an_illegal_move(engine, oracle, rng)
+        move = choose_move(oracle, rng)
+        turn = engine.play(move)
+        require_same_turn(turn, oracle.play(move))
+        check_turn(oracle.level, turn)
+        require_same_game(engine, oracle)
+    return oracle

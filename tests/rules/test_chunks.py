@@ -1,0 +1,55 @@
+"""The results of compiled play with the random bot, against the oracle's games from the same seed."""
+
+import numpy as np
+import pytest
+
+import match3np as m3
+from match3np._bots.playing import play_chunk
+from match3np._engine.features import OWN_SPAWNERS
+from match3np._play.packing import features_of, pack_rules
+from tests.level_generator import any_level
+from tests.oracle.game import Game
+from tests.rules.chunks import COLUMNS, compare_chunk
+
+
+@pytest.mark.parametrize("seed", range(10_000, 10_060))
+def test_a_chunk_holds_the_oracle_s_games(seed):
+    compare_chunk(any_level(seed), seed, range(seed % 7, seed % 7 + 3), extra_moves=seed % 3 * 4)
+
+
+def test_extra_moves_go_on_through_chocolate_and_shuffles():
+    keys = {"board": "? ? ? ?\n? ? ? ?\n? ? ? ?\n? ? ? ?\nC ? ? ?", "moves": 3, "goals": {"red": 6}}
+    games = compare_chunk(keys, 3, range(60), extra_moves=6)
+    assert {"won", "out_of_moves"} <= {game.end_reason for game in games}
+    assert any(game.n_shuffles for game in games)
+
+
+def test_cells_cleared_more_often_than_a_small_counter_holds():
+    games = compare_chunk({"rows": 4, "cols": 4, "colors": 3, "moves": 300}, 0, range(3))
+    assert max(game.n_cleared for game in games) > 16 * 128
+
+
+def test_a_spawner_with_drops_gives_more_than_65536_pieces():
+    spawners = [{"columns": [5], "drops": {"ingredient": 0.998}}]
+    [game] = compare_chunk({"rows": 1, "cols": 12, "colors": 3, "moves": 400, "spawners": spawners}, 0, range(1))
+    assert game.state.n_spawned[0, 5] > 66_000
+
+
+def test_a_default_spawner_gives_more_than_65536_tiles():
+    """This would take the oracle long. The test above vouches for spawners with drops, and a cap of 0 makes a twin."""
+    plain = m3.Level(colors=3, moves=50_000)
+    twin = plain.replace(spawners=[{"drops": {"swirl": 0.5}, "caps": {"swirl": 0}}])
+    assert features_of(pack_rules(twin._layout)) & ~features_of(pack_rules(plain._layout)) & OWN_SPAWNERS
+    one, other = (play_chunk(level, m3.bots.random(), 0, 0, 1).cleared_counts for level in (plain, twin))
+    assert one.sum(axis=0).min() > 66_000
+    assert np.array_equal(one, other)
+
+
+def test_simulate_reports_the_oracle_s_games():
+    keys = {"rules": "saga", "moves": 8, "goals": {"red": 12}}
+    results = m3.simulate(m3.Level(**keys), bot="random", n_games=30, rng=11, workers=2)
+    games = [Game(keys, 11, number).play_out() for number in range(30)]
+    for name in COLUMNS:
+        assert results.games[name].tolist() == [getattr(game, name) for game in games]
+    assert results.win_rate == pytest.approx(np.mean([game.end_reason == "won" for game in games]))
+    assert [turn.move for turn in results.replay(17).turns] == [turn.move for turn in games[17].turns]

@@ -1,0 +1,19 @@
+"""A seed gives the same game for as long as the rules version stays the same."""
+
+import tomllib
+
+import pytest
+
+from tests.golden import LEVELS, SEED, engine_playthrough, playthrough
+from tests.oracle.game import Game
+
+
+def oracle_playthrough(path):
+    return playthrough(Game(tomllib.loads(path.read_text(encoding="utf-8")), SEED).play_out().turns)
+
+
+@pytest.mark.parametrize("play", [engine_playthrough, oracle_playthrough])
+@pytest.mark.parametrize("level", LEVELS, ids=lambda path: path.stem)
+def test_a_recorded_game_plays_the_same(level, play):
+    recorded = level.with_suffix(".txt").read_text(encoding="utf-8")
+    assert play(level) == recorded, "if that is meant, raise RULES_VERSION and run `python -m tests.golden`"
