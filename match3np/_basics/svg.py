@@ -26,7 +26,7 @@ CARD = "#1b1f3b"
 _ROOT_STYLE = (
     'stroke-linejoin="round" stroke-linecap="round" font-family="system-ui,Segoe UI,Helvetica,Arial,sans-serif"'
 )
-_PAGE_PIXELS = 880
+_PAGE_PIXELS = 750
 _GAP = 18
 _LINE_PIXELS = 18
 _CAPTION_PIXELS = 13
@@ -147,6 +147,7 @@ def _card(sprites: Sprites, body: str, width: float, height: float, description:
     return (
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width:g}" height="{height:g}" viewBox="0 0 {width:g} {height:g}" {_ROOT_STYLE} '
+        'style="max-width:100%;height:auto" '
         f'role="img" aria-label="{escape(printable(description[:_DESCRIPTION_LETTERS]))}">{sprites.definitions()}'
         f'<rect width="{width:g}" height="{height:g}" rx="14" fill="{CARD}"/>{body}</svg>'
     )
@@ -203,7 +204,7 @@ def turn_svg(panels: Sequence[tuple[Any, ...]], *, note: str = "") -> str:
 
 
 def _cell_pixels(side: int, n_boards: int) -> int:
-    """Few boards are drawn large, and many small enough for four to a row, unless their tiles would be unreadable."""
+    """Few boards are drawn large, and many small enough for three or four to a row, unless their tiles would be unreadable."""
     if n_boards == 1:
         return max(6, min(40, 720 // side))
-    return max(6, min(30, (270 if n_boards <= 3 else 198) // side), min(16, 400 // side))
+    return max(6, min(28, (340 if n_boards == 2 else 228) // side), min(18, 340 // side))

@@ -60,7 +60,22 @@ def _portal(number: int, entrance: bool) -> str:
     return scaled(ring + arrows + label(letter, 19, ink), 1, y=47 if entrance else -47)
 
 
-_CHAINS = "M-41-41L41 41M41-41L-41 41"
+def _lock() -> str:
+    """A cage, with the padlock in a corner so that the tile's shape still shows."""
+    cage = "M-32-43h64q11 0 11 11v64q0 11-11 11h-64q-11 0-11-11v-64q0-11 11-11zM-15-43v86M15-43v86"
+    shackle = "M-8 0v-7a8 8 0 0 1 16 0v7"
+    padlock = (
+        f'<path d="{shackle}" fill="none" stroke="{INK}" stroke-width="10"/>'
+        f'<path d="{shackle}" fill="none" stroke="#eef1fb" stroke-width="4.5"/>'
+        f'<rect x="-15" y="-3" width="30" height="24" rx="5" fill="#ffc53d" stroke="{INK}" stroke-width="3"/>'
+        f'<path d="M0 6v6" stroke="{INK}" stroke-width="5"/>'
+    )
+    return (
+        f'<path d="{cage}" fill="none" stroke="{INK}" stroke-width="9" opacity=".7"/>'
+        f'<path d="{cage}" fill="none" stroke="#cdd4ea" stroke-width="5"/>' + scaled(padlock, 1.1, 29, 25)
+    )
+
+
 _FIXED = {
     "*": color_bomb(),
     "C": _chocolate(),
@@ -82,14 +97,7 @@ _FIXED = {
         '<circle cx="-14" cy="11" r="14" fill="#c9183b"/><circle cx="14" cy="14" r="14" fill="#e8294d"/>'
         '<path d="M-21 8l3-3M7 11l3-3" stroke="#fff" stroke-width="4" opacity=".8"/>'
     ),
-    "lock": (
-        f'<path d="{_CHAINS}" stroke="{INK}" stroke-width="10" opacity=".8"/>'
-        f'<path d="{_CHAINS}" stroke="#dbe1f2" stroke-width="6" stroke-dasharray="7 8"/>'
-        f'<path d="M-8 0v-7a8 8 0 0 1 16 0v7" fill="none" stroke="{INK}" stroke-width="9"/>'
-        '<path d="M-8 0v-7a8 8 0 0 1 16 0v7" fill="none" stroke="#eef1fb" stroke-width="4"/>'
-        f'<rect x="-14" y="-3" width="28" height="22" rx="5" fill="#eef1fb" stroke="{INK}" stroke-width="3"/>'
-        f'<path d="M0 5v6" stroke="{INK}" stroke-width="5"/>'
-    ),
+    "lock": _lock(),
     "exit": (
         f'<circle cy="51" r="15" fill="#3fd67c" stroke="{INK}" stroke-width="3"/>'
         '<path d="M0 43v15m-7-6l7 7 7-7" fill="none" stroke="#fff" stroke-width="4"/>'

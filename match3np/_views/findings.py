@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from match3np._basics.text import printable
 from match3np._studies.display import counted, interval_name, percent, percent_range
 from match3np._studies.results import NEAR_MISS_PERCENT, Results
-from match3np._views.narration import goal_words
+from match3np._views.narration import goal_amount, goal_words
 
 # Each word, from the win rate at which it starts.
 _GRADES = ((0.9, "Very easy"), (0.65, "Easy"), (0.35, "Medium"), (0.12, "Hard"), (0.0, "Very hard"))
@@ -73,13 +73,13 @@ def figures(results: Results) -> list[Figure]:
     interval = f"{interval_name(results.confidence)}: {percent_range(results.win_rate_ci())}"
     rate = Figure("Win rate", percent(results.win_rate), interval)
     near = Figure(
-        "Near misses", percent(results.near_miss_rate), f"of games lost with {NEAR_MISS_PERCENT}% or more done"
+        "Near misses", percent(results.near_miss_rate), f"of games are lost with {NEAR_MISS_PERCENT}% or more done"
     )
     low, high = results.expected_attempts_ci()
     if not results.n_wins:
         return [rate, Figure("Attempts to win", f"{math.floor(low):,}+", "since no game was won"), near, points]
     attempts = Figure(
-        "Attempts to win", f"{results.expected_attempts:,.1f}", f"on average, from {low:,.2f} to {high:,.2f}"
+        "Attempts to win", f"{results.expected_attempts:,.2f}", f"on average, from {low:,.2f} to {high:,.2f}"
     )
     left = results.moves_left
     spread = f"8 in 10 wins have {left.quantile(0.1):,} to {left.quantile(0.9):,}"
@@ -139,7 +139,7 @@ def _obstacle(results: Results) -> Finding:
 
 def _goal_name(goal: dict[str, Any]) -> str:
     amount = goal["amount"]
-    return f"{amount if isinstance(amount, str) else format(amount, ',')} {goal_words(goal['goal'])}"
+    return f"all {goal_words(goal['goal'])}" if amount == "all" else goal_amount(goal["goal"], amount)
 
 
 def _move_limits(results: Results) -> Finding:

@@ -87,7 +87,9 @@ def _picks(results: Results) -> dict[str, int]:
         return {"A typical win": _median(wins, "moves_used"), "The narrowest win": int(wins["moves_used"].idxmax())}
     near = losses[losses["progress"] >= NEAR_MISS_PERCENT / 100]
     loss = (
-        {"A close loss": int(losses["progress"].idxmax())} if near.empty else {"A near miss": _median(near, "progress")}
+        {"The closest loss": int(losses["progress"].idxmax())}
+        if near.empty
+        else {"A near miss": _median(near, "progress")}
     )
     if wins.empty:
         return loss | {"A typical loss": _median(losses, "progress")}

@@ -16,6 +16,9 @@ _SPECIAL_WORDS: dict[int, str] = {
     Special.PRIMED: "second blast",
     Special.PRIMED_WIDE: "second blast",
 }
+_GOAL_NOUNS = {"score": "point", "color_bomb": "color bomb"} | {
+    f"{noun}s": noun for noun in ("lock", "crate", "swirl", "ingredient")
+}
 _LOSSES = {
     "out_of_moves": "Out of moves",
     "no_moves": "Lost, with no move left to make",
@@ -30,6 +33,12 @@ def about_game(game: Game, bot: object = None) -> str:
 
 def goal_words(name: str) -> str:
     return name.replace("_", " ")
+
+
+def goal_amount(name: str, amount: int) -> str:
+    """Such as "12 red", "1 crate" or "500 points"."""
+    noun = _GOAL_NOUNS.get(name)
+    return counted(amount, noun) if noun else f"{amount:,} {name}"
 
 
 def progress_text(goal: GoalProgress) -> str:
@@ -64,5 +73,5 @@ def ending_text(game: Game) -> str:
         return f"Won {spare}"
     if game.end_reason == "completed":
         return f"Finished with {counted(game.score, 'point')}"
-    lacking = ", ".join(f"{goal.amount - goal.done:,} {goal_words(goal.name)}" for goal in game.goals if not goal.met)
+    lacking = ", ".join(goal_amount(goal.name, goal.amount - goal.done) for goal in game.goals if not goal.met)
     return _LOSSES[str(game.end_reason)] + (f": {lacking} short" if lacking else "")

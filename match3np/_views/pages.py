@@ -17,11 +17,12 @@ from match3np._views.film import film
 from match3np._views.narration import ending_text
 
 # Plots are drawn in colors that nothing else uses, which then give way to the page's own.
-_INK, _GROUND = "#010203", "#fdfcfb"
+_INK, _SOFT, _GROUND = "#010203", "#030201", "#fdfcfb"
 _PLOT_STYLE = {
-    **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), _INK),
+    **dict.fromkeys(("axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), _SOFT),
     **dict.fromkeys(("axes.edgecolor", "xtick.color", "ytick.color"), "#8a90a6"),
-    **{"axes.facecolor": _GROUND, "svg.fonttype": "none", "svg.hashsalt": "match3np", "font.size": 9.5},
+    **{"text.color": _INK, "axes.facecolor": _GROUND},
+    **{"svg.fonttype": "none", "svg.hashsalt": "match3np", "font.size": 9.5},
 }
 
 
@@ -84,5 +85,6 @@ def _for_inlining(svg: str) -> str:
 
 
 def _restyled(tag: str) -> str:
-    tag = re.sub(r'^<g id="[^"]*"', "<g", tag.replace(_INK, "var(--soft)").replace(_GROUND, "var(--card)"))
+    tag = tag.replace(_INK, "var(--ink)").replace(_SOFT, "var(--soft)").replace(_GROUND, "var(--card)")
+    tag = re.sub(r'^<g id="[^"]*"', "<g", tag)
     return re.sub(r"'DejaVu Sans'[^;\"]*", "system-ui, sans-serif", tag)

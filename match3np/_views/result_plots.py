@@ -25,8 +25,8 @@ _DISTRIBUTIONS = {
     "shuffles": ("Shuffles", "games"),
 }
 _MAPS = {
-    "cleared": ("Times cleared in a game", ("#eef0ff", "#9aa4f5", "#4b55d0", "#23286e")),
-    "unfinished": ("Share of losses with work left here", ("#fff2e8", "#ffb27d", "#e5405e", "#7a1538")),
+    "cleared": ("Times cleared in a game", "#4450dc"),
+    "unfinished": ("Share of losses with work left here", "#d82a4c"),
 }
 _MOST_BARS = 50
 _TAIL = 0.999  # rarer values than this share one bar, or a single outlier would flatten the rest
@@ -112,18 +112,18 @@ def heat_map(results: Results, of: str = "cleared", *, ax: "Axes | None" = None)
     from matplotlib.colors import LinearSegmentedColormap
 
     axes.checked("results", results, Results, "simulate")
-    meaning, shades = axes.choice("of", of, _MAPS)
+    meaning, shade = axes.choice("of", of, _MAPS)
     rows, cols = results.level.shape
     ax = axes.axes(ax, (max(3.6, 0.42 * cols + 0.7), 0.42 * rows + 1))
     values = np.ma.masked_where(results.level._layout.start.board == HOLE, getattr(results, f"{of}_map"))
     top = values.max() or 1
-    colors = LinearSegmentedColormap.from_list(of, shades)
+    colors = LinearSegmentedColormap.from_list(of, [f"{shade}18", shade])  # from nearly clear, to suit any ground
     edges = np.arange(cols + 1) - 0.5, np.arange(rows + 1) - 0.5
     ax.pcolormesh(*edges, values, cmap=colors, vmin=0, vmax=top, edgecolors=ax.get_facecolor(), linewidth=1.5)
     for row, col in np.argwhere(values.filled(0)):
         value = values[row, col]
-        text = f"{value:.0%}" if of == "unfinished" else f"{value:.{1 if top < 100 else 0}f}"
-        ink = "white" if value > 0.55 * top else "#1b1f3b"
+        text = f"{value:.{1 if top < 100 else 0}f}" if of == "cleared" else f"{value:.0%}" if value > 0.005 else "<1%"
+        ink = "white" if value > 0.65 * top else None
         ax.text(col, row, text, ha="center", va="center", color=ink, fontsize=8 if max(rows, cols) <= 10 else 6)
     ax.set(aspect="equal", xticks=range(cols), yticks=range(rows), xlabel=meaning, ylim=(rows - 0.5, -0.5))
     ax.set_title(_title(ax, results), loc="left", fontweight="bold", fontsize="medium")

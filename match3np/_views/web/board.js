@@ -24,7 +24,7 @@ class Board {
     this.svg.style.maxWidth = `${width * Math.min(0.52, 5.4 / Math.max(rows, cols))}px`;
     this.svg.innerHTML = film.definitions + film.floor; // our own artwork, with no text of a user's in it
     this.jelly = svgElement(this.svg, "g");
-    this.marks = svgElement(this.svg, "g");
+    this.marks = svgElement(this.svg, "g", { class: "m3-marks" });
     // An inner picture clips the pieces that wait above the board.
     const box = { x: -CELL / 2, y: -CELL / 2, width: cols * CELL, height: rows * CELL };
     this.pieces = svgElement(this.svg, "svg", { ...box, viewBox: Object.values(box).join(" "), class: "m3-pieces" });
@@ -69,7 +69,10 @@ class Board {
 
   mark(cells, kind) {
     this.marks.replaceChildren();
-    for (const cell of cells) this.place(this.marks, cell, "glow").setAttribute("class", `m3-${kind}`);
+    for (const cell of cells) {
+      const mark = this.place(this.marks, cell, "glow");
+      if (kind !== "hit") svgElement(mark, "rect", { x: -47, y: -47, width: 94, height: 94, rx: 13, class: `m3-${kind}` });
+    }
   }
 
   /** Resolves when the animation is over. A timer, since animations in a hidden tab never finish. */
