@@ -204,7 +204,7 @@ def turn_svg(panels: Sequence[tuple[Any, ...]], *, note: str = "") -> str:
 
 
 def _cell_pixels(side: int, n_boards: int) -> int:
-    """Few boards are drawn large, and many small enough for three or four to a row, unless their tiles would be unreadable."""
+    """One board is drawn large, and many three or four to a row, unless their tiles would be too small to read."""
     if n_boards == 1:
         return max(6, min(40, 720 // side))
     return max(6, min(28, (340 if n_boards == 2 else 228) // side), min(18, 340 // side))

@@ -38,9 +38,9 @@ def test_win_rate_has_the_curve_and_its_band(results, ax):
 
 def test_two_runs_share_axes(results, ax):
     m3.plot.win_rate(results, ax=ax)
-    m3.plot.win_rate(m3.simulate(SMALL, n_games=50, rng=1), ax=ax, label="_other")
+    m3.plot.win_rate(m3.simulate(SMALL.replace(name="Other"), n_games=50, rng=1), ax=ax, label="_other")
     assert legend(ax) == ["random", " _other"]
-    assert ax.get_title(loc="left") == "Small"
+    assert ax.get_title(loc="left") == "random"
 
 
 def test_without_ax_a_plot_gets_a_figure(results):
