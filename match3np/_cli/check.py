@@ -72,7 +72,7 @@ def _read_band(context: click.Context, _: click.Parameter, text: str | None) -> 
 @bot_option()
 @games_option(10_000, "Games of each level, for --win-rate.")
 @click.option(
-    "--seed", type=click.IntRange(min=0), default=0, metavar="S", help="[default: 0, so that a check can be repeated]"
+    "--seed", type=click.IntRange(min=0), default=0, metavar="S", help="Decides the deals and games. [default: 0]"
 )
 @workers_option
 @json_option

@@ -118,6 +118,14 @@ def test_fixed_tiles_without_a_move_are_dealt_at_random(imported):
     assert "no legal move" in notes
 
 
+def test_a_random_tile_that_no_color_fits_is_fixed(imported):
+    names = {"R": "RedCandy", "G": "GreenCandy", "B": "BlueCandy", "?": "RandomCandy"}
+    tiles = [tile(name=names[letter]) for letter in "RR?GG??B????B??"]
+    level, notes = imported(candy(tiles, availableColors=["Red", "Green", "Blue"]))
+    assert "every color would complete a run at (0, 2)" in notes
+    assert m3.Game(level, rng=0).board[0].tolist() == [1, 1, 1, 2, 2]
+
+
 REFUSED = [
     (GARDEN.replace("LIMIT 0/18", "LIMIT 1/60"), "line 3, LIMIT: a time limit (60 seconds) is not supported"),
     (GARDEN.replace("MODE 3", "MODE 4"), "line 1, MODE"),

@@ -1,7 +1,7 @@
 """A kit's level on its way to being ours, and what it takes to make it play by our rules."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from match3np._basics.cells import COLOR_NAMES, Blocker
@@ -62,7 +62,8 @@ def make_playable(draft: Draft) -> None:
     """Change whatever our rules would refuse or could never finish, and note each change."""
     _uncover_jelly(draft)
     _complete_colors(draft)
-    _ease_deal(draft)
+    _fix_undealable_cells(draft)
+    _loosen_dead_start(draft)
     if draft.stones_fall:
         _refill_under_stones(draft)
     _open_exits(draft)
@@ -93,15 +94,18 @@ def _complete_colors(draft: Draft) -> None:
             draft.notes.append(f"{color} is added to the colors, since a level needs {MIN_COLORS_TO_REFILL}")
 
 
-def _ease_deal(draft: Draft) -> None:
-    """A kit shuffles a board that starts without a move, and lets a random tile complete a run. Our deal won't."""
-    layout = draft.layout()
-    if not could_have_move(layout):
-        plain = [(row, col) for row, col in cells_of(layout.start.board > 0) if draft.board[row][col].isdigit()]
-        for row, col in plain:
-            draft.board[row][col] = "?"
-        if plain:
-            draft.notes.append("the fixed tiles leave no legal move, so they are dealt at random")
+def _loosen_dead_start(draft: Draft) -> None:
+    """A kit shuffles a board that starts without a move, where our deal would give up."""
+    if could_have_move(draft.layout()):
+        return
+    loosened = [["?" if token.isdigit() else token for token in row] for row in draft.board]
+    if could_have_move(replace(draft, board=loosened).layout()):
+        draft.board = loosened
+        draft.notes.append("the fixed tiles leave no legal move, so they are dealt at random")
+
+
+def _fix_undealable_cells(draft: Draft) -> None:
+    """A kit lets a random tile complete a run, and our deal does not."""
     while cells := undealable_cells(draft.layout()):
         row, col = cells[0]
         color = next(color for color in COLOR_NAMES if color in draft.colors)

@@ -10,9 +10,11 @@ _Colors = dict[Cell, set[int]]
 
 
 def _possible_colors(layout: Layout) -> _Colors:
+    """Each tile's color or, for a random one, the colors that complete no run with fixed tiles."""
     board = layout.start.board
     in_play = {color for color, weight in enumerate(layout.weights, 1) if weight}
-    return {cell: {int(board[cell])} for cell in cells_of(board > 0)} | dict.fromkeys(cells_of(layout.dealt), in_play)
+    fixed = {cell: {int(board[cell])} for cell in cells_of(board > 0)}
+    return fixed | {cell: in_play - _run_colors(fixed, cell) for cell in cells_of(layout.dealt)}
 
 
 def _partners(cell: Cell) -> Iterator[tuple[Cell, Cell]]:
@@ -31,9 +33,7 @@ def _run_colors(colors: _Colors, cell: Cell, *, without: Cell | None = None) -> 
 
 def undealable_cells(layout: Layout) -> list[Cell]:
     """The random cells at which fixed tiles rule out every color."""
-    colors = _possible_colors(layout)
-    fixed = {cell: colors[cell] for cell in cells_of(layout.start.board > 0)}
-    return [cell for cell in cells_of(layout.dealt) if colors[cell] <= _run_colors(fixed, cell)]
+    return [cell for cell, colors in _possible_colors(layout).items() if not colors]
 
 
 def could_have_move(layout: Layout) -> bool:
