@@ -42,11 +42,12 @@ class Part:
     games: range
     tally: Tally
     chunk: Chunk | None  # only if the rows are kept
-    seconds: float
+    games_a_second: float
 
 
 def play_part(job: Job, games: range, keep_games: bool, stop: Stop | None = None) -> Part:
     """Play these games in this thread."""
     start = time.perf_counter()
     chunk = play_chunk(job.level, job.bot, job.seed, games.start, len(games), extra_moves=job.extra_moves, stop=stop)
-    return Part(games, Tally.of(chunk), chunk if keep_games else None, time.perf_counter() - start)
+    speed = len(games) / max(time.perf_counter() - start, 1e-6)
+    return Part(games, Tally.of(chunk), chunk if keep_games else None, speed)

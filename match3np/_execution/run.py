@@ -53,4 +53,4 @@ class Run:
         if self.rows is not None and part.chunk is not None:
             self.rows.put(part.games, part.chunk)
         self.played = self.played.plus(part.games, part.tally) if self.played else Played((part.games,), part.tally)
-        self.games_a_second = len(part.games) / max(part.seconds, 1e-6)
+        self.games_a_second = part.games_a_second

@@ -7,6 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
 from match3np._basics.arguments import flag, whole_number
+from match3np._bots.bot import Bot
 from match3np._execution.cluster import Cluster
 from match3np._execution.job import Part, play_part
 from match3np._execution.progress import Progress
@@ -16,9 +17,9 @@ from match3np._level.level import warn
 
 MAX_WORKERS = 1024
 FIRST_CHUNK = 64  # games, before their cost is known
-MAX_CHUNK = 32_768
+MAX_CHUNK = 65_536
 POLICY_CHUNK = 2048  # fixed, so that a policy with state sees the same batches on every machine
-_SHORTEST_SHARE = 0.05  # of the usual time of a chunk: below this, splitting costs more than it gains
+_SHORTEST_SHARE = 0.03  # of the usual time of a chunk: below this, splitting costs more than it gains
 _WAKE_SECONDS = 0.1
 
 
@@ -30,6 +31,7 @@ class Runner:
         self._progress = Progress(None if progress is None else flag("progress", progress))
         self._pool: Threads | Cluster = Threads(workers) if client is None else Cluster(client)
         self._in_flight: dict[Future[Part], Run] = {}
+        self._moves_a_second: dict[Bot, float] = {}  # as if every game used all its moves
         self.after_chunk: Callable[[Run], None] = lambda run: None
 
     def __enter__(self) -> "Runner":
@@ -61,13 +63,19 @@ class Runner:
             width = self._pool.width()
             while work and len(self._in_flight) < 2 * width:
                 run, gap = work.popleft()
-                size = _chunk_size(run.games_a_second, self._pool.chunk_seconds, math.ceil(unsent / width))
+                size = _chunk_size(self._speed_of(run), self._pool.chunk_seconds, math.ceil(unsent / width))
                 if gap[size:]:
                     work.appendleft((run, gap[size:]))
                 self._in_flight[self._pool.submit(run.job, gap[:size], run.rows is not None)] = run
                 unsent -= len(gap[:size])
             for future in wait(self._in_flight, _WAKE_SECONDS, FIRST_COMPLETED).done:
                 self._collect(future)
+
+    def _speed_of(self, run: Run) -> float | None:
+        """Games a second on one thread: as measured, or a cautious guess from the bot's speed on another level."""
+        if run.games_a_second is None and run.job.bot in self._moves_a_second:
+            return self._moves_a_second[run.job.bot] / run.job.level.moves / 4
+        return run.games_a_second
 
     def _play_here(self, run: Run, games: range) -> None:
         if isinstance(self._pool, Cluster):
@@ -84,6 +92,7 @@ class Runner:
     def _add(self, run: Run, part: Part) -> None:
         run.add(part)
         self.after_chunk(run)
+        self._moves_a_second[run.job.bot] = part.games_a_second * run.job.level.moves
         self._progress.advance(len(part.games))
 
 

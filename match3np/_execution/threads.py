@@ -10,7 +10,7 @@ from match3np._execution.job import Job, Part, play_part
 class Threads:
     """A pool of threads. Even a single worker gets one, which leaves the calling thread free for Ctrl-C."""
 
-    chunk_seconds = 0.1
+    chunk_seconds = 0.2
 
     def __init__(self, workers: int | None) -> None:
         self._workers = workers or usable_cores()

@@ -174,7 +174,7 @@ def calibrate(
     attempts, wins = np.array([counts for _, counts in played], float).T
     simulated = np.array([results.n_wins for results in all_results], float).reshape(-1, len(played))
     fit = fit_skill(attempts, wins / attempts, simulated, look.n_games)
-    _warn_if_past_the_range(fit, wins / attempts)
+    _warn_if_past_the_range((wins / attempts).mean(), simulated.mean(axis=1) / look.n_games)
     return Calibration(_at_skill(bot, fit.skill), seed, played, fit, look)
 
 
@@ -188,7 +188,11 @@ def _require_goals(entries: list[Entry]) -> None:
             raise ValueError(f"{entry.file or entry.name} has no goals, so it has no win rate")
 
 
-def _warn_if_past_the_range(fit: SkillFit, observed: Floats) -> None:
-    if fit.skill in (0, 1):
-        rates = f"players won {percent(observed.mean())} on the mean level, and the bot {percent(fit.fitted.mean())}"
-        warn(f"the best fit is the bot's {'highest' if fit.skill else 'lowest'} skill, so it may not reach: {rates}")
+def _warn_if_past_the_range(observed: float, by_skill: Floats) -> None:
+    """Both are means over the levels."""
+    if not by_skill.min() <= observed <= by_skill.max():
+        warn(
+            f"the players won {percent(observed)} on the mean level, but the bot wins from {percent(by_skill.min())} "
+            f"to {percent(by_skill.max())} over all its skills, so its forecasts will be too "
+            + ("low" if observed > by_skill.max() else "high")
+        )

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from pathlib import PurePath
 
 from match3np._level.level import warn
 from match3np._studies.level_sets import Entry
 from match3np._studies.plays import Plays
 
-_NUMBERED = re.compile(r"(?:level|lvl|l|#)? ?0*([0-9]{1,18})(?:[.,]0+)?")
+_NUMBERED = re.compile(r"(?:level|lvl|l|#)? ?([0-9]{1,18}(?:[.,][0-9]{1,18})?(?:e\+?[0-9]{1,2})?)")
 
 
 def match_plays(plays: Mapping[str, Plays], entries: Sequence[Entry]) -> dict[int, Plays]:
@@ -61,7 +62,10 @@ def _plain(name: str) -> str:
 
 def _number_meant(name: str) -> str:
     found = _NUMBERED.fullmatch(_plain(name))
-    return found[1] if found and not name.startswith("-") else ""
+    if not found or name.startswith("-") or re.fullmatch(r"\d+[.,]000", found[1]):  # which may be thousands
+        return ""
+    number = Decimal(found[1].replace(",", "."))
+    return str(int(number)) if number == int(number) else ""
 
 
 def _only_number(name: str) -> str:

@@ -20,7 +20,7 @@ HEADINGS = {
     "wins": ("wins", "win", "won", "successes", "success", "passes", "completions"),
 }
 _COUNT_WORDS = re.compile(r"^(?:numberof|num|total|sum|n)|(?:count|total|sum)$")
-_TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum|all):?", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum):?", re.IGNORECASE)
 
 Row = tuple[str, Sequence[str]]  # where it stands, and its cells
 

@@ -1,0 +1,70 @@
+"""Each study's command gives what its function does."""
+
+import json
+
+import pandas as pd
+import pytest
+
+import match3np as m3
+from tests.cli.running import run
+from tests.studies.levels import SMALL
+
+FEW = ["--games", 400, "--seed", 3]
+SAME = {"n_games": 400, "rng": 3}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "levels").mkdir()
+    for moves in (6, 8, 10):
+        m3.write_level(SMALL.replace(name=f"In {moves}", moves=moves), f"levels/{moves}.toml")
+
+
+def test_simulate(capsys):
+    results = m3.simulate("levels/10.toml", "greedy", extra_moves=2, **SAME)
+    command = ["simulate", "levels/10.toml", "--bot", "greedy", "--extra-moves", 2, "--workers", 2, *FEW]
+    assert run(capsys, *command, "-o", "run.parquet") == (0, f"{results}\n", "")
+    assert m3.read_results("run.parquet") == results
+    printed = json.loads(run(capsys, *command, "--json").out)
+    assert printed == results.summary()
+    assert (printed["n_games"], printed["win_rate_ci"]) == (400, list(results.win_rate_ci()))
+
+
+def test_simulate_without_a_level_plays_a_bundled_one_with_goals(capsys):
+    done = run(capsys, "simulate", *FEW)
+    assert done.status == 0 and m3.example_level().name in done.out and "95% interval" in done.out
+
+
+def test_compare(capsys):
+    comparison = m3.compare("levels/8.toml", "levels/10.toml", **SAME)
+    assert run(capsys, "compare", "levels/8.toml", "levels/10.toml", *FEW, "-o", "out.csv").out == f"{comparison}\n"
+    assert pd.read_csv("out.csv")["difference_low"][0] == pytest.approx(comparison.difference_ci()[0])
+    bots = json.loads(run(capsys, "compare", "levels/8.toml", "--variant-bot", "greedy", "--json", *FEW).out)
+    assert bots["variant"]["bot"] == "greedy" and bots["difference_ci"][0] > 0
+
+
+def test_sweep(capsys):
+    table = m3.sweep("levels", {"goals.red": [5, 9, 13], "rules.chain": [False, True]}, **SAME)
+    command = ["sweep", "levels", "--set", "goals.red=5:13:4", "--set", "rules.chain=off,on", "--path", "kept", *FEW]
+    assert "Sweep of 3 levels" in run(capsys, *command, "-o", "table.parquet").out
+    assert pd.read_parquet("table.parquet").equals(table)
+    assert [row["n_wins"] for row in json.loads(run(capsys, *command, "--json").out)["rows"]] == list(table["n_wins"])
+
+
+@pytest.mark.filterwarnings("default")
+def test_tune(capsys):
+    assert "Wrote tuned.toml" in run(capsys, "tune", "levels/6.toml", "--target", "50%", *FEW, "-o", "tuned.toml").out
+    assert m3.read_level("tuned.toml") == m3.tune("levels/6.toml", 0.5, **SAME).level
+    missed = run(capsys, "tune", "levels/6.toml", "--target", 0.9, "--bounds", "2:7", "--json", *FEW)
+    assert missed.status == 1 and json.loads(missed.out)["reached"] is False and "out of reach" in missed.err
+
+
+def test_calibrate_forecasts_the_levels_without_plays(capsys, tmp_path):
+    wins = [m3.simulate(f"levels/{moves}.toml", "human", 1000, rng=0).n_wins for moves in (6, 10)]
+    (tmp_path / "plays.csv").write_text(f"level,attempts,wins\n6,1000,{wins[0]}\n10,1000,{wins[1]}\n")
+    fit = m3.calibrate("plays.csv", "levels", **SAME)
+    printed = json.loads(run(capsys, "calibrate", "plays.csv", "levels", "--json", *FEW).out)
+    assert printed == {**fit.summary(), "forecasts": fit.predict("levels/8.toml").to_dict("records")}
+    assert run(capsys, "calibrate", "plays.csv", "levels", *FEW, "-o", "fit.csv").out.startswith(str(fit))
+    assert pd.read_csv("fit.csv")["level"].tolist() == ["In 6", "In 10", "In 8"]

@@ -1,0 +1,25 @@
+"""Writes the stored results files of the current format: `python -m tests.studies.stored_results`.
+
+Run it when the format or the rules version goes up. The older files stay, and must still open.
+"""
+
+import match3np as m3
+from match3np._basics.seeds import RULES_VERSION
+from match3np._studies.results_file import FORMAT
+from tests.studies.levels import ROOT, SMALL, first_legal
+
+FOLDER = ROOT / "tests" / "fixtures"
+BOTS = {"greedy": "greedy", "policy": first_legal}
+
+
+def fresh(kind):
+    return m3.simulate(SMALL.replace(rules="saga", moves=6), BOTS[kind], 20, rng=2**70 + 1)
+
+
+def current_file(kind):
+    return FOLDER / f"results-format-{FORMAT}-rules-{RULES_VERSION}-{kind}.parquet"
+
+
+if __name__ == "__main__":
+    for kind in BOTS:
+        fresh(kind).save(current_file(kind))

@@ -1,0 +1,78 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+import match3np as m3
+from match3np._studies.level_sets import Entry
+from match3np._studies.matching import match_plays
+from match3np._studies.plays import Plays
+from match3np._studies.skill_fit import SIMULATED_SKILLS, fit_skill, forecast_interval
+from tests.studies.levels import SMALL
+
+LEVELS = [m3.Level(name=f"Level {n}", rows=8, cols=8, moves=6, goals={"red": 5 + 2 * n}) for n in range(1, 7)]
+
+
+def simulated_players(bot, levels):
+    wins = [m3.simulate(level, bot, 2000, rng=100 + n).n_wins for n, level in enumerate(levels)]
+    return pd.DataFrame({"level": [level.name for level in levels], "attempts": 2000, "wins": wins})
+
+
+@pytest.mark.parametrize("skill", [0.3, 0.7])
+def test_a_known_skill_is_recovered_and_forecasts_a_new_level(skill):
+    players = simulated_players(f"human:{skill}", LEVELS)
+    fit = m3.calibrate(players[:5], LEVELS, n_games=1000, rng=0)
+    low, high = fit.skill_ci(0.99)
+    assert low <= skill <= high and fit.skill == pytest.approx(skill, abs=0.1)
+    assert fit.bot == m3.bots.human(fit.skill)
+    assert fit.held_out_error == pytest.approx((fit.levels["held_out"] - fit.levels["observed"]).abs().mean())
+    assert fit.held_out_error < 0.03 < fit.naive_error
+    forecast = fit.predict(LEVELS[5]).iloc[0]
+    assert forecast["win_rate_low"] <= players["wins"][5] / 2000 <= forecast["win_rate_high"]
+
+
+@pytest.mark.parametrize(("attempts", "misfit"), [(30, 0), (5000, 0), (10**6, 0.3)])
+def test_the_intervals_cover_on_known_curves_even_when_the_bot_fits_badly(attempts, misfit):
+    rng, truth, hits = np.random.default_rng(0), 0.45, []
+    for _ in range(300):
+        ease = rng.normal(-1.3, 0.9, 13)
+        simulated = rng.binomial(2000, expit(ease[:12] + 3 * SIMULATED_SKILLS[:, None])).astype(float)
+        observed = rng.binomial(attempts, expit(ease + 3 * truth + rng.normal(0, misfit, 13))) / attempts
+        fit = fit_skill(np.full(12, float(attempts)), observed[:12], simulated, 2000)
+        forecast = rng.binomial(2000, expit(ease[12] + 3 * fit.skill)) / 2000
+        skills, rates = fit.interval(0.1), forecast_interval(forecast, 2000, observed[:12], fit, 0.1)
+        hits.append((skills[0] <= truth <= skills[1], rates[0] <= observed[12] <= rates[1]))
+    assert all(0.86 < coverage < 0.99 for coverage in np.mean(hits, axis=0))
+
+
+def test_a_held_out_level_has_no_say_in_its_own_forecast():
+    simulated = np.outer(SIMULATED_SKILLS, [1e6, 1e6])
+    fit = fit_skill(np.array([1e6, 1e6]), np.array([0.25, 0.75]), simulated, 10**6)
+    assert fit.skill == pytest.approx(0.5, abs=0.01)
+    assert fit.held_out == pytest.approx([0.75, 0.25], abs=0.01)
+
+
+def test_players_beyond_the_bot_draw_a_warning():
+    players = pd.DataFrame({"level": [5, 6], "attempts": 500, "wins": 500})
+    with pytest.warns(m3.Match3Warning, match="forecasts will be too low"):
+        assert m3.calibrate(players, LEVELS, n_games=200, rng=0).skill > 0.8
+
+
+def test_levels_are_found_by_file_name_or_number():
+    entries = [Entry(SMALL, "Gate", "level_01.toml"), Entry(SMALL, "Moat", "level_02.toml"), Entry(SMALL, "Keep", "")]
+    names = ["LEVEL_01", "level_01.toml", "1.0", "1E+00", "Level\xa0\uff12", "moat", "keep", "bonus 2", "1.2"]
+    with pytest.warns(m3.Match3Warning, match=r"no level for the plays of 'bonus 2', '1.2'"):
+        matched = match_plays(dict.fromkeys(names, Plays(10, 1)), entries)
+    assert matched == {0: (40, 4), 1: (20, 2), 2: (10, 1)}
+    with pytest.raises(ValueError, match="could be both"):
+        match_plays({"1": Plays(1, 1)}, [*entries, Entry(SMALL, "Pit", "bonus1.toml")])
+    with pytest.raises(ValueError, match=r"at least 2 levels.*'level_01'"):
+        match_plays({"Tower": Plays(1, 1)}, entries)
+
+
+def test_only_the_human_bot_on_levels_with_goals_is_fitted():
+    players = pd.DataFrame({"level": ["a", "b"], "attempts": 5, "wins": 1})
+    with pytest.raises(ValueError, match="only the human bot"):
+        m3.calibrate(players, LEVELS, bot="greedy")
+    with pytest.raises(ValueError, match="b has no goals"):
+        m3.calibrate(players, {"a": SMALL, "b": "classic"})

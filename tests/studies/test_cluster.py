@@ -1,0 +1,84 @@
+"""Studies on a real Dask cluster of processes, on loopback."""
+
+import json
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+import match3np as m3
+from match3np._execution import cluster, runner
+from match3np._execution.run import Run
+from tests.cli.running import run
+from tests.studies.levels import SMALL, first_legal
+
+# Without a dashboard the scheduler still serves a few pages, by default on a fixed port.
+ON_LOOPBACK = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **ON_LOOPBACK) as local,
+        Client(local, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def test_every_study_gives_the_same_as_on_threads(client):
+    studies = [
+        lambda **where: m3.simulate(SMALL, "greedy", 3000, rng=1, extra_moves=2, **where),
+        lambda **where: m3.simulate(SMALL.replace(moves=11), precision=0.02, rng=1, **where),
+        lambda **where: m3.compare(SMALL, SMALL.replace(moves=11), n_games=500, rng=1, **where),
+        lambda **where: m3.tune(SMALL, 0.5, n_games=500, rng=1, **where),
+        lambda **where: m3.sweep(SMALL, {"moves": [8, 9]}, n_games=500, rng=1, **where).to_dict(),
+    ]
+    for study in studies:
+        assert study(client=client) == study()
+
+
+def test_the_command_takes_a_scheduler(client, capsys):
+    done = run(
+        capsys, "simulate", "classic", "--games", 500, "--seed", 1, "--json", "--scheduler", client.scheduler.address
+    )
+    assert json.loads(done.out) == m3.simulate("classic", n_games=500, rng=1).summary()
+
+
+def test_a_worker_with_other_rules_is_refused(client, monkeypatch):
+    monkeypatch.setattr(cluster, "RULES_VERSION", 99)
+    with pytest.raises(ValueError, match="and this machine by 99"):
+        m3.simulate(SMALL, n_games=10, client=client)
+
+
+def test_a_policy_plays_here_and_says_so(client):
+    with pytest.warns(m3.Match3Warning, match="not on the cluster"):
+        assert m3.simulate(SMALL, first_legal, 20, rng=0, client=client) == m3.simulate(SMALL, first_legal, 20, rng=0)
+
+
+def test_a_worker_killed_in_mid_run_changes_nothing(client, monkeypatch):
+    expected = m3.simulate(SMALL, n_games=60_000, rng=2)
+    victim = psutil.Process(next(iter(client.cluster.workers.values())).pid)
+    chunks, add = [], Run.add
+
+    def add_and_kill(run, part):
+        chunks.append(part.games)
+        if len(chunks) == 8:
+            victim.kill()
+        add(run, part)
+
+    monkeypatch.setattr(runner, "MAX_CHUNK", 2000)
+    monkeypatch.setattr(Run, "add", add_and_kill)
+    assert m3.simulate(SMALL, n_games=60_000, rng=2, client=client) == expected
+    assert len(chunks) > 20 and not psutil.wait_procs([victim], timeout=30)[1]
+
+
+def test_a_cluster_without_workers_or_a_closed_client_is_an_error(monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.5)
+    with (
+        LocalCluster(n_workers=0, **ON_LOOPBACK) as local,
+        Client(local, set_as_default=False) as client,
+        pytest.raises(ConnectionError, match="no worker"),
+    ):
+        m3.simulate(SMALL, n_games=10, client=client)
+    with pytest.raises(ConnectionError, match="closed"):
+        m3.simulate(SMALL, n_games=10, client=client)

@@ -1,0 +1,79 @@
+import pytest
+
+import match3np as m3
+from tests.studies.levels import SMALL, first_legal
+
+LONG = m3.Level(name="Long", moves=25, goals={"red": 24, "score": 1000})
+
+
+def unseen_rate(level, bot="random"):
+    return m3.simulate(level, bot, 20_000, rng=987, keep_games=False).win_rate
+
+
+@pytest.mark.parametrize("target", [0.1, 0.4, 0.9])
+def test_the_move_limit_is_the_best_one_on_unseen_seeds(target):
+    tuning = m3.tune(LONG, target=target, rng=0)
+    curve = m3.simulate(LONG, n_games=20_000, rng=987, extra_moves=40).win_rate_by_moves().set_index("moves")
+    errors = (curve["win_rate"] - target).abs()
+    assert tuning.reached and tuning.level == LONG.replace(moves=tuning.value)
+    assert errors[tuning.value] < errors.min() + 0.015
+    assert tuning.results.level == tuning.level and tuning.results.seed != tuning.seed
+
+
+@pytest.mark.parametrize(("setting", "target"), [("goals.red", 0.2), ("goals.score", 0.3), ("colors.red", 0.85)])
+def test_other_settings_hold_on_unseen_seeds(setting, target):
+    tuning = m3.tune(LONG, target, setting=setting, n_games=4000, rng=0)
+    assert tuning.reached and tuning.level.moves == 25
+    assert unseen_rate(tuning.level) == pytest.approx(target, abs=0.03)
+    assert tuning.value in tuning.trials["value"].tolist()
+
+
+def test_a_goal_of_all_becomes_a_number():
+    level = m3.Level(moves=6, jelly="1 1 1 1 1 1\n" * 6, goals={"jelly": "all"})
+    tuning = m3.tune(level, 0.5, setting="goals.jelly", n_games=2000, rng=0)
+    assert tuning.reached and 5 < tuning.level.goals["jelly"] < 36
+
+
+def test_a_policy_is_played_at_each_limit_that_is_tried():
+    tuning = m3.tune(SMALL, 0.5, bot=first_legal, n_games=300, rng=0)
+    for trial in tuning.trials.itertuples():
+        assert trial.win_rate == m3.simulate(SMALL.replace(moves=trial.value), first_legal, 300, rng=0).win_rate
+
+
+def test_the_level_is_written_and_the_search_repeats(tmp_path):
+    tuning = m3.tune(LONG, 0.5, n_games=1000, rng=0, path=tmp_path / "tuned.toml", workers=1)
+    assert m3.read_level(tmp_path / "tuned.toml") == tuning.level
+    assert tuning == m3.tune(LONG, 0.5, n_games=1000, rng=0, workers=3)
+
+
+@pytest.mark.parametrize(
+    ("level", "arguments", "phrase"),
+    [
+        (LONG.replace(goals={"red": 10**6}), {"target": 0.04}, "moves from 25 to 300"),
+        (LONG.replace(goals={"score": 10}), {"target": 0.4}, "nearest is 100.0%"),
+        (LONG, {"target": 0.9, "bounds": (5, 20)}, "at moves = 20"),
+        (SMALL.replace(goals={"red": 3}), {"target": 0.35, "tolerance": 0.01}, "falls between"),
+    ],
+)
+def test_a_target_out_of_reach_is_told_and_nothing_is_written(tmp_path, level, arguments, phrase):
+    with pytest.warns(m3.Match3Warning, match=f"out of reach.*{phrase}"):
+        tuning = m3.tune(level, **arguments, n_games=1000, rng=0, path=tmp_path / "tuned.toml")
+    assert not tuning.reached and "out of reach" in str(tuning)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "phrase"),
+    [
+        ({"target": 40}, "0.4 for 40%"),
+        ({"level": "classic"}, "no goals"),
+        ({"setting": "goals.blue"}, "its goals are red, score"),
+        ({"setting": "size"}, "cannot be tuned"),
+        ({"bounds": (9, 3)}, "high bound is 3"),
+        ({"path": "tuned.csv"}, "must end in .toml or .json"),
+        ({"path": "no such folder/tuned.toml"}, "there is no folder"),
+    ],
+)
+def test_bad_arguments_are_refused_before_any_game(arguments, phrase):
+    with pytest.raises(ValueError, match=phrase):
+        m3.tune(**{"level": LONG, "target": 0.4, "n_games": 10**12, **arguments})
