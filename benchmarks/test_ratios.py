@@ -1,5 +1,7 @@
 """Runs the races under pytest-benchmark. A missed target shows in the table, and fails nothing."""
 
+from pkgutil import resolve_name
+
 import pytest
 
 from benchmarks.races import RACES
@@ -10,7 +12,7 @@ def test_ratio(benchmark, request, name):
     race = RACES[name]
     ours, baseline = race.make_ours(), race.make_baseline()
     amount, baseline_amount = ours(), baseline()  # also compiles both
-    baseline_times, clock = [], request.config.getoption("benchmark_timer")
+    baseline_times, clock = [], resolve_name(request.config.getoption("benchmark_timer"))
 
     def time_baseline():
         start = clock()

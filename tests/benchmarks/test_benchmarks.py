@@ -1,4 +1,4 @@
-"""That the benchmarks compare like with like. Nothing here is timed."""
+"""That the benchmarks compare like with like. Nothing here depends on speed."""
 
 import json
 
@@ -10,6 +10,7 @@ import match3np as m3
 from benchmarks import plain_scans, races
 from match3np._cli import bench, bench_levels
 from tests.grid.boards import messy_boards
+from tests.robustness.processes import output_of, start
 
 
 @pytest.mark.parametrize("name", ["find_matches", "legal_move_mask"])
@@ -40,3 +41,9 @@ def test_the_bench_command():
     lines = CliRunner().invoke(bench.command, ["--seconds", "0", "--workers", "1"]).stdout.splitlines()
     assert lines[2].split()[:3] == ["Level", "Bot", "Threads"]
     assert [line[:24].strip() for line in lines[3:]] == [row["level"] for row in rows[::2]]
+
+
+def test_the_table_of_ratios():
+    table = output_of(start("-m", "benchmarks", "ratios", "find_matches", "--rounds", 1, "--cpu-time")).splitlines()
+    work, *_, ratio, median, target, _ = (cell.strip() for cell in table[-1].strip("|").split("|"))
+    assert (work.split(",")[0], ratio, target) == ("find_matches", median, "0.5x")

@@ -1,0 +1,75 @@
+"""Fresh Python processes that import this checkout."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import match3np
+
+PACKAGE = Path(match3np.__file__).parent
+# Long enough for a first compile on a busy machine. It is there to end a hang, and measures nothing.
+PATIENCE = 600
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, pipes, forks and limits")
+
+# The kernel that is quickest to compile. It prints the answer, and how many times it was compiled and not loaded.
+SMALL_JOB = """
+import match3np as m3
+from match3np._grid.falling import drop_tiles
+print(m3.apply_gravity([[1], [0], [2], [0]]).ravel().tolist(), sum(drop_tiles.stats.cache_misses.values()))
+"""
+COMPILED, LOADED = "[0, 0, 1, 2] 1", "[0, 0, 1, 2] 0"
+
+
+def start(*arguments, env=None, **options):
+    """`python` with these arguments. In `env`, None unsets a variable."""
+    variables = os.environ | {"PYTHONPATH": str(PACKAGE.parent)} | (env or {})
+    return subprocess.Popen(
+        [sys.executable, *map(str, arguments)],
+        env={name: str(value) for name, value in variables.items() if value is not None},
+        text=True,
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": PACKAGE.parent} | options,
+    )
+
+
+def start_code(*pieces, **options):
+    return start("-c", "\n".join(map(textwrap.dedent, pieces)), **options)
+
+
+def finish(process, timeout=PATIENCE):
+    """The exit status, stdout and stderr."""
+    with process:
+        try:
+            stdout, stderr = process.communicate(timeout=timeout)
+        finally:
+            process.kill()
+    return process.returncode, stdout, stderr
+
+
+def output_of(process):
+    """The stdout of a process that must succeed without a word on stderr."""
+    status, stdout, stderr = finish(process)
+    assert (status, stderr) == (0, "")
+    return stdout.strip()
+
+
+def run_code(*pieces, **options):
+    return output_of(start_code(*pieces, **options))
+
+
+def full_disk(n_bytes):
+    """Code after which a write that takes a file past so many bytes fails, as on a full disk."""
+    return f"""
+    import resource, sys
+    sys.dont_write_bytecode = True
+    resource.setrlimit(resource.RLIMIT_FSIZE, ({n_bytes}, {n_bytes}))
+    """
+
+
+def command(*arguments):
+    """Code that runs the command line."""
+    return f"from match3np._cli import main; main({[str(argument) for argument in arguments]})"
