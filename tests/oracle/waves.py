@@ -124,10 +124,9 @@ def count_specials(state, fired, made):
 
 
 def add_score(state, number, n_cleared, made):
-    """Rule 11. Returns what the game's score gained."""
+    """Rule 11. Returns the wave's points."""
     scoring = state.level.scoring
     points = n_cleared * scoring["points"] * (1 + scoring["multiplier"] * (number - 1))
     points += sum(scoring[KIND_NAMES[special]] for special in made.values())
-    gain = min(points, MAX_SCORE - state.done["score"])
-    state.done["score"] += gain
-    return gain
+    state.done["score"] = min(state.done["score"] + points, MAX_SCORE)
+    return points

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._bots.playing import play_chunk
+from match3np._basics.cells import END_REASONS
+from match3np._bots.playing import play_chunk, replay_game
 from match3np._engine.features import OWN_SPAWNERS
 from match3np._play.packing import features_of, pack_rules
 from tests.level_generator import any_level
 from tests.oracle.game import Game
-from tests.rules.chunks import COLUMNS, compare_chunk
+from tests.rules.chunks import COLUMNS, compare_chunk, compare_counts
 
 
 @pytest.mark.parametrize("seed", range(10_000, 10_060))
@@ -43,6 +44,18 @@ def test_a_default_spawner_gives_more_than_65536_tiles():
     one, other = (play_chunk(level, m3.bots.random(), 0, 0, 1).cleared_counts for level in (plain, twin))
     assert one.sum(axis=0).min() > 66_000
     assert np.array_equal(one, other)
+
+
+@pytest.mark.parametrize("bot", [m3.bots.greedy(), m3.bots.human(), m3.bots.lookahead(budget=64)], ids=str)
+def test_the_moves_that_a_bot_imagines_leave_no_trace_in_its_game(bot):
+    for seed in range(20_000, 20_012):
+        keys = any_level(seed)
+        level, game = m3.Level(**keys), Game(keys, seed)
+        for turn in replay_game(level, bot, seed, 0).turns:
+            game.play(turn.move)
+        chunk = play_chunk(level, bot, seed, 0, 1)
+        assert (END_REASONS[chunk.rows["end_reason"][0]], chunk.rows["score"][0]) == (game.end_reason, game.score)
+        compare_counts(chunk, [game])
 
 
 def test_simulate_reports_the_oracle_s_games():
