@@ -110,7 +110,7 @@ def test_a_level_can_name_its_exits_and_an_ingredient_must_rest_on_one(example):
 
 
 def test_exits_are_closed_until_the_first_move_and_to_a_locked_ingredient(example):
-    assert example("1 1 2 1 I IL  ->  . . . 2 . IL", LAST_TWO).waves[0].n_collected == 1
+    assert example("1 1 2 1 I IL .  ->  . . . 2 . IL .", LAST_TWO).waves[0].n_collected == 1
 
 
 def test_no_blast_harms_an_ingredient(example):
