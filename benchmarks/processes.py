@@ -33,7 +33,9 @@ start = time.perf_counter()
 results = m3.simulate(level, n_games=n_games, rng=0, workers=1, keep_games=keep_games)
 if keep_games:
     results.games
-print(json.dumps([time.perf_counter() - start, peak()]))
+seconds, moves = time.perf_counter() - start, results.moves_used.mean
+per_move = {"waves": results.cascade_depth.mean, "shuffles": results.shuffles.mean / moves}
+print(json.dumps({"seconds": seconds, "peak": peak(), "moves": moves * n_games, **per_move}))
 """
 
 
@@ -42,7 +44,7 @@ def _python(*arguments: str, **environment: str) -> str:
     return subprocess.check_output(command, cwd=_ROOT, env=os.environ | environment, text=True)
 
 
-def _seconds_and_peak(level: Level, n_games: int, keep_games: bool = True) -> list[float]:
+def _simulate(level: Level, n_games: int, keep_games: bool = True) -> dict[str, float]:
     return json.loads(_python("-c", _RUN, json.dumps([level.to_dict(), n_games, keep_games])))
 
 
@@ -77,7 +79,7 @@ def memory() -> None:
     """Peak memory for each further game, from runs of one and four million games."""
     level, rows = CLASSIC_9X9.replace(moves=3), []
     for name, keep_games in (("With the table of games", True), ("keep_games=False", False)):
-        few, many = (_seconds_and_peak(level, n, keep_games)[1] for n in (1_000_000, 4_000_000))
+        few, many = (_simulate(level, n, keep_games)["peak"] for n in (1_000_000, 4_000_000))
         rows.append((name, figure(few / 1e6), figure(many / 1e6), f"{(many - few) / 3e6:.1f}"))
     print_table(("simulate", "MB at 1 million", "MB at 4 million", "Bytes a game"), rows)
     print("\nTarget: under 100 bytes a game.")
@@ -86,18 +88,16 @@ def memory() -> None:
 @click.command()
 def growth() -> None:
     """Time and peak memory with ten times the games, the moves and the cells."""
-    small = CLASSIC_9X9.replace(rows=5, cols=5, colors=6)
+    small = CLASSIC_9X9.replace(rows=5, cols=5)
     cases = {
-        "100,000 games of 30 moves on 5x5, 6 colors": (small, 100_000),
+        "100,000 games of 30 moves on 5x5": (small, 100_000),
         "Ten times the games": (small, 1_000_000),
         "Ten times the moves": (small.replace(moves=300), 100_000),
         "Ten times the cells: 16x16": (small.replace(rows=16, cols=16), 100_000),
     }
-    measured = [_seconds_and_peak(*case) for case in cases.values()]
-    print_table(
-        ("simulate, one thread", "Seconds", "Against the first", "Peak MB"),
-        (
-            (name, figure(seconds), f"{figure(seconds / measured[0][0])}x", figure(peak / 1e6))
-            for name, (seconds, peak) in zip(cases, measured, strict=True)
-        ),
-    )
+    runs, rows = [_simulate(*case) for case in cases.values()], []
+    for name, run in zip(cases, runs, strict=True):
+        times = (run["seconds"], run["seconds"] / runs[0]["seconds"])
+        rows.append((name, *map(figure, (*times, run["peak"] / 1e6, run["moves"], run["waves"], run["shuffles"]))))
+    heads = ("Seconds", "Against the first", "Peak MB", "Moves", "Waves a move", "Shuffles a move")
+    print_table(("simulate, 5 colors, one thread", *heads), rows)

@@ -30,7 +30,7 @@ def rival(python: str) -> None:
             ours = (f"{figure(rate)} ({figure(rate / theirs)}x)" for rate in map(_best_rate, runners))
             rows.append((name, figure(theirs), *ours))
     print_table(("Moves a second, one thread", "tile-match-gym", "1 environment", "4,096 of them", "simulate"), rows)
-    print("\nThe two have alike specials, but not the same rules. All rates include dealing.")
+    print("\nThe two have similar specials, but not the same rules. All rates include dealing.")
 
 
 def _install(python: str, folder: str) -> Path:

@@ -28,7 +28,7 @@ class Episodes:
     """One episode in each of n slots. A slot plays the games of its seed in order."""
 
     def __init__(self, level: Level, n: int, reward: str | None, illegal_reward: float, illegal_limit: int) -> None:
-        self.level, self.n = level, n
+        self.level, self.n, self._n_goals = level, n, len(level.goals)
         self._reward = _reward_name(reward, level)
         self._illegal_reward = real_number("illegal_reward", illegal_reward)
         self._illegal_limit = whole_number("illegal_limit", illegal_limit, 1)
@@ -37,6 +37,7 @@ class Episodes:
         self.seeds: dict[int, int] = {}  # by slot
         self._roots, self._next_games = np.zeros(n, np.uint64), np.zeros(n, np.int64)
         self._illegal_streaks = np.zeros(n, np.int64)
+        self._read_games()
 
     def seed(self, seeds: dict[int, int]) -> None:
         """From their next episode on, these slots play games 0, 1, 2 and so on of these seeds."""
@@ -54,6 +55,7 @@ class Episodes:
         self._next_games[slots] += 1
         self._illegal_streaks[slots] = 0
         self.started = True
+        self._read_games()
 
     def step(self, actions: NDArray[np.integer]) -> NDArray[np.float64]:
         """Play in each slot whose episode goes on, and begin the next in the others. Returns the rewards."""
@@ -61,24 +63,28 @@ class Episodes:
         bad = ~ended & ((actions < 0) | (actions >= self.batch.n_actions))
         if bad.any():
             raise ValueError(f"action is {actions[bad][0]}, but must be from 0 to {self.batch.n_actions - 1}")
-        before = self._measure()
+        before = self._measured
         legal = self.batch.step(np.where(ended, _SKIP, actions.astype(np.int64)))
-        rewards = np.where(legal, self._measure() - before, self._illegal_reward)
+        self._read_games()
+        rewards = np.where(legal, self._measured - before, self._illegal_reward)
         self._illegal_streaks = np.where(legal, 0, self._illegal_streaks + 1)
         if ended.any():
             rewards[ended] = 0
             self.begin(ended)
         return rewards
 
-    def _measure(self) -> NDArray[Any]:
-        """A step's reward is the change in this."""
+    def _read_games(self) -> None:
+        """Once after each change, as a read costs more than a move. A reward is the change in `_measured`."""
+        self._ends = self.batch.end_codes
+        self._measured: NDArray[Any]
         if self._reward == "progress":
-            return self.batch.progress.mean(axis=1, dtype=np.float64)
-        return self.batch.scores if self._reward == "score" else (self.batch.end_codes == WON).astype(np.int64)
+            self._measured = self.batch.progress.sum(axis=1, dtype=np.float64) / self._n_goals
+        else:
+            self._measured = self.batch.scores if self._reward == "score" else (self._ends == WON).astype(np.int64)
 
     @property
     def terminated(self) -> Flags:
-        return self.batch.end_codes != LIVE
+        return self._ends != LIVE
 
     @property
     def truncated(self) -> Flags:
@@ -92,8 +98,8 @@ class Episodes:
             "action_mask": masks.view(np.int8),
             "illegal": self._illegal_streaks > 0,
             "score": self.batch.scores,
-            "won": self.batch.end_codes == WON,
-            "end_reason": _END_NAMES[self.batch.end_codes],
+            "won": self._ends == WON,
+            "end_reason": _END_NAMES[self._ends],
         }
 
 

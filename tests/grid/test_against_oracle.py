@@ -93,3 +93,14 @@ def test_deals_and_shuffles(rows, cols, n_colors):
         assert dealt == colors_of(state.board)
         assert oracle_deal.shuffle(state)
         assert shuffled == colors_of(state.board)
+
+
+@pytest.mark.parametrize("gaps", [0, 0.2])
+@pytest.mark.parametrize(("refill", "chain"), [(True, False), (True, True), (False, True)])
+@pytest.mark.parametrize(("shape", "n_colors"), [((9, 9), 3), ((16, 16), 8), ((16, 2), 4), ((1, 16), 3)])
+def test_the_engine_and_the_array_functions_give_the_same_cascades(shape, n_colors, refill, chain, gaps):
+    boards = messy_boards(300, shape, n_colors, seed=1, gaps=gaps)
+    done = m3.resolve(boards, n_colors, refill=refill, chain=chain, rng=4)
+    composed = cascade(boards, n_colors, refill, chain, seed_root(4))
+    for ours, theirs in zip((done.boards, done.n_cleared, done.n_waves, done.settled), composed, strict=True):
+        assert_array_equal(ours, theirs, strict=True)

@@ -18,6 +18,7 @@ FUNCTIONS = {
     "swap": partial(m3.swap, move=(0, 0, 0, 1)),
     "clear": partial(m3.clear, mask=np.eye(4, 5, dtype=bool)),
     "shuffle": partial(m3.shuffle, rng=0),
+    "resolve": lambda boards: m3.resolve(boards, n_colors=5, rng=0).boards,
 }
 
 
