@@ -1,8 +1,9 @@
 """The flags that commands share, and what goes with them. Each passes the argument of the same name in Python."""
 
 import json
+import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -101,9 +102,11 @@ def cluster(scheduler: str | None) -> Iterator[Any]:
         yield None
         return
     distributed = require_extra("distributed", "dask")
-    try:
-        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ConnectionError(f"no Dask scheduler answers at {scheduler!r}: {error}") from error
-    with client:
-        yield client
+    with ExitStack() as stack:
+        logging.disable(logging.ERROR)  # or Dask logs pages of tracebacks before our one message
+        stack.callback(logging.disable, logging.NOTSET)
+        try:
+            client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ConnectionError(f"no Dask scheduler answers at {scheduler!r}: {error}") from error
+        yield stack.enter_context(client)

@@ -25,9 +25,7 @@ OUT_OF_REACH = 1
 @click.option(
     "--tolerance",
     type=options.SHARE,
-    default=0.05,
-    show_default=True,
-    help="How far from the target the win rate may be, where whole values step over it.",
+    help="How far from the target the win rate may be, where whole values step over it. [default: up to 0.05]",
 )
 @options.bot_option()
 @options.games_option(help="How many games to play for each value tried. [default: 10000]")
@@ -39,7 +37,7 @@ def command(
     target: float,
     setting: str,
     bounds: str | None,
-    tolerance: float,
+    tolerance: float | None,
     bot: str,
     n_games: int | None,
     precision: float | None,

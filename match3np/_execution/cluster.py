@@ -46,6 +46,17 @@ class Cluster:
         """Start a chunk."""
         return self._executor.submit(play_on_worker, RULES_VERSION, job.to_dict(), games, keep_games)
 
+    def result(self, future: Future[Part]) -> Part:
+        """What a finished chunk gave."""
+        from distributed import CancelledError, KilledWorker
+
+        try:
+            return future.result()
+        except CancelledError as error:
+            raise ConnectionError("the Dask cluster gave up a chunk: it was closed, restarted or lost") from error
+        except KilledWorker as error:
+            raise ConnectionError("several Dask workers in a row died on one chunk; see their logs") from error
+
     def close(self) -> None:
         """Give up whatever is not finished. The client stays open."""
         if self._client.status == "running":

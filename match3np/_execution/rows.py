@@ -89,8 +89,6 @@ class Rows:
         import pandas as pd
 
         columns = self.table(range(len(self)))
-        for column in columns.values():
-            column.flags.writeable = False
         end_reason = pd.Categorical.from_codes(columns["end_reason"], END_REASONS, validate=False)
         return pd.DataFrame({**columns, "end_reason": end_reason}, copy=False)
 

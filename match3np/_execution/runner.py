@@ -85,9 +85,7 @@ class Runner:
 
     def _collect(self, future: Future[Part]) -> None:
         run = self._in_flight.pop(future)
-        if future.cancelled():
-            raise ConnectionError("the Dask cluster gave up a chunk of games: it was closed, restarted or lost")
-        self._add(run, future.result())
+        self._add(run, self._pool.result(future))
 
     def _add(self, run: Run, part: Part) -> None:
         run.add(part)

@@ -29,6 +29,10 @@ class Threads:
             self._prepared = job
         return self._pool.submit(play_part, job, games, keep_games, self._stop)
 
+    def result(self, future: Future[Part]) -> Part:
+        """What a finished chunk gave."""
+        return future.result()
+
     def close(self) -> None:
         """Give up whatever is not finished."""
         self._stop.set()

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 DEFAULT_GAMES = 2000
 _WORST_SHOWN = 10
+_HARMLESS_GAP = 0.01  # in win rate
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -190,7 +191,7 @@ def _require_goals(entries: list[Entry]) -> None:
 
 def _warn_if_past_the_range(observed: float, by_skill: Floats) -> None:
     """Both are means over the levels."""
-    if not by_skill.min() <= observed <= by_skill.max():
+    if not by_skill.min() - _HARMLESS_GAP <= observed <= by_skill.max() + _HARMLESS_GAP:
         warn(
             f"the players won {percent(observed)} on the mean level, but the bot wins from {percent(by_skill.min())} "
             f"to {percent(by_skill.max())} over all its skills, so its forecasts will be too "

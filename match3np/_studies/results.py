@@ -254,7 +254,7 @@ class Results(Shown):
         return range(self.level.moves if self._job.runs_python else 1, self.level.moves + self.extra_moves + 1)
 
     def _at_limit(self, moves: int, confidence: float | None = None) -> dict[str, Any]:
-        wins = int(self._tally.moves_to_win.counts[self._tally.moves_to_win.values <= moves].sum())
+        wins = int(self._wins_so_far[self._tally.moves_to_win.values.searchsorted(moves, side="right")])
         low, high = self._look.rate_interval(wins, confidence)
         return {"moves": moves, "win_rate": wins / self.n_games, "win_rate_low": low, "win_rate_high": high}
 
@@ -267,6 +267,10 @@ class Results(Shown):
             progress = {"progress": done / self.n_games, "lost_progress": (done - self.n_wins) / (lost or math.nan)}
             records.append({"goal": goal, "amount": amount, **rates, **progress})
         return records
+
+    @cached_property
+    def _wins_so_far(self) -> NDArray[np.int64]:
+        return np.concatenate([[0], self._tally.moves_to_win.counts.cumsum()])
 
     @cached_property
     def _games(self) -> "pd.DataFrame":

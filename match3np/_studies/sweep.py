@@ -75,13 +75,14 @@ def sweep(
     The other arguments are those of `simulate`.
     """
     grid = _as_grid(settings)
-    cells = _cells(gather_levels(levels), grid, _as_bots(bot))
+    bots = _as_bots(bot)
+    cells = _cells(gather_levels(levels), grid, bots)
     looks = plan_looks(n_games, precision, confidence)
     seed, runner = as_seed(rng), Runner(workers, client, progress)
     with ExitStack() as stack:
         journal = None if path is None else stack.enter_context(closing(Journal(as_path(path))))
         if journal:
-            seed = _join_plan(journal, _plan(cells, looks, seed), any_seed=rng is None, path=path)
+            seed = _join_plan(journal, _plan(cells, bots, looks, seed), any_seed=rng is None, path=path)
         runs = [Run(Job(cell.level, cell.bot, seed), keep_games=False) for cell in cells]
         if journal:
             journal.restore(runs)
@@ -142,12 +143,12 @@ def _edited(entry: Entry, values: dict[str, Any]) -> Level:
         raise LevelError(f"{entry.file or entry.name} with {tried}: {error}") from None
 
 
-def _plan(cells: list[_Cell], looks: Sequence[Look], seed: int) -> dict[str, Any]:
+def _plan(cells: list[_Cell], bots: list[Bot], looks: Sequence[Look], seed: int) -> dict[str, Any]:
     """All that the stored games depend on. Each key is a phrase for the message about a mismatch."""
     plan = {
         "rules version": RULES_VERSION,
         "seed": seed,
-        "bots": [cell.bot.to_dict() for cell in cells if cell.order == 1 and cell.level is cells[0].level],
+        "bots": [bot.to_dict() for bot in bots],
         "levels or settings": [cell.level.to_dict() for cell in cells],
         "number of games, precision or confidence": [asdict(look) for look in looks],
     }

@@ -28,6 +28,7 @@ from match3np._studies.stopping import Look, plan_looks
 from match3np._studies.tables import require_writable
 from match3np._studies.tuning import Tuning
 
+USUAL_TOLERANCE = 0.05
 USUAL_MOST_MOVES = 300
 USUAL_WEIGHTS = (1 / 8, 4)  # times the mean weight of the other colors; far above that, cascades hardly end
 
@@ -38,7 +39,7 @@ def tune(
     *,
     setting: str = "moves",
     bounds: tuple[float, float] | None = None,
-    tolerance: float = 0.05,
+    tolerance: float | None = None,
     path: AnyPath | None = None,
     bot: BotLike = "random",
     n_games: int | None = None,
@@ -57,14 +58,17 @@ def tune(
         target: The win rate to reach, such as 0.4.
         setting: "moves", a goal's amount such as "goals.red", or a color's weight such as "colors.red".
         bounds: The least and the greatest value to try.
-        tolerance: How far from the target the win rate may be, where whole values step over it.
+        tolerance: How far from the target the win rate may be, where whole values step over it. By default 0.05,
+            or half the way to 0 or 1 if that is less.
         path: Where to write the level, if the target is reached.
         n_games: For each value tried, and for the confirmation.
 
     The other arguments are those of `simulate`.
     """
     job, setting = Job(as_level(level), as_bot(bot), as_seed(rng)), as_setting(setting)
-    target, tolerance = _as_target(target), real_number("tolerance", tolerance, 0, 1)
+    target = _as_target(target)
+    usual_tolerance = min(USUAL_TOLERANCE, target / 2, (1 - target) / 2)  # so that 0% never passes for 3%
+    tolerance = usual_tolerance if tolerance is None else real_number("tolerance", tolerance, 0, 1)
     dial, was = _dial(job.level, setting, bounds)
     looks = plan_looks(n_games, precision, confidence)
     if path is not None:
@@ -76,7 +80,7 @@ def tune(
         value = min(crossing or list(trials.found), key=lambda value: abs(trials.rate(value) - target))
         fresh = Job(with_settings(job.level, {setting: value}), job.bot, side_seed(job.seed))
         (results,) = play(runner, [Run(fresh, keep_games=True)], looks)
-    tuning = Tuning(results, setting, value, target, job.seed, was, tolerance, trials.found, crossing)
+    tuning = Tuning(results, setting, value, target, job.seed, was, dial, tolerance, trials.found, crossing)
     warn_of_endless([results])
     warn_if_imprecise(results._look, results.win_rate_ci())
     if not tuning.reached:

@@ -7,7 +7,7 @@ from match3np._level.level import Level
 from match3np._studies import tables
 from match3np._studies.display import Sheet, Shown, counted, level_title, percent, rate_with_interval
 from match3np._studies.results import Results
-from match3np._studies.search import Span
+from match3np._studies.search import Dial, Span
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,6 +26,7 @@ class Tuning(Shown):
     seed: int
     """The `rng` that gives this search and these results again."""
     _was: float | str
+    _dial: Dial
     _tolerance: float
     _trials: dict[float, dict[str, float]]
     _crossing: Span | None
@@ -63,7 +64,7 @@ class Tuning(Shown):
             return f"For a win rate of {target}, set {self.setting} to {self.value:,} (it was {self._was})"
         if self._crossing:
             return f"A win rate of {target} is out of reach: it falls between {self._tried(self._crossing)}"
-        tried = f"{self.setting} from {min(self._trials):,} to {max(self._trials):,}"
+        tried = f"{self.setting} from {self._dial.low:,} to {self._dial.high:,}"
         return f"A win rate of {target} is out of reach with {tried}: the nearest is {self._tried([self.value])}"
 
     def _tried(self, values: Span | list[float]) -> str:

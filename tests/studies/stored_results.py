@@ -9,7 +9,7 @@ from match3np._studies.results_file import FORMAT
 from tests.studies.levels import ROOT, SMALL, first_legal
 
 FOLDER = ROOT / "tests" / "fixtures"
-BOTS = {"greedy": "greedy", "policy": first_legal}
+BOTS = {"random": "random", "policy": first_legal}
 
 
 def fresh(kind):

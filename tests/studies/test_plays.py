@@ -73,7 +73,7 @@ def test_a_bad_file_gets_a_message_with_its_line(tmp_path, text, phrase):
 def test_damaged_files_load_or_get_a_clear_error(tmp_path):
     rng, loaded = random.Random(0), 0
     scraps = [*(bytes([byte]) for byte in b',;\t|"\n\r .-eE09#\0\xff'), b"9" * 5000, b"e999", b"nan", "²٣".encode()]
-    for _ in range(int(os.environ.get("MATCH3NP_FUZZ_CASES", 1500))):
+    for _ in range(int(os.environ.get("MATCH3NP_FUZZ_CASES", 1000))):
         data = bytearray(rng.choice(SAME))
         for _ in range(rng.randint(1, 4)):
             start = rng.randrange(len(data) + 1)

@@ -136,6 +136,9 @@ def test_editing_the_frame_leaves_the_results_alone(results):
     games = results.games
     games["score"] = 0
     assert results.games["score"].mean() == results.score.mean
+    alone = m3.simulate(SMALL, n_games=5).games
+    alone.loc[0, "score"] = -1
+    assert alone["score"].min() == -1
     assert pickle.loads(pickle.dumps(results)) == results
 
 

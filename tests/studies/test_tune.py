@@ -1,7 +1,7 @@
 import pytest
 
 import match3np as m3
-from tests.studies.levels import SMALL, first_legal
+from tests.studies.levels import SMALL, THIRD, first_legal
 
 LONG = m3.Level(name="Long", moves=25, goals={"red": 24, "score": 1000})
 
@@ -49,10 +49,11 @@ def test_the_level_is_written_and_the_search_repeats(tmp_path):
 @pytest.mark.parametrize(
     ("level", "arguments", "phrase"),
     [
-        (LONG.replace(goals={"red": 10**6}), {"target": 0.04}, "moves from 25 to 300"),
+        (LONG.replace(goals={"red": 10**6}), {"target": 0.04}, "moves from 1 to 300"),
         (LONG.replace(goals={"score": 10}), {"target": 0.4}, "nearest is 100.0%"),
         (LONG, {"target": 0.9, "bounds": (5, 20)}, "at moves = 20"),
         (SMALL.replace(goals={"red": 3}), {"target": 0.35, "tolerance": 0.01}, "falls between"),
+        (THIRD.replace(goals={"score": 60}), {"target": 0.03}, "between 0.0% at moves = 1 and 100.0%"),
     ],
 )
 def test_a_target_out_of_reach_is_told_and_nothing_is_written(tmp_path, level, arguments, phrase):
