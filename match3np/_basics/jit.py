@@ -63,7 +63,8 @@ def _register(function: Function, is_inlined: bool) -> Function:
         library = _Unoptimized(target.codegen(), function.__qualname__)
         result = compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
         if not is_inlined:
-            library.get_function(result.fndesc.mangled_name).add_function_attribute("noinline")
+            for attribute in ("noinline", "cold"):
+                library.get_function(result.fndesc.mangled_name).add_function_attribute(attribute)
         return result
 
     class Template(AbstractTemplate):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Position:
     """What every cell holds, as read-only planes of shape (rows, cols)."""
 
@@ -27,6 +27,16 @@ class Position:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and all(map(np.array_equal, self._planes(), other._planes()))
+
+    def __repr__(self) -> str:
+        from match3np._basics.text import position_text  # which imports this module
+
+        return position_text(self)
+
+    def _repr_svg_(self) -> str:
+        from match3np._basics.svg import position_svg
+
+        return position_svg(self)
 
     def _planes(self) -> list[NDArray[np.generic]]:
         return [getattr(self, field.name) for field in fields(self)]

@@ -106,7 +106,7 @@ def _roll_out(state: State, mind: Mind, rules: Rules, taste: Taste, swap: Swap, 
         if rollout.end != LIVE:
             return (_WIN >> depth) if rollout.end == WON else _LOSS
     gain = _prospects(rollout, rules, taste) - _prospects(state, rules, taste)
-    return np.int64(min(max(gain, _LOSS), _WIN >> _DEPTH))
+    return int(min(max(gain, _LOSS), _WIN >> _DEPTH))
 
 
 @inline

@@ -1,18 +1,18 @@
 """What a move looks worth to a player who sees the board, but not the tiles to come. Bots and hints both use it."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from match3np._basics.cells import MAX_COLORS
 from match3np._basics.jit import inline, subroutine
-from match3np._basics.streams import BOT, N_STREAMS, advance, mix64, stream_key
+from match3np._basics.streams import BOT, N_STREAMS, advance, below, mix64, stream_key
 from match3np._engine import features, goals
 from match3np._engine.bits import any_set, count, lowest_bit, neighbors, nothing, row_bits, rows
 from match3np._engine.blockers import breakable
 from match3np._engine.groups import shaping_cells, special_for
 from match3np._engine.matches import Matches, find_matches
-from match3np._engine.moves import Swap, count_moves, list_moves, nth_move, swap_sides, swapped
+from match3np._engine.moves import Swap, count_moves, list_moves, nth_move, swapped
 from match3np._engine.pieces import Colors, colors_of, locks, specials, tiles
 from match3np._engine.spawning import reset_spawners
 from match3np._engine.state import Rules, State, uses
@@ -110,22 +110,22 @@ def _worth_of_making(matches: Matches, moved: Bitboard, others: Bitboard, rules:
 @inline
 def worth_of(state: State, fantasy: State, rules: Rules, taste: Taste, outlook: Outlook, swap: Swap) -> int:
     """The worth of a move's first wave."""
-    board, sides, moved = state.board, swap_sides(swap), swap.source | swap.target
+    board, moved = state.board, swap.source | swap.target
     bit_0, bit_1, bit_2, present = colors_of(board)
-    colors = Colors(swapped(bit_0, sides), swapped(bit_1, sides), swapped(bit_2, sides), swapped(present, sides))
+    colors = Colors(swapped(bit_0, swap), swapped(bit_1, swap), swapped(bit_2, swap), swapped(present, swap))
     matches, special = find_matches(colors, rules), specials(board, rules)
     hit, worth = matches.cells | (neighbors(matches.cells) & outlook.breakable), 0
     if any_set(special & (matches.cells | moved)) or uses(rules, features.CHAIN):
         copy_into(fantasy.board, board)
         _foresee_hits(fantasy, rules, swap)
-        hit, special = fantasy.wave.hit, swapped(special, sides)
+        hit, special = fantasy.wave.hit, swapped(special, swap)
         worth += taste.second_blast * count(fantasy.wave.staying)
         worth += taste.pairing * any_set(neighbors(special & moved & ~hit) & special & ~hit)
     if uses(rules, features.SPECIALS):
         worth += _worth_of_making(matches, moved, special & ~hit, rules, taste)
     worth += outlook.tile_worth * count(hit & (tiles(board, rules) | moved))
     if any_set(outlook.needed_tiles | outlook.needed_cells):
-        worth += taste.needed_cell * count(hit & (swapped(outlook.needed_tiles, sides) | outlook.needed_cells))
+        worth += taste.needed_cell * count(hit & (swapped(outlook.needed_tiles, swap) | outlook.needed_cells))
     if uses(rules, features.BREAKABLE | features.LOCKS):
         worth += taste.blocker * count(hit & outlook.blockers)
     if taste.row != 0:
@@ -139,11 +139,11 @@ def best_move(state: State, fantasy: State, rules: Rules, taste: Taste) -> Swap:
     key = next_bot_key(state)
     imagine(fantasy, state, rules, key)
     outlook, n_moves = outlook_of(state, rules, taste), count_moves(state, rules)
-    best = obvious = np.int64((key >> np.uint64(32)) * np.uint64(n_moves) >> np.uint64(32))
+    best = obvious = below(key, n_moves)
     best_worth, move_key = -(1 << 62), key
     for n in range(n_moves):
         move_key = advance(move_key)
-        luck = np.int64(mix64(move_key) >> np.uint64(16))
+        luck: Any = np.int64(mix64(move_key) >> np.uint64(16))
         if luck & (CERTAIN - 1) >= taste.attention and n != obvious:
             continue
         swap = nth_move(state, rules, n)

@@ -1,10 +1,11 @@
 """The named operations on bitboards in which the rules are written. A cell's index is 16 * col + row."""
 
+import functools
+from itertools import pairwise
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from match3np._basics.jit import inline
@@ -21,11 +22,13 @@ from match3np._engine.vectors import (
     Bitboard,
     call_llvm,
     constant,
+    cpu_has,
+    cpu_name,
+    look_up,
     primitive,
     splat,
 )
 
-_COLUMN_NUMBERS = ir.Constant(LANES, list(range(16)))
 _ALL_BITS = ir.IntType(256)
 
 
@@ -73,7 +76,7 @@ def rows(builder: Any, bits: Any) -> Any:
 
 @primitive(BITBOARD, BOOL)
 def everywhere_if(builder: Any, condition: Any) -> Any:
-    return splat(builder, builder.sext(condition, I64))
+    return look_up(builder, "match3np.none_or_all", lambda: [[0] * 16, [-1] * 16], builder.zext(condition, I64))
 
 
 @primitive(BITBOARD, BITBOARD)
@@ -87,10 +90,13 @@ def row_bits(builder: Any, cells: Any) -> Any:
     return builder.zext(call_llvm(builder, "llvm.vector.reduce.or.v16i16", I16, cells), I64)
 
 
+def _single_cells() -> list[list[int]]:
+    return [[(col == index // 16) << index % 16 for col in range(16)] for index in range(256)]
+
+
 @primitive(BITBOARD, INT)
 def cell_at(builder: Any, index: Any) -> Any:
-    column = builder.icmp_unsigned("==", _COLUMN_NUMBERS, splat(builder, builder.lshr(index, I64(4))))
-    return builder.and_(builder.sext(column, LANES), splat(builder, builder.shl(I64(1), builder.and_(index, I64(15)))))
+    return look_up(builder, "match3np.single_cells", _single_cells, builder.and_(index, I64(255)))
 
 
 @primitive(BOOL, BITBOARD)
@@ -128,14 +134,15 @@ def upside_down(builder: Any, cells: Any) -> Any:
 @primitive(BITBOARD, BITBOARD, BITBOARD)
 def overflow(builder: Any, cells: Any, factors: Any) -> Any:
     """The bits that `cells * factors` pushes out of each column."""
+    if cpu_has("avx2"):  # LLVM often fails to see that the code below is this one instruction
+        return call_llvm(builder, "llvm.x86.avx2.pmulhu.w", LANES, cells, factors)
     product = builder.mul(builder.zext(cells, WIDE_LANES), builder.zext(factors, WIDE_LANES))
     return builder.trunc(builder.lshr(product, constant(WIDE_LANES, 16)), LANES)
 
 
 def _emit_nth_bit(builder: Any, word: Any, rank: Any) -> Any:
-    _, cpu, features = cpu_target.target_context.codegen().magic_tuple()
     # These AMD processors have the instruction, but take hundreds of cycles over it.
-    if "+bmi2" in features and cpu not in ("bdver4", "znver1", "znver2"):
+    if cpu_has("bmi2") and cpu_name() not in ("bdver4", "znver1", "znver2"):
         bit = call_llvm(builder, "llvm.x86.bmi.pdep.64", I64, builder.shl(I64(1), builder.and_(rank, I64(63))), word)
         return lowest_bit(builder, bit)
     position = I64(0)
@@ -147,20 +154,37 @@ def _emit_nth_bit(builder: Any, word: Any, rank: Any) -> Any:
     return position
 
 
+def _emit_words(builder: Any, *bitboards: Any) -> list[Any]:
+    return [builder.extract_element(builder.bitcast(cells, WORDS), I32(i)) for cells in bitboards for i in range(4)]
+
+
+def _emit_nth_index(builder: Any, words: list[Any], n: Any) -> Any:
+    word, start, rank, n_before = words[0], I64(0), n, I64(0)
+    for earlier, later in pairwise(words):
+        n_before = builder.add(n_before, builder.ctpop(earlier))
+        # Masks in place of selects, which LLVM would turn into branches that cannot be predicted.
+        is_past = builder.ashr(builder.sub(builder.sub(n_before, I64(1)), n), I64(63))
+        word = builder.xor(word, builder.and_(is_past, builder.xor(earlier, later)))
+        start, rank = builder.sub(start, is_past), builder.sub(rank, builder.and_(is_past, builder.ctpop(earlier)))
+    return builder.add(builder.shl(start, I64(6)), _emit_nth_bit(builder, word, rank))
+
+
 @primitive(INT, BITBOARD, INT)
 def nth_index(builder: Any, cells: Any, n: Any) -> Any:
-    """The index of the n-th cell in column order, found without a branch."""
-    words = [builder.extract_element(builder.bitcast(cells, WORDS), I32(i)) for i in range(4)]
-    word, start, rank, n_before = words[0], I64(0), n, I64(0)
-    for i in (1, 2, 3):
-        n_before = builder.add(n_before, builder.ctpop(words[i - 1]))
-        is_past = builder.icmp_unsigned(">=", n, n_before)
-        # Masks in place of selects, which LLVM would turn into branches that cannot be predicted.
-        mask = builder.sext(is_past, I64)
-        word = builder.xor(word, builder.and_(mask, builder.xor(words[i - 1], words[i])))
-        start = builder.add(start, builder.and_(mask, I64(64)))
-        rank = builder.sub(rank, builder.and_(mask, builder.ctpop(words[i - 1])))
-    return builder.add(start, _emit_nth_bit(builder, word, rank))
+    """The index of the n-th cell in column order."""
+    return _emit_nth_index(builder, _emit_words(builder, cells), n)
+
+
+@primitive(INT, BITBOARD, BITBOARD, INT)
+def nth_index_of_two(builder: Any, first: Any, second: Any, n: Any) -> Any:
+    """The same, going on through a second bitboard, whose indexes start at 256."""
+    return _emit_nth_index(builder, _emit_words(builder, first, second), n)
+
+
+@primitive(INT, BITBOARD, BITBOARD)
+def count_of_two(builder: Any, first: Any, second: Any) -> Any:
+    """Counts word by word, so that `nth_index_of_two` can use the same counts."""
+    return functools.reduce(builder.add, map(builder.ctpop, _emit_words(builder, first, second)))
 
 
 @inline

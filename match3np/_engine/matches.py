@@ -43,8 +43,10 @@ def same(one: Colors, other: Colors) -> Bitboard:
 @inline
 def find_matches(colors: Colors, rules: Rules) -> Matches:
     like_right, like_below = same(colors, left_colors(colors)), same(colors, up_colors(colors))
-    row_middles, column_middles = like_right & right(like_right), like_below & down(like_below)
-    in_rows = row_middles | left(row_middles) | right(row_middles)
+    # Sideways shifts are slow, so as few as possible wait for each other.
+    row_starts = like_right & same(colors, left_colors(left_colors(colors)))
+    row_middles, column_middles = right(row_starts), like_below & down(like_below)
+    in_rows = row_starts | row_middles | right(row_middles)
     in_columns = column_middles | up(column_middles) | down(column_middles)
     corners, cells = nothing(), in_rows | in_columns
     if uses(rules, features.SQUARE):

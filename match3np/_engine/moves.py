@@ -4,7 +4,22 @@ from typing import NamedTuple
 
 from match3np._basics.jit import inline
 from match3np._engine import features
-from match3np._engine.bits import any_set, cell_at, count, down, either, left, nothing, nth_index, peek, right, up
+from match3np._engine.bits import (
+    any_set,
+    cell_at,
+    count,
+    count_of_two,
+    down,
+    either,
+    everywhere_if,
+    left,
+    nothing,
+    nth_index,
+    nth_index_of_two,
+    peek,
+    right,
+    up,
+)
 from match3np._engine.matches import down_colors, find_matches, left_colors, same, up_colors
 from match3np._engine.pieces import (
     COLOR_BOMB,
@@ -12,7 +27,6 @@ from match3np._engine.pieces import (
     colors_of,
     locks,
     loose_pieces,
-    move_pieces,
     of_kind,
     specials,
     tiles,
@@ -34,10 +48,10 @@ from match3np._engine.vectors import Bitboard
 
 
 class Swap(NamedTuple):
-    """A move's two cells, which are the same for a tap."""
-
     source: Bitboard
-    target: Bitboard
+    target: Bitboard  # for a tap, the same cell
+    across: Bitboard  # the left of the two, if they are in one row
+    along: Bitboard  # the upper of the two, if they are in one column
 
 
 @inline
@@ -117,7 +131,7 @@ def list_moves(state: State, rules: Rules) -> bool:
 @inline
 def count_moves(state: State, rules: Rules) -> int:
     legal = state.legal
-    n_moves = count(legal[RIGHT]) + count(legal[DOWN])
+    n_moves = count_of_two(legal[RIGHT], legal[DOWN])
     if uses(rules, features.SPECIALS) and any_set(legal[LEFT] | legal[UP] | legal[IN_PLACE]):
         n_moves += count(legal[LEFT]) + count(legal[UP]) + count(legal[IN_PLACE])
     return n_moves
@@ -127,45 +141,40 @@ def count_moves(state: State, rules: Rules) -> int:
 def swap_toward(cell: Bitboard, direction: int) -> Swap:
     forward = either(direction == RIGHT, right(cell), down(cell))
     backward = either(direction == LEFT, left(cell), either(direction == UP, up(cell), cell))
-    return Swap(cell, either(direction < LEFT, forward, backward))
+    target = either(direction < LEFT, forward, backward)
+    both = cell | target
+    return Swap(cell, target, both & left(both), both & up(both))
 
 
 @inline
 def nth_move(state: State, rules: Rules, n: int) -> Swap:
     """The n-th legal move, by direction and then in column order."""
     legal = state.legal
-    n_across, n_along = count(legal[RIGHT]), count(legal[DOWN])
-    if uses(rules, features.SPECIALS) and n >= n_across + n_along:
-        n -= n_across + n_along
+    n_forward = count_of_two(legal[RIGHT], legal[DOWN])
+    if uses(rules, features.SPECIALS) and n >= n_forward:
+        n -= n_forward
         for direction in range(LEFT, N_DIRECTIONS):
             if n < count(legal[direction]):
                 return swap_toward(cell_at(nth_index(legal[direction], n)), direction)
             n -= count(legal[direction])
-    is_along = n >= n_across
-    cell = cell_at(nth_index(either(is_along, legal[DOWN], legal[RIGHT]), n - n_across * is_along))
-    return Swap(cell, either(is_along, down(cell), right(cell)))
+    return forward_swap(nth_index_of_two(legal[RIGHT], legal[DOWN], n))
 
 
 @inline
-def swap_sides(swap: Swap) -> tuple[Bitboard, Bitboard]:
-    """The left cell of a swap across, and the upper cell of one along a column."""
-    both = swap.source | swap.target
-    return both & left(both), both & up(both)
+def forward_swap(index: int) -> Swap:
+    """The swap of a cell to the right or, if 256 is added to its index, downward."""
+    cell, is_along = cell_at(index), index >> 8
+    along = cell & everywhere_if(is_along == 1)
+    return Swap(cell, cell_at(index + 16 - 15 * is_along), cell ^ along, along)
 
 
 @inline
 def is_legal(state: State, swap: Swap) -> bool:
-    across, along = swap_sides(swap)
-    legal = state.legal
-    return any_set((across & legal[RIGHT]) | (along & legal[DOWN]) | (swap.source & swap.target & legal[IN_PLACE]))
+    legal, tapped = state.legal, swap.source & swap.target
+    return any_set((swap.across & legal[RIGHT]) | (swap.along & legal[DOWN]) | (tapped & legal[IN_PLACE]))
 
 
 @inline
-def swapped(plane: Bitboard, sides: tuple[Bitboard, Bitboard]) -> Bitboard:
-    across, along = (plane ^ left(plane)) & sides[0], (plane ^ up(plane)) & sides[1]
+def swapped(plane: Bitboard, swap: Swap) -> Bitboard:
+    across, along = (plane ^ left(plane)) & swap.across, (plane ^ up(plane)) & swap.along
     return plane ^ (across | right(across) | along | down(along))
-
-
-@inline
-def swap_pieces(board: Board, rules: Rules, swap: Swap) -> None:
-    move_pieces(board, rules, swapped, swap_sides(swap))

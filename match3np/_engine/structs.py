@@ -57,9 +57,9 @@ class _StructType(_Reference):
 
 
 class _RowType(_Reference):
-    def __init__(self, item: Any, item_size: int, length: int) -> None:
+    def __init__(self, field: str, item: Any, item_size: int, length: int) -> None:
         self.item, self.item_size, self.length = item, item_size, length
-        super().__init__(f"Row({item}, {length})")
+        super().__init__(field)
 
 
 @register_model(_StructType)
@@ -76,7 +76,9 @@ class Struct:
     numba_type: ClassVar[_StructType]
 
     def __init_subclass__(cls) -> None:
-        kinds = {name: _describe(annotation) for name, annotation in cls.__annotations__.items()}
+        kinds = {
+            name: _describe(f"{cls.__name__}.{name}", annotation) for name, annotation in cls.__annotations__.items()
+        }
         packed = np.dtype([(name, dtype) for name, (_, dtype) in kinds.items()], align=True)
         offsets = [field[1] for field in (packed.fields or {}).values()]
         size = -(-packed.itemsize // _ALIGNMENT) * _ALIGNMENT
@@ -99,11 +101,11 @@ class Struct:
         return memory.view(cls.dtype)[:, 0]
 
 
-def _describe(annotation: Any) -> tuple[Any, np.dtype[Any]]:
+def _describe(field: str, annotation: Any) -> tuple[Any, np.dtype[Any]]:
     if get_origin(annotation) is Annotated:
         row, length = get_args(annotation)
-        item, dtype = _describe(get_args(row)[0])
-        return _RowType(item, dtype.itemsize, length), np.dtype((dtype.base, (length, *dtype.shape)))
+        item, dtype = _describe(field, get_args(row)[0])
+        return _RowType(field, item, dtype.itemsize, length), np.dtype((dtype.base, (length, *dtype.shape)))
     return _SCALARS.get(annotation) or (annotation.numba_type, annotation.dtype)
 
 
@@ -115,15 +117,23 @@ def _offset(builder: Any, reference: Any, offset: Any) -> Any:
     return builder.gep(builder.extract_value(reference, 0), [offset], inbounds=True)
 
 
-def _load(context: Any, builder: Any, kind: Any, address: Any) -> Any:
+def _mark_field(builder: Any, access: Any, field: str) -> Any:
+    """Tell LLVM that an access can only touch this field, so that it may keep others in registers."""
+    add = builder.module.add_metadata
+    kind = add([field, add(["match3np"]), I64(0)])
+    access.set_metadata("tbaa", add([kind, kind, I64(0)]))
+    return access
+
+
+def _load(context: Any, builder: Any, field: str, kind: Any, address: Any) -> Any:
     if isinstance(kind, _Reference):
         return _refer(builder, address)
-    return builder.load(builder.bitcast(address, context.get_value_type(kind).as_pointer()), align=4)
+    pointer = builder.bitcast(address, context.get_value_type(kind).as_pointer())
+    return _mark_field(builder, builder.load(pointer, align=4), field)
 
 
-def _store(context: Any, builder: Any, kind: Any, address: Any, value: Any, value_kind: Any) -> Any:
-    value = context.cast(builder, value, value_kind, kind)
-    builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=4)
+def _store(context: Any, builder: Any, field: str, address: Any, value: Any) -> Any:
+    _mark_field(builder, builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=4), field)
     return context.get_dummy_value()
 
 
@@ -138,13 +148,15 @@ class _Fields(AttributeTemplate):
 @lower_getattr_generic(_StructType)
 def _get_field(context: Any, builder: Any, struct: _StructType, reference: Any, name: str) -> Any:
     kind, offset = struct.fields[name]
-    return _load(context, builder, kind, _offset(builder, reference, I64(offset)))
+    return _load(context, builder, f"{struct}.{name}", kind, _offset(builder, reference, I64(offset)))
 
 
 @lower_setattr_generic(_StructType)
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> Any:
-    kind, offset = signature.args[0].fields[name]
-    return _store(context, builder, kind, _offset(builder, arguments[0], I64(offset)), arguments[1], signature.args[1])
+    struct, value_kind = signature.args
+    kind, offset = struct.fields[name]
+    value = context.cast(builder, arguments[1], value_kind, kind)
+    return _store(context, builder, f"{struct}.{name}", _offset(builder, arguments[0], I64(offset)), value)
 
 
 @infer_global(operator.getitem)
@@ -170,14 +182,14 @@ def _item_address(context: Any, builder: Any, row: _RowType, reference: Any, ind
 @lower_builtin(operator.getitem, _RowType, types.int64)
 def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     row = signature.args[0]
-    return _load(context, builder, row.item, _item_address(context, builder, row, *arguments))
+    return _load(context, builder, row.name, row.item, _item_address(context, builder, row, *arguments))
 
 
 @lower_builtin(operator.setitem, _RowType, types.int64, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    row, _, value_kind = signature.args
+    row = signature.args[0]
     address = _item_address(context, builder, row, *arguments[:2])
-    return _store(context, builder, row.item, address, arguments[2], value_kind)
+    return _store(context, builder, row.name, address, arguments[2])
 
 
 def viewer(struct: type[Struct]) -> Any:

@@ -97,12 +97,15 @@ def reset_queue(state: State) -> None:
 
 
 @subroutine
+def _draw_queue(rules: Rules, key: np.uint64, n_taken: Numbers) -> Colors:
+    return draw_colors(rules, key, n_taken, 1, QUEUE_DEPTH)
+
+
+@inline
 def _top_up(state: State, rules: Rules) -> None:
     queue = state.queue
     n_taken = queue.n_drawn - _count_by_column(queue.present)
-    queue.colors[0], queue.colors[1], queue.colors[2], queue.present = draw_colors(
-        rules, state.streams[TILES], n_taken, 1, QUEUE_DEPTH
-    )
+    queue.colors[0], queue.colors[1], queue.colors[2], queue.present = _draw_queue(rules, state.streams[TILES], n_taken)
     queue.n_drawn = n_taken + in_all_lanes(QUEUE_DEPTH)
 
 

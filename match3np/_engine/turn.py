@@ -7,8 +7,9 @@ from match3np._engine import features, goals
 from match3np._engine.blockers import spread_chocolate
 from match3np._engine.chance import seed_streams
 from match3np._engine.deal import deal, shuffle
-from match3np._engine.moves import Swap, list_moves, swap_pieces
+from match3np._engine.moves import Swap, list_moves, swapped
 from match3np._engine.pairs import triggered_by_move
+from match3np._engine.pieces import move_pieces
 from match3np._engine.spawning import reset_spawners
 from match3np._engine.state import COMPLETED, ENDLESS, LIVE, NO_MOVES, OUT_OF_MOVES, WON, Rules, State, uses
 from match3np._level.layout import GOAL_NAMES
@@ -33,12 +34,12 @@ def start_game(state: State, rules: Rules, root: np.uint64, game: int) -> bool:
 @inline
 def begin_move(state: State, rules: Rules, swap: Swap) -> None:
     wave = state.wave
-    swap_pieces(state.board, rules, swap)
+    move_pieces(state.board, rules, swapped, swap)
     wave.number = 0
     if uses(rules, features.CHOCOLATE):
         state.removed_chocolate = False
     if uses(rules, features.SPECIALS):
-        wave.source, wave.target = swap
+        wave.source, wave.target = swap.source, swap.target
         wave.triggered = triggered_by_move(state.board, rules, swap.source, swap.target)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
@@ -87,6 +88,22 @@ def splat(builder: Any, value: Any, vector: Any = LANES) -> Any:
 def call_llvm(builder: Any, name: str, returns: Any, *arguments: Any) -> Any:
     kind = ir.FunctionType(returns, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def look_up(builder: Any, name: str, table: Callable[[], list[list[int]]], index: Any) -> Any:
+    """A bitboard from a constant table: one load, which is quicker than building it from a number."""
+    if name not in builder.module.globals:
+        entries = ir.Constant.literal_array([ir.Constant(LANES, entry) for entry in table()])
+        cgutils.global_constant(builder.module, name, entries, "linkonce_odr").align = 32
+    return builder.load(builder.gep(builder.module.globals[name], [I64(0), index], inbounds=True))
+
+
+def cpu_has(feature: str) -> bool:
+    return f"+{feature}" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+
+
+def cpu_name() -> str:
+    return str(cpu_target.target_context.codegen().magic_tuple()[1])
 
 
 def _define_operators() -> None:

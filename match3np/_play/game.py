@@ -140,7 +140,7 @@ class Game:
         if self.over:
             return []
         actions = np.flatnonzero(masks(self._state["legal"], self._level.shape).transpose(1, 2, 0))
-        return sorted(move_of(action, self._level.cols) for action in actions)
+        return sorted(move_of(action, self._level.cols) for action in actions.tolist())
 
     def hint(self) -> Move | None:
         """The move that the greedy bot would play, or None when the game is over."""
@@ -211,9 +211,10 @@ class Game:
 
     def _play_waves(self, memory: Memory) -> tuple[Wave, ...]:
         state, layout, rules = _record(memory), self._level._layout, self._rules
-        waves, position = [], unpack_position(state, layout)
+        waves: list[Wave] = []
+        position = unpack_position(state, layout)
         while True:
-            start_tracing(state)
+            start_tracing(state, position)
             earlier = _record(memory.copy())
             if not stepping.play_one_wave(memory, rules):
                 return tuple(waves)

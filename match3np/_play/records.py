@@ -1,5 +1,6 @@
 """What a game tells of each move and wave."""
 
+import sys
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from match3np._basics.position import Position
 from match3np._basics.svg import turn_svg
-from match3np._basics.text import position_text
+from match3np._basics.text import position_text, wants_color
 
 _MOST_WAVES_SHOWN = 12
 
@@ -66,6 +67,9 @@ class Wave:
     def __repr__(self) -> str:
         return f"<Wave: {self.n_cleared} tiles, {self.score:,} points>"
 
+    def _repr_svg_(self) -> str:
+        return turn_svg([(self.before, f"Hit: +{self.score:,}", self.hit), (self.after, "After the fall", None)])
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Turn:
@@ -99,7 +103,7 @@ class Turn:
         return f"<Turn: {self._summary()}>"
 
     def __str__(self) -> str:
-        return f"{self._summary()}\n{position_text(self.after)}"
+        return f"{self._summary()}\n{position_text(self.after, color=wants_color(sys.stdout))}"
 
     def _summary(self) -> str:
         source, target = tuple(self.move[:2]), tuple(self.move[2:])

@@ -11,6 +11,7 @@ from match3np._engine.goals import SCORE
 from match3np._engine.pieces import INGREDIENT_BITS, SWIRL_BITS
 from match3np._engine.state import COLOR_0, COLORED, KIND_0, N_ORIGIN_PLANES, ORIGIN
 from match3np._level.layout import GOAL_NAMES, Layout
+from match3np._play.packing import bitboard
 from match3np._play.records import GoalProgress, Wave
 
 _INDEXES = np.arange(MAX_SIDE * MAX_SIDE).reshape(MAX_SIDE, MAX_SIDE) + MAX_SIDE * MAX_SIDE
@@ -65,9 +66,10 @@ def _still_on_board(goal: str, position: Position) -> int:
     return int((position.jelly if goal == "jelly" else position.locks).sum())
 
 
-def start_tracing(state: Any) -> None:
-    """Tag each cell's piece with the cell's index, which then moves with it."""
-    state["board"]["planes"][ORIGIN:] = _OWN_ORIGINS
+def start_tracing(state: Any, position: Position) -> None:
+    """Tag each piece with its cell's index, which then moves with it."""
+    has_piece = (position.board > 0) | (position.specials > 0) | (position.blockers > 0)
+    state["board"]["planes"][ORIGIN:] = _OWN_ORIGINS & bitboard(has_piece)
     state["wave"]["collected"] = 0
 
 
@@ -85,7 +87,7 @@ def unpack_wave(state: Any, earlier: Any, layout: Layout, before: Position) -> W
         cleared=cleared,
         fired=kinds * fired,
         made=kinds * made,
-        origin=_origins(state, after),
+        origin=_origins(state, shape),
         collected=collected,
         n_collected=int(gains[GOAL_NAMES.index("ingredients")]),
         n_cleared=int(state["n_cleared"] - earlier["n_cleared"]),
@@ -93,9 +95,8 @@ def unpack_wave(state: Any, earlier: Any, layout: Layout, before: Position) -> W
     )
 
 
-def _origins(state: Any, after: Position) -> NDArray[np.int8]:
-    bits = masks(state["board"]["planes"][ORIGIN:], after.board.shape)
+def _origins(state: Any, shape: tuple[int, ...]) -> NDArray[np.int8]:
+    bits = masks(state["board"]["planes"][ORIGIN:], shape)
     origins = np.stack([_numbers(bits[:4]), _numbers(bits[4:8])], axis=-1)
-    has_piece = (after.board > 0) | (after.specials > 0) | (after.blockers > 0)
-    origins[~(bits[8] & has_piece)] = -1
+    origins[~bits[8]] = -1
     return origins
