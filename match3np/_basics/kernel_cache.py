@@ -26,7 +26,12 @@ from platformdirs import user_cache_path
 from match3np._basics.files import replacing
 
 _PACKAGE = Path(__file__).parents[1]
-_COMPILED_LAYERS = ("_basics", "_grid", "_engine", "_play", "_bots")
+# All files with compiled code, or with constants that it uses.
+_SOURCES = (
+    *(f"_basics/{name}.py" for name in ("cells", "jit", "streams")),
+    *(f"{layer}/*.py" for layer in ("_grid", "_engine", "_play", "_bots")),
+    "_level/layout.py",
+)
 _PREFIX = "kernels-"
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 _STALE_SECONDS = 30 * 24 * 3600
@@ -77,8 +82,8 @@ def _cache_folder() -> Path:
 
 def _hash_sources() -> str:
     digest = hashlib.sha256(repr((sys.version, numba.__version__, llvmlite.__version__, np.__version__)).encode())
-    for layer in _COMPILED_LAYERS:
-        for source in sorted((_PACKAGE / layer).glob("*.py")):
+    for pattern in _SOURCES:
+        for source in sorted(_PACKAGE.glob(pattern)):
             digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -77,7 +77,7 @@ def _play_games(job: Job, possible: int, choose: Callable[[State, Mind, Rules, T
 
 @inline
 def _random_move(state: State, mind: Mind, rules: Rules, taste: Taste) -> Swap:
-    return nth_move(state, rules, roll(state, BOT, count_moves(state, rules)))
+    return nth_move(state.legal, rules, roll(state, BOT, count_moves(state.legal, rules)))
 
 
 @inline

@@ -52,12 +52,11 @@ def _rise(mind: Mind, place: int) -> None:
 
 @inline
 def _shortlist(state: State, mind: Mind, rules: Rules, taste: Taste, key: np.uint64) -> int:
-    imagine(mind.fantasy, state, rules, key)
-    outlook, n_moves = outlook_of(state, rules, taste), count_moves(state, rules)
+    outlook, n_moves = outlook_of(state, rules, taste, key), count_moves(state.legal, rules)
     for n in range(n_moves):
         place = min(n, _MOST_CANDIDATES)
         mind.candidates[place] = n
-        mind.worths[place] = worth_of(state, mind.fantasy, rules, taste, outlook, nth_move(state, rules, n))
+        mind.worths[place] = worth_of(state, mind.fantasy, rules, taste, outlook, nth_move(state.legal, rules, n))
         _rise(mind, place)
     return min(n_moves, _MOST_CANDIDATES)
 
@@ -121,9 +120,9 @@ def searched_move(state: State, mind: Mind, rules: Rules, taste: Taste) -> Swap:
                 refresh()
                 if mind.is_stopped:
                     break
-                swap = nth_move(state, rules, mind.candidates[place])
+                swap = nth_move(state.legal, rules, mind.candidates[place])
                 mind.worths[place] += _roll_out(state, mind, rules, taste, swap, key)
         for place in range(n_left):
             _rise(mind, place)
         n_left = (n_left + 1) // 2
-    return nth_move(state, rules, mind.candidates[0])
+    return nth_move(state.legal, rules, mind.candidates[0])

@@ -6,7 +6,7 @@ import numpy as np
 
 from match3np._basics.cells import MAX_COLORS
 from match3np._basics.jit import inline, subroutine
-from match3np._basics.streams import BOT, N_STREAMS, advance, below, mix64, stream_key
+from match3np._basics.streams import BOT, N_STREAMS, RULES, advance, below, mix64, stream_key
 from match3np._engine import features, goals
 from match3np._engine.bits import any_set, count, lowest_bit, neighbors, nothing, row_bits, rows
 from match3np._engine.blockers import breakable
@@ -14,6 +14,7 @@ from match3np._engine.groups import shaping_cells, special_for
 from match3np._engine.matches import Matches, find_matches
 from match3np._engine.moves import Swap, count_moves, list_moves, nth_move, swapped
 from match3np._engine.pieces import Colors, colors_of, locks, specials, tiles
+from match3np._engine.shortlist import shortlist
 from match3np._engine.spawning import reset_spawners
 from match3np._engine.state import Rules, State, uses
 from match3np._engine.structs import Row, Struct, copy_into, viewer
@@ -38,6 +39,7 @@ class Taste(Struct):
     open_move: int
     attention: int  # the chance, out of CERTAIN, to notice a move
     noise: int  # the most that is added to a worth at random
+    skips_dull_moves: int  # set if all dull moves of a color are worth the same, and none is misjudged
     budget: int  # moves that a search may imagine
 
 
@@ -52,10 +54,11 @@ class Outlook(NamedTuple):
     breakable: Bitboard
     blockers: Bitboard
     tile_worth: int
+    key: np.uint64  # for made-up draws
 
 
 @inline
-def outlook_of(state: State, rules: Rules, taste: Taste) -> Outlook:
+def outlook_of(state: State, rules: Rules, taste: Taste, key: np.uint64) -> Outlook:
     needed_tiles = needed_cells = nothing()
     for position in range(rules.n_goals):
         goal = rules.goals[position]
@@ -66,7 +69,7 @@ def outlook_of(state: State, rules: Rules, taste: Taste) -> Outlook:
     wants_score = rules.n_goals == 0 or not goals.is_met(state, rules, goals.SCORE)
     can_break = breakable(state.board, rules)
     tile_worth = taste.tile + taste.tile_for_score * wants_score
-    return Outlook(needed_tiles, needed_cells, can_break, can_break | locks(state.board, rules), tile_worth)
+    return Outlook(needed_tiles, needed_cells, can_break, can_break | locks(state.board, rules), tile_worth, key)
 
 
 @inline
@@ -85,7 +88,12 @@ def next_bot_key(state: State) -> np.uint64:
 
 
 @subroutine
-def _foresee_hits(fantasy: State, rules: Rules, swap: Swap) -> None:
+def _foresee_hits(fantasy: State, state: State, rules: Rules, swap: Swap, key: np.uint64) -> None:
+    """Nothing falls, so only the board, the goals and the rules' own draws have to be imagined."""
+    copy_into(fantasy.board, state.board)
+    for position in range(rules.n_goals):
+        fantasy.done[rules.goals[position]] = state.done[rules.goals[position]]
+    fantasy.streams[RULES] = key
     begin_move(fantasy, rules, swap)
     find_hits(fantasy, rules, find_matches(colors_of(fantasy.board), rules))
 
@@ -96,7 +104,7 @@ def _foresee_open_moves(fantasy: State, state: State, rules: Rules, swap: Swap, 
     begin_move(fantasy, rules, swap)
     play_wave_by_call(fantasy, rules)
     list_moves(fantasy, rules)
-    return count_moves(fantasy, rules)
+    return count_moves(fantasy.legal, rules)
 
 
 @inline
@@ -116,8 +124,7 @@ def worth_of(state: State, fantasy: State, rules: Rules, taste: Taste, outlook: 
     matches, special = find_matches(colors, rules), specials(board, rules)
     hit, worth = matches.cells | (neighbors(matches.cells) & outlook.breakable), 0
     if any_set(special & (matches.cells | moved)) or uses(rules, features.CHAIN):
-        copy_into(fantasy.board, board)
-        _foresee_hits(fantasy, rules, swap)
+        _foresee_hits(fantasy, state, rules, swap, outlook.key)
         hit, special = fantasy.wave.hit, swapped(special, swap)
         worth += taste.second_blast * count(fantasy.wave.staying)
         worth += taste.pairing * any_set(neighbors(special & moved & ~hit) & special & ~hit)
@@ -137,8 +144,11 @@ def worth_of(state: State, fantasy: State, rules: Rules, taste: Taste, outlook: 
 def best_move(state: State, fantasy: State, rules: Rules, taste: Taste) -> Swap:
     """The best of the moves that the player notices. One, drawn at random, is always noticed."""
     key = next_bot_key(state)
-    imagine(fantasy, state, rules, key)
-    outlook, n_moves = outlook_of(state, rules, taste), count_moves(state, rules)
+    outlook, candidates = outlook_of(state, rules, taste, key), state.legal
+    if taste.skips_dull_moves and not uses(rules, features.CHAIN):
+        candidates, of_interest = fantasy.legal, outlook.needed_cells | outlook.blockers | neighbors(outlook.breakable)
+        shortlist(candidates, state, rules, of_interest, outlook.needed_tiles, key)
+    n_moves = count_moves(candidates, rules)
     best = obvious = below(key, n_moves)
     best_worth, move_key = -(1 << 62), key
     for n in range(n_moves):
@@ -146,12 +156,11 @@ def best_move(state: State, fantasy: State, rules: Rules, taste: Taste) -> Swap:
         luck: Any = np.int64(mix64(move_key) >> np.uint64(16))
         if luck & (CERTAIN - 1) >= taste.attention and n != obvious:
             continue
-        swap = nth_move(state, rules, n)
+        swap = nth_move(candidates, rules, n)
         worth = worth_of(state, fantasy, rules, taste, outlook, swap)
         if taste.open_move != 0:
             worth += taste.open_move * _foresee_open_moves(fantasy, state, rules, swap, key)
-            imagine(fantasy, state, rules, key)
         # The luck in the low bits settles ties.
         worth = (worth << 16) + (luck >> 32) + taste.noise * (luck >> 16 & (CERTAIN - 1))
         best, best_worth = best + (n - best) * (worth > best_worth), max(worth, best_worth)
-    return nth_move(state, rules, best)
+    return nth_move(candidates, rules, best)

@@ -16,14 +16,12 @@ from match3np._engine.bits import (
     nothing,
     nth_index,
     nth_index_of_two,
-    peek,
     right,
     up,
 )
-from match3np._engine.matches import down_colors, find_matches, left_colors, same, up_colors
+from match3np._engine.matches import find_matches, left_colors, same, up_colors
 from match3np._engine.pieces import (
     COLOR_BOMB,
-    Colors,
     colors_of,
     locks,
     loose_pieces,
@@ -44,6 +42,8 @@ from match3np._engine.state import (
     State,
     uses,
 )
+from match3np._engine.steps import find_steps, matching_swaps
+from match3np._engine.structs import Row
 from match3np._engine.vectors import Bitboard
 
 
@@ -52,30 +52,6 @@ class Swap(NamedTuple):
     target: Bitboard  # for a tap, the same cell
     across: Bitboard  # the left of the two, if they are in one row
     along: Bitboard  # the upper of the two, if they are in one column
-
-
-@inline
-def _matching_swaps(colors: Colors, rules: Rules) -> tuple[Bitboard, Bitboard]:
-    """The cells whose swap to the right, and downward, makes a match of two tiles that are unlike.
-
-    Compass points name the cells that are like the one there: `ne` is one up and one right, `ee` two right.
-    """
-    from_east, from_south = left_colors(colors), up_colors(colors)
-    e, s = same(colors, from_east), same(colors, from_south)
-    ee, ss = same(colors, left_colors(from_east)), same(colors, up_colors(from_south))
-    se, ne = same(colors, up_colors(from_east)), same(colors, down_colors(from_east))
-    w, n, ww, nn = right(e), down(s), peek(ee, 0, -2), peek(ss, -2, 0)
-    nw, sw = peek(se, -1, -1), peek(ne, 1, -1)
-    east = (ee & peek(e, 0, 2)) | (ne & peek(n, -1, 1)) | (se & peek(s, 1, 1)) | (ne & se)
-    west = (ww & peek(w, 0, -2)) | (nw & peek(n, -1, -1)) | (sw & peek(s, 1, -1)) | (nw & sw)
-    south = (ss & peek(s, 2, 0)) | (se & peek(e, 1, 1)) | (sw & peek(w, 1, -1)) | (se & sw)
-    north = (nn & peek(n, -2, 0)) | (ne & peek(e, -1, 1)) | (nw & peek(w, -1, -1)) | (ne & nw)
-    if uses(rules, features.SQUARE):
-        east |= ee & ((ne & peek(e, -1, 1)) | (se & peek(e, 1, 1)))
-        west |= ww & ((nw & peek(w, -1, -1)) | (sw & peek(w, 1, -1)))
-        south |= ss & ((se & peek(s, 1, 1)) | (sw & peek(s, 1, -1)))
-        north |= nn & ((ne & peek(n, -1, 1)) | (nw & peek(n, -1, -1)))
-    return (east | left(west)) & ~e, (south | up(north)) & ~s
 
 
 @inline
@@ -117,7 +93,7 @@ def _list_special_moves(state: State, rules: Rules) -> tuple[Bitboard, Bitboard]
 @inline
 def list_moves(state: State, rules: Rules) -> bool:
     """Work out `state.legal`, and tell whether there is any move."""
-    across, along = _matching_swaps(colors_of(state.board), rules)
+    across, along = matching_swaps(find_steps(colors_of(state.board), rules))
     taps = nothing()
     if uses(rules, features.SPECIALS):
         more_across, more_along = _list_special_moves(state, rules)
@@ -129,8 +105,7 @@ def list_moves(state: State, rules: Rules) -> bool:
 
 
 @inline
-def count_moves(state: State, rules: Rules) -> int:
-    legal = state.legal
+def count_moves(legal: Row[Bitboard], rules: Rules) -> int:
     n_moves = count_of_two(legal[RIGHT], legal[DOWN])
     if uses(rules, features.SPECIALS) and any_set(legal[LEFT] | legal[UP] | legal[IN_PLACE]):
         n_moves += count(legal[LEFT]) + count(legal[UP]) + count(legal[IN_PLACE])
@@ -147,9 +122,8 @@ def swap_toward(cell: Bitboard, direction: int) -> Swap:
 
 
 @inline
-def nth_move(state: State, rules: Rules, n: int) -> Swap:
+def nth_move(legal: Row[Bitboard], rules: Rules, n: int) -> Swap:
     """The n-th legal move, by direction and then in column order."""
-    legal = state.legal
     n_forward = count_of_two(legal[RIGHT], legal[DOWN])
     if uses(rules, features.SPECIALS) and n >= n_forward:
         n -= n_forward

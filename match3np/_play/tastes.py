@@ -47,4 +47,5 @@ def pack_taste(
     for kind, worth in _MAKING.items():
         taste["making"][kind] = round(UNIT * worth * specials)
     taste["attention"], taste["budget"] = round(CERTAIN * attention), budget
+    taste["skips_dull_moves"] = attention == 1 and noise == low_rows == open_moves == 0 and goals >= 0
     return memory
