@@ -36,11 +36,15 @@ def test_an_empty_stack():
     assert (done.boards.shape, done.n_cleared.shape, done.settled.dtype) == ((0, 6, 6), (0,), bool)
 
 
-def test_a_cascade_is_cut_off_at_the_wave_limit():
-    done = m3.resolve(np.ones((3000, 16, 16), np.int8), 3, rng=0)
-    assert not done.settled.all()
-    np.testing.assert_array_equal(done.n_waves[~done.settled], 10_000)
-    np.testing.assert_array_equal(m3.find_matches(done.boards).any(axis=(1, 2)), ~done.settled)
+def test_a_cascade_is_cut_off_at_the_wave_limit(monkeypatch):
+    # With three colors or more, no cascade comes near the limit.
+    monkeypatch.setattr("match3np._play.resolve._FEWEST_REFILL_COLORS", 1)
+    for width in (3, 17):
+        boards = np.zeros((2, 1, width), np.int8) - 1
+        boards[:, 0, :3] = [[1, 1, 1], [1, 2, 1]]
+        done = m3.resolve(boards, 1, rng=0)
+        assert (done.settled.tolist(), done.n_waves.tolist()) == ([False, True], [10_000, 0])
+        assert done.n_cleared.tolist() == [30_000, 0]
 
 
 @pytest.mark.parametrize(
