@@ -123,7 +123,9 @@ def _numbers(rows: int, cols: int) -> str:
 
 def _wrapped(caption: str, pixels: float) -> list[str]:
     letters = max(8, int(pixels / (_CAPTION_PIXELS * 0.56)))
-    lines = [part for line in caption.splitlines() for part in textwrap.wrap(printable(line), letters)]
+    # A line that must be broken breaks best between its clauses.
+    clauses = (part for line in caption.splitlines() for part in (line.split("; ") if len(line) > letters else [line]))
+    lines = [part for line in clauses for part in textwrap.wrap(printable(line), letters)]
     return (
         lines if len(lines) <= _CAPTION_LINES else [*lines[: _CAPTION_LINES - 1], lines[_CAPTION_LINES - 1][:-1] + "…"]
     )

@@ -8,6 +8,8 @@ from functools import cache
 
 from match3np._basics.svg_tiles import INK, color_bomb, label, mix, scaled, star, tile_art
 
+_BLOCK_SCALE = 0.84  # leaves room for the jelly under a crate or chocolate to show
+
 
 def _box(half: int, radius: int, style: str) -> str:
     return f'<rect x="-{half}" y="-{half}" width="{2 * half}" height="{2 * half}" rx="{radius}" {style}/>'
@@ -28,7 +30,7 @@ def _crate(layers: int) -> str:
         + f'<path d="M-38-38h0M38-38h0M-38 38h0M38 38h0" stroke="{dark}" stroke-width="5"/>'
     )
     badge = f'<circle r="19" fill="#fff3dc" stroke="{dark}" stroke-width="3"/>' + label(layers, 28, "#4a2a12")
-    return art + badge if layers > 1 else art
+    return scaled(art, _BLOCK_SCALE) + (badge if layers > 1 else "")
 
 
 def _chocolate() -> str:
@@ -42,7 +44,7 @@ def _chocolate() -> str:
 
 def _jelly(layers: int) -> str:
     fill = ("#74508f", "#b46bb8", "#f6c3ec")[layers - 1]
-    pips = "".join(f"M{-39 + 10 * i} 39h0" for i in range(layers))
+    pips = "".join(f"M{-36 + 10 * i} 42h0" for i in range(layers))
     return (
         _box(46, 14, f'fill="{fill}" stroke="{mix(fill, "#ffe3f7", 0.55)}" stroke-width="{2 + layers}"')
         + '<path d="M-39-22v-6q0-11 11-11h6" fill="none" stroke="#fff" stroke-width="4" opacity=".55"/>'
@@ -78,7 +80,7 @@ def _lock() -> str:
 
 _FIXED = {
     "*": color_bomb(),
-    "C": _chocolate(),
+    "C": scaled(_chocolate(), _BLOCK_SCALE),
     "S": (
         '<path d="M-31-44H27L44-27V30L30 44H-29L-44 29V-30z" fill="#79819a" stroke="#474d66" stroke-width="5"/>'
         '<path d="M-30-41H26L41-26L26-20L18-29H-22L-30-19V20L-41 28V-29z" fill="#b2b9cc"/>'

@@ -29,6 +29,7 @@ _MAPS = {
     "unfinished": ("Share of losses with work left here", "#d82a4c"),
 }
 _MOST_BARS = 50
+_BAR_SHARE = 0.88  # of its bin
 _TAIL = 0.999  # rarer values than this share one bar, or a single outlier would flatten the rest
 
 
@@ -71,20 +72,13 @@ def distribution(results: Results, of: str = "score", *, ax: "Axes | None" = Non
     ax = axes.axes(ax)
     counted: Distribution = getattr(results, of)
     if counted.n:
-        edges, shares = _bins(counted)
+        edges, shares = _bins(counted, ax.containers[0][0].get_width() / _BAR_SHARE if ax.containers else None)
         name = axes.literal(results.bot if label is None else label)
         widths = np.diff(edges)
-        bars = ax.bar(edges[:-1] + widths / 2, shares, 0.88 * widths, alpha=0.7 if ax.containers else 0.9, label=name)
-        ax.axvline(counted.mean, color=bars[0].get_facecolor(), linestyle=":", linewidth=1.2)
-        if len(ax.containers) == 1:
-            place: dict[str, Any] = {
-                "xycoords": ax.get_xaxis_transform(),
-                "xytext": (4, 0),
-                "textcoords": "offset points",
-                "va": "top",
-            }
-            mean = f"{counted.mean:,.{2 if counted.mean < 10 else 1 if counted.mean < 100 else 0}f}"
-            ax.annotate(f"mean {mean}", (counted.mean, 1), fontsize="small", **place)
+        bars = ax.bar(
+            edges[:-1] + widths / 2, shares, _BAR_SHARE * widths, alpha=0.7 if ax.containers else 0.9, label=name
+        )
+        _mark_mean(ax, counted.mean, bars[0].get_facecolor())
         ax.margins(y=0.12)
     else:
         axes.say_empty(ax, f"No {unit}")
@@ -95,7 +89,14 @@ def distribution(results: Results, of: str = "score", *, ax: "Axes | None" = Non
     return ax
 
 
-def _bins(counted: Distribution) -> tuple[NDArray[Any], NDArray[Any]]:
+def _mark_mean(ax: "Axes", mean: float, color: Any) -> None:
+    ax.axvline(mean, color=color, linestyle=":", linewidth=1.2)
+    text = f"mean {mean:,.{2 if mean < 10 else 1 if mean < 100 else 0}f}"
+    place: dict[str, Any] = {"xycoords": ax.get_xaxis_transform(), "textcoords": "offset points", "va": "top"}
+    ax.annotate(text, (mean, 1), (4, 12 - 12 * len(ax.containers)), fontsize="small", **place)
+
+
+def _bins(counted: Distribution, earlier_width: float | None) -> tuple[NDArray[Any], NDArray[Any]]:
     """Bins that each hold equally many possible values: scores in tens would otherwise give a jagged plot."""
     offsets = counted.values - counted.values[0]
     stride = int(np.gcd.reduce(offsets)) or 1
@@ -103,6 +104,8 @@ def _bins(counted: Distribution) -> tuple[NDArray[Any], NDArray[Any]]:
     if steps[-1] >= _MOST_BARS:
         steps = np.minimum(steps, (int(counted.quantile(_TAIL)) - counted.values[0]) // stride)
     steps_in_bin = math.ceil((int(steps[-1]) + 1) / _MOST_BARS)
+    if earlier_width and earlier_width / stride > steps_in_bin / 4:  # heights compare only if the bins are as wide
+        steps_in_bin = max(round(earlier_width / stride), 1)
     shares = np.bincount(steps // steps_in_bin, counted.counts) / counted.n
     return counted.values[0] + float(stride) * (np.arange(len(shares) + 1.0) * steps_in_bin - 0.5), shares
 
