@@ -121,21 +121,24 @@ def _numbers(rows: int, cols: int) -> str:
     return f'<g font-size="25" fill="#8f98cc" text-anchor="middle">{texts}</g>'
 
 
-def _wrapped(caption: str, pixels: float) -> list[str]:
+def _wrapped(caption: str, pixels: float) -> list[tuple[str, str]]:
+    """Lines that fit the width, each with its ink: bright for the caption's first part, and soft after that."""
     letters = max(8, int(pixels / (_CAPTION_PIXELS * 0.56)))
     # A line that must be broken breaks best between its clauses.
-    clauses = (part for line in caption.splitlines() for part in (line.split("; ") if len(line) > letters else [line]))
-    lines = [part for line in clauses for part in textwrap.wrap(printable(line), letters)]
-    return (
-        lines if len(lines) <= _CAPTION_LINES else [*lines[: _CAPTION_LINES - 1], lines[_CAPTION_LINES - 1][:-1] + "…"]
-    )
+    parts = (part for line in caption.splitlines() for part in (line.split("; ") if len(line) > letters else [line]))
+    lines = [
+        (line, "#b4bbe3" if number else "#f1f3ff")
+        for number, part in enumerate(parts)
+        for line in textwrap.wrap(printable(part), letters, max_lines=_CAPTION_LINES, placeholder="…")
+    ]
+    return lines[:_CAPTION_LINES]
 
 
-def _caption(lines: list[str], x: float, y: float) -> str:
+def _caption(lines: list[tuple[str, str]], x: float, y: float) -> str:
     return "".join(
         f'<text x="{x:g}" y="{y + _LINE_PIXELS * i + _CAPTION_PIXELS:g}" font-size="{_CAPTION_PIXELS}" '
-        f'text-anchor="middle" fill="{"#b4bbe3" if i else "#f1f3ff"}">{escape(line)}</text>'
-        for i, line in enumerate(lines)
+        f'text-anchor="middle" fill="{ink}">{escape(line)}</text>'
+        for i, (line, ink) in enumerate(lines)
     )
 
 
@@ -209,4 +212,5 @@ def _cell_pixels(side: int, n_boards: int) -> int:
     """One board is drawn large, and many three or four to a row, unless their tiles would be too small to read."""
     if n_boards == 1:
         return max(6, min(40, 720 // side))
-    return max(6, min(28, (340 if n_boards == 2 else 228) // side), min(18, 340 // side))
+    room = 168 if side <= 6 else 340 if n_boards == 2 else 228
+    return max(6, min(42 if side <= 6 else 30, room // side), min(18, 340 // side))

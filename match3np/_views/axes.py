@@ -59,7 +59,7 @@ def in_whole_numbers(axis: Any) -> None:
 
 def legend_if_several(ax: "Axes", *, always: bool = False) -> None:
     if len(ax.get_legend_handles_labels()[0]) > (0 if always else 1):
-        ax.legend(frameon=False, fontsize="small")
+        ax.legend(frameon=False, fontsize=9)
 
 
 def say_empty(ax: "Axes", reason: str) -> None:

@@ -15,12 +15,13 @@ from match3np._basics.text import position_text, printable, wants_color
 from match3np._grid.boards import as_stack
 from match3np._level.level import Level
 from match3np._play.game import Game
-from match3np._play.records import Turn
+from match3np._play.records import Turn, Wave
 from match3np._views.fixtures import level_fixtures
 
 MAX_BOARDS = 40
 MAX_SIDE = 128
 MAX_CELLS = MAX_SIDE**2
+_WHOLE = (Position, Level, Game, Turn, Wave)
 
 
 class Picture:
@@ -43,7 +44,7 @@ class Picture:
 
 
 def draw(boards: Any, *, highlight: ArrayLike | None = None, captions: str | Iterable[object] | None = None) -> Picture:
-    """A picture of one board or a stack, of a Position, Level, Game or Turn, or of a list of boards and such things.
+    """A picture of one board or a stack, of a Position, Level, Game, Turn or Wave, or of a list of such things.
 
     `highlight` is a bool mask for all the boards or one for each, and `captions` one text for each. The picture has the
     first 40 boards at most, and 16,384 cells; of a board with a longer side than 128 it has the top left corner. It
@@ -67,7 +68,7 @@ def draw(boards: Any, *, highlight: ArrayLike | None = None, captions: str | Ite
 
 def _panels(boards: Any) -> tuple[list[Panel], tuple[int, ...]]:
     """The first boards, and the leading shape of all."""
-    if isinstance(boards, Position | Level | Game | Turn):
+    if isinstance(boards, _WHOLE):
         return [_panel(boards)], ()
     if isinstance(boards, list | tuple) and boards and _is_whole(boards[0]):
         return [_panel(thing) for thing in boards[:MAX_BOARDS]], (len(boards),)
@@ -78,12 +79,14 @@ def _panels(boards: Any) -> tuple[list[Panel], tuple[int, ...]]:
 
 def _is_whole(entry: object) -> bool:
     """Whether the entry of a list is a board of its own, so that the entries may differ in kind and size."""
-    return isinstance(entry, Position | Level | Game | Turn) or (isinstance(entry, np.ndarray) and entry.ndim == 2)
+    return isinstance(entry, _WHOLE) or (isinstance(entry, np.ndarray) and entry.ndim == 2)
 
 
 def _panel(thing: Any) -> Panel:
     if isinstance(thing, Position):
         return Panel(thing)
+    if isinstance(thing, Wave):
+        return Panel(thing.before, highlight=thing.hit)
     if isinstance(thing, Turn):
         return Panel(thing.after)
     if isinstance(thing, Game):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from match3np._basics.cells import HOLE
 from match3np._execution.distribution import Distribution
-from match3np._studies.display import interval_name, level_title, percent
+from match3np._studies.display import counted, interval_name, level_title, percent
 from match3np._studies.results import Results
 from match3np._views import axes
 
@@ -42,6 +42,7 @@ def win_rate(results: Results, *, ax: "Axes | None" = None, label: str | None = 
     ax = axes.axes(ax)
     curve = results.win_rate_by_moves()
     name = axes.literal(results.bot if label is None else label)
+    name += f": {percent(results.win_rate)} in {counted(results.level.moves, 'move')}" if results.level.goals else ""
     color = ax.plot(curve["moves"], curve["win_rate"], linewidth=2.2, label=name)[0].get_color()
     ax.fill_between(curve["moves"], curve["win_rate_low"], curve["win_rate_high"], color=color, alpha=0.22, linewidth=0)
     limit, rate, (low, high) = results.level.moves, results.win_rate, results.win_rate_ci()
@@ -49,16 +50,13 @@ def win_rate(results: Results, *, ax: "Axes | None" = None, label: str | None = 
     ax.errorbar(
         limit, rate, [[max(rate - low, 0)], [max(high - rate, 0)]], fmt="o", color=color, clip_on=False, zorder=3
     )
-    if results.level.goals:
-        place: dict[str, Any] = {"xytext": (-7, 6), "textcoords": "offset points", "ha": "right"}
-        ax.annotate(percent(rate), (limit, rate), color=color, fontweight="bold", **place)
-    else:
+    if not results.level.goals:
         axes.say_empty(ax, "The level has no goals, so no game is won")
     ax.set_ylim(0, 1.02)
     axes.frame(ax, _title(ax, results), "Move limit", f"Win rate, with {interval_name(results.confidence)}")
     axes.in_percent(ax.yaxis)
     axes.in_whole_numbers(ax.xaxis)
-    axes.legend_if_several(ax, always=label is not None)
+    axes.legend_if_several(ax, always=True)
     return ax
 
 
@@ -70,15 +68,15 @@ def distribution(results: Results, of: str = "score", *, ax: "Axes | None" = Non
     axes.checked("results", results, Results, "simulate")
     x_label, unit = axes.choice("of", of, _DISTRIBUTIONS)
     ax = axes.axes(ax)
-    counted: Distribution = getattr(results, of)
-    if counted.n:
-        edges, shares = _bins(counted, ax.containers[0][0].get_width() / _BAR_SHARE if ax.containers else None)
+    spread: Distribution = getattr(results, of)
+    if spread.n:
+        edges, shares = _bins(spread, ax.containers[0][0].get_width() / _BAR_SHARE if ax.containers else None)
         name = axes.literal(results.bot if label is None else label)
         widths = np.diff(edges)
         bars = ax.bar(
             edges[:-1] + widths / 2, shares, _BAR_SHARE * widths, alpha=0.7 if ax.containers else 0.9, label=name
         )
-        _mark_mean(ax, counted.mean, bars[0].get_facecolor())
+        _mark_mean(ax, spread.mean, bars[0].get_facecolor())
         ax.margins(y=0.12)
     else:
         axes.say_empty(ax, f"No {unit}")
@@ -96,18 +94,18 @@ def _mark_mean(ax: "Axes", mean: float, color: Any) -> None:
     ax.annotate(text, (mean, 1), (4, 12 - 12 * len(ax.containers)), fontsize="small", **place)
 
 
-def _bins(counted: Distribution, earlier_width: float | None) -> tuple[NDArray[Any], NDArray[Any]]:
+def _bins(spread: Distribution, earlier_width: float | None) -> tuple[NDArray[Any], NDArray[Any]]:
     """Bins that each hold equally many possible values: scores in tens would otherwise give a jagged plot."""
-    offsets = counted.values - counted.values[0]
+    offsets = spread.values - spread.values[0]
     stride = int(np.gcd.reduce(offsets)) or 1
     steps = offsets // stride
     if steps[-1] >= _MOST_BARS:
-        steps = np.minimum(steps, (int(counted.quantile(_TAIL)) - counted.values[0]) // stride)
+        steps = np.minimum(steps, (int(spread.quantile(_TAIL)) - spread.values[0]) // stride)
     steps_in_bin = math.ceil((int(steps[-1]) + 1) / _MOST_BARS)
     if earlier_width and earlier_width / stride > steps_in_bin / 4:  # heights compare only if the bins are as wide
         steps_in_bin = max(round(earlier_width / stride), 1)
-    shares = np.bincount(steps // steps_in_bin, counted.counts) / counted.n
-    return counted.values[0] + float(stride) * (np.arange(len(shares) + 1.0) * steps_in_bin - 0.5), shares
+    shares = np.bincount(steps // steps_in_bin, spread.counts) / spread.n
+    return spread.values[0] + float(stride) * (np.arange(len(shares) + 1.0) * steps_in_bin - 0.5), shares
 
 
 def heat_map(results: Results, of: str = "cleared", *, ax: "Axes | None" = None) -> "Axes":

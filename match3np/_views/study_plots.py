@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _MOST_NAMED_LEVELS = 30
 _MOST_NAMED_LINES = 12
+_LETTERS_ACROSS = 56
 
 
 def comparison(comparison: Comparison, *, ax: "Axes | None" = None) -> "Axes":
@@ -78,7 +79,7 @@ def sweep(table: "pd.DataFrame", x: str | None = None, y: str | None = None, *, 
     if x == "order":
         _name_levels(ax, table)
     elif not in_order:
-        ax.set_xticks(range(len(categories)), map(axes.literal, categories))
+        _name_ticks(ax, range(len(categories)), categories)
         ax.margins(x=0.15)
     elif table[x].dtype.kind != "f":
         axes.in_whole_numbers(ax.xaxis)
@@ -125,8 +126,15 @@ def _name_levels(ax: "Axes", table: "pd.DataFrame") -> None:
     if len(levels) > _MOST_NAMED_LEVELS:
         axes.in_whole_numbers(ax.xaxis)
         return
-    names = [axes.literal(name, 22) for name in levels["level"]]
-    ax.set_xticks(levels["order"], names, rotation=40, ha="right", rotation_mode="anchor", fontsize="small")
+    _name_ticks(ax, levels["order"], levels["level"])
+
+
+def _name_ticks(ax: "Axes", places: Any, names: Any) -> None:
+    texts = [axes.literal(name, 22) for name in names]
+    if len(texts) * max(map(len, texts)) <= _LETTERS_ACROSS:
+        ax.set_xticks(places, texts)
+    else:
+        ax.set_xticks(places, texts, rotation=40, ha="right", rotation_mode="anchor", fontsize="small")
 
 
 def _label_sweep(ax: "Axes", table: "pd.DataFrame", x: str, y: str) -> None:

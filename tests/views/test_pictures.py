@@ -108,6 +108,12 @@ def test_draw_a_list_of_different_things():
     assert third.count("[1]") == (game.board == 1).sum()
 
 
+def test_draw_waves_with_their_hits():
+    game = m3.Game(SMALL, rng=0)
+    waves = game.play(game.hint()).waves
+    assert [block.count("[") for block in str(m3.draw(waves)).split("\n\n")] == [wave.hit.sum() for wave in waves]
+
+
 def test_a_picture_does_not_follow_its_game_or_array():
     game, board = m3.Game(SMALL, rng=0), np.ones((2, 2), np.int8)
     pictures = m3.draw(game), m3.draw(board)

@@ -39,7 +39,8 @@ def test_win_rate_has_the_curve_and_its_band(results, ax):
 def test_two_runs_share_axes(results, ax):
     m3.plot.win_rate(results, ax=ax)
     m3.plot.win_rate(m3.simulate(SMALL.replace(name="Other"), n_games=50, rng=1), ax=ax, label="_other")
-    assert legend(ax) == ["random", " _other"]
+    first, second = legend(ax)
+    assert (first, second.split(":")[0]) == (f"random: {results.win_rate:.1%} in 8 moves", " _other")
     assert ax.get_title(loc="left") == "random"
 
 

@@ -101,7 +101,8 @@ class Board {
     if (!wanted()) return;
     const before = this.tokens;
     this.show(step);
-    await Promise.all(step.hit ? this.fall(step) : step.swap ? this.swap(step.swap) : this.change(before));
+    if (step.hit) await Promise.all(this.fall(step, before));
+    else await Promise.all(step.swap ? this.swap(step.swap) : this.change(before));
   }
 
   swap([a, b]) {
@@ -130,36 +131,45 @@ class Board {
     return Promise.all(step.hit.map((cell) => this.animate(this.nodes[cell], cleared.has(cell) ? pop : shake, length)));
   }
 
-  fall(step) {
+  fall(step, before) {
     const made = new Set(step.made);
-    const leaving = { transform: ["none", "translateY(70px) scale(.5)"], opacity: [1, 0] };
     const falls = this.nodes.map((node, cell) => {
       const origin = step.origin[cell];
       if (!node || (origin === cell && !made.has(origin))) return undefined;
-      const { start, height, enters } = this.pathTo(cell, step.origin);
+      const enters = this.enters(cell, step.origin);
+      const height = enters ? this.enteringWith(cell, step.origin) : this.rowOf(cell) - this.rowOf(origin);
+      const start = enters ? `translateY(${-height * CELL}px)` : this.offset(cell, origin);
       const frames = [
         { transform: `${start} scale(${made.has(origin) ? 1.6 : 1})`, opacity: enters ? 0 : 1, easing: "ease-in" },
         { transform: "none", opacity: 1, offset: 0.76, easing: "ease-out" },
         { transform: "translateY(-7px)", offset: 0.88, easing: "ease-in" },
         { transform: "none", opacity: 1 },
       ];
+      if (enters && origin >= 0) this.leave(origin, before[origin], 260); // into a portal
       return this.animate(node, frames, 230 + 120 * Math.sqrt(height), "linear");
     });
-    return [...falls, ...step.collected.map((cell) => this.animate(this.place(this.effects, cell, "I"), leaving, 520))];
+    return [...falls, ...step.collected.map((cell) => this.leave(cell, "I", 520))];
   }
 
-  /** Where a piece starts its fall. New ones, and those out of a portal, come from above. */
-  pathTo(cell, origins) {
+  async leave(cell, sprite, milliseconds) {
+    const ghost = this.place(this.effects, cell, sprite);
+    await this.animate(ghost, { transform: ["none", "translateY(70px) scale(.5)"], opacity: [1, 0] }, milliseconds);
+    ghost.remove();
+  }
+
+  /** Whether the piece on a cell is new, or came from where no fall leads: out of a portal. */
+  enters(cell, origins) {
     const origin = origins[cell];
-    const down = this.rowOf(cell) - this.rowOf(origin);
-    if (origin >= 0 && down >= Math.abs(this.colOf(cell) - this.colOf(origin))) {
-      return { start: this.offset(cell, origin), height: down, enters: false };
-    }
-    const isNew = (other) => this.nodes[other] && origins[other] < 0;
-    let height = 1;
+    if (!this.nodes[cell]) return false;
+    return origin < 0 || this.rowOf(cell) - this.rowOf(origin) < Math.abs(this.colOf(cell) - this.colOf(origin));
+  }
+
+  /** The pieces that enter a column together keep their spacing, so they all fall as far as they are many. */
+  enteringWith(cell, origins) {
+    let count = 1;
     for (const stride of [this.film.cols, -this.film.cols]) {
-      for (let other = cell + stride; isNew(other); other += stride) height += 1;
+      for (let other = cell + stride; this.enters(other, origins); other += stride) count += 1;
     }
-    return { start: `translateY(${-height * CELL}px)`, height, enters: true };
+    return count;
   }
 }
