@@ -7,6 +7,7 @@ script, and its ids are hashes of what they name, so any number of pictures can 
 import hashlib
 import math
 import textwrap
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any, NamedTuple
@@ -121,9 +122,15 @@ def _numbers(rows: int, cols: int) -> str:
     return f'<g font-size="25" fill="#8f98cc" text-anchor="middle">{texts}</g>'
 
 
+def _letter_width(text: str) -> float:
+    """A generous guess at the mean, in font sizes: the font is the reader's, so it cannot be measured."""
+    widths = [1.0 if unicodedata.east_asian_width(sign) in "WF" else 0.8 if sign.isupper() else 0.55 for sign in text]
+    return sum(widths) / len(widths) if widths else 1.0
+
+
 def _wrapped(caption: str, pixels: float) -> list[tuple[str, str]]:
     """Lines that fit the width, each with its ink: bright for the caption's first part, and soft after that."""
-    letters = max(8, int(pixels / (_CAPTION_PIXELS * 0.56)))
+    letters = max(8, int(pixels / (_CAPTION_PIXELS * _letter_width(caption))))
     # A line that must be broken breaks best between its clauses.
     parts = (part for line in caption.splitlines() for part in (line.split("; ") if len(line) > letters else [line]))
     lines = [

@@ -34,7 +34,7 @@ _TILE_INKS = (203, 83, 75, 226, 141, 208, 51, 218)
 _OTHER_INKS = {"X": 180, "S": 250, "C": 173, "I": 210, ".": 243, "?": 250}
 _WHITE = 231
 _JELLY_GROUNDS = (235, 53, 89, 90)
-_MARKED_GROUND = 242
+_MARKED_GROUND = 239
 
 
 def cell_tokens(position: Position, dealt: NDArray[np.bool_] | None = None) -> list[list[str]]:

@@ -57,7 +57,11 @@ def _plots(results: Results) -> list[dict[str, str]]:
     shown = [(heading, draw) for heading, has_data, draw in plots if has_data]
     if len(shown) % 2:  # they stand in pairs
         shown.append(("How long cascades run", partial(distribution, results, "cascade_depth")))
-    return [{"heading": heading, "svg": plot_svg(draw)} for heading, draw in shown]
+    map_size = (5.4, max(3.1, 0.3 * results.level.rows + 0.5))  # room for a number in every cell
+    return [
+        {"heading": heading, "svg": plot_svg(draw, map_size) if draw.func is heat_map else plot_svg(draw)}
+        for heading, draw in shown
+    ]
 
 
 def _can_replay(results: Results) -> bool:
