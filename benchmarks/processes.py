@@ -50,7 +50,7 @@ def _simulate(level: Level, n_games: int, keep_games: bool = True) -> dict[str, 
 
 def _seconds(arguments: list[str], cache: str) -> float:
     start = time.perf_counter()
-    _python(*arguments, MATCH3NP_CACHE_DIR=cache)
+    _python(*arguments, MATCH3NP_CACHE_DIR=cache, PYTHONDONTWRITEBYTECODE="")  # an install has its bytecode
     return time.perf_counter() - start
 
 

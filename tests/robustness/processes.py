@@ -27,7 +27,7 @@ COMPILED, LOADED = "[0, 0, 1, 2] 1", "[0, 0, 1, 2] 0"
 
 def start(*arguments, env=None, **options):
     """`python` with these arguments. In `env`, None unsets a variable."""
-    variables = os.environ | {"PYTHONPATH": str(PACKAGE.parent)} | (env or {})
+    variables = os.environ | {"PYTHONPATH": str(PACKAGE.parent), "PYTHONDONTWRITEBYTECODE": None} | (env or {})
     return subprocess.Popen(
         [sys.executable, *map(str, arguments)],
         env={name: str(value) for name, value in variables.items() if value is not None},

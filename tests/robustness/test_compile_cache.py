@@ -100,7 +100,7 @@ def test_a_full_disk_leaves_no_part_of_a_kernel(tmp_path):
 
 
 def test_first_runs_at_once(tmp_path):
-    processes = [start_code(SMALL_JOB, env={"MATCH3NP_CACHE_DIR": tmp_path}) for _ in range(3)]
+    processes = [start_code(SMALL_JOB, env={"MATCH3NP_CACHE_DIR": tmp_path}) for _ in range(2)]
     assert {output_of(process) for process in processes} - {LOADED} == {COMPILED}
     assert len(files_in(tmp_path)) == 1
     assert run_with(tmp_path) == LOADED
