@@ -63,8 +63,7 @@ def _register(function: Function, is_inlined: bool) -> Function:
         library = _Unoptimized(target.codegen(), function.__qualname__)
         result = compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
         if not is_inlined:
-            for attribute in ("noinline", "cold"):
-                library.get_function(result.fndesc.mangled_name).add_function_attribute(attribute)
+            library.get_function(result.fndesc.mangled_name).add_function_attribute("noinline")
         return result
 
     class Template(AbstractTemplate):

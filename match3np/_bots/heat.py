@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._basics.cells import MAX_SIDE
-from match3np._basics.jit import inline, subroutine
+from match3np._basics.jit import inline
 from match3np._engine.bits import nothing, rows, up_by
 from match3np._engine.rows import in_column
 from match3np._engine.state import MAX_CELLS
 from match3np._engine.structs import Row, Struct, viewer
-from match3np._engine.vectors import Bitboard
+from match3np._engine.vectors import Bitboard, rarely
 from match3np._play.packing import Memory
 
 _NIBBLE_MAX = 15
@@ -29,7 +29,7 @@ class Heat(Struct):
 heat_in = viewer(Heat)
 
 
-@subroutine
+@inline
 def _count_log(heat: Heat) -> None:
     # Four rows at a time add up in the nibbles of a column, and then two in its bytes.
     for row in range(4):
@@ -52,7 +52,7 @@ def _count_log(heat: Heat) -> None:
 def add_heat(heat: Heat, cells: Bitboard) -> None:
     heat.log[heat.n_logged] = cells
     heat.n_logged += 1
-    if heat.n_logged == _LOG_LENGTH:
+    if rarely(heat.n_logged == _LOG_LENGTH):
         _count_log(heat)
 
 

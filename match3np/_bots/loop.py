@@ -17,8 +17,9 @@ from match3np._engine.audit import broken_invariant
 from match3np._engine.chance import roll
 from match3np._engine.moves import Swap, count_moves, nth_move
 from match3np._engine.state import LIVE, OUT_OF_MOVES, WON, Rules, State, rules_in, uses, within
-from match3np._engine.structs import local_copy, refresh
+from match3np._engine.structs import is_raised, local_copy
 from match3np._engine.turn import begin_move, judge_move, prepare_move, start_game
+from match3np._engine.vectors import rarely
 from match3np._engine.wave import play_wave
 from match3np._play.actions import action_for_swap
 from match3np._play.packing import Memory
@@ -47,11 +48,10 @@ def _play_games(job: Job, possible: int, choose: Callable[[State, Mind, Rules, T
             return UNDEALABLE
         is_overtime = False
         while state.end == LIVE:
-            refresh()
-            if mind.is_stopped:
+            if rarely(is_raised(mind.stop_flag)):
                 return STOPPED
             swap = choose(state, mind, rules, taste)
-            if len(job.actions):
+            if rarely(len(job.actions) > 0):
                 job.actions[state.moves_used] = action_for_swap(swap, rules)
             begin_move(state, rules, swap)
             while play_wave(state, rules):

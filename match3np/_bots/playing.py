@@ -37,7 +37,7 @@ class Stop:
     def set(self) -> None:
         self._is_set = True
         for mind in list(self._minds.values()):
-            Mind.records(mind)["is_stopped"] = True
+            Mind.records(mind)["stop_flag"] = True
 
     def watch(self, mind: Memory) -> None:
         self._minds[id(mind)] = mind

@@ -13,7 +13,7 @@ from match3np._engine.blockers import breakable
 from match3np._engine.moves import Swap, count_moves, nth_move
 from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_kind
 from match3np._engine.state import COMPLETED, LIVE, OUT_OF_MOVES, WON, Rules, State, uses
-from match3np._engine.structs import Row, Struct, refresh, viewer
+from match3np._engine.structs import Row, Struct, is_raised, viewer
 from match3np._engine.turn import begin_move, judge_move, prepare_move
 from match3np._engine.wave import play_wave_by_call
 
@@ -30,7 +30,7 @@ class Mind(Struct):
     rollout: State
     candidates: Annotated[Row[int], _MOST_CANDIDATES + 1]  # places in the list of legal moves, the best first
     worths: Annotated[Row[int], _MOST_CANDIDATES + 1]
-    is_stopped: int
+    stop_flag: Annotated[Row[int], 1]
 
 
 mind_in = viewer(Mind)
@@ -117,8 +117,7 @@ def searched_move(state: State, mind: Mind, rules: Rules, taste: Taste) -> Swap:
         for _ in range(max(1, taste.budget // (_N_ROUNDS * _DEPTH * n_left))):
             key = advance(key)
             for place in range(n_left):
-                refresh()
-                if mind.is_stopped:
+                if is_raised(mind.stop_flag):
                     break
                 swap = nth_move(state.legal, rules, mind.candidates[place])
                 mind.worths[place] += _roll_out(state, mind, rules, taste, swap, key)

@@ -1,11 +1,12 @@
 """The named operations on bitboards in which the rules are written. A cell's index is 16 * col + row."""
 
 import functools
-from itertools import pairwise
+from itertools import accumulate
 from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from match3np._basics.jit import inline
@@ -13,12 +14,10 @@ from match3np._engine.vectors import (
     BITBOARD,
     BOOL,
     I16,
-    I32,
     I64,
     INT,
     LANES,
     WIDE_LANES,
-    WORDS,
     Bitboard,
     call_llvm,
     constant,
@@ -26,16 +25,32 @@ from match3np._engine.vectors import (
     cpu_name,
     look_up,
     primitive,
+    opaque,
     splat,
+    touching_only,
 )
 
 _ALL_BITS = ir.IntType(256)
 
 
+def _emit_columns_from(builder: Any, cells: Any, more: Any, first: int) -> Any:
+    """Sixteen columns from `first` on, where those outside `cells` are from `more`."""
+    return builder.shuffle_vector(cells, more, ir.Constant(WIDE_LANES, [(first + col) % 32 for col in range(16)]))
+
+
+def _emit_sideways(builder: Any, cells: Any, cols: int) -> Any:
+    if not cpu_has("avx2"):
+        return _emit_columns_from(builder, cells, constant(LANES, 0), cols)
+    # AVX2 shifts each half of a vector by itself, so the other half is brought over first. Left to itself, LLVM picks
+    # instructions that take twice as long on AMD.
+    half = 8 if cols > 0 else -8
+    crossed = opaque(builder, _emit_columns_from(builder, cells, constant(LANES, 0), half), "x")
+    order = [col + cols if 0 <= col % 8 + cols < 8 else 16 + col + cols - half for col in range(16)]
+    return builder.shuffle_vector(cells, crossed, ir.Constant(WIDE_LANES, order))
+
+
 def _emit_peek(builder: Any, cells: Any, rows: int, cols: int) -> Any:
-    if cols:
-        order = [col + cols if 0 <= col + cols < 16 else 16 for col in range(16)]
-        cells = builder.shuffle_vector(cells, constant(LANES, 0), ir.Constant(WIDE_LANES, order))
+    cells = _emit_sideways(builder, cells, cols) if cols else cells
     return (builder.lshr if rows > 0 else builder.shl)(cells, constant(LANES, abs(rows)))
 
 
@@ -104,12 +119,6 @@ def any_set(builder: Any, cells: Any) -> Any:
     return builder.icmp_unsigned("!=", builder.bitcast(cells, _ALL_BITS), _ALL_BITS(0))
 
 
-@primitive(INT, BITBOARD)
-def count(builder: Any, cells: Any) -> Any:
-    in_words = call_llvm(builder, "llvm.ctpop.v4i64", WORDS, builder.bitcast(cells, WORDS))
-    return call_llvm(builder, "llvm.vector.reduce.add.v4i64", I64, in_words)
-
-
 @primitive(INT, INT)
 def lowest_bit(builder: Any, bits: Any) -> Any:
     """The number of the lowest set bit."""
@@ -154,37 +163,53 @@ def _emit_nth_bit(builder: Any, word: Any, rank: Any) -> Any:
     return position
 
 
-def _emit_words(builder: Any, *bitboards: Any) -> list[Any]:
-    return [builder.extract_element(builder.bitcast(cells, WORDS), I32(i)) for cells in bitboards for i in range(4)]
+def _emit_words(builder: Any, *bitboards: Any) -> tuple[Any, list[Any]]:
+    """The address of the bitboards' 64-bit words, and how many bits are set in each.
+
+    The way through memory leaves the counting to the scalar units, which are otherwise idle.
+    """
+    room = cgutils.alloca_once(builder, LANES, len(bitboards))
+    for place, cells in enumerate(bitboards):
+        touching_only(builder, builder.store(cells, builder.gep(room, [I64(place)])), "words")
+    words = opaque(builder, builder.bitcast(room, I64.as_pointer()))
+    return words, [builder.ctpop(_emit_word(builder, words, I64(place))) for place in range(4 * len(bitboards))]
 
 
-def _emit_nth_index(builder: Any, words: list[Any], n: Any) -> Any:
-    word, start, rank, n_before = words[0], I64(0), n, I64(0)
-    for earlier, later in pairwise(words):
-        n_before = builder.add(n_before, builder.ctpop(earlier))
-        # Masks in place of selects, which LLVM would turn into branches that cannot be predicted.
-        is_past = builder.ashr(builder.sub(builder.sub(n_before, I64(1)), n), I64(63))
-        word = builder.xor(word, builder.and_(is_past, builder.xor(earlier, later)))
-        start, rank = builder.sub(start, is_past), builder.sub(rank, builder.and_(is_past, builder.ctpop(earlier)))
-    return builder.add(builder.shl(start, I64(6)), _emit_nth_bit(builder, word, rank))
+def _emit_word(builder: Any, words: Any, place: Any) -> Any:
+    return touching_only(builder, builder.load(builder.gep(words, [place])), "words")
+
+
+def _emit_nth_index(builder: Any, n: Any, *bitboards: Any) -> Any:
+    words, counts = _emit_words(builder, *bitboards)
+    counts_before, word = cgutils.alloca_once(builder, I64, len(counts)), I64(-1)
+    for place, n_before in enumerate(accumulate(counts[:-1], builder.add, initial=I64(0))):
+        builder.store(n_before, builder.gep(counts_before, [I64(place)]))
+        word = builder.add(word, builder.zext(builder.icmp_unsigned(">=", n, n_before), I64))
+    rank = builder.sub(n, builder.load(builder.gep(counts_before, [word])))
+    bit = _emit_nth_bit(builder, _emit_word(builder, words, word), rank)
+    return builder.add(builder.shl(word, I64(6)), bit)
+
+
+@primitive(INT, BITBOARD)
+def count(builder: Any, cells: Any) -> Any:
+    return functools.reduce(builder.add, _emit_words(builder, cells)[1])
 
 
 @primitive(INT, BITBOARD, INT)
 def nth_index(builder: Any, cells: Any, n: Any) -> Any:
-    """The index of the n-th cell in column order."""
-    return _emit_nth_index(builder, _emit_words(builder, cells), n)
+    """The index of the n-th cell in column order, found without a branch."""
+    return _emit_nth_index(builder, n, cells)
 
 
 @primitive(INT, BITBOARD, BITBOARD, INT)
 def nth_index_of_two(builder: Any, first: Any, second: Any, n: Any) -> Any:
     """The same, going on through a second bitboard, whose indexes start at 256."""
-    return _emit_nth_index(builder, _emit_words(builder, first, second), n)
+    return _emit_nth_index(builder, n, first, second)
 
 
-@primitive(INT, BITBOARD, BITBOARD)
-def count_of_two(builder: Any, first: Any, second: Any) -> Any:
-    """Counts word by word, so that `nth_index_of_two` can use the same counts."""
-    return functools.reduce(builder.add, map(builder.ctpop, _emit_words(builder, first, second)))
+@inline
+def count_of_two(first: Bitboard, second: Bitboard) -> int:
+    return count(first) + count(second)
 
 
 @inline

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from match3np._basics.jit import inline
 from match3np._engine import features
-from match3np._engine.bits import any_set, down, left, neighbors, nothing, right, up
+from match3np._engine.bits import any_set, down, left, neighbors, nothing, peek, right, up
 from match3np._engine.pieces import Colors
 from match3np._engine.state import MAX_CELLS, Rules, uses
 from match3np._engine.vectors import Bitboard
@@ -22,6 +22,12 @@ class Matches(NamedTuple):
 @inline
 def left_colors(colors: Colors) -> Colors:
     return Colors(left(colors.bit_0), left(colors.bit_1), left(colors.bit_2), left(colors.present))
+
+
+@inline
+def twice_left_colors(colors: Colors) -> Colors:
+    bit_0, bit_1, bit_2, present = colors
+    return Colors(peek(bit_0, 0, 2), peek(bit_1, 0, 2), peek(bit_2, 0, 2), peek(present, 0, 2))
 
 
 @inline
@@ -44,9 +50,9 @@ def same(one: Colors, other: Colors) -> Bitboard:
 def find_matches(colors: Colors, rules: Rules) -> Matches:
     like_right, like_below = same(colors, left_colors(colors)), same(colors, up_colors(colors))
     # Sideways shifts are slow, so as few as possible wait for each other.
-    row_starts = like_right & same(colors, left_colors(left_colors(colors)))
+    row_starts = like_right & same(colors, twice_left_colors(colors))
     row_middles, column_middles = right(row_starts), like_below & down(like_below)
-    in_rows = row_starts | row_middles | right(row_middles)
+    in_rows = row_starts | row_middles | peek(row_starts, 0, -2)
     in_columns = column_middles | up(column_middles) | down(column_middles)
     corners, cells = nothing(), in_rows | in_columns
     if uses(rules, features.SQUARE):

@@ -131,15 +131,15 @@ def nth_move(legal: Row[Bitboard], rules: Rules, n: int) -> Swap:
             if n < count(legal[direction]):
                 return swap_toward(cell_at(nth_index(legal[direction], n)), direction)
             n -= count(legal[direction])
-    return forward_swap(nth_index_of_two(legal[RIGHT], legal[DOWN], n))
+    return nth_swap(legal[RIGHT], legal[DOWN], n)
 
 
 @inline
-def forward_swap(index: int) -> Swap:
-    """The swap of a cell to the right or, if 256 is added to its index, downward."""
-    cell, is_along = cell_at(index), index >> 8
-    along = cell & everywhere_if(is_along == 1)
-    return Swap(cell, cell_at(index + 16 - 15 * is_along), cell ^ along, along)
+def nth_swap(across: Bitboard, along: Bitboard, n: int) -> Swap:
+    """The n-th of these swaps to the right and then these swaps downward."""
+    index, is_along = nth_index_of_two(across, along, n), n >= count(across)
+    cell, downward = cell_at(index), everywhere_if(is_along)
+    return Swap(cell, cell_at(index + 16 - 15 * is_along), cell & ~downward, cell & downward)
 
 
 @inline

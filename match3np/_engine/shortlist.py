@@ -7,8 +7,8 @@ import numpy as np
 
 from match3np._basics.jit import inline
 from match3np._basics.streams import below
-from match3np._engine.bits import any_set, count_of_two, down, either, left, nth_index_of_two, peek, right, up
-from match3np._engine.moves import forward_swap
+from match3np._engine.bits import any_set, count_of_two, down, either, left, peek, right, up
+from match3np._engine.moves import nth_swap
 from match3np._engine.pieces import colors_of, specials
 from match3np._engine.state import DOWN, LEFT, N_DIRECTIONS, RIGHT, Rules, State
 from match3np._engine.steps import Step, Steps, find_steps, matching
@@ -56,7 +56,7 @@ def shortlist(
     across, along = either(is_needed, across, dull_across), either(is_needed, along, dull_along)
     listed[RIGHT], listed[DOWN] = legal[RIGHT] ^ dull_across, legal[DOWN] ^ dull_along
     if any_set(across | along):
-        kept = forward_swap(nth_index_of_two(across, along, below(key, count_of_two(across, along))))
+        kept = nth_swap(across, along, below(key, count_of_two(across, along)))
         listed[RIGHT] |= kept.across
         listed[DOWN] |= kept.along
     for direction in range(LEFT, N_DIRECTIONS):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from match3np._basics.jit import inline
 from match3np._engine import features
 from match3np._engine.bits import down, left, nothing, peek, right, up
-from match3np._engine.matches import down_colors, left_colors, same, up_colors
+from match3np._engine.matches import down_colors, left_colors, same, twice_left_colors, up_colors
 from match3np._engine.pieces import Colors
 from match3np._engine.state import Rules, uses
 from match3np._engine.vectors import Bitboard
@@ -35,7 +35,7 @@ def find_steps(colors: Colors, rules: Rules) -> Steps:
     # Compass points name the cells that are like the one there: `ne` is one up and one right, `ee` two right.
     from_east, from_south = left_colors(colors), up_colors(colors)
     e, s = same(colors, from_east), same(colors, from_south)
-    ee, ss = same(colors, left_colors(from_east)), same(colors, up_colors(from_south))
+    ee, ss = same(colors, twice_left_colors(colors)), same(colors, up_colors(from_south))
     se, ne = same(colors, up_colors(from_east)), same(colors, down_colors(from_east))
     w, n, ww, nn = right(e), down(s), peek(ee, 0, -2), peek(ss, -2, 0)
     nw, sw = peek(se, -1, -1), peek(ne, 1, -1)

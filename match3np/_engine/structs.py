@@ -22,7 +22,7 @@ from numba.extending import (
 from numpy.typing import NDArray
 
 from match3np._basics.jit import BOUNDSCHECK
-from match3np._engine.vectors import BITBOARD, I8, I64, NUMBERS, Bitboard, Numbers
+from match3np._engine.vectors import BITBOARD, I8, I64, NUMBERS, Bitboard, Numbers, touching_only
 
 _ALIGNMENT = 32
 _SCALARS: dict[Any, tuple[Any, np.dtype[Any]]] = {
@@ -117,23 +117,15 @@ def _offset(builder: Any, reference: Any, offset: Any) -> Any:
     return builder.gep(builder.extract_value(reference, 0), [offset], inbounds=True)
 
 
-def _mark_field(builder: Any, access: Any, field: str) -> Any:
-    """Tell LLVM that an access can only touch this field, so that it may keep others in registers."""
-    add = builder.module.add_metadata
-    kind = add([field, add(["match3np"]), I64(0)])
-    access.set_metadata("tbaa", add([kind, kind, I64(0)]))
-    return access
-
-
 def _load(context: Any, builder: Any, field: str, kind: Any, address: Any) -> Any:
     if isinstance(kind, _Reference):
         return _refer(builder, address)
     pointer = builder.bitcast(address, context.get_value_type(kind).as_pointer())
-    return _mark_field(builder, builder.load(pointer, align=4), field)
+    return touching_only(builder, builder.load(pointer, align=4), field)
 
 
 def _store(context: Any, builder: Any, field: str, address: Any, value: Any) -> Any:
-    _mark_field(builder, builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=4), field)
+    touching_only(builder, builder.store(value, builder.bitcast(address, value.type.as_pointer()), align=4), field)
     return context.get_dummy_value()
 
 
@@ -250,12 +242,21 @@ def tag_of(_: Any, struct: Any) -> Any:
     return types.int64(struct), lambda context, builder, signature, arguments: builder.extract_value(arguments[0], 1)
 
 
+class _VolatileLoad(ir.LoadInstr):
+    """llvmlite offers only atomic loads, after which LLVM would reload the whole state."""
+
+    def descr(self, parts: list[str]) -> None:
+        super().descr(parts)
+        parts[-1] = parts[-1].replace("load", "load volatile", 1)
+
+
 @intrinsic
-def refresh(_: Any) -> Any:
-    """Forbids the compiler to assume that memory is as it last saw it: another thread may have written to it."""
+def is_raised(_: Any, flag: Any) -> Any:
+    """Whether the first item of a row, which another thread may set at any time, is other than 0."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        builder.fence("acquire")
-        return context.get_dummy_value()
+        load = _VolatileLoad(builder.block, builder.bitcast(builder.extract_value(arguments[0], 0), I64.as_pointer()))
+        builder._insert(load)
+        return builder.icmp_unsigned("!=", load, I64(0))
 
-    return types.void(), emit
+    return types.boolean(flag), emit

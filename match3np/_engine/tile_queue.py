@@ -6,7 +6,7 @@ import numpy as np
 from llvmlite import ir
 
 from match3np._basics.cells import MAX_COLORS
-from match3np._basics.jit import inline, subroutine
+from match3np._basics.jit import inline
 from match3np._basics.streams import DRAW_BITS, LANE_STRIDE, TILES, emit_mix32
 from match3np._engine import features
 from match3np._engine.bits import any_set, down, nothing, overflow, rows, up, up_by
@@ -23,6 +23,7 @@ from match3np._engine.vectors import (
     call_llvm,
     constant,
     primitive,
+    rarely,
     splat,
 )
 
@@ -96,16 +97,12 @@ def reset_queue(state: State) -> None:
     state.queue.present, state.queue.n_drawn = nothing(), in_all_lanes(0)
 
 
-@subroutine
-def _draw_queue(rules: Rules, key: np.uint64, n_taken: Numbers) -> Colors:
-    return draw_colors(rules, key, n_taken, 1, QUEUE_DEPTH)
-
-
 @inline
 def _top_up(state: State, rules: Rules) -> None:
     queue = state.queue
     n_taken = queue.n_drawn - _count_by_column(queue.present)
-    queue.colors[0], queue.colors[1], queue.colors[2], queue.present = _draw_queue(rules, state.streams[TILES], n_taken)
+    drawn = draw_colors(rules, state.streams[TILES], n_taken, 1, QUEUE_DEPTH)
+    queue.colors[0], queue.colors[1], queue.colors[2], queue.present = drawn
     queue.n_drawn = n_taken + in_all_lanes(QUEUE_DEPTH)
 
 
@@ -113,7 +110,7 @@ def _top_up(state: State, rules: Rules) -> None:
 def take_tiles(state: State, rules: Rules, factors: Bitboard) -> Colors:
     """The next n tiles of each column whose factor is 2**n, in its top n rows, the first lowest."""
     queue = state.queue
-    if any_set(overflow(~queue.present, factors)):
+    if rarely(any_set(overflow(~queue.present, factors))):
         _top_up(state, rules)
     colors = queue.colors
     taken = Colors(

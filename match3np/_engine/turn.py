@@ -12,6 +12,7 @@ from match3np._engine.pairs import triggered_by_move
 from match3np._engine.pieces import move_pieces
 from match3np._engine.spawning import reset_spawners
 from match3np._engine.state import COMPLETED, ENDLESS, LIVE, NO_MOVES, OUT_OF_MOVES, WON, Rules, State, uses
+from match3np._engine.vectors import rarely
 from match3np._level.layout import GOAL_NAMES
 
 # No move can score as much again, so a score never overflows.
@@ -61,7 +62,7 @@ def judge_move(state: State, rules: Rules) -> None:
 def prepare_move(state: State, rules: Rules) -> None:
     if uses(rules, features.CHOCOLATE):
         spread_chocolate(state, rules)
-    if not list_moves(state, rules) and not shuffle(state, rules):
+    if rarely(not list_moves(state, rules)) and not shuffle(state, rules):
         state.end = NO_MOVES
 
 

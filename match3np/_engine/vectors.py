@@ -98,6 +98,26 @@ def look_up(builder: Any, name: str, table: Callable[[], list[list[int]]], index
     return builder.load(builder.gep(builder.module.globals[name], [I64(0), index], inbounds=True))
 
 
+def opaque(builder: Any, value: Any, constraint: str = "r") -> Any:
+    """The same value, through an empty piece of assembly that keeps LLVM from rewriting what is done with it."""
+    barrier = ir.InlineAsm(ir.FunctionType(value.type, [value.type]), "", f"={constraint},0")
+    return builder.call(barrier, [value], attrs=("readnone", "nounwind"))
+
+
+def touching_only(builder: Any, access: Any, field: str) -> Any:
+    """Tell LLVM that a load or store is of this field alone, so that it may keep others in registers."""
+    add = builder.module.add_metadata
+    kind = add([field, add(["match3np"]), I64(0)])
+    access.set_metadata("tbaa", add([kind, kind, I64(0)]))
+    return access
+
+
+@primitive(BOOL, BOOL)
+def rarely(builder: Any, condition: Any) -> Any:
+    """The condition, with a hint that it seldom holds."""
+    return call_llvm(builder, "llvm.expect.i1", condition.type, condition, condition.type(0))
+
+
 def cpu_has(feature: str) -> bool:
     return f"+{feature}" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 

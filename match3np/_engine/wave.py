@@ -11,7 +11,7 @@ from match3np._engine.groups import make_specials
 from match3np._engine.matches import Matches, chained, find_matches
 from match3np._engine.pieces import colors_of, empty_cells, primed, remove_pieces, tiles
 from match3np._engine.state import KIND_0, Rules, State, uses
-from match3np._engine.vectors import Bitboard
+from match3np._engine.vectors import Bitboard, rarely
 
 
 @inline
@@ -73,7 +73,7 @@ def play_wave(state: State, rules: Rules) -> bool:
         to_come |= wave.triggered | primed(state.board)
     if not any_set(to_come):
         return False
-    if wave.number == MAX_WAVES or state.is_endless:
+    if rarely((wave.number == MAX_WAVES) | (state.is_endless != 0)):
         state.is_endless = True
         return False
     wave.number += 1
