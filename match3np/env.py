@@ -13,8 +13,8 @@ from match3np._grid.boards import as_integers
 from match3np._level.finding import as_level
 from match3np._level.level import Level
 from match3np._play.actions import STEPS, action_of, move_of
-from match3np._play.batch import PLANE_NAMES
 from match3np._play.game import Game
+from match3np._play.observing import PLANE_NAMES
 from match3np._play.records import Move
 from match3np._views.env_episodes import Arrays, Episodes, Flags
 from match3np._views.env_frames import RENDER_MODES, Frame, check_render_mode, frames
@@ -27,7 +27,7 @@ except ImportError:
     require_extra("gymnasium", "env")
     raise
 
-__all__ = ["PLANE_NAMES", "Match3Env", "Match3VectorEnv"]
+__all__ = ["Match3Env", "Match3VectorEnv"]
 
 _MAX_ENVS = 1 << 20
 _MAX_LAYERS = 5  # of a crate, the most that any plane holds

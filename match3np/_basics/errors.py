@@ -1,5 +1,9 @@
 """The errors and warnings that users may want to tell apart. Other bad input is a plain ValueError or TypeError."""
 
+import sys
+import warnings
+from pathlib import Path
+
 
 class LevelError(ValueError):
     """A level that cannot be read or played."""
@@ -11,3 +15,12 @@ class IllegalMoveError(ValueError):
 
 class Match3Warning(UserWarning):
     """Something that works, but may not be what was meant."""
+
+
+def warn(message: str) -> None:
+    """Issue a Match3Warning at the user's own line, however deep in the package we are."""
+    package = Path(__file__).parents[1]
+    frame, depth = sys._getframe(), 1
+    while frame.f_back and Path(frame.f_code.co_filename).is_relative_to(package):
+        frame, depth = frame.f_back, depth + 1
+    warnings.warn(message, Match3Warning, stacklevel=depth)

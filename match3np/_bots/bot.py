@@ -22,21 +22,12 @@ class Bot:
     name: str
     _settings: tuple[tuple[str, Any], ...] = ()
     _function: Callable[..., Any] | None = field(default=None, hash=False)
-    _is_policy: bool = False
+    _is_policy: bool = False  # only policies see how many moves are left
 
     @property
     def settings(self) -> dict[str, Any]:
         """The arguments that the bot was made with, defaults included."""
         return dict(self._settings)
-
-    @property
-    def sees_moves_left(self) -> bool:
-        """True for policies only. The other bots play the same whatever the move limit."""
-        return self._is_policy
-
-    def to_dict(self) -> dict[str, Any]:
-        """The bot as plain data. A policy's function is not in it."""
-        return {"kind": _POLICY, "name": self.name} if self._is_policy else {"kind": self.name, **self.settings}
 
     def __repr__(self) -> str:
         if self._is_policy:
@@ -136,6 +127,11 @@ def _parse(text: str) -> Bot:
         except ValueError:
             raise ValueError(f"In the bot {text!r}, {key} is {number!r}, but must be a number") from None
     return _MAKERS[name](**settings)
+
+
+def bot_to_dict(bot: Bot) -> dict[str, Any]:
+    """The bot as plain data. A policy's function is not in it."""
+    return {"kind": _POLICY, "name": bot.name} if bot._is_policy else {"kind": bot.name, **bot.settings}
 
 
 def bot_from_dict(stored: dict[str, Any]) -> Bot:

@@ -52,7 +52,7 @@ def play_chunk(
     level: Level, bot: Bot, seed: int, first_game: int, n_games: int, *, extra_moves: int = 0, stop: Stop | None = None
 ) -> Chunk:
     """Play consecutive games in this thread. Lost games go on for `extra_moves`, to learn when they would be won."""
-    if bot.sees_moves_left:
+    if bot._is_policy:
         if bot._function is None:
             raise ValueError(f"The policy {bot} was read from a file without its function, so it cannot play")
         if extra_moves:
@@ -65,14 +65,14 @@ def play_chunk(
 
 def prepare(level: Level, bot: Bot) -> None:
     """Compile or load the kernel that these games need."""
-    if not bot.sees_moves_left:
+    if not bot._is_policy:
         _run(_new_job(level, bot, 0, 0, 0), level, bot, Stop())
 
 
 def replay_game(level: Level, bot: Bot, seed: int, number: int, actions: Iterable[int] | None = None) -> Game:
     """The game, played to its end. Without `actions`, the bot chooses them again."""
     if actions is None:
-        if bot.sees_moves_left:
+        if bot._is_policy:
             raise ValueError(f"The moves of the policy {bot} were not kept, so its games cannot be replayed")
         job = _new_job(level, bot, seed, number, 1)._replace(actions=np.zeros(level.moves, np.uint16))
         _run(job, level, bot, Stop())

@@ -9,10 +9,9 @@ from typing import Any
 import click
 import numba
 
-from match3np._basics.arguments import real_number
+from match3np._basics.arguments import real_number, worker_count
 from match3np._cli.bench_levels import BLOCKED_9X9, CLASSIC_6X6, CLASSIC_9X9, SAGA_9X9
 from match3np._cli.options import json_option, print_json, workers_option
-from match3np._execution.threads import usable_cores
 from match3np._level.level import Level
 from match3np._studies.simulate import simulate
 
@@ -34,7 +33,7 @@ _LINE = "{:<24}{:<8}{:>8}{:>16}{:>16}"
 def command(workers: int | None, seconds: float, as_json: bool) -> None:
     """Measure how many moves and games a second this machine plays."""
     seconds = real_number("--seconds", seconds, 0, 60)
-    workers = workers or usable_cores()
+    workers = worker_count(workers)
     machine = describe_machine()
     if not as_json:
         click.echo(", ".join(machine.values()) + "\n")

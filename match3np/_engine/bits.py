@@ -24,8 +24,8 @@ from match3np._engine.vectors import (
     cpu_has,
     cpu_name,
     look_up,
-    primitive,
     opaque,
+    primitive,
     splat,
     touching_only,
 )

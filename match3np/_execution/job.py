@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from match3np._bots.bot import Bot, bot_from_dict
+from match3np._bots.bot import Bot, bot_from_dict, bot_to_dict
 from match3np._bots.playing import Chunk, Stop, play_chunk
 from match3np._execution.tally import Tally
 from match3np._level.level import Level
@@ -22,11 +22,11 @@ class Job:
     @property
     def runs_python(self) -> bool:
         """Whether the bot is a user's function, which may keep state and need not be safe on other threads."""
-        return self.bot.sees_moves_left
+        return self.bot._is_policy
 
     def to_dict(self) -> dict[str, Any]:
         """As it is stored and sent. The seed is text, since readers of JSON round long numbers."""
-        level, bot = self.level.to_dict(), self.bot.to_dict()
+        level, bot = self.level.to_dict(), bot_to_dict(self.bot)
         return {"level": level, "bot": bot, "seed": str(self.seed), "extra_moves": self.extra_moves}
 
     @classmethod

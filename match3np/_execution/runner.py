@@ -6,16 +6,15 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
-from match3np._basics.arguments import flag, whole_number
+from match3np._basics.arguments import flag, worker_count
+from match3np._basics.errors import warn
 from match3np._bots.bot import Bot
 from match3np._execution.cluster import Cluster
 from match3np._execution.job import Part, play_part
 from match3np._execution.progress import Progress
 from match3np._execution.run import Run
 from match3np._execution.threads import Threads
-from match3np._level.level import warn
 
-MAX_WORKERS = 1024
 FIRST_CHUNK = 64  # games, before their cost is known
 MAX_CHUNK = 65_536
 POLICY_CHUNK = 2048  # fixed, so that a policy with state sees the same batches on every machine
@@ -27,7 +26,7 @@ class Runner:
     """Plays runs on threads or a cluster. Use it in a `with` block."""
 
     def __init__(self, workers: int | None, client: Any, progress: bool | None) -> None:
-        workers = None if workers is None else whole_number("workers", workers, 1, MAX_WORKERS)
+        workers = worker_count(workers)
         self._progress = Progress(None if progress is None else flag("progress", progress))
         self._pool: Threads | Cluster = Threads(workers) if client is None else Cluster(client)
         self._in_flight: dict[Future[Part], Run] = {}

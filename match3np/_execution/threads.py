@@ -1,6 +1,5 @@
 """Playing chunks on this machine's cores."""
 
-import os
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from match3np._bots.playing import Stop, prepare
@@ -12,8 +11,8 @@ class Threads:
 
     chunk_seconds = 0.2
 
-    def __init__(self, workers: int | None) -> None:
-        self._workers = workers or usable_cores()
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
         self._pool = ThreadPoolExecutor(self._workers, thread_name_prefix="match3np")
         self._stop = Stop()
         self._prepared: Job | None = None
@@ -37,8 +36,3 @@ class Threads:
         """Give up whatever is not finished."""
         self._stop.set()
         self._pool.shutdown(cancel_futures=True)
-
-
-def usable_cores() -> int:
-    """The cores that this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -4,14 +4,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from match3np._basics.errors import LevelError
+from match3np._basics.errors import LevelError, warn
 from match3np._basics.files import AnyPath, read_text, write_text
 from match3np._level.building import known_keys
 from match3np._level.faults import Finding, Refusal, shown
 from match3np._level.kits.candy_kit import is_candy_kit, read_candy_kit
 from match3np._level.kits.draft import make_playable
 from match3np._level.kits.jelly_garden import is_jelly_garden, read_jelly_garden
-from match3np._level.level import Level, level_from_keys, warn
+from match3np._level.level import Level, level_from_keys
 from match3np._level.parsing import parse, unwrapped
 from match3np._level.places import is_json, located
 from match3np._level.problems import fixed_matches

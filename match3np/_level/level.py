@@ -2,16 +2,13 @@
 
 import json
 import sys
-import warnings
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
 from numpy.typing import ArrayLike
 
-from match3np._basics.errors import LevelError, Match3Warning
-from match3np._basics.position import Position
+from match3np._basics.errors import LevelError, warn
 from match3np._basics.svg import position_svg
 from match3np._basics.text import position_text, printable, wants_color
 from match3np._level.building import build, known_keys
@@ -199,24 +196,15 @@ class Level:
         return f"{printable(headline(self))}\n{board}"
 
     def _repr_svg_(self) -> str:
-        return self._draw(self._layout.start, headline(self), self._layout.dealt)
+        return position_svg(self._layout.start, dealt=self._layout.dealt, caption=headline(self), **self._fixtures())
 
-    def _draw(self, position: Position, caption: str, dealt: Any = None) -> str:
-        """A position of this level, with its exits, portals and unusual spawners."""
+    def _fixtures(self) -> dict[str, Any]:
+        """What is worth a mark in a picture: portals, exits where there are ingredients, and unusual spawners."""
         layout = self._layout
         has_ingredients = "I" in self.board or any(spawner.chances[0] for spawner in layout.spawners)
-        unusual = [spawner.cell for spawner in layout.spawners if any(spawner.chances) or self._is_added(spawner.cell)]
-        return position_svg(
-            position,
-            dealt=dealt,
-            exits=layout.exits if has_ingredients else (),
-            portals=layout.portals,
-            spawners=unusual,
-            caption=caption,
-        )
-
-    def _is_added(self, cell: tuple[int, int]) -> bool:
-        return any(cell in entry.get("cells", ()) for entry in self.spawners)
+        added = {cell for entry in self.spawners for cell in entry.get("cells", ())}
+        unusual = [spawner.cell for spawner in layout.spawners if any(spawner.chances) or spawner.cell in added]
+        return {"exits": layout.exits if has_ingredients else (), "portals": layout.portals, "spawners": unusual}
 
 
 def level_from_keys(keys: Mapping[Any, Any]) -> Level:
@@ -233,15 +221,6 @@ def headline(level: Level) -> str:
     goals = ", ".join(f"{name} {amount}" for name, amount in level.goals.items())
     facts = f"{level.rows}x{level.cols}, {n_colors} colors, {level.moves} moves, {rules} rules"
     return (f"{level.name}: " if level.name else "") + facts + (f"; goals: {goals}" if goals else "; no goals")
-
-
-def warn(message: str) -> None:
-    """Issue a Match3Warning at the user's own line, however deep in the package we are."""
-    package = str(Path(__file__).parents[1])
-    frame, depth = sys._getframe(), 1
-    while frame.f_back and Path(frame.f_code.co_filename).is_relative_to(package):
-        frame, depth = frame.f_back, depth + 1
-    warnings.warn(message, Match3Warning, stacklevel=depth)
 
 
 def _frozen(value: object) -> object:

@@ -10,12 +10,9 @@ from match3np._engine.goals import SCORE
 from match3np._engine.state import N_DIRECTIONS, State
 from match3np._level.level import Level
 from match3np._play import observing, stepping
-from match3np._play.actions import action_of, move_of
 from match3np._play.observing import PLANE_NAMES
 from match3np._play.packing import goal_codes, pack_rules
 from match3np._play.unpacking import unpack_position
-
-__all__ = ["PLANE_NAMES", "Batch", "Observation", "action_of", "move_of"]
 
 Observation = dict[str, NDArray[Any]]
 

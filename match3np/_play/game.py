@@ -13,6 +13,7 @@ from match3np._basics.cells import END_REASONS, Blocker
 from match3np._basics.errors import IllegalMoveError
 from match3np._basics.position import Position
 from match3np._basics.seeds import Rng, as_seed, seed_root
+from match3np._basics.svg import position_svg
 from match3np._basics.text import position_text, wants_color
 from match3np._engine import features
 from match3np._engine.goals import SCORE
@@ -193,7 +194,7 @@ class Game:
         return f"{self._status()}\n{position_text(self.position, color=wants_color(sys.stdout))}"
 
     def _repr_svg_(self) -> str:
-        return self._level._draw(self.position, self._status())
+        return position_svg(self.position, caption=self._status(), **self._level._fixtures())
 
     @property
     def _rules(self) -> Memory:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from match3np._basics.errors import warn
 from match3np._basics.files import AnyPath
 from match3np._basics.seeds import Rng, as_seed
-from match3np._bots.bot import Bot, as_bot, bot_from_dict
+from match3np._bots.bot import Bot, as_bot, bot_from_dict, bot_to_dict
 from match3np._execution.job import Job
 from match3np._execution.run import Run
 from match3np._execution.runner import Runner
-from match3np._level.level import warn
 from match3np._studies import tables
 from match3np._studies.display import Sheet, Shown, counted, interval_name, percent
 from match3np._studies.intervals import Interval
@@ -157,7 +157,7 @@ def calibrate(
     The other arguments are those of `simulate`.
     """
     bot, seed = as_bot(bot), as_seed(rng)
-    if bot.name != "human" or bot.sees_moves_left:
+    if bot.name != "human" or bot._is_policy:
         raise ValueError(f"bot is {bot}, but only the human bot has a skill to fit")
     (look,) = plan_looks(DEFAULT_GAMES if n_games is None else n_games, None, confidence)
     totals, entries = read_plays(plays), gather_levels(levels)
@@ -180,7 +180,7 @@ def calibrate(
 
 
 def _at_skill(bot: Bot, skill: float) -> Bot:
-    return bot_from_dict({**bot.to_dict(), "skill": float(skill)})
+    return bot_from_dict({**bot_to_dict(bot), "skill": float(skill)})
 
 
 def _require_goals(entries: list[Entry]) -> None:

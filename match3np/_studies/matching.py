@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import PurePath
 
-from match3np._level.level import warn
+from match3np._basics.errors import warn
 from match3np._studies.level_sets import Entry
 from match3np._studies.plays import Plays
 

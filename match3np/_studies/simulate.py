@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from match3np._basics.arguments import flag, whole_number
+from match3np._basics.errors import warn
 from match3np._basics.files import AnyPath
 from match3np._basics.seeds import RULES_VERSION, Rng, as_seed
 from match3np._bots.bot import Bot, as_bot
@@ -13,7 +14,7 @@ from match3np._execution.job import Job
 from match3np._execution.run import Run
 from match3np._execution.runner import Runner
 from match3np._level.finding import as_level
-from match3np._level.level import Level, warn
+from match3np._level.level import Level
 from match3np._studies.display import counted, level_title
 from match3np._studies.intervals import Interval, half_width
 from match3np._studies.results import Results

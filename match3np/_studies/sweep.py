@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from match3np._basics.errors import LevelError
 from match3np._basics.files import AnyPath
 from match3np._basics.seeds import RULES_VERSION, Rng, as_seed
-from match3np._bots.bot import Bot, as_bot
+from match3np._bots.bot import Bot, as_bot, bot_to_dict
 from match3np._execution.job import Job
 from match3np._execution.journal import Journal
 from match3np._execution.run import Run
@@ -148,7 +148,7 @@ def _plan(cells: list[_Cell], bots: list[Bot], looks: Sequence[Look], seed: int)
     plan = {
         "rules version": RULES_VERSION,
         "seed": seed,
-        "bots": [bot.to_dict() for bot in bots],
+        "bots": [bot_to_dict(bot) for bot in bots],
         "levels or settings": [cell.level.to_dict() for cell in cells],
         "number of games, precision or confidence": [asdict(look) for look in looks],
     }

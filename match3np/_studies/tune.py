@@ -8,6 +8,7 @@ from typing import Any
 
 from match3np._basics.arguments import real_number, whole_number
 from match3np._basics.cells import COLOR_NAMES
+from match3np._basics.errors import warn
 from match3np._basics.files import AnyPath
 from match3np._basics.seeds import Rng, as_seed
 from match3np._bots.bot import as_bot
@@ -16,7 +17,7 @@ from match3np._execution.run import Run
 from match3np._execution.runner import Runner
 from match3np._level.files import write_level
 from match3np._level.finding import as_level
-from match3np._level.level import Level, warn
+from match3np._level.level import Level
 from match3np._level.settings import MAX_AMOUNT, MAX_MOVES, MAX_SCORE, MAX_WEIGHT
 from match3np._level.supply import starting_count, supply
 from match3np._studies.display import level_title

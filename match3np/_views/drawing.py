@@ -16,7 +16,6 @@ from match3np._grid.boards import as_stack
 from match3np._level.level import Level
 from match3np._play.game import Game
 from match3np._play.records import Turn, Wave
-from match3np._views.fixtures import level_fixtures
 
 MAX_BOARDS = 40
 MAX_SIDE = 128
@@ -90,9 +89,9 @@ def _panel(thing: Any) -> Panel:
     if isinstance(thing, Turn):
         return Panel(thing.after)
     if isinstance(thing, Game):
-        return Panel(thing.position, thing.level.name, fixtures=level_fixtures(thing.level))
+        return Panel(thing.position, thing.level.name, fixtures=thing.level._fixtures())
     if isinstance(thing, Level):
-        return Panel(thing._layout.start, thing.name, dealt=thing._layout.dealt, fixtures=level_fixtures(thing))
+        return Panel(thing._layout.start, thing.name, dealt=thing._layout.dealt, fixtures=thing._fixtures())
     stack, leading = as_stack(thing)
     if leading:
         raise ValueError(f"a list of boards holds an array of shape {np.shape(thing)}, but each must be one board")

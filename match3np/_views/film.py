@@ -19,7 +19,6 @@ from match3np._play.game import Game
 from match3np._play.records import GoalProgress, Move, Turn, Wave
 from match3np._studies.display import counted, level_title
 from match3np._views import narration
-from match3np._views.fixtures import level_fixtures
 
 Step = dict[str, Any]
 
@@ -61,7 +60,7 @@ def film(game: Game, about: str = "") -> dict[str, Any]:
         "rows": level.rows,
         "cols": level.cols,
         "floor": floor(game.board),
-        "fixtures": fixtures(sprites, **level_fixtures(level)),
+        "fixtures": fixtures(sprites, **level._fixtures()),
         "definitions": sprites.definitions(),
         "ids": sprites.ids,
         "goals": goals,

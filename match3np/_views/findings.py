@@ -153,7 +153,7 @@ def _move_limits(results: Results) -> Finding:
         Bar(counted(n, "move"), rate, percent(rate), n == own, percent_range((low, high)))
         for n, rate, low, high in curve.loc[sorted(limits), ["win_rate", "win_rate_low", "win_rate_high"]].itertuples()
     ]
-    if len(curve) == 1 and results.bot.sees_moves_left:
+    if len(curve) == 1 and results.bot._is_policy:
         text = "This bot sees how many moves are left, so each limit needs a run of its own: sweep the moves."
     elif 0.5 in reaching:
         text = f"Half of the games are won within {counted(reaching[0.5], 'move')}."
@@ -162,6 +162,6 @@ def _move_limits(results: Results) -> Finding:
     if last > own:
         more = min(5, last - own)
         text += f" Giving {more} more than the level's {own:,} lifts the win rate to {percent(rates[own + more])}."
-    elif not results.bot.sees_moves_left and results.win_rate < _TARGETS[-1]:
+    elif not results.bot._is_policy and results.win_rate < _TARGETS[-1]:
         text += " To see higher limits, simulate with extra moves."
     return Finding("Which move limit?", text, "Win rate", bars)

@@ -65,7 +65,7 @@ def _plots(results: Results) -> list[dict[str, str]]:
 
 
 def _can_replay(results: Results) -> bool:
-    return results.rules_version == RULES_VERSION and (results.has_games or not results.bot.sees_moves_left)
+    return results.rules_version == RULES_VERSION and (results.has_games or not results.bot._is_policy)
 
 
 def _replays(results: Results) -> list[dict[str, Any]]:

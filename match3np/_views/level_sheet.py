@@ -8,7 +8,6 @@ from match3np._basics.cells import COLOR_NAMES
 from match3np._basics.text import cell_tokens
 from match3np._level.layout import SPECIAL_NAMES
 from match3np._level.level import Level
-from match3np._views.fixtures import level_fixtures
 
 _KEY = {
     "?": "random tile",
@@ -53,7 +52,7 @@ def _facts(level: Level) -> Iterator[tuple[str, str]]:
     growth = f", {scoring.points * scoring.multiplier:,} more in each later wave" if scoring.multiplier else ""
     bonuses = (f"; {bonus:,} for a {name}" for name, bonus in zip(SPECIAL_NAMES, scoring.bonuses, strict=True) if bonus)
     yield "Scoring", f"{scoring.points:,} points a tile{growth}{''.join(bonuses)}"
-    yield "Exits", ", ".join(map(str, level_fixtures(level)["exits"]))
+    yield "Exits", ", ".join(map(str, level._fixtures()["exits"]))
     yield "Portals", ", ".join(f"{entrance} to {outlet}" for entrance, outlet in layout.portals)
     for spawner in level.to_dict().get("spawners", ()):
         yield "Spawners", "; ".join(f"{key} {_plain(value)}" for key, value in spawner.items())

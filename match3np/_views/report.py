@@ -81,7 +81,7 @@ def is_results_file(path: AnyPath) -> bool:
 def _played_level(level: Level, *, bot: Any, n_games: int | None, rng: Rng, **running: Any) -> Page:
     main, *others = _as_bots([MAIN_BOT, *OTHER_BOTS] if bot is None else bot)
     options = {"n_games": LEVEL_GAMES if n_games is None else n_games, "rng": as_seed(rng), **running}
-    extra_moves = min(max(level.moves, 10), _MOST_EXTRA_MOVES) if level.goals and not main.sees_moves_left else 0
+    extra_moves = min(max(level.moves, 10), _MOST_EXTRA_MOVES) if level.goals and not main._is_policy else 0
     results = simulate(level, main, extra_moves=extra_moves, **options)
     return level_page(results, [results, *(simulate(level, other, keep_games=False, **options) for other in others)])
 

@@ -5,7 +5,7 @@ import pytest
 
 import match3np as m3
 from match3np._basics.streams import N_STREAMS
-from match3np._bots.bot import as_bot, bot_from_dict
+from match3np._bots.bot import as_bot, bot_from_dict, bot_to_dict
 from match3np._bots.playing import Stop, Stopped, play_chunk
 
 SAGA = m3.Level(rows=8, cols=8, colors=5, moves=15, rules="saga", goals={"red": 45, "blue": 45})
@@ -149,7 +149,7 @@ def test_personas_seek_and_avoid():
     ],
 )
 def test_bots_as_text_and_as_data(text, bot):
-    assert as_bot(text) == as_bot(str(bot)) == bot_from_dict(bot.to_dict()) == bot
+    assert as_bot(text) == as_bot(str(bot)) == bot_from_dict(bot_to_dict(bot)) == bot
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from numpy.testing import assert_array_equal
 
 import match3np as m3
-from match3np.env import PLANE_NAMES, Match3Env
+from match3np.bots import PLANE_NAMES
+from match3np.env import Match3Env
 from tests.env.playing import MIXED, SHORT, episode, legal_actions
 
 
