@@ -7,10 +7,10 @@ import click
 
 from match3np._cli import options
 from match3np._execution.runner import Runner
-from match3np._studies.calibrate import calibrate
-from match3np._studies.display import percent, percent_range, table_text
-from match3np._studies.level_sets import gather_levels
-from match3np._studies.tables import frame, records, require_writable, write_table
+from match3np._studies.calibrate import Calibration, calibrate
+from match3np._studies.display import rate_cells, table_text
+from match3np._studies.level_sets import Entry, gather_levels
+from match3np._studies.tables import FILE_KINDS, frame, records, write_table
 
 
 @click.command("calibrate", short_help="Fit the human bot to real play, and forecast new levels.")
@@ -20,39 +20,27 @@ from match3np._studies.tables import frame, records, require_writable, write_tab
 @options.games_option(help="How many games to play on each level at each of nine skills. [default: 2000]")
 @options.output_option("Save a row for each level, with its forecast, as .csv, .parquet or .json.")
 @options.running_options
-def command(
-    plays: Path,
-    levels: tuple[str, ...],
-    bot: str,
-    n_games: int | None,
-    output: Path | None,
-    seed: int | None,
-    workers: int | None,
-    scheduler: str | None,
-    as_json: bool,
-) -> None:
+def command(plays: Path, levels: tuple[str, ...], output: Path | None, as_json: bool, **flags: Any) -> None:
     """Find the skill at which the human bot wins as often as real players did.
 
     PLAYS is a CSV file with the columns level, attempts and wins. Each of LEVELS is a file or a folder.
     The levels that have goals and no plays get a forecast.
     """
-    if output is not None:
-        require_writable(output)
-    entries = gather_levels(levels)
-    with options.cluster(scheduler) as client:
-        fit = calibrate(plays, entries, bot=bot, n_games=n_games, rng=seed, workers=workers, client=client)
-        played = {entry for entry, _ in fit._played}
-        new = [entry for entry in entries if entry not in played and entry.level.goals]
-        forecasts = records(fit._predict(new, Runner(workers, client, None)))
+    options.check_output(output, FILE_KINDS, plays, *levels)
+    fit, forecasts = options.run(_fit_and_forecast, plays, gather_levels(levels), **flags)
     text = f"{fit}\n\n{_forecast_text(forecasts)}" if forecasts else str(fit)
     with options.printing({**fit.summary(), "forecasts": forecasts} if as_json else text):
         if output is not None:
             write_table(frame([*fit._level_records(), *forecasts]).convert_dtypes(), output)
 
 
+def _fit_and_forecast(plays: Path, entries: list[Entry], **flags: Any) -> tuple[Calibration, list[dict[str, Any]]]:
+    fit = calibrate(plays, entries, **flags)
+    played = {entry for entry, _ in fit._played}
+    new = [entry for entry in entries if entry not in played and entry.level.goals]
+    return fit, records(fit._predict(new, Runner(flags["workers"], flags["client"], None)))
+
+
 def _forecast_text(forecasts: list[dict[str, Any]]) -> str:
-    rows = [
-        [row["level"], percent(row["win_rate"]), percent_range((row["win_rate_low"], row["win_rate_high"]))]
-        for row in forecasts
-    ]
+    rows = [[row["level"], *rate_cells(row)] for row in forecasts]
     return table_text([["Levels without plays", "Forecast", "95% interval"], *rows])

@@ -10,8 +10,7 @@ import click
 from match3np._basics.errors import LevelError
 from match3np._basics.text import printable
 from match3np._bots.bot import as_bot
-from match3np._cli import FAILED
-from match3np._cli.options import bot_option, games_option, json_option, print_json, workers_option
+from match3np._cli import FAILED, options
 from match3np._level.faults import Finding, Refusal
 from match3np._level.files import load
 from match3np._level.finding import find_path, level_files
@@ -69,15 +68,16 @@ def _read_band(context: click.Context, _: click.Parameter, text: str | None) -> 
     callback=_read_band,
     help="Also play each level, and fail if its win rate is outside this band: 0.3:0.6 or 30%:60%.",
 )
-@bot_option()
-@games_option(10_000, "Games of each level, for --win-rate.")
+@options.bot_option()
+@options.games_option(10_000, "Games of each level, for --win-rate.")
 @click.option(
-    "--seed", type=click.IntRange(min=0), default=0, metavar="S", help="Decides the deals and games. [default: 0]"
+    "--seed", type=options.FROM_ZERO, default=0, metavar="S", help="Decides the deals and games. [default: 0]"
 )
-@workers_option
-@json_option
+@options.workers_option
+@options.scheduler_option
+@options.json_option
 def command(
-    names: tuple[str, ...], band: _Band | None, bot: str, n_games: int, seed: int, workers: int | None, as_json: bool
+    names: tuple[str, ...], band: _Band | None, bot: str, seed: int, scheduler: str | None, as_json: bool, **flags: Any
 ) -> None:
     """Explain what is wrong with levels, by line and cell.
 
@@ -86,16 +86,18 @@ def command(
     """
     player = as_bot(bot)
     verdicts = []
-    for source, path in [pair for name in names for pair in _files(name)]:
-        verdict = _examine(source, path, seed)
-        if band and verdict.level and verdict.status == "ok":
-            _play(verdict, verdict.level, band, bot=player, n_games=n_games, rng=seed, workers=workers)
-        if not as_json:
-            _print(verdict, band)
-        verdicts.append(verdict)
+    files = [pair for name in names for pair in _files(name)]
+    with options.cluster(scheduler if band else None) as client:
+        for source, path in files:
+            verdict = _examine(source, path, seed)
+            if band and verdict.level and verdict.status == "ok":
+                _play(verdict, verdict.level, band, bot=player, rng=seed, client=client, **flags)
+            if not as_json:
+                _print(verdict, band)
+            verdicts.append(verdict)
     counts = Counter(verdict.status for verdict in verdicts)
     if as_json:
-        print_json({"ok": counts["ok"] == len(verdicts), "levels": list(map(_as_dict, verdicts))})
+        options.print_json({"ok": counts["ok"] == len(verdicts), "levels": list(map(_as_dict, verdicts))})
     elif len(verdicts) > 1:
         click.echo(
             f"{len(verdicts)} levels: " + ", ".join(f"{n} {name.replace('_', ' ')}" for name, n in counts.items())
@@ -125,16 +127,16 @@ def _examine(source: str, path: Path, seed: int) -> _Verdict:
     return _Verdict(source, level, warnings + [located(problem, text) for problem in problems])
 
 
-def _play(verdict: _Verdict, level: Level, band: _Band, **options: Any) -> None:
+def _play(verdict: _Verdict, level: Level, band: _Band, **flags: Any) -> None:
     if not level.goals:
         verdict.findings.append(Finding("the level has no goals, so no game of it is won"))
     try:
-        results = simulate(level, **options)
+        results = simulate(level, keep_games=False, **flags)
     except LevelError as error:  # a deal that only seldom fails
         verdict.findings.append(Finding(str(error), severity="error"))
         return
     verdict.play = {
-        "bot": str(options["bot"]),
+        "bot": str(flags["bot"]),
         "n_games": results.n_games,
         "seed": results.seed,
         "win_rate": results.win_rate,

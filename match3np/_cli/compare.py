@@ -1,12 +1,13 @@
 """`match3np compare`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from match3np._cli import options
 from match3np._studies.compare import compare
-from match3np._studies.tables import require_writable, write_summary
+from match3np._studies.tables import write_summary
 
 
 @click.command("compare", short_help="Tell whether an edit, or another bot, changes the win rate.")
@@ -18,37 +19,13 @@ from match3np._studies.tables import require_writable, write_summary
 @options.precision_option
 @options.output_option("Save the summary as .csv or .json.")
 @options.running_options
-def command(
-    baseline: str,
-    variant: str | None,
-    bot: str,
-    variant_bot: str | None,
-    n_games: int | None,
-    precision: float | None,
-    output: Path | None,
-    seed: int | None,
-    workers: int | None,
-    scheduler: str | None,
-    as_json: bool,
-) -> None:
+def command(baseline: str, variant: str | None, output: Path | None, as_json: bool, **flags: Any) -> None:
     """Play two levels on the same tiles, and tell how much more often VARIANT is won than BASELINE.
 
     To compare two bots, give one level, --bot and --variant-bot.
     """
-    if output is not None:
-        require_writable(output, ("csv", "json"))
-    with options.cluster(scheduler) as client:
-        comparison = compare(
-            baseline,
-            variant,
-            bot=bot,
-            variant_bot=variant_bot,
-            n_games=n_games,
-            rng=seed,
-            precision=precision,
-            workers=workers,
-            client=client,
-        )
+    options.check_output(output, ("csv", "json"), baseline, variant)
+    comparison = options.run(compare, baseline, variant, **flags)
     with options.printing(comparison.summary() if as_json else str(comparison)):
         if output is not None:
             write_summary(comparison.summary(), output)

@@ -26,8 +26,10 @@ def command(source: str, out: Path | None, output: Path | None, force: bool) -> 
     is also kept in the new file. A level that is not supported gets an error, and the others go on.
     """
     destination = out or output
-    if destination is None or (out and output):
-        raise click.UsageError("say once where to write, with -o FOLDER", click.get_current_context())
+    if destination is None:
+        raise click.UsageError("say where to write, with -o FOLDER")
+    if out and output:
+        raise click.UsageError(f"both {out} and -o {output} say where to write; give one")
     targets = _targets(find_path(source), destination)
     n_done = sum(_convert(file, target, force=force) for file, target in targets.items())
     click.echo(printable(f"Converted {n_done} of {len(targets)} levels to {destination}."))

@@ -9,13 +9,13 @@ from match3np._basics.seeds import as_seed
 from match3np._basics.text import wants_color
 from match3np._bots.bot import Bot, as_bot
 from match3np._bots.playing import replay_game
-from match3np._cli.options import bot_option, output_option, seed_option
+from match3np._cli.options import FROM_ZERO, bot_option, check_output, output_option, seed_option
 from match3np._level.examples import DEFAULT_EXAMPLE
 from match3np._level.finding import as_level
 from match3np._play.game import Game
 from match3np._studies.results import read_results
 from match3np._views.narration import about_game
-from match3np._views.pages import check_page_path, replay_page
+from match3np._views.pages import PAGE_KINDS, replay_page
 from match3np._views.report import is_results_file
 from match3np._views.transcript import transcript
 
@@ -25,7 +25,7 @@ from match3np._views.transcript import transcript
 @click.option(
     "--game",
     "number",
-    type=click.IntRange(min=0),
+    type=FROM_ZERO,
     default=0,
     show_default=True,
     metavar="N",
@@ -35,14 +35,13 @@ from match3np._views.transcript import transcript
 @seed_option
 @click.option("--waves", is_flag=True, help="In the terminal, show the board of each wave as well.")
 @output_option("Write the game to this HTML file, to watch in a browser.")
-def command(source: str, number: int, bot: str, seed: int | None, waves: bool, output: Path | None) -> None:
+def command(source: str, number: int, bot: str, rng: int | None, waves: bool, output: Path | None) -> None:
     """Show one game, move by move.
 
     Give a level with the --bot and --seed of a run, or the .parquet file in which a run was saved.
     """
-    if output is not None:
-        check_page_path(output)
-    game, player = _game(source, number, bot, seed)
+    check_output(output, PAGE_KINDS, source)
+    game, player = _game(source, number, bot, rng)
     if output is not None:
         replay_page(game, about_game(game, player)).save(output)
         return

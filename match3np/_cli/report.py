@@ -1,13 +1,14 @@
 """`match3np report`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from match3np._basics.text import printable
 from match3np._cli import options
 from match3np._level.examples import DEFAULT_EXAMPLE
-from match3np._views.pages import check_page_path
+from match3np._views.pages import PAGE_KINDS
 from match3np._views.report import LEVEL_GAMES, MAIN_BOT, PACK_GAMES, report_page
 
 
@@ -25,22 +26,13 @@ from match3np._views.report import LEVEL_GAMES, MAIN_BOT, PACK_GAMES, report_pag
 @options.seed_option
 @options.workers_option
 @options.scheduler_option
-def command(
-    subject: str,
-    bots: tuple[str, ...],
-    n_games: int | None,
-    output: Path | None,
-    seed: int | None,
-    workers: int | None,
-    scheduler: str | None,
-) -> None:
+def command(subject: str, bots: tuple[str, ...], output: Path | None, **flags: Any) -> None:
     """Write one HTML file that tells how hard a level is, or shows the difficulty curve of a folder.
 
     Give a level file, a folder, a bundled level's name, `pack`, or the .parquet file in which a run was saved.
     """
     path = output or Path(f"{Path(subject).resolve().stem}-report.html")
-    check_page_path(path)
-    with options.cluster(scheduler) as client:
-        page = report_page(subject, bot=bots or None, n_games=n_games, rng=seed, workers=workers, client=client)
+    options.check_output(path, PAGE_KINDS, subject)
+    page = options.run(report_page, subject, bot=bots or None, **flags)
     page.save(path)
     click.echo(f"{page.answer}\nWrote {printable(str(path))}")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from match3np._basics.text import printable
-from match3np._cli.options import output_option
+from match3np._cli.options import check_output, output_option
 from match3np._level.examples import example_level, example_levels
 from match3np._level.files import read_level
 from match3np._level.finding import find_path, level_files
@@ -22,6 +22,7 @@ def command(level: str | None, output: Path | None) -> None:
 
     LEVEL is a file or a bundled level's name. For a folder, its levels are listed, or drawn side by side.
     """
+    check_output(output, ("svg", ""), level)
     if level is None:
         _show_all({name: example_level(name) for name in example_levels()}, output)
     elif (path := find_path(level)).is_dir():

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from match3np._cli import options
-from match3np._studies.display import Sheet, counted, interval_name, percent, percent_range
+from match3np._studies.display import Sheet, counted, interval_name, rate_cells
 from match3np._studies.spikes import SPIKE_RATIO
 from match3np._studies.sweep import MAX_ROWS, sweep
-from match3np._studies.tables import records, require_writable, write_table
+from match3np._studies.tables import FILE_KINDS, records, write_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _RANGE = re.compile(r"(\d{1,18}):(\d{1,18})(?::([1-9]\d{0,17}))?")
+_OTHER_RANGE = re.compile(r"(\d+)(?:-|\.{2,3})(\d+)")
 _SWITCHES = {"true": True, "on": True, "false": False, "off": False}
 _BAR_WIDTH = 20
 
@@ -31,7 +32,6 @@ _BAR_WIDTH = 20
 )
 @click.option(
     "--bot",
-    "bots",
     multiple=True,
     default=["random"],
     show_default=True,
@@ -49,37 +49,14 @@ _BAR_WIDTH = 20
 @options.output_option("Save the table as .csv, .parquet or .json.")
 @options.running_options
 def command(
-    levels: tuple[str, ...],
-    settings: tuple[str, ...],
-    bots: tuple[str, ...],
-    n_games: int | None,
-    precision: float | None,
-    path: Path | None,
-    output: Path | None,
-    seed: int | None,
-    workers: int | None,
-    scheduler: str | None,
-    as_json: bool,
+    levels: tuple[str, ...], settings: tuple[str, ...], output: Path | None, as_json: bool, **flags: Any
 ) -> None:
     """Play every combination of level, settings and bot, and mark the spikes in difficulty.
 
     Each of LEVELS is a file, a folder, or the name of a bundled level. `pack` is the bundled pack.
     """
-    if output is not None:
-        require_writable(output)
-    grid = _read_grid(settings)
-    with options.cluster(scheduler) as client:
-        table = sweep(
-            levels,
-            grid,
-            bot=bots,
-            n_games=n_games,
-            rng=seed,
-            precision=precision,
-            path=path,
-            workers=workers,
-            client=client,
-        )
+    options.check_output(output, FILE_KINDS, *levels)
+    table = options.run(sweep, levels, _read_grid(settings), **flags)
     with options.printing({**table.attrs, "rows": records(table)} if as_json else _sheet(table).text()):
         if output is not None:
             write_table(table, output)
@@ -96,6 +73,8 @@ def _read_grid(settings: tuple[str, ...]) -> dict[str, list[Any]]:
 
 
 def _read_values(text: str) -> list[Any]:
+    if ends := _OTHER_RANGE.fullmatch(text):
+        raise click.UsageError(f"in --set, write the range {text} as {ends[1]}:{ends[2]}")
     if span := _RANGE.fullmatch(text):
         return list(range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))[: MAX_ROWS + 1])
     return [_SWITCHES.get(text.lower(), options.number_or_text(text))] if text else []
@@ -120,4 +99,4 @@ def _figures(row: dict[str, Any]) -> list[str]:
         return ["no goals", "-", "-", score, ""]
     attempts = "-" if row["expected_attempts"] is None else f"{row['expected_attempts']:,.1f}"
     bar = f"{'#' * round(_BAR_WIDTH * row['win_rate']):<{_BAR_WIDTH}} {'spike' if row['spike'] else '':<5}"
-    return [percent(row["win_rate"]), percent_range((row["win_rate_low"], row["win_rate_high"])), attempts, score, bar]
+    return [*rate_cells(row), attempts, score, bar]

@@ -32,40 +32,12 @@ OUT_OF_REACH = 1
 @options.precision_option
 @options.output_option("Write the tuned level as .toml or .json.")
 @options.running_options
-def command(
-    level: str,
-    target: float,
-    setting: str,
-    bounds: str | None,
-    tolerance: float | None,
-    bot: str,
-    n_games: int | None,
-    precision: float | None,
-    output: Path | None,
-    seed: int | None,
-    workers: int | None,
-    scheduler: str | None,
-    as_json: bool,
-) -> None:
+def command(level: str, bounds: str | None, output: Path | None, as_json: bool, **flags: Any) -> None:
     """Find the value of a setting that gives LEVEL a win rate, and confirm it on fresh games.
 
     If the target is out of reach, it tells how near it came, writes nothing, and exits with status 1.
     """
-    with options.cluster(scheduler) as client:
-        tuning = tune(
-            level,
-            target,
-            setting=setting,
-            bounds=None if bounds is None else _read_bounds(bounds),
-            tolerance=tolerance,
-            path=output,
-            bot=bot,
-            n_games=n_games,
-            rng=seed,
-            precision=precision,
-            workers=workers,
-            client=client,
-        )
+    tuning = options.run(tune, level, bounds=None if bounds is None else _read_bounds(bounds), path=output, **flags)
     options.print_answer(tuning.summary() if as_json else str(tuning))
     if not tuning.reached:
         raise click.exceptions.Exit(OUT_OF_REACH)

@@ -57,4 +57,6 @@ def shown(value: object) -> str:
         text = repr(value)
     except (ValueError, RecursionError):  # a huge number or deep nesting inside
         return f"a {type(value).__name__}"
+    if "\n" in text:  # an array, a table or a study's answer
+        return f"a value of type {type(value).__name__}"
     return text if len(text) <= 60 else text[:57] + "..."

@@ -1,11 +1,12 @@
 """Reading and writing level files."""
 
-from os import PathLike
+import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from match3np._basics.errors import LevelError, warn
 from match3np._basics.files import AnyPath, read_text, write_text
+from match3np._basics.paths import as_path
 from match3np._level.building import known_keys
 from match3np._level.faults import Finding, Refusal, shown
 from match3np._level.kits.candy_kit import is_candy_kit, read_candy_kit
@@ -19,6 +20,8 @@ from match3np._level.writing import json_text, toml_text
 
 MAX_FILE_BYTES = 1_000_000
 WRITERS = {".toml": toml_text, ".json": json_text}
+# Files that are given in a level's place by a slip, such as two arguments in the wrong order.
+_OTHER_FILES = {".csv": "a table", ".xlsx": "a spreadsheet", ".parquet": "saved results", ".html": "a web page"}
 
 
 class Loaded(NamedTuple):
@@ -50,6 +53,15 @@ def read_level(path: AnyPath) -> Level:
 
 def load(path: Path) -> Loaded:
     """Read a level without warning. A problem comes as a Refusal with its line."""
+    try:
+        return _load(path)
+    except Refusal:
+        if path.suffix.lower() in _OTHER_FILES and os.path.isfile(path):  # noqa: PTH113 (it takes any name)
+            raise Refusal(f"this looks like {_OTHER_FILES[path.suffix.lower()]}, and a level is needed here") from None
+        raise
+
+
+def _load(path: Path) -> Loaded:
     text = unwrapped(_text_of(path))
     try:
         keys, notes = _keys_in(text)
@@ -73,6 +85,15 @@ def _keys_in(text: str) -> tuple[dict[str, Any], list[str]]:
     return draft.keys(), draft.notes
 
 
+def is_kit_file(path: Path) -> bool:
+    """Whether there is a file in a kit's format, which can be read but not written."""
+    try:
+        text = unwrapped(_text_of(path))
+        return is_candy_kit(parse(text)) if is_json(text) else is_jelly_garden(text)
+    except Refusal:
+        return False
+
+
 def _text_of(path: Path) -> str:
     try:
         return read_text(path, MAX_FILE_BYTES)
@@ -90,10 +111,3 @@ def write_level(level: Level, path: AnyPath) -> None:
     if path.suffix.lower() not in WRITERS:
         raise ValueError(f"a level file's name must end in .toml or .json, and {str(path)!r} does not")
     write_text(path, WRITERS[path.suffix.lower()](level))
-
-
-def as_path(path: object) -> Path:
-    """The path that a user gave."""
-    if not isinstance(path, str | PathLike):
-        raise TypeError(f"path must be text or a Path, not {shown(path)}")
-    return Path(path)

@@ -6,12 +6,14 @@ from pathlib import Path
 from match3np._basics.arguments import nearest
 from match3np._basics.errors import LevelError
 from match3np._basics.files import AnyPath, natural_key
+from match3np._basics.paths import as_path
 from match3np._level.examples import PACK_FOLDER, bundled_file, example_levels
 from match3np._level.faults import shown
-from match3np._level.files import as_path, read_level
+from match3np._level.files import read_level
 from match3np._level.level import Level
 
 LEVEL_SUFFIXES = (".toml", ".json", ".txt")
+_NOTES = ("readme.txt", "license.txt", "licence.txt", "changelog.txt", "notes.txt")
 
 
 def find_path(value: AnyPath) -> Path:
@@ -34,20 +36,22 @@ def as_level(value: object) -> Level:
         raise TypeError(f"level must be a Level, a path or the name of a bundled level, not {shown(value)}")
     path = find_path(value)
     if path.is_dir():
-        raise LevelError(f"{os.fspath(value)!r} is a folder of levels, and one level is needed here")
+        raise LevelError(f"{os.fspath(value)!r} is a folder of levels; name one of them, or use sweep to play them all")
     return read_level(path)
 
 
 def level_files(folder: AnyPath) -> list[Path]:
-    """The level files directly in a folder, in natural order: 2 before 10. Hidden files are left out."""
+    """The level files directly in a folder, in natural order: 2 before 10. Hidden files and notes are left out."""
     path = find_path(folder)
     if not path.is_dir():
         raise LevelError(f"{os.fspath(folder)!r} is not a folder")
-    files = [file for file in path.iterdir() if _looks_like_level(file)]
+    files = [file for file in path.iterdir() if looks_like_level(file)]
     if not files:
         raise LevelError(f"the folder {os.fspath(folder)!r} has no level files ({', '.join(LEVEL_SUFFIXES)})")
     return sorted(files, key=lambda file: natural_key(file.name))
 
 
-def _looks_like_level(file: Path) -> bool:
-    return file.suffix.lower() in LEVEL_SUFFIXES and not file.name.startswith(".") and not file.is_dir()
+def looks_like_level(file: Path) -> bool:
+    """Whether the file counts among the levels of its folder."""
+    is_aside = file.name.startswith(".") or file.name.lower() in _NOTES
+    return file.suffix.lower() in LEVEL_SUFFIXES and not is_aside and not file.is_dir()

@@ -15,6 +15,16 @@ _NOT_A_TITLE = re.compile(rf"""[#\[{{]|.*=|["']?({"|".join(_FIRST_WORDS)})(\b|_)
 _FENCE = re.compile(r"^```\w*+[ \t]*+$", re.MULTILINE)
 _ODD_SPACE = r"[^\S \t\n]"
 _CLOSING = re.compile(r"\s*+[\]}]")
+# The slips that a line of bad TOML may show, and how to mend each.
+_SLIPS = (
+    (r"[\u201c\u201d\u2018\u2019]", 'use straight quotes, "like this"'),
+    (r"=\s*\d{1,3}([, ]\d{3})+\s*$", "write the number without separators"),
+    (r"=\s*[\d.]+\s*%", "write a share as a number from 0 to 1"),
+    (r"=\s*(?i:yes|no|on|off)\s*$", "a switch is true or false"),
+    (r"^[^\"']*=\s*+\[?\s*+(?!(?i:true|false))[A-Za-z]", 'put text in quotes, "like this"'),
+    (r"^\w+\s*:", "write = between a key and its value"),
+    (r"""^\w+\s*=\s*["']?$""", 'a value starts on the line of its key, and a grid stands between triple quotes: """'),
+)
 
 
 def unwrapped(text: str) -> str:
@@ -95,4 +105,6 @@ def _line_of_repeat(text: str) -> int | None:
 
 def _bad_syntax(language: str, cause: str, text: str, line: int) -> Refusal:
     typed = text.split("\n")[line - 1].strip()
-    return Refusal(f"not valid {language}: {cause[:200]}" + (f", in {shown(typed)}" if typed else ""), line=line)
+    hints = (f"; {hint}" for slip, hint in _SLIPS if language == "TOML" and re.search(slip, typed[:200]))
+    where = f", in {shown(typed)}" if typed else ""
+    return Refusal(f"not valid {language}: {cause[:200]}{where}{next(hints, '')}", line=line)

@@ -103,7 +103,8 @@ def places(text: str) -> Iterator[Place]:
         line += token.count("\n")
 
 
-def _comparable(key: Key) -> Key:
+def comparable(key: Key) -> Key:
+    """The key in its one spelling."""
     return tuple(COLOR_BY_NUMBER.get(part, plain_name(part)) if isinstance(part, str) else part for part in key)
 
 
@@ -111,14 +112,14 @@ def located(finding: Finding, text: str) -> Finding:
     """The finding with its line: that of its row in a grid, else of its key, else of the nearest key above that."""
     if finding.line or not finding.key:
         return finding
-    key = _comparable(finding.key)
+    key = comparable(finding.key)
     row = finding.cell[0] if finding.cell else finding.row
     in_grid = row is not None and key in (("board",), ("jelly",))
     wanted = (*key, row) if in_grid else key
     best, depth = None, 0
     for place in places(text):
         shared = min(len(place.key), len(wanted))
-        if shared > depth and _comparable(place.key[:shared]) == wanted[:shared]:
+        if shared > depth and comparable(place.key[:shared]) == wanted[:shared]:
             best, depth = place, shared
     if best is None:
         return finding

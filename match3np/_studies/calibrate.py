@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 DEFAULT_GAMES = 2000
 _WORST_SHOWN = 10
+_VAGUE_SKILL = 0.5  # the width of an interval that settles little
 _HARMLESS_GAP = 0.01  # in win rate
 
 
@@ -123,6 +124,8 @@ class Calibration(Shown):
             ("Error on held-out levels", f"{100 * self.held_out_error:.1f} points of win rate on average"),
             ("Error without the bot", f"{100 * self.naive_error:.1f} points, by guessing the other levels' mean"),
         ]
+        if self.held_out_error >= self.naive_error:
+            facts.append(("Caution", "the bot does no better than that guess, so do not rely on its forecasts"))
         worst = sorted(self._level_records(), key=lambda level: -abs(level["held_out"] - level["observed"]))
         rows = [
             [level["level"], f"{level['attempts']:,}", percent(level["observed"]), percent(level["held_out"])]
@@ -131,7 +134,10 @@ class Calibration(Shown):
         attempts = counted(sum(plays.attempts for _, plays in self._played), "attempt")
         subtitle = f"Fitted to {attempts} on {len(self._played):,} levels, seed {self.seed}"
         header = ["Levels, worst forecast first", "Attempts", "Players won", "Forecast"]
-        return Sheet(f"The players are most like {self.bot}", subtitle, facts, [[header, *rows]])
+        title = f"The players are most like {self.bot}"
+        if high - low > _VAGUE_SKILL:
+            title = f"These plays leave the skill open; the best fit is {self.bot}"
+        return Sheet(title, subtitle, facts, [[header, *rows]])
 
 
 def calibrate(

@@ -82,6 +82,10 @@ class Comparison(Shown):
         figures |= {"score_difference": self.score_difference, "score_difference_ci": self.score_difference_ci()}
         return json_safe({**figures, "baseline": self.baseline.summary(), "variant": self.variant.summary()})
 
+    def _is_by_wins(self) -> bool:
+        """A level without goals is never won, so only its score can be set against another's."""
+        return bool(self.baseline.level.goals and self.variant.level.goals)
+
     def _columns(self, name: str) -> list[Any]:
         return [side._rows.columns[name] for side in (self.baseline, self.variant) if side._rows is not None]
 
@@ -89,7 +93,7 @@ class Comparison(Shown):
         interval, score_interval = self.difference_ci(), self.score_difference_ci()
         facts = [("Mean score", self._signed(self.score_difference, score_interval, ",.0f"))]
         verdict = _verdict(score_interval, "The variant scores higher", "The variant scores lower", "score")
-        if self.baseline.level.goals or self.variant.level.goals:
+        if self._is_by_wins():
             points = (100 * interval[0], 100 * interval[1])
             facts[:0] = [
                 ("Win rate", self._signed(100 * self.difference, points, f".{digits_for(interval)}f", " points")),
@@ -102,7 +106,8 @@ class Comparison(Shown):
 
     def _signed(self, value: float, interval: Interval, style: str, unit: str = "") -> str:
         ends = " to ".join(f"{end:+{style}}" for end in interval)
-        return f"{value:+{style}}{unit}  ({interval_name(self.confidence)}: {ends})"
+        spread = f"{interval_name(self.confidence)}: {ends}" if math.isfinite(interval[0]) else "no interval for 1 game"
+        return f"{value:+{style}}{unit}  ({spread})"
 
 
 def _verdict(interval: Interval, higher: str, lower: str, measure: str) -> str:

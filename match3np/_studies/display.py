@@ -2,8 +2,9 @@
 
 import html
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from match3np._basics.text import printable
 from match3np._level.level import Level
@@ -94,6 +95,12 @@ def percent_range(interval: Interval) -> str:
 def rate_with_interval(rate: float, interval: Interval, confidence: float) -> str:
     """Such as "39.0%  (95% interval: 38.1% to 40.0%)"."""
     return f"{percent(rate, digits_for(interval))}  ({interval_name(confidence)}: {percent_range(interval)})"
+
+
+def rate_cells(row: Mapping[str, Any]) -> list[str]:
+    """A row's win rate and its interval, with the same decimals."""
+    interval = row["win_rate_low"], row["win_rate_high"]
+    return [percent(row["win_rate"], digits_for(interval)), percent_range(interval)]
 
 
 def interval_name(confidence: float) -> str:

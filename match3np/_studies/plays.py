@@ -16,10 +16,10 @@ MAX_TITLE_LINES = 50
 SEPARATORS = ",;\t|"
 HEADINGS = {
     "level": ("level", "levelname", "levelid", "levelnumber", "levelno", "lvl"),
-    "attempts": ("attempts", "attempt", "tries", "plays", "games", "starts"),
-    "wins": ("wins", "win", "won", "successes", "success", "passes", "completions"),
+    "attempts": ("attempts", "attempt", "tries", "plays", "games", "starts", "started"),
+    "wins": ("wins", "win", "won", "successes", "success", "passes", "passed", "completions", "completes", "completed"),
 }
-_COUNT_WORDS = re.compile(r"^(?:numberof|num|total|sum|n)|(?:count|total|sum)$")
+_COUNT_WORDS = re.compile(r"^(?:(?:number|no|count|sum)?of|num|total|count|sum|n)|(?:count|total|sum)$")
 _TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum):?", re.IGNORECASE)
 
 Row = tuple[str, Sequence[str]]  # where it stands, and its cells
@@ -77,8 +77,11 @@ def _split(lines: Iterable[str], separator: str, first: int, path: str, *, stric
 
 
 def _meaning(heading: str) -> str | None:
+    if "%" in heading:  # "Win %" is a rate, however whole its numbers are
+        return None
     word = re.sub(r"[\W_]", "", heading.casefold())
-    spellings = {word, _COUNT_WORDS.sub("", word)}
+    counted = _COUNT_WORDS.sub("", word)
+    spellings = {word, counted, counted.removeprefix("level")}
     return next((column for column, names in HEADINGS.items() if spellings & set(names)), None)
 
 
@@ -89,7 +92,8 @@ def _find_columns(header: Row, name: str) -> list[int]:
         found = [index for index, heading in enumerate(headings) if _meaning(heading) == column]
         found = [index for index in found if headings[index].strip().casefold() == column] or found
         if not found:
-            raise ValueError(f"{name} has no column {column!r}. It needs a header with level, attempts and wins")
+            seen = f" among {', '.join(repr(heading[:40]) for heading in headings[:12])}" if headings else ""
+            raise ValueError(f"{name} has no column {column!r}{seen}. It needs a header with level, attempts and wins")
         if len(found) > 1:
             twins = " and ".join(repr(headings[index]) for index in found)
             raise ValueError(f"{name}, {place}: both {twins} could be the {column}. Rename or remove one")

@@ -2,13 +2,13 @@
 
 import json
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from match3np._basics.cells import END_REASONS
 from match3np._basics.files import AnyPath, replacing
+from match3np._basics.paths import as_path
 from match3np._execution.job import Job
 from match3np._execution.rows import Rows
 from match3np._execution.tally import Tally
@@ -42,7 +42,7 @@ def read(path: str | AnyPath) -> tuple[Job, Tally, Rows | None, Look, int]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    with Path(path).open("rb") as file:
+    with as_path(path).open("rb") as file:
         try:
             return _contents(pq.ParquetFile(file, page_checksum_verification=True))
         except (pa.ArrowException, OSError, ValueError, TypeError, LookupError, AttributeError) as error:

@@ -11,7 +11,7 @@ from match3np._studies.display import (
     interval_name,
     level_title,
     percent,
-    percent_range,
+    rate_cells,
     rate_with_interval,
 )
 
@@ -69,6 +69,10 @@ def _play_facts(results: "Results") -> list[tuple[str, str]]:
 
 def _typical(distribution: Distribution, unit: str = "") -> str:
     median, low, high = (f"{distribution.quantile(q):,}{unit}" for q in (0.5, 0.1, 0.9))
+    if distribution.quantile(0) == distribution.quantile(1):
+        return median if distribution.n == 1 else f"always {median}"
+    if low == high:
+        return f"typically {median}  (at least 8 in 10 have just that)"
     return f"typically {median}  (8 in 10 have {low} to {high})"
 
 
@@ -90,13 +94,12 @@ def _limit_table(results: "Results") -> Table:
     extra_step = max(step, math.ceil(results.extra_moves / 4))
     shown = {own - 3 * step, own - 2 * step, own - step, limits[-1], *range(own, limits[-1], extra_step)}
     points = [results._at_limit(moves) for moves in sorted(shown) if moves in limits]
-    if len(points) < 2 or not points[-1]["win_rate"]:
+    if points[0]["win_rate"] == points[-1]["win_rate"] and not (results.extra_moves and results.n_wins):
         return []
     rows = [
         [
             f"{point['moves']:,}{' (this level)' if point['moves'] == own else ''}",
-            percent(point["win_rate"]),
-            percent_range((point["win_rate_low"], point["win_rate_high"])),
+            *rate_cells(point),
         ]
         for point in points
     ]

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from match3np._basics.errors import LevelError
 from match3np._basics.files import AnyPath
+from match3np._basics.paths import as_path
 from match3np._basics.seeds import RULES_VERSION, Rng, as_seed
 from match3np._bots.bot import Bot, as_bot, bot_to_dict
 from match3np._execution.job import Job
 from match3np._execution.journal import Journal
 from match3np._execution.run import Run
 from match3np._execution.runner import Runner
-from match3np._level.files import as_path
 from match3np._level.level import Level
 from match3np._studies import tables
 from match3np._studies.level_sets import Entry, Levels, gather_levels
@@ -75,7 +75,7 @@ def sweep(
     The other arguments are those of `simulate`.
     """
     grid = _as_grid(settings)
-    bots = _as_bots(bot)
+    bots = as_bots(bot)
     cells = _cells(gather_levels(levels), grid, bots)
     looks = plan_looks(n_games, precision, confidence)
     seed, runner = as_seed(rng), Runner(workers, client, progress)
@@ -115,7 +115,8 @@ def _as_grid(settings: Mapping[str, Iterable[Any]] | None) -> dict[str, list[Any
     return grid
 
 
-def _as_bots(bot: BotLike | Iterable[BotLike]) -> list[Bot]:
+def as_bots(bot: BotLike | Iterable[BotLike]) -> list[Bot]:
+    """One bot or several, as a list."""
     is_several = isinstance(bot, Iterable) and not isinstance(bot, str) and not callable(bot)
     bots = [as_bot(each) for each in (bot if is_several else [bot])]  # type: ignore[union-attr]
     if not bots:

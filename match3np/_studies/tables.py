@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import math
-import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from match3np._basics.files import AnyPath, replacing, write_text
-from match3np._level.files import as_path
+from match3np._basics.paths import require_writable
 
 if TYPE_CHECKING:
     import pandas as pd
 
-FILE_KINDS = ("parquet", "csv", "json")
+FILE_KINDS = ("parquet", "csv", "json", "")
 # Also after a separator, since a spreadsheet that splits at semicolons finds a formula in "a;=1+1".
 _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@])")
 
@@ -54,21 +53,8 @@ def write_summary(summary: dict[str, Any], path: str | AnyPath) -> None:
 
 def file_kind(path: str | AnyPath) -> str:
     """Which of FILE_KINDS the name asks for. One without a suffix gets Parquet."""
-    require_writable(path)
+    require_writable(path, FILE_KINDS)
     return Path(path).suffix.lower().removeprefix(".") or "parquet"
-
-
-def require_writable(path: AnyPath, kinds: Sequence[str] = (*FILE_KINDS, "")) -> None:
-    """Refuse a wrong name or a missing folder before a long study, not after it."""
-    target = as_path(path)
-    if target.suffix.lower().removeprefix(".") not in kinds:
-        raise ValueError(f"cannot write {path}: the name must end in {' or '.join(f'.{k}' for k in kinds if k)}")
-    if target.is_dir():
-        raise ValueError(f"cannot write {path}: it is a folder")
-    if not target.parent.is_dir():
-        raise ValueError(f"cannot write {path}: there is no folder {target.parent}")
-    if not target.exists() and not os.access(target.parent, os.W_OK):
-        raise ValueError(f"cannot write {path}: the folder {target.parent} is read-only")
 
 
 def frame(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] | None = None) -> "pd.DataFrame":

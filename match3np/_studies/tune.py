@@ -10,23 +10,24 @@ from match3np._basics.arguments import real_number, whole_number
 from match3np._basics.cells import COLOR_NAMES
 from match3np._basics.errors import warn
 from match3np._basics.files import AnyPath
+from match3np._basics.paths import as_path, require_writable
 from match3np._basics.seeds import Rng, as_seed
 from match3np._bots.bot import as_bot
 from match3np._execution.job import Job
 from match3np._execution.run import Run
 from match3np._execution.runner import Runner
-from match3np._level.files import write_level
+from match3np._level.files import is_kit_file
 from match3np._level.finding import as_level
 from match3np._level.level import Level
 from match3np._level.settings import MAX_AMOUNT, MAX_MOVES, MAX_SCORE, MAX_WEIGHT
 from match3np._level.supply import starting_count, supply
+from match3np._level.updating import update_level
 from match3np._studies.display import level_title
 from match3np._studies.results import Results
 from match3np._studies.search import Dial, find_crossing
 from match3np._studies.settings import as_setting, with_settings
 from match3np._studies.simulate import BotLike, LevelLike, play, side_seed, warn_if_imprecise, warn_of_endless
 from match3np._studies.stopping import Look, plan_looks
-from match3np._studies.tables import require_writable
 from match3np._studies.tuning import Tuning
 
 USUAL_TOLERANCE = 0.05
@@ -74,6 +75,8 @@ def tune(
     looks = plan_looks(n_games, precision, confidence)
     if path is not None:
         require_writable(path, ("toml", "json"))
+        if is_kit_file(as_path(path)):
+            raise ValueError(f"cannot write {path}: it is a kit's level, and would lose the kit's format")
     with Runner(workers, client, progress) as runner:
         trials = _Trials(runner, job, setting, Look(looks[-1].n_games, looks[-1].confidence))
         noise = 0 if trials.uses_one_run else math.sqrt(target * (1 - target) / looks[-1].n_games)
@@ -87,7 +90,7 @@ def tune(
     if not tuning.reached:
         warn(tuning._verdict() + ("" if path is None else f". {path} was not written"))
     elif path is not None:
-        write_level(tuning.level, path)
+        update_level(tuning.level, as_path(path), tuple(setting.split(".")), value)
     return tuning
 
 
@@ -120,7 +123,7 @@ def _dial(level: Level, setting: str, bounds: Sequence[float] | None) -> tuple[D
     """The setting's range, and its value in the level."""
     key, _, entry = setting.partition(".")
     if not level.goals:
-        raise ValueError(f"{level_title(level)} has no goals, so it has no win rate to tune")
+        raise ValueError(f"the level {level_title(level)!r} has no goals, so it has no win rate to tune")
     if setting == "moves":
         usual = Dial(level.moves, 1, min(max(USUAL_MOST_MOVES, 4 * level.moves), MAX_MOVES), whole=True, slope=1)
         return _within(usual, bounds, MAX_MOVES), level.moves

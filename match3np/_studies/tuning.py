@@ -74,7 +74,8 @@ class Tuning(Shown):
     def _sheet(self) -> Sheet:
         results = self.results
         rate = rate_with_interval(results.win_rate, results.win_rate_ci(), results.confidence)
-        facts = [("Win rate", rate), ("Measured on", f"{counted(results.n_games, 'fresh game')} at {self.value:,}")]
+        games = f"{counted(results.n_games, 'fresh game')} at {self.setting} = {self.value:,}"
+        facts = [("Win rate", rate), ("Measured on", games)]
         nearest = sorted(sorted(self._trials, key=lambda value: abs(value - self.value))[:5])
         rows = [[f"{value:,}", percent(self._trials[value]["win_rate"])] for value in nearest]
         subtitle = f"{level_title(self.level)}, played by the {results.bot} bot, seed {self.seed}"

@@ -2,13 +2,13 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from match3np._basics.files import AnyPath, write_text
+from match3np._basics.paths import as_path
 from match3np._basics.position import Position
 from match3np._basics.svg import Panel, turn_svg
 from match3np._basics.text import position_text, printable, wants_color
@@ -31,7 +31,7 @@ class Picture:
 
     def save(self, path: AnyPath) -> None:
         """Write the picture to an SVG file."""
-        if (suffix := Path(path).suffix).lower() not in (".svg", ""):
+        if (suffix := as_path(path).suffix).lower() not in (".svg", ""):
             raise ValueError(f"{path} ends in {suffix}, but pictures are saved as SVG; end the name in .svg")
         write_text(path, self._svg + "\n")
 

@@ -52,6 +52,8 @@ def answer(results: Results) -> str:
     low, high = results.win_rate_ci()
     grades = dict.fromkeys(next(word for start, word in _GRADES if rate >= start) for rate in (high, low))
     grade = " to ".join(grades).capitalize()
+    if results.n_games == 1:
+        return f"One game is too few to tell: {bot} {'won' if results.n_wins else 'lost'} it."
     if results.n_wins in (0, results.n_games):
         return f"{grade}: {bot} won {'all' if results.n_wins else 'none'} of {games}."
     return (
@@ -157,11 +159,14 @@ def _move_limits(results: Results) -> Finding:
         text = "This bot sees how many moves are left, so each limit needs a run of its own: sweep the moves."
     elif 0.5 in reaching:
         text = f"Half of the games are won within {counted(reaching[0.5], 'move')}."
+    elif not rates[last]:
+        text = f"No game is won within {counted(last, 'move')}."
     else:
         text = f"Less than half of the games are won within {counted(last, 'move')}."
-    if last > own:
+    if last > own and rates[last]:
         more = min(5, last - own)
-        text += f" Giving {more} more than the level's {own:,} lifts the win rate to {percent(rates[own + more])}."
-    elif not results.bot._is_policy and results.win_rate < _TARGETS[-1]:
+        change = "lifts the win rate to" if rates[own + more] > rates[own] else "leaves the win rate at"
+        text += f" Giving {more} more than the level's {own:,} {change} {percent(rates[own + more])}."
+    elif last == own and not results.bot._is_policy and results.win_rate < _TARGETS[-1]:
         text += " To see higher limits, simulate with extra moves."
     return Finding("Which move limit?", text, "Win rate", bars)

@@ -11,7 +11,6 @@ from match3np._basics.files import AnyPath, write_text
 from match3np._basics.text import printable
 from match3np._play.game import Game
 from match3np._studies.display import level_title
-from match3np._studies.tables import require_writable
 from match3np._views.assets import PLAYER_SCRIPTS, asset
 from match3np._views.film import film
 from match3np._views.narration import ending_text
@@ -24,6 +23,7 @@ _PLOT_STYLE = {
     **{"text.color": _INK, "axes.facecolor": _GROUND},
     **{"svg.fonttype": "none", "svg.hashsalt": "match3np", "font.size": 9.5},
 }
+PAGE_KINDS = ("html", "htm", "")  # the endings of a page's name
 
 
 class Page(NamedTuple):
@@ -32,11 +32,6 @@ class Page(NamedTuple):
 
     def save(self, path: AnyPath) -> None:
         write_text(path, self.html)
-
-
-def check_page_path(path: AnyPath) -> None:
-    """Refuse a wrong name before the games are played. A level file is never written over by mistake."""
-    require_writable(path, ("html", "htm", ""))
 
 
 def page(template: str, answer: str, **contents: Any) -> Page:

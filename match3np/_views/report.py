@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from match3np._basics.files import AnyPath
+from match3np._basics.paths import require_writable
 from match3np._basics.seeds import Rng, as_seed
 from match3np._level.finding import as_level, find_path
 from match3np._level.level import Level
 from match3np._studies.level_sets import gather_levels
 from match3np._studies.results import Results, read_results
 from match3np._studies.simulate import BotLike, simulate
-from match3np._studies.sweep import _as_bots, sweep
+from match3np._studies.sweep import as_bots, sweep
 from match3np._views.level_report import level_page
 from match3np._views.pack_report import pack_page
-from match3np._views.pages import Page, check_page_path
+from match3np._views.pages import PAGE_KINDS, Page
 
 MAIN_BOT = "human"
 OTHER_BOTS = ("random", "human:0.1", "human:0.9", "greedy")
@@ -46,7 +47,7 @@ def write_report(
 
     The other arguments are those of `simulate`.
     """
-    check_page_path(path)
+    require_writable(path, PAGE_KINDS)
     report_page(subject, bot=bot, n_games=n_games, rng=rng, workers=workers, client=client).save(path)
 
 
@@ -79,7 +80,7 @@ def is_results_file(path: AnyPath) -> bool:
 
 
 def _played_level(level: Level, *, bot: Any, n_games: int | None, rng: Rng, **running: Any) -> Page:
-    main, *others = _as_bots([MAIN_BOT, *OTHER_BOTS] if bot is None else bot)
+    main, *others = as_bots([MAIN_BOT, *OTHER_BOTS] if bot is None else bot)
     options = {"n_games": LEVEL_GAMES if n_games is None else n_games, "rng": as_seed(rng), **running}
     extra_moves = min(max(level.moves, 10), _MOST_EXTRA_MOVES) if level.goals and not main._is_policy else 0
     results = simulate(level, main, extra_moves=extra_moves, **options)

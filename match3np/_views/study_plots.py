@@ -21,11 +21,11 @@ _LETTERS_ACROSS = 56
 
 
 def comparison(comparison: Comparison, *, ax: "Axes | None" = None) -> "Axes":
-    """Both sides' win rates with their intervals, under the paired difference. Without goals, their mean scores."""
+    """Both sides' win rates with their intervals, under the paired difference. If one has no goals, mean scores."""
     axes.checked("comparison", comparison, Comparison, "compare")
     ax = axes.axes(ax, (6.4, 2.3))
     sides = comparison.baseline, comparison.variant
-    by_wins = any(side.level.goals for side in sides)
+    by_wins = comparison._is_by_wins()
     values = [side.win_rate if by_wins else side.score.mean for side in sides]
     ends = np.array([side.win_rate_ci() for side in sides]).T if by_wins else np.array([values, values])
     ax.barh([0, 1], values, 0.6, color=[axes.MUTED, axes.PALETTE[0]])

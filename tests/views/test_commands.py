@@ -79,7 +79,7 @@ def test_report_names_its_file_and_prints_the_answer(run):
     ("command", "message"),
     [
         ("show nowhere.toml", "neither a file nor"),
-        ("show small.toml -o small.toml", "saved as SVG"),
+        ("show small.toml -o small.toml", "must end in .svg"),
         ("replay pack", "is a folder of levels"),
         ("replay small.toml -o small.toml", "must end in .html"),
         ("report small.toml -o missing/report.html", "there is no folder"),
