@@ -11,7 +11,8 @@ import numba
 
 from match3np._basics.arguments import real_number, worker_count
 from match3np._cli.bench_levels import BLOCKED_9X9, CLASSIC_6X6, CLASSIC_9X9, SAGA_9X9
-from match3np._cli.options import json_option, print_json, workers_option
+from match3np._cli.options import json_option, workers_option
+from match3np._cli.output import print_json
 from match3np._level.level import Level
 from match3np._studies.simulate import simulate
 

@@ -6,6 +6,8 @@ from typing import Any
 import click
 
 from match3np._cli import options
+from match3np._cli.output import check_output, printing
+from match3np._cli.scheduler import run_study
 from match3np._execution.runner import Runner
 from match3np._studies.calibrate import Calibration, calibrate
 from match3np._studies.display import rate_cells, table_text
@@ -26,10 +28,10 @@ def command(plays: Path, levels: tuple[str, ...], output: Path | None, as_json: 
     PLAYS is a CSV file with the columns level, attempts and wins. Each of LEVELS is a file or a folder.
     The levels that have goals and no plays get a forecast.
     """
-    options.check_output(output, FILE_KINDS, plays, *levels)
-    fit, forecasts = options.run(_fit_and_forecast, plays, gather_levels(levels), **flags)
+    check_output(output, FILE_KINDS, plays, *levels)
+    fit, forecasts = run_study(_fit_and_forecast, plays, gather_levels(levels), **flags)
     text = f"{fit}\n\n{_forecast_text(forecasts)}" if forecasts else str(fit)
-    with options.printing({**fit.summary(), "forecasts": forecasts} if as_json else text):
+    with printing({**fit.summary(), "forecasts": forecasts} if as_json else text):
         if output is not None:
             write_table(frame([*fit._level_records(), *forecasts]).convert_dtypes(), output)
 

@@ -11,6 +11,8 @@ from match3np._basics.errors import LevelError
 from match3np._basics.text import printable
 from match3np._bots.bot import as_bot
 from match3np._cli import FAILED, options
+from match3np._cli.output import print_json
+from match3np._cli.scheduler import cluster
 from match3np._level.faults import Finding, Refusal
 from match3np._level.files import load
 from match3np._level.finding import find_path, level_files
@@ -87,7 +89,7 @@ def command(
     player = as_bot(bot)
     verdicts = []
     files = [pair for name in names for pair in _files(name)]
-    with options.cluster(scheduler if band else None) as client:
+    with cluster(scheduler if band else None) as client:
         for source, path in files:
             verdict = _examine(source, path, seed)
             if band and verdict.level and verdict.status == "ok":
@@ -97,7 +99,7 @@ def command(
             verdicts.append(verdict)
     counts = Counter(verdict.status for verdict in verdicts)
     if as_json:
-        options.print_json({"ok": counts["ok"] == len(verdicts), "levels": list(map(_as_dict, verdicts))})
+        print_json({"ok": counts["ok"] == len(verdicts), "levels": list(map(_as_dict, verdicts))})
     elif len(verdicts) > 1:
         click.echo(
             f"{len(verdicts)} levels: " + ", ".join(f"{n} {name.replace('_', ' ')}" for name, n in counts.items())
@@ -149,13 +151,16 @@ def _print(verdict: _Verdict, band: _Band | None) -> None:
     for finding in verdict.findings:
         click.echo(f"{finding.severity.title()}: {finding.describe(verdict.source)}", err=finding.severity == "error")
     if verdict.status != "invalid":
-        outcome = _standing(verdict.play, band) if band else "ok, with warnings" if verdict.findings else "ok"
+        outcome = _standing(verdict, band) if band else "ok, with warnings" if verdict.findings else "ok"
         click.echo(printable(f"{verdict.source}: {outcome}"))
 
 
-def _standing(play: dict[str, Any], band: _Band) -> str:
+def _standing(verdict: _Verdict, band: _Band) -> str:
+    play = verdict.play
     low, high = play["win_rate_ci"]
     word, place = ("ok", "within") if play["in_band"] else ("too hard", "below")
+    if not play["in_band"] and verdict.level and not verdict.level.goals:
+        word = "no goals"
     if play["win_rate"] > band.high:
         word, place = "too easy", "above"
     text = f"{word}; {play['bot']} wins {play['win_rate']:.1%} of {play['n_games']:,} games"

@@ -6,6 +6,8 @@ from typing import Any
 import click
 
 from match3np._cli import options
+from match3np._cli.output import check_output, printing
+from match3np._cli.scheduler import run_study
 from match3np._studies.compare import compare
 from match3np._studies.tables import write_summary
 
@@ -24,8 +26,8 @@ def command(baseline: str, variant: str | None, output: Path | None, as_json: bo
 
     To compare two bots, give one level, --bot and --variant-bot.
     """
-    options.check_output(output, ("csv", "json"), baseline, variant)
-    comparison = options.run(compare, baseline, variant, **flags)
-    with options.printing(comparison.summary() if as_json else str(comparison)):
+    check_output(output, ("csv", "json"), baseline, variant)
+    comparison = run_study(compare, baseline, variant, **flags)
+    with printing(comparison.summary() if as_json else str(comparison)):
         if output is not None:
             write_summary(comparison.summary(), output)

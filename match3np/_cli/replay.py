@@ -9,7 +9,8 @@ from match3np._basics.seeds import as_seed
 from match3np._basics.text import wants_color
 from match3np._bots.bot import Bot, as_bot
 from match3np._bots.playing import replay_game
-from match3np._cli.options import FROM_ZERO, bot_option, check_output, output_option, seed_option
+from match3np._cli.options import FROM_ZERO, bot_option, output_option, seed_option
+from match3np._cli.output import check_output
 from match3np._level.examples import DEFAULT_EXAMPLE
 from match3np._level.finding import as_level
 from match3np._play.game import Game

@@ -7,6 +7,8 @@ import click
 
 from match3np._basics.text import printable
 from match3np._cli import options
+from match3np._cli.output import check_output
+from match3np._cli.scheduler import run_study
 from match3np._level.examples import DEFAULT_EXAMPLE
 from match3np._views.pages import PAGE_KINDS
 from match3np._views.report import LEVEL_GAMES, MAIN_BOT, PACK_GAMES, report_page
@@ -32,7 +34,7 @@ def command(subject: str, bots: tuple[str, ...], output: Path | None, **flags: A
     Give a level file, a folder, a bundled level's name, `pack`, or the .parquet file in which a run was saved.
     """
     path = output or Path(f"{Path(subject).resolve().stem}-report.html")
-    options.check_output(path, PAGE_KINDS, subject)
-    page = options.run(report_page, subject, bot=bots or None, **flags)
+    check_output(path, PAGE_KINDS, subject)
+    page = run_study(report_page, subject, bot=bots or None, **flags)
     page.save(path)
     click.echo(f"{page.answer}\nWrote {printable(str(path))}")

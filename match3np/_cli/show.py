@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from match3np._basics.text import printable
-from match3np._cli.options import check_output, output_option
+from match3np._cli.options import output_option
+from match3np._cli.output import check_output
 from match3np._level.examples import example_level, example_levels
 from match3np._level.files import read_level
 from match3np._level.finding import find_path, level_files

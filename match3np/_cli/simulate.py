@@ -6,6 +6,8 @@ from typing import Any
 import click
 
 from match3np._cli import options
+from match3np._cli.output import check_output, printing
+from match3np._cli.scheduler import run_study
 from match3np._level.examples import DEFAULT_EXAMPLE, example_level
 from match3np._studies.simulate import simulate
 from match3np._studies.tables import FILE_KINDS, file_kind
@@ -30,11 +32,11 @@ def command(level: str | None, output: Path | None, as_json: bool, **flags: Any)
 
     LEVEL is a file or, failing that, the name of a bundled level. Without it, a bundled level is played.
     """
-    options.check_output(output, FILE_KINDS, level)
+    check_output(output, FILE_KINDS, level)
     keep_games = output is not None and file_kind(output) == "parquet"
     played = example_level(DEFAULT_EXAMPLE) if level is None else level
-    results = options.run(simulate, played, keep_games=keep_games, **flags)
-    with options.printing(results.summary() if as_json else str(results)):
+    results = run_study(simulate, played, keep_games=keep_games, **flags)
+    with printing(results.summary() if as_json else str(results)):
         if output is not None:
             results.save(output)
     if level is None and not as_json:

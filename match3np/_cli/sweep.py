@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from match3np._cli import options
+from match3np._cli.output import check_output, printing
+from match3np._cli.scheduler import run_study
 from match3np._studies.display import Sheet, counted, interval_name, rate_cells
 from match3np._studies.spikes import SPIKE_RATIO
 from match3np._studies.sweep import MAX_ROWS, sweep
@@ -55,9 +57,9 @@ def command(
 
     Each of LEVELS is a file, a folder, or the name of a bundled level. `pack` is the bundled pack.
     """
-    options.check_output(output, FILE_KINDS, *levels)
-    table = options.run(sweep, levels, _read_grid(settings), **flags)
-    with options.printing({**table.attrs, "rows": records(table)} if as_json else _sheet(table).text()):
+    check_output(output, FILE_KINDS, *levels)
+    table = run_study(sweep, levels, _read_grid(settings), **flags)
+    with printing({**table.attrs, "rows": records(table)} if as_json else _sheet(table).text()):
         if output is not None:
             write_table(table, output)
 
@@ -76,6 +78,8 @@ def _read_values(text: str) -> list[Any]:
     if ends := _OTHER_RANGE.fullmatch(text):
         raise click.UsageError(f"in --set, write the range {text} as {ends[1]}:{ends[2]}")
     if span := _RANGE.fullmatch(text):
+        if int(span[1]) > int(span[2]):
+            raise click.UsageError(f"in --set, the range {text} must go from low to high")
         return list(range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))[: MAX_ROWS + 1])
     return [_SWITCHES.get(text.lower(), options.number_or_text(text))] if text else []
 

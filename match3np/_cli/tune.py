@@ -1,11 +1,16 @@
 """`match3np tune`."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
 import click
 
+from match3np._basics.errors import Match3Warning
+from match3np._basics.text import printable
 from match3np._cli import options
+from match3np._cli.output import print_answer
+from match3np._cli.scheduler import run_study
 from match3np._studies.tune import tune
 
 OUT_OF_REACH = 1
@@ -37,12 +42,16 @@ def command(level: str, bounds: str | None, output: Path | None, as_json: bool, 
 
     If the target is out of reach, it tells how near it came, writes nothing, and exits with status 1.
     """
-    tuning = options.run(tune, level, bounds=None if bounds is None else _read_bounds(bounds), path=output, **flags)
-    options.print_answer(tuning.summary() if as_json else str(tuning))
+    if not as_json:  # or the verdict would be told twice
+        warnings.filterwarnings("ignore", "A win rate of .* is out of reach", Match3Warning)
+    tuning = run_study(tune, level, bounds=None if bounds is None else _read_bounds(bounds), path=output, **flags)
+    print_answer(tuning.summary() if as_json else str(tuning))
+    if not as_json and output is not None:
+        click.echo("\n" + printable(f"Wrote {output}" if tuning.reached else f"{output} was not written"))
+    elif not as_json and tuning.reached:
+        click.echo("\nTo write the tuned level, add --output FILE")
     if not tuning.reached:
         raise click.exceptions.Exit(OUT_OF_REACH)
-    if not as_json:
-        click.echo("\n" + ("To write the tuned level, add --output FILE" if output is None else f"Wrote {output}"))
 
 
 def _read_bounds(text: str) -> tuple[Any, Any]:

@@ -1,5 +1,6 @@
 """The progress bar."""
 
+import os
 import sys
 import time
 from typing import Any
@@ -29,7 +30,8 @@ class Progress:
         elif self._wanted and self._is_due():
             from tqdm import tqdm
 
-            self._bar = tqdm(total=self._total, initial=self._done, unit=" games", unit_scale=True, leave=False)
+            style = {"unit": " games", "unit_scale": True, "leave": False, "ncols": _width()}
+            self._bar = tqdm(total=self._total, initial=self._done, **style)
 
     def close(self) -> None:
         if self._bar is not None:
@@ -39,3 +41,12 @@ class Progress:
         # Timed from the first chunk, so that a compile alone brings no bar.
         self._first_at = self._first_at or time.monotonic()
         return time.monotonic() - self._first_at >= DELAY_SECONDS
+
+
+def _width() -> int | None:
+    """With room for the ^C that a terminal echoes. If that wraps to a new line, the bar is not wiped."""
+    try:
+        columns = os.get_terminal_size(sys.stderr.fileno()).columns
+    except (OSError, ValueError, AttributeError):
+        return None
+    return columns - 3 if columns > 3 else None

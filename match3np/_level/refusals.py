@@ -107,5 +107,6 @@ def _shortage(layout: Layout, goal: Goal, most: float) -> str:
         return "nothing scores any points"
     if goal.name == "ingredients" and (trapped_ingredients(layout) or droppers(layout, "ingredient")):
         where = "".join(f", such as the one at {cell}," for cell in trapped_ingredients(layout)[:1])
-        return f"only {most} can leave, and other ingredients{where} have no way out to an exit"
+        others = f"only {most} can leave, and other" if most else "the"
+        return f"{others} ingredients{where} have no way out to an exit"
     return f"the level has only {most}" if most else "the level has none"

@@ -12,6 +12,10 @@ from match3np._studies.intervals import Interval, half_width
 
 Table = Sequence[Sequence[str]]  # the header first
 
+_GOAL_NOUNS = {"score": "point", "color_bomb": "color bomb"} | {
+    f"{noun}s": noun for noun in ("lock", "crate", "swirl", "ingredient")
+}
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -111,6 +115,19 @@ def interval_name(confidence: float) -> str:
 def counted(n: int, noun: str) -> str:
     """Such as "1 game" or "10,000 games"."""
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def goal_words(name: str) -> str:
+    """A goal's name as it is read."""
+    return name.replace("_", " ")
+
+
+def goal_amount(name: str, amount: int | str) -> str:
+    """Such as "12 red", "1 crate", "500 points" or "all jelly"."""
+    if isinstance(amount, str):
+        return f"{amount} {goal_words(name)}"
+    noun = _GOAL_NOUNS.get(name)
+    return counted(amount, noun) if noun else f"{amount:,} {name}"
 
 
 def level_title(level: Level) -> str:

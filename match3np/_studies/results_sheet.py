@@ -8,6 +8,7 @@ from match3np._studies.display import (
     Sheet,
     Table,
     counted,
+    goal_amount,
     interval_name,
     level_title,
     percent,
@@ -78,14 +79,10 @@ def _typical(distribution: Distribution, unit: str = "") -> str:
 
 def _goal_table(results: "Results") -> Table:
     rows = [
-        [_goal_name(goal["goal"], goal["amount"]), percent(goal["met_rate"]), percent(goal["lost_progress"], 0)]
+        [goal_amount(goal["goal"], goal["amount"]), percent(goal["met_rate"]), percent(goal["lost_progress"], 0)]
         for goal in results._goal_records()
     ]
     return [["Goal", "Met in", "Done on a loss"], *rows]
-
-
-def _goal_name(goal: str, amount: int | str) -> str:
-    return f"{amount} {goal}" if isinstance(amount, str) else f"{amount:,} {goal}"
 
 
 def _limit_table(results: "Results") -> Table:

@@ -81,7 +81,8 @@ def tune(
         trials = _Trials(runner, job, setting, Look(looks[-1].n_games, looks[-1].confidence))
         noise = 0 if trials.uses_one_run else math.sqrt(target * (1 - target) / looks[-1].n_games)
         crossing = find_crossing(dial, trials.rate, target, noise)
-        value = min(crossing or list(trials.found), key=lambda value: abs(trials.rate(value) - target))
+        candidates = crossing or list(trials.found)[::-1]  # among equals, the one nearest the bound
+        value = min(candidates, key=lambda value: abs(trials.rate(value) - target))
         fresh = Job(with_settings(job.level, {setting: value}), job.bot, side_seed(job.seed))
         (results,) = play(runner, [Run(fresh, keep_games=True)], looks)
     tuning = Tuning(results, setting, value, target, job.seed, was, dial, tolerance, trials.found, crossing)

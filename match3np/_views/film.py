@@ -17,7 +17,7 @@ from match3np._basics.text import cell_tokens
 from match3np._level.level import Level
 from match3np._play.game import Game
 from match3np._play.records import GoalProgress, Move, Turn, Wave
-from match3np._studies.display import counted, level_title
+from match3np._studies.display import counted, goal_words, level_title
 from match3np._views import narration
 
 Step = dict[str, Any]
@@ -47,7 +47,7 @@ def film(game: Game, about: str = "") -> dict[str, Any]:
     level, steps = game.level, list(_steps(game))
     if game.over:
         steps[-1] |= {"note": narration.ending_text(game), "end": game.end_reason}
-    goals = [{"name": narration.goal_words(goal.name), "sprite": goal_sprite(level, goal.name)} for goal in game.goals]
+    goals = [{"name": goal_words(goal.name), "sprite": goal_sprite(level, goal.name)} for goal in game.goals]
     sprites = Sprites()
     tokens = {token.removesuffix("L") for step in steps for token in step["pieces"].split()} - {"#", "."}
     for name in sorted(

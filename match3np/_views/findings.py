@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from match3np._basics.text import printable
-from match3np._studies.display import counted, interval_name, percent, percent_range
+from match3np._studies.display import counted, goal_amount, interval_name, percent, percent_range
 from match3np._studies.results import NEAR_MISS_PERCENT, Results
-from match3np._views.narration import goal_amount, goal_words
 
 # Each word, from the win rate at which it starts.
 _GRADES = ((0.9, "Very easy"), (0.65, "Easy"), (0.35, "Medium"), (0.12, "Hard"), (0.0, "Very hard"))
@@ -140,8 +139,7 @@ def _obstacle(results: Results) -> Finding:
 
 
 def _goal_name(goal: dict[str, Any]) -> str:
-    amount = goal["amount"]
-    return f"all {goal_words(goal['goal'])}" if amount == "all" else goal_amount(goal["goal"], amount)
+    return goal_amount(goal["goal"], goal["amount"])
 
 
 def _move_limits(results: Results) -> Finding:

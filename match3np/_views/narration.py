@@ -5,7 +5,7 @@ from collections import Counter
 from match3np._basics.cells import Special
 from match3np._play.game import Game
 from match3np._play.records import GoalProgress, Move, Turn, Wave
-from match3np._studies.display import counted
+from match3np._studies.display import counted, goal_amount
 
 _SPECIAL_WORDS: dict[int, str] = {
     Special.STRIPED_ROW: "striped",
@@ -15,9 +15,6 @@ _SPECIAL_WORDS: dict[int, str] = {
     Special.COLOR_BOMB: "color bomb",
     Special.PRIMED: "second blast",
     Special.PRIMED_WIDE: "second blast",
-}
-_GOAL_NOUNS = {"score": "point", "color_bomb": "color bomb"} | {
-    f"{noun}s": noun for noun in ("lock", "crate", "swirl", "ingredient")
 }
 _LOSSES = {
     "out_of_moves": "Out of moves",
@@ -29,16 +26,6 @@ _LOSSES = {
 def about_game(game: Game, bot: object = None) -> str:
     """What it takes to get the game again."""
     return f"game {game.number} of seed {game.seed}" + ("" if bot is None else f", by {bot}")
-
-
-def goal_words(name: str) -> str:
-    return name.replace("_", " ")
-
-
-def goal_amount(name: str, amount: int) -> str:
-    """Such as "12 red", "1 crate" or "500 points"."""
-    noun = _GOAL_NOUNS.get(name)
-    return counted(amount, noun) if noun else f"{amount:,} {name}"
 
 
 def progress_text(goal: GoalProgress) -> str:

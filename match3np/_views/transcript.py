@@ -8,6 +8,7 @@ from match3np._basics.text import position_text, printable
 from match3np._level.level import headline
 from match3np._play.game import Game
 from match3np._play.records import Turn
+from match3np._studies.display import goal_words
 from match3np._views import narration
 
 
@@ -20,7 +21,7 @@ def transcript(game: Game, about: str, *, color: bool, waves: bool) -> Iterator[
         score += turn.score
         yield f"\nMove {number:,} of {game.level.moves:,}: {narration.move_text(turn.move)}"
         yield from _turn_lines(turn, color, waves)
-        goals = [f"{narration.goal_words(goal.name)} {narration.progress_text(goal)}" for goal in turn.goals]
+        goals = [f"{goal_words(goal.name)} {narration.progress_text(goal)}" for goal in turn.goals]
         yield "  " + ", ".join(goals if "score" in game.level.goals else [*goals, f"score {score:,}"])
     yield f"\n{narration.ending_text(game)}"
     yield position_text(game.position, color=color)

@@ -101,3 +101,15 @@ def test_tuning_a_file_in_place_changes_only_the_value(capsys, setting, old):
 def test_tuning_over_another_level_replaces_it_whole():
     tuning = m3.tune(SMALL.replace(rows=7), 0.5, n_games=300, rng=0, path="levels/1.json")
     assert m3.read_level("levels/1.json") == tuning.level
+
+
+def test_a_target_out_of_reach_is_told_once_and_at_the_bound(capsys):
+    m3.write_level(m3.Level(moves=2, goals={"red": 4000}), "hopeless.toml")
+    done = run(capsys, "tune", "hopeless.toml", "--target", 0.5, "--games", 20, "-o", "out.toml")
+    assert (done.status, done.err, Path("out.toml").exists()) == (1, "", False)
+    assert "the nearest is 0.0% at moves = 300\n" in done.out and done.out.endswith("out.toml was not written\n")
+
+
+def test_a_level_without_goals_is_not_called_too_hard(capsys):
+    done = run(capsys, "check", "classic", "--win-rate", "30%:60%", "--games", 5)
+    assert done.status == 1 and "classic: no goals;" in done.out

@@ -34,3 +34,8 @@ def test_the_message_ends_with_the_cure_if_there_is_one(tmp_path, line, ending):
 def test_an_answer_in_the_wrong_place_is_named_by_its_type(call):
     with pytest.raises(TypeError, match=r"^[^\n]* Results$"):
         call(m3.simulate("classic", n_games=1, rng=0))
+
+
+def test_ingredients_that_all_are_trapped():
+    with pytest.raises(m3.LevelError, match=r"reached: the ingredients, such as the one at \(0, 1\), have no way out"):
+        m3.Level(board="? I ? ? / S S S S / ? ? ? ?", goals={"ingredients": 1})

@@ -44,6 +44,13 @@ def test_the_command_takes_a_scheduler(client, capsys):
     assert json.loads(done.out) == m3.simulate("classic", n_games=500, rng=1).summary()
 
 
+def test_check_plays_on_the_scheduler_too(client, capsys, monkeypatch):
+    command = ["check", "first-steps", "--win-rate", "0:1", "--games", 200]
+    assert run(capsys, *command, "--scheduler", client.scheduler.address) == run(capsys, *command)
+    monkeypatch.setattr(cluster, "RULES_VERSION", 99)  # which only a worker would notice
+    assert "by 99" in run(capsys, *command, "--scheduler", client.scheduler.address).err
+
+
 def test_a_worker_with_other_rules_is_refused(client, monkeypatch):
     monkeypatch.setattr(cluster, "RULES_VERSION", 99)
     with pytest.raises(ValueError, match="and this machine by 99"):

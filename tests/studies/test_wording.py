@@ -1,5 +1,6 @@
 """Answers stay true at the edges: one game, every game won, none won, no goals, data that settles nothing."""
 
+import os
 import re
 
 import pandas as pd
@@ -71,3 +72,16 @@ def test_a_percentage_is_never_taken_for_the_wins(tmp_path):
     (tmp_path / "plays.csv").write_text("Level,Attempts,Win %\n1,200,40\n")
     with pytest.raises(ValueError, match="no column 'wins' among 'Level', 'Attempts', 'Win %'"):
         read_plays(tmp_path / "plays.csv")
+
+
+def test_goals_are_named_as_in_reports():
+    level = m3.Level(rules="saga", goals={"score": 900, "color_bomb": 1})
+    text = str(m3.simulate(level, n_games=5, rng=0))
+    assert "900 points" in text and "1 color bomb" in text
+
+
+def test_the_bar_leaves_room_for_the_echo_of_ctrl_c(monkeypatch, capfd):
+    monkeypatch.setattr("match3np._execution.progress.DELAY_SECONDS", 0)
+    monkeypatch.setattr("os.get_terminal_size", lambda _: os.terminal_size((70, 20)))
+    m3.simulate(SMALL, n_games=500, rng=0, progress=True)
+    assert max(map(len, capfd.readouterr().err.split("\r"))) == 67
