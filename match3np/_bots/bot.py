@@ -90,8 +90,20 @@ def policy(function: Callable[..., Any], *, name: str | None = None) -> Bot:
         raise TypeError(f"a policy must be a function of (observation, masks), not {function!r}")
     if name is not None and not isinstance(name, str):
         raise TypeError(f"name is {name!r}, but must be text")
+    _check_arguments(function)
     own_name = getattr(function, "__name__", type(function).__name__)
     return Bot(name or (_POLICY if own_name == "<lambda>" else own_name), (), function, True)
+
+
+def _check_arguments(function: Callable[..., Any]) -> None:
+    try:
+        signature = inspect.signature(function)
+    except (TypeError, ValueError):
+        return  # compiled functions may have none
+    try:
+        signature.bind("observation", "masks")
+    except TypeError:
+        raise TypeError(f"a policy must take (observation, masks), but this function takes {signature}") from None
 
 
 _MAKERS: dict[str, Callable[..., Bot]] = {maker.__name__: maker for maker in (random, greedy, human, lookahead)}
@@ -111,26 +123,29 @@ def as_bot(value: Any) -> Bot:
 def _parse(text: str) -> Bot:
     name, *arguments = (part.strip() for part in re.split("[(:,]", text.strip().lower().removesuffix(")")))
     if name not in _MAKERS:
-        raise ValueError(f"There is no bot {name!r}{nearest(name, _MAKERS)}")
+        raise ValueError(f"there is no bot {name!r}{nearest(name, _MAKERS)}")
     names, settings = list(inspect.signature(_MAKERS[name]).parameters), {}
     for position, argument in enumerate(filter(None, arguments)):
         if not names:
-            raise ValueError(f"The bot {name} has no settings, but {text!r} gives one")
+            raise ValueError(f"the bot {name} has no settings, but {text!r} gives one")
         key, _, number = (part.strip() for part in argument.rpartition("="))
         key = key or (names[0] if position == 0 else "")
         if not key or key in settings:
-            raise ValueError(f"In the bot {text!r}, each setting after the first needs its own name, as in pairs=2")
+            raise ValueError(f"in the bot {text!r}, each setting after the first needs its own name, as in pairs=2")
         if key not in names:
-            raise ValueError(f"The bot {name} has no setting {key!r}{nearest(key, names)}")
+            raise ValueError(f"the bot {name} has no setting {key!r}{nearest(key, names)}")
         try:
             settings[key] = int(number) if number.isdecimal() else float(number)
         except ValueError:
-            raise ValueError(f"In the bot {text!r}, {key} is {number!r}, but must be a number") from None
-    return _MAKERS[name](**settings)
+            raise ValueError(f"in the bot {text!r}, {key} is {number!r}, but must be a number") from None
+    try:
+        return _MAKERS[name](**settings)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"in the bot {text!r}, {error}") from None
 
 
 def bot_to_dict(bot: Bot) -> dict[str, Any]:
-    """The bot as plain data. A policy's function is not in it."""
+    """the bot as plain data. A policy's function is not in it."""
     return {"kind": _POLICY, "name": bot.name} if bot._is_policy else {"kind": bot.name, **bot.settings}
 
 
@@ -140,7 +155,7 @@ def bot_from_dict(stored: dict[str, Any]) -> Bot:
     if kind == _POLICY:
         return Bot(settings["name"], (), None, True)
     if kind not in _MAKERS:
-        raise ValueError(f"There is no bot {kind!r} in this version of match3np")
+        raise ValueError(f"there is no bot {kind!r} in this version of match3np")
     return _MAKERS[kind](**settings)
 
 

@@ -41,7 +41,11 @@ class Job(NamedTuple):
 
 @inline
 def _play_games(job: Job, possible: int, choose: Callable[[State, Mind, Rules, Taste], Swap]) -> int:
-    rules, taste, mind = within(rules_in(job.rules, 0), possible), taste_in(job.taste, 0), mind_in(job.mind, 0)
+    rules, taste, mind = (
+        within(rules_in(job.rules, 0), possible),
+        taste_in(job.taste, 0),
+        mind_in(job.mind, 0),
+    )
     state, ledger, heat = local_copy(mind.rollout), job.ledger, heat_in(job.ledger.heat, CLEARED)
     for game in range(len(ledger.goal_progress)):
         if not start_game(state, rules, job.root, job.first_game + game):

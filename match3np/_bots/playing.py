@@ -54,7 +54,7 @@ def play_chunk(
     """Play consecutive games in this thread. Lost games go on for `extra_moves`, to learn when they would be won."""
     if bot._is_policy:
         if bot._function is None:
-            raise ValueError(f"The policy {bot} was read from a file without its function, so it cannot play")
+            raise ValueError(f"the policy {bot} was read from a file without its function, so it cannot play")
         if extra_moves:
             raise ValueError(f"extra_moves needs a bot that ignores the move limit, but the policy {bot} sees it")
         return play_policy(level, bot._function, seed_root(seed), first_game, n_games)
@@ -73,7 +73,7 @@ def replay_game(level: Level, bot: Bot, seed: int, number: int, actions: Iterabl
     """The game, played to its end. Without `actions`, the bot chooses them again."""
     if actions is None:
         if bot._is_policy:
-            raise ValueError(f"The moves of the policy {bot} were not kept, so its games cannot be replayed")
+            raise ValueError(f"the moves of the policy {bot} were not kept, so its games cannot be replayed")
         job = _new_job(level, bot, seed, number, 1)._replace(actions=np.zeros(level.moves, np.uint16))
         _run(job, level, bot, Stop())
         actions = job.actions[: job.ledger.columns.moves_used[0]].tolist()
@@ -109,4 +109,4 @@ def _run(job: loop.Job, level: Level, bot: Bot, stop: Stop) -> None:
         raise undealable(level)
     if status != loop.DONE:
         game = job.first_game + np.count_nonzero(job.ledger.columns.moves_used)
-        raise AssertionError(f"In game {game}, it does not hold that {INVARIANTS[status]}")
+        raise AssertionError(f"in game {game}, it does not hold that {INVARIANTS[status]}")

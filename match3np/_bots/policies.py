@@ -63,10 +63,10 @@ def _checked(answer: Any, masks: NDArray[np.bool_], games: NDArray[Any], level: 
     actions = np.asarray(answer)
     if actions.dtype.kind not in "iu":
         found = "None" if answer is None else actions.dtype.name
-        raise TypeError(f"A policy must return an array of whole numbers, one action for each game, not {found}")
+        raise TypeError(f"a policy must return an array of whole numbers, one action for each game, not {found}")
     if actions.shape != (len(masks),):
         raise ValueError(
-            f"The policy got {len(masks)} games, so must return shape ({len(masks)},), not {actions.shape}"
+            f"the policy got {len(masks)} games, so must return shape ({len(masks)},), not {actions.shape}"
         )
     actions = np.array(actions, np.int64)
     exists = (actions >= 0) & (actions < masks.shape[1])
@@ -75,7 +75,7 @@ def _checked(answer: Any, masks: NDArray[np.bool_], games: NDArray[Any], level: 
         slot = is_legal.argmin()
         meaning = f"the move {tuple(move_of(actions[slot], level.cols))}" if exists[slot] else "which does not exist"
         raise IllegalMoveError(
-            f"In game {games[slot]}, the policy chose action {actions[slot]}, {meaning}. "
+            f"in game {games[slot]}, the policy chose action {actions[slot]}, {meaning}. "
             "It must choose an action whose mask is True"
         )
     return actions

@@ -8,8 +8,9 @@ from match3np._basics.jit import inline, subroutine
 from match3np._basics.streams import advance
 from match3np._engine import features, goals
 from match3np._engine.appraisal import Taste, best_move, imagine, next_bot_key, outlook_of, worth_of
-from match3np._engine.bits import count, nothing
+from match3np._engine.bits import nothing
 from match3np._engine.blockers import breakable
+from match3np._engine.counting import count
 from match3np._engine.moves import Swap, count_moves, nth_move
 from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_kind
 from match3np._engine.state import COMPLETED, LIVE, OUT_OF_MOVES, WON, Rules, State, uses

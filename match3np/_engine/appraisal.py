@@ -8,12 +8,13 @@ from match3np._basics.cells import MAX_COLORS
 from match3np._basics.jit import inline, subroutine
 from match3np._basics.streams import BOT, N_STREAMS, RULES, advance, below, mix64, stream_key
 from match3np._engine import features, goals
-from match3np._engine.bits import any_set, count, lowest_bit, neighbors, nothing, row_bits, rows
+from match3np._engine.bits import any_set, lowest_bit, neighbors, nothing, row_bits, rows
 from match3np._engine.blockers import breakable
-from match3np._engine.groups import shaping_cells, special_for
+from match3np._engine.counting import count
+from match3np._engine.groups import special_for
 from match3np._engine.matches import Matches, find_matches
 from match3np._engine.moves import Swap, count_moves, list_moves, nth_move, swapped
-from match3np._engine.pieces import Colors, colors_of, locks, specials, tiles
+from match3np._engine.pieces import NO_SPECIAL, Colors, colors_of, locks, specials, tiles
 from match3np._engine.shortlist import shortlist
 from match3np._engine.spawning import reset_spawners
 from match3np._engine.state import Rules, State, uses
@@ -109,10 +110,9 @@ def _foresee_open_moves(fantasy: State, state: State, rules: Rules, swap: Swap, 
 
 @inline
 def _worth_of_making(matches: Matches, moved: Bitboard, others: Bitboard, rules: Rules, taste: Taste) -> int:
-    if not any_set(shaping_cells(matches)):
-        return 0
     kind = special_for(matches, rows(-1), rules)
-    return taste.making[kind] + taste.pairing * any_set(neighbors(moved & matches.cells) & others)
+    is_paired = taste.pairing != 0 and any_set(neighbors(moved & matches.cells) & others) & (kind != NO_SPECIAL)
+    return taste.making[kind] + taste.pairing * is_paired
 
 
 @inline
@@ -121,12 +121,14 @@ def worth_of(state: State, fantasy: State, rules: Rules, taste: Taste, outlook: 
     board, moved = state.board, swap.source | swap.target
     bit_0, bit_1, bit_2, present = colors_of(board)
     colors = Colors(swapped(bit_0, swap), swapped(bit_1, swap), swapped(bit_2, swap), swapped(present, swap))
-    matches, special = find_matches(colors, rules), specials(board, rules)
+    matches, special = find_matches(colors, rules), swapped(specials(board, rules), swap)
     hit, worth = matches.cells | (neighbors(matches.cells) & outlook.breakable), 0
-    if any_set(special & (matches.cells | moved)) or uses(rules, features.CHAIN):
+    may_fire = any_set(special & (matches.cells | (moved & ~colors.present))) | (not any_set(moved & ~special))
+    if may_fire or uses(rules, features.CHAIN):
         _foresee_hits(fantasy, state, rules, swap, outlook.key)
-        hit, special = fantasy.wave.hit, swapped(special, swap)
+        hit = fantasy.wave.hit
         worth += taste.second_blast * count(fantasy.wave.staying)
+    if taste.pairing != 0:
         worth += taste.pairing * any_set(neighbors(special & moved & ~hit) & special & ~hit)
     if uses(rules, features.SPECIALS):
         worth += _worth_of_making(matches, moved, special & ~hit, rules, taste)

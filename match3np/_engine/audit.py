@@ -2,7 +2,8 @@
 
 from match3np._basics.jit import inline
 from match3np._engine import features, goals
-from match3np._engine.bits import any_set, count, down, peek
+from match3np._engine.bits import any_set, down, peek
+from match3np._engine.counting import count
 from match3np._engine.matches import find_matches
 from match3np._engine.pieces import (
     COLOR_BOMB,

@@ -1,12 +1,9 @@
 """The named operations on bitboards in which the rules are written. A cell's index is 16 * col + row."""
 
-import functools
-from itertools import accumulate
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from match3np._basics.jit import inline
@@ -22,12 +19,10 @@ from match3np._engine.vectors import (
     call_llvm,
     constant,
     cpu_has,
-    cpu_name,
     look_up,
     opaque,
     primitive,
     splat,
-    touching_only,
 )
 
 _ALL_BITS = ir.IntType(256)
@@ -94,6 +89,13 @@ def everywhere_if(builder: Any, condition: Any) -> Any:
     return look_up(builder, "match3np.none_or_all", lambda: [[0] * 16, [-1] * 16], builder.zext(condition, I64))
 
 
+@primitive(BITBOARD, INT, INT)
+def code_bit(builder: Any, code: Any, bit: Any) -> Any:
+    """All cells if that bit of a three-bit code is set, else none."""
+    table = [[-(number >> place & 1)] * 16 for number in range(8) for place in range(4)]
+    return look_up(builder, "match3np.code_bits", lambda: table, builder.add(builder.shl(code, I64(2)), bit))
+
+
 @primitive(BITBOARD, BITBOARD)
 def whole_columns(builder: Any, cells: Any) -> Any:
     return builder.sext(builder.icmp_unsigned("!=", cells, constant(LANES, 0)), LANES)
@@ -126,18 +128,13 @@ def lowest_bit(builder: Any, bits: Any) -> Any:
 
 
 @primitive(INT, INT)
-def _highest_bit(builder: Any, bits: Any) -> Any:
+def highest_bit(builder: Any, bits: Any) -> Any:
     return builder.sub(I64(63), builder.ctlz(bits, ir.IntType(1)(0)))
 
 
 @primitive(INT, BITBOARD)
 def _column_bits(builder: Any, cells: Any) -> Any:
     return builder.zext(builder.bitcast(builder.icmp_unsigned("!=", cells, constant(LANES, 0)), I16), I64)
-
-
-@primitive(BITBOARD, BITBOARD)
-def upside_down(builder: Any, cells: Any) -> Any:
-    return call_llvm(builder, "llvm.bitreverse.v16i16", LANES, cells)
 
 
 @primitive(BITBOARD, BITBOARD, BITBOARD)
@@ -147,69 +144,6 @@ def overflow(builder: Any, cells: Any, factors: Any) -> Any:
         return call_llvm(builder, "llvm.x86.avx2.pmulhu.w", LANES, cells, factors)
     product = builder.mul(builder.zext(cells, WIDE_LANES), builder.zext(factors, WIDE_LANES))
     return builder.trunc(builder.lshr(product, constant(WIDE_LANES, 16)), LANES)
-
-
-def _emit_nth_bit(builder: Any, word: Any, rank: Any) -> Any:
-    # These AMD processors have the instruction, but take hundreds of cycles over it.
-    if cpu_has("bmi2") and cpu_name() not in ("bdver4", "znver1", "znver2"):
-        bit = call_llvm(builder, "llvm.x86.bmi.pdep.64", I64, builder.shl(I64(1), builder.and_(rank, I64(63))), word)
-        return lowest_bit(builder, bit)
-    position = I64(0)
-    for width in (32, 16, 8, 4, 2, 1):
-        n_lower = builder.ctpop(builder.and_(builder.lshr(word, position), I64((1 << width) - 1)))
-        is_past = builder.icmp_unsigned(">=", rank, n_lower)
-        rank = builder.select(is_past, builder.sub(rank, n_lower), rank)
-        position = builder.select(is_past, builder.add(position, I64(width)), position)
-    return position
-
-
-def _emit_words(builder: Any, *bitboards: Any) -> tuple[Any, list[Any]]:
-    """The address of the bitboards' 64-bit words, and how many bits are set in each.
-
-    The way through memory leaves the counting to the scalar units, which are otherwise idle.
-    """
-    room = cgutils.alloca_once(builder, LANES, len(bitboards))
-    for place, cells in enumerate(bitboards):
-        touching_only(builder, builder.store(cells, builder.gep(room, [I64(place)])), "words")
-    words = opaque(builder, builder.bitcast(room, I64.as_pointer()))
-    return words, [builder.ctpop(_emit_word(builder, words, I64(place))) for place in range(4 * len(bitboards))]
-
-
-def _emit_word(builder: Any, words: Any, place: Any) -> Any:
-    return touching_only(builder, builder.load(builder.gep(words, [place])), "words")
-
-
-def _emit_nth_index(builder: Any, n: Any, *bitboards: Any) -> Any:
-    words, counts = _emit_words(builder, *bitboards)
-    counts_before, word = cgutils.alloca_once(builder, I64, len(counts)), I64(-1)
-    for place, n_before in enumerate(accumulate(counts[:-1], builder.add, initial=I64(0))):
-        builder.store(n_before, builder.gep(counts_before, [I64(place)]))
-        word = builder.add(word, builder.zext(builder.icmp_unsigned(">=", n, n_before), I64))
-    rank = builder.sub(n, builder.load(builder.gep(counts_before, [word])))
-    bit = _emit_nth_bit(builder, _emit_word(builder, words, word), rank)
-    return builder.add(builder.shl(word, I64(6)), bit)
-
-
-@primitive(INT, BITBOARD)
-def count(builder: Any, cells: Any) -> Any:
-    return functools.reduce(builder.add, _emit_words(builder, cells)[1])
-
-
-@primitive(INT, BITBOARD, INT)
-def nth_index(builder: Any, cells: Any, n: Any) -> Any:
-    """The index of the n-th cell in column order, found without a branch."""
-    return _emit_nth_index(builder, n, cells)
-
-
-@primitive(INT, BITBOARD, BITBOARD, INT)
-def nth_index_of_two(builder: Any, first: Any, second: Any, n: Any) -> Any:
-    """The same, going on through a second bitboard, whose indexes start at 256."""
-    return _emit_nth_index(builder, n, first, second)
-
-
-@inline
-def count_of_two(first: Bitboard, second: Bitboard) -> int:
-    return count(first) + count(second)
 
 
 @inline
@@ -254,4 +188,4 @@ def first_index(cells: Bitboard) -> int:
 
 @inline
 def lowest_leftmost(cells: Bitboard) -> Bitboard:
-    return cell_at(_leftmost_index(cells, _highest_bit(row_bits(cells))))
+    return cell_at(_leftmost_index(cells, highest_bit(row_bits(cells))))

@@ -4,8 +4,9 @@ from match3np._basics.cells import MAX_COLORS, MAX_SIDE
 from match3np._basics.jit import inline, subroutine
 from match3np._basics.streams import RULES
 from match3np._engine import features
-from match3np._engine.bits import any_set, count, down, grown, left, nothing, right, up, whole_columns, whole_rows
+from match3np._engine.bits import any_set, down, grown, left, nothing, right, up, whole_columns, whole_rows
 from match3np._engine.chance import pick_color
+from match3np._engine.counting import count
 from match3np._engine.pieces import of_color, swirls
 from match3np._engine.state import Board, Rules, State, uses
 from match3np._engine.vectors import Bitboard

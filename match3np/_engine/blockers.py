@@ -2,8 +2,9 @@
 
 from match3np._basics.jit import inline
 from match3np._engine import features, goals
-from match3np._engine.bits import any_set, count, neighbors, nothing
+from match3np._engine.bits import any_set, neighbors, nothing
 from match3np._engine.chance import random_cell
+from match3np._engine.counting import count
 from match3np._engine.pieces import crates, jelly, locks, plain_tiles, remove_pieces, swirls
 from match3np._engine.state import Board, Rules, State, uses
 from match3np._engine.vectors import Bitboard

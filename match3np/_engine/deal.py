@@ -4,8 +4,9 @@ from match3np._basics.cells import MAX_COLORS, MAX_SIDE
 from match3np._basics.jit import inline, subroutine
 from match3np._basics.streams import DEAL, REDRAWS, SHUFFLES
 from match3np._engine import features
-from match3np._engine.bits import any_set, cell_at, count, down, first_index, left, peek, right, up
+from match3np._engine.bits import any_set, cell_at, down, first_index, left, peek, right, up
 from match3np._engine.chance import pick_color
+from match3np._engine.counting import count
 from match3np._engine.falling import settle
 from match3np._engine.matches import Matches, find_matches
 from match3np._engine.moves import list_moves

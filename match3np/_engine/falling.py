@@ -7,19 +7,17 @@ from match3np._engine.bits import (
     above_topmost,
     any_set,
     cell_at,
-    count,
     down,
     everywhere_if,
     left,
-    overflow,
     peek,
     right,
     rows,
     up,
-    upside_down,
     whole_columns,
 )
 from match3np._engine.chance import roll
+from match3np._engine.counting import count
 from match3np._engine.pieces import empty_cells, fixed_pieces, ingredients, loose_pieces, move_pieces, remove_pieces
 from match3np._engine.spawning import add_tiles, spawn
 from match3np._engine.state import Board, Rules, State, uses
@@ -37,6 +35,17 @@ def _dropped(plane: Bitboard, how: tuple[Bitboard, Bitboard]) -> Bitboard:
 
 
 @inline
+def _factors_for(gaps: Bitboard, first: Bitboard) -> Bitboard:
+    """2**n for a column with n gaps in a row from its first, up to five: a longer stretch takes another round."""
+    two = gaps & up(gaps)
+    three, four = two & peek(gaps, 2, 0), two & peek(two, 2, 0)
+    five = four & peek(gaps, 4, 0)
+    few = (rows(2) & whole_columns(two & first)) | (rows(4) & whole_columns(three & first))
+    many = (rows(8) & whole_columns(four & first)) | (rows(16) & whole_columns(five & first))
+    return rows(1) - whole_columns(gaps) + few + many
+
+
+@inline
 def _fill_from_sky(state: State, rules: Rules, gaps: Bitboard) -> None:
     """Steps 1 and 2 at a stroke, where nothing is in the way: each round closes every column's topmost stretch of gaps.
 
@@ -45,13 +54,10 @@ def _fill_from_sky(state: State, rules: Rules, gaps: Bitboard) -> None:
     while any_set(gaps):
         above = above_topmost(gaps)
         first = above + rows(1)
-        stretch = gaps & ~(gaps + first)
-        stretch &= ~peek(stretch, -15, 0)  # 2**16 would not fit
-        half = overflow(stretch, upside_down(first))  # 2**(n - 1) - 1
-        factors = down(half) + rows(1) - whole_columns(gaps)
+        factors = _factors_for(gaps, first)
         move_pieces(state.board, rules, _dropped, (above, factors))
         add_tiles(state, rules, factors)
-        gaps ^= stretch
+        gaps ^= first * factors - first
 
 
 @inline

@@ -3,7 +3,8 @@
 from match3np._basics.cells import MAX_COLORS
 from match3np._basics.jit import inline
 from match3np._engine import features
-from match3np._engine.bits import above_topmost, any_set, count, down, nothing
+from match3np._engine.bits import above_topmost, any_set, down, nothing
+from match3np._engine.counting import count
 from match3np._engine.pieces import (
     COLOR_BOMB,
     FISH,
@@ -96,8 +97,7 @@ def needed_by(state: State, rules: Rules, goal: int) -> Bitboard:
 @inline
 def count_colors(state: State, rules: Rules, cleared: Bitboard) -> None:
     for goal in range(rules.n_color_goals):
-        color = rules.goals[goal]
-        state.done[color] += count(cleared & of_color(state.board, color))
+        state.done[rules.goals[goal]] += count(cleared & of_color(state.board, rules.goals[goal]))
 
 
 @inline

@@ -2,7 +2,18 @@
 
 from match3np._basics.jit import inline
 from match3np._engine import features
-from match3np._engine.bits import any_set, cell_at, down, first_index, left, lowest_leftmost, nothing, right, up
+from match3np._engine.bits import (
+    any_set,
+    cell_at,
+    down,
+    first_index,
+    highest_bit,
+    left,
+    lowest_leftmost,
+    nothing,
+    right,
+    up,
+)
 from match3np._engine.matches import Matches
 from match3np._engine.pieces import (
     COLOR_BOMB,
@@ -17,9 +28,14 @@ from match3np._engine.pieces import (
 from match3np._engine.state import MAX_CELLS, Rules, State, uses
 from match3np._engine.vectors import Bitboard
 
+# The kinds of special from the least to the best, in four bits each.
+_KINDS = sum(
+    kind << 4 * rank for rank, kind in enumerate((NO_SPECIAL, FISH, STRIPED_ROW, STRIPED_COLUMN, WRAPPED, COLOR_BOMB))
+)
+
 
 @inline
-def shaping_cells(matches: Matches) -> Bitboard:
+def _shaping_cells(matches: Matches) -> Bitboard:
     """At least one cell of every group that is more than a run of three."""
     across, along = matches.row_middles, matches.column_middles
     return (across & left(across)) | (along & up(along)) | (matches.in_rows & matches.in_columns) | matches.corners
@@ -29,14 +45,14 @@ def shaping_cells(matches: Matches) -> Bitboard:
 def special_for(matches: Matches, group: Bitboard, rules: Rules) -> int:
     across, along = matches.row_middles & group, matches.column_middles & group
     four_across, four_along = across & left(across), along & up(along)
-    # From the least to the best, each overruling those before it, which needs no branch.
-    kind = FISH if any_set(matches.corners & group) else NO_SPECIAL
-    kind = STRIPED_ROW if uses(rules, features.MAKES_STRIPED) & any_set(four_along) else kind
-    kind = STRIPED_COLUMN if uses(rules, features.MAKES_STRIPED) & any_set(four_across) else kind
     crossings = matches.in_rows & matches.in_columns & group
-    kind = WRAPPED if uses(rules, features.MAKES_WRAPPED) & any_set(crossings) else kind
     fives = (four_across & right(across)) | (four_along & down(along))
-    return COLOR_BOMB if uses(rules, features.MAKES_BOMBS) & any_set(fives) else kind
+    # A bit for each row of the table in rule 14 that fits: branches on these could not be predicted.
+    fitting = 1 | (uses(rules, features.SQUARE) & any_set(matches.corners & group)) << 1
+    fitting |= (any_set(four_along) << 2 | any_set(four_across) << 3) * uses(rules, features.MAKES_STRIPED)
+    fitting |= (uses(rules, features.MAKES_WRAPPED) & any_set(crossings)) << 4
+    fitting |= (uses(rules, features.MAKES_BOMBS) & any_set(fives)) << 5
+    return _KINDS >> 4 * highest_bit(fitting) & 15
 
 
 @inline
@@ -64,7 +80,7 @@ def _preferring(cells: Bitboard, preferred: Bitboard) -> Bitboard:
 @inline
 def make_specials(state: State, rules: Rules, matches: Matches) -> None:
     """Gives the new specials their kinds. They keep the colors of the tiles that they replace, until the clearing."""
-    wave, unvisited = state.wave, shaping_cells(matches)
+    wave, unvisited = state.wave, _shaping_cells(matches)
     swapped = wave.source ^ wave.target
     while any_set(unvisited):
         group = _group_of(matches, cell_at(first_index(unvisited)))

@@ -4,24 +4,12 @@ from typing import NamedTuple
 
 from match3np._basics.jit import inline
 from match3np._engine import features
-from match3np._engine.bits import (
-    any_set,
-    cell_at,
-    count,
-    count_of_two,
-    down,
-    either,
-    everywhere_if,
-    left,
-    nothing,
-    nth_index,
-    nth_index_of_two,
-    right,
-    up,
-)
+from match3np._engine.bits import any_set, cell_at, down, either, everywhere_if, left, nothing, right, up
+from match3np._engine.counting import count, count_in, nth_index, nth_index_in_two
 from match3np._engine.matches import find_matches, left_colors, same, up_colors
 from match3np._engine.pieces import (
     COLOR_BOMB,
+    assume_full,
     colors_of,
     locks,
     loose_pieces,
@@ -44,13 +32,14 @@ from match3np._engine.state import (
 )
 from match3np._engine.steps import find_steps, matching_swaps
 from match3np._engine.structs import Row
-from match3np._engine.vectors import Bitboard
+from match3np._engine.vectors import Bitboard, rarely
 
 
 class Swap(NamedTuple):
     source: Bitboard
     target: Bitboard  # for a tap, the same cell
     across: Bitboard  # the left of the two, if they are in one row
+    across_end: Bitboard  # and the right
     along: Bitboard  # the upper of the two, if they are in one column
 
 
@@ -93,6 +82,7 @@ def _list_special_moves(state: State, rules: Rules) -> tuple[Bitboard, Bitboard]
 @inline
 def list_moves(state: State, rules: Rules) -> bool:
     """Work out `state.legal`, and tell whether there is any move."""
+    assume_full(state.board, rules)
     across, along = matching_swaps(find_steps(colors_of(state.board), rules))
     taps = nothing()
     if uses(rules, features.SPECIALS):
@@ -106,9 +96,9 @@ def list_moves(state: State, rules: Rules) -> bool:
 
 @inline
 def count_moves(legal: Row[Bitboard], rules: Rules) -> int:
-    n_moves = count_of_two(legal[RIGHT], legal[DOWN])
-    if uses(rules, features.SPECIALS) and any_set(legal[LEFT] | legal[UP] | legal[IN_PLACE]):
-        n_moves += count(legal[LEFT]) + count(legal[UP]) + count(legal[IN_PLACE])
+    n_moves = count_in(legal, RIGHT) + count_in(legal, DOWN)
+    if uses(rules, features.SPECIALS) and rarely(any_set(legal[LEFT] | legal[UP] | legal[IN_PLACE])):
+        n_moves += count_in(legal, LEFT) + count_in(legal, UP) + count_in(legal, IN_PLACE)
     return n_moves
 
 
@@ -118,28 +108,23 @@ def swap_toward(cell: Bitboard, direction: int) -> Swap:
     backward = either(direction == LEFT, left(cell), either(direction == UP, up(cell), cell))
     target = either(direction < LEFT, forward, backward)
     both = cell | target
-    return Swap(cell, target, both & left(both), both & up(both))
+    return Swap(cell, target, both & left(both), both & right(both), both & up(both))
 
 
 @inline
 def nth_move(legal: Row[Bitboard], rules: Rules, n: int) -> Swap:
     """The n-th legal move, by direction and then in column order."""
-    n_forward = count_of_two(legal[RIGHT], legal[DOWN])
-    if uses(rules, features.SPECIALS) and n >= n_forward:
+    n_across = count_in(legal, RIGHT)
+    n_forward = n_across + count_in(legal, DOWN)
+    if uses(rules, features.SPECIALS) and rarely(n >= n_forward):
         n -= n_forward
         for direction in range(LEFT, N_DIRECTIONS):
             if n < count(legal[direction]):
                 return swap_toward(cell_at(nth_index(legal[direction], n)), direction)
             n -= count(legal[direction])
-    return nth_swap(legal[RIGHT], legal[DOWN], n)
-
-
-@inline
-def nth_swap(across: Bitboard, along: Bitboard, n: int) -> Swap:
-    """The n-th of these swaps to the right and then these swaps downward."""
-    index, is_along = nth_index_of_two(across, along, n), n >= count(across)
-    cell, downward = cell_at(index), everywhere_if(is_along)
-    return Swap(cell, cell_at(index + 16 - 15 * is_along), cell & ~downward, cell & downward)
+    index, is_along = nth_index_in_two(legal, n), n >= n_across
+    cell, target, downward = cell_at(index), cell_at(index + 16 - 15 * is_along), everywhere_if(is_along)
+    return Swap(cell, target, cell & ~downward, target & ~downward, cell & downward)
 
 
 @inline
@@ -150,5 +135,7 @@ def is_legal(state: State, swap: Swap) -> bool:
 
 @inline
 def swapped(plane: Bitboard, swap: Swap) -> Bitboard:
-    across, along = (plane ^ left(plane)) & swap.across, (plane ^ up(plane)) & swap.along
-    return plane ^ (across | right(across) | along | down(along))
+    # Each cell works out by itself whether it flips, so that no sideways shift has to wait for the choice of the move.
+    flips = ((plane ^ left(plane)) & swap.across) | ((plane ^ right(plane)) & swap.across_end)
+    along = (plane ^ up(plane)) & swap.along
+    return plane ^ (flips | along | down(along))

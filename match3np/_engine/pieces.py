@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from match3np._basics.cells import Special
 from match3np._basics.jit import inline
 from match3np._engine import features
-from match3np._engine.bits import any_set, everywhere_if, nothing
+from match3np._engine.bits import any_set, code_bit, nothing
 from match3np._engine.state import (
     COLOR_0,
     COLOR_1,
@@ -21,6 +21,7 @@ from match3np._engine.state import (
     Rules,
     uses,
 )
+from match3np._engine.structs import tag_of
 from match3np._engine.vectors import Bitboard
 
 NO_SPECIAL, STRIPED_ROW, STRIPED_COLUMN, WRAPPED, FISH, COLOR_BOMB, PRIMED, PRIMED_WIDE = map(int, Special)
@@ -43,11 +44,8 @@ def colors_of(board: Board) -> Colors:
 @inline
 def _where_code(board: Board, first_plane: int, code: int) -> Bitboard:
     planes = board.planes
-    return (
-        (planes[first_plane] ^ everywhere_if(code & 1 == 0))
-        & (planes[first_plane + 1] ^ everywhere_if(code & 2 == 0))
-        & (planes[first_plane + 2] ^ everywhere_if(code & 4 == 0))
-    )
+    differ_0, differ_1 = planes[first_plane] ^ code_bit(code, 0), planes[first_plane + 1] ^ code_bit(code, 1)
+    return ~(differ_0 | differ_1 | (planes[first_plane + 2] ^ code_bit(code, 2)))
 
 
 @inline
@@ -63,9 +61,9 @@ def _code_at(board: Board, first_plane: int, cell: Bitboard) -> int:
 @inline
 def _set_code(board: Board, first_plane: int, cells: Bitboard, code: int) -> None:
     planes = board.planes
-    planes[first_plane] = (planes[first_plane] & ~cells) | (cells & everywhere_if(code & 1 != 0))
-    planes[first_plane + 1] = (planes[first_plane + 1] & ~cells) | (cells & everywhere_if(code & 2 != 0))
-    planes[first_plane + 2] = (planes[first_plane + 2] & ~cells) | (cells & everywhere_if(code & 4 != 0))
+    planes[first_plane] = (planes[first_plane] & ~cells) | (cells & code_bit(code, 0))
+    planes[first_plane + 1] = (planes[first_plane + 1] & ~cells) | (cells & code_bit(code, 1))
+    planes[first_plane + 2] = (planes[first_plane + 2] & ~cells) | (cells & code_bit(code, 2))
 
 
 @inline
@@ -177,6 +175,13 @@ def fixed_pieces(board: Board, rules: Rules) -> Bitboard:
 @inline
 def empty_cells(board: Board, rules: Rules) -> Bitboard:
     return rules.cells & ~(loose_pieces(board, rules) | fixed_pieces(board, rules) | rules.stones)
+
+
+@inline
+def assume_full(board: Board, rules: Rules) -> None:
+    """Call between waves. It changes nothing, but shows the compiler that a bare level has a color in every cell."""
+    if tag_of(rules) & ~features.BARE == 0:
+        board.planes[COLORED] = rules.cells
 
 
 @inline

@@ -6,7 +6,8 @@ from match3np._basics.cells import MAX_COLORS
 from match3np._basics.jit import inline, subroutine
 from match3np._basics.streams import DROPS, TILES, draw
 from match3np._engine import features, goals
-from match3np._engine.bits import any_set, cell_at, count, nothing, rows, whole_columns
+from match3np._engine.bits import any_set, cell_at, nothing, rows, whole_columns
+from match3np._engine.counting import count
 from match3np._engine.pieces import (
     COLOR_BOMB,
     FISH,

@@ -12,7 +12,10 @@ from match3np._engine.vectors import Bitboard
 
 
 class Step(NamedTuple):
-    """The tiles whose step in one direction completes a three or a block, by where the other tiles lie."""
+    """The swaps in which the tile that steps in one direction completes a three or a block, by where the others lie.
+
+    A swap is named by its left or upper cell.
+    """
 
     ahead: Bitboard
     before: Bitboard  # both above, or both to the left, of where it lands
@@ -37,19 +40,19 @@ def find_steps(colors: Colors, rules: Rules) -> Steps:
     e, s = same(colors, from_east), same(colors, from_south)
     ee, ss = same(colors, twice_left_colors(colors)), same(colors, up_colors(from_south))
     se, ne = same(colors, up_colors(from_east)), same(colors, down_colors(from_east))
-    w, n, ww, nn = right(e), down(s), peek(ee, 0, -2), peek(ss, -2, 0)
-    nw, sw = peek(se, -1, -1), peek(ne, 1, -1)
+    # Every term is one shift of those six, since shifts that wait for each other are what takes the time.
+    sw, ne_below, se_above, ww, nn = peek(ne, 1, -1), up(ne), down(se), right(ee), down(ss)
     east = west = south = north = nothing()
     if uses(rules, features.SQUARE):
         east = ee & ((ne & peek(e, -1, 1)) | (se & peek(e, 1, 1)))
-        west = ww & ((nw & peek(w, -1, -1)) | (sw & peek(w, 1, -1)))
+        west = ww & ((se_above & peek(e, -1, -1)) | (ne_below & peek(e, 1, -1)))
         south = ss & ((sw & peek(s, 1, -1)) | (se & peek(s, 1, 1)))
-        north = nn & ((nw & peek(n, -1, -1)) | (ne & peek(n, -1, 1)))
+        north = nn & ((right(se) & peek(s, -1, -1)) | (ne_below & peek(s, -1, 1)))
     return Steps(
-        Step(ee & peek(e, 0, 2), ne & peek(n, -1, 1), ne & se, se & peek(s, 1, 1), east),
-        Step(ww & peek(w, 0, -2), nw & peek(n, -1, -1), nw & sw, sw & peek(s, 1, -1), west),
-        Step(ss & peek(s, 2, 0), sw & peek(w, 1, -1), sw & se, se & peek(e, 1, 1), south),
-        Step(nn & peek(n, -2, 0), nw & peek(w, -1, -1), nw & ne, ne & peek(e, -1, 1), north),
+        Step(ee & peek(e, 0, 2), ne & peek(s, -2, 1), ne & se, se & peek(s, 1, 1), east),
+        Step(ww & peek(e, 0, -2), se_above & peek(s, -2, 0), se_above & ne_below, ne_below & up(s), west),
+        Step(ss & peek(s, 2, 0), sw & peek(e, 1, -2), sw & se, se & peek(e, 1, 1), south),
+        Step(nn & peek(s, -2, 0), right(se) & peek(e, 0, -2), right(se) & ne_below, ne_below & left(e), north),
         e,
         s,
     )
@@ -63,5 +66,5 @@ def matching(step: Step) -> Bitboard:
 @inline
 def matching_swaps(steps: Steps) -> tuple[Bitboard, Bitboard]:
     """The cells whose swap with an unlike piece, to the right and downward, makes a match."""
-    across, along = matching(steps.east) | left(matching(steps.west)), matching(steps.south) | up(matching(steps.north))
+    across, along = matching(steps.east) | matching(steps.west), matching(steps.south) | matching(steps.north)
     return across & ~steps.like_right, along & ~steps.like_below

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
+from numba import types
 
 from match3np._basics.cells import MAX_COLORS
 from match3np._basics.jit import inline
@@ -22,12 +23,16 @@ from match3np._engine.vectors import (
     Numbers,
     call_llvm,
     constant,
+    opaque,
     primitive,
     rarely,
     splat,
 )
 
 QUEUE_DEPTH = 16
+
+# Without this, LLVM would start on the next draws in every wave, just in case.
+_only_now = primitive(types.uint64, types.uint64)(lambda builder, key: opaque(builder, key))
 
 
 @primitive(NUMBERS, INT)
@@ -101,7 +106,7 @@ def reset_queue(state: State) -> None:
 def _top_up(state: State, rules: Rules) -> None:
     queue = state.queue
     n_taken = queue.n_drawn - _count_by_column(queue.present)
-    drawn = draw_colors(rules, state.streams[TILES], n_taken, 1, QUEUE_DEPTH)
+    drawn = draw_colors(rules, _only_now(state.streams[TILES]), n_taken, 1, QUEUE_DEPTH)
     queue.colors[0], queue.colors[1], queue.colors[2], queue.present = drawn
     queue.n_drawn = n_taken + in_all_lanes(QUEUE_DEPTH)
 

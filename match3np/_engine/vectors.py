@@ -16,7 +16,6 @@ from numba.extending import lower_builtin, models, register_model
 
 I8, I16, I32, I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 BYTES, LANES, WIDE_LANES = (ir.VectorType(lane, 16) for lane in (I8, I16, I32))
-WORDS = ir.VectorType(I64, 4)
 
 
 class Bitboard:

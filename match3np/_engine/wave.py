@@ -3,13 +3,14 @@
 from match3np._basics.cells import MAX_WAVES
 from match3np._basics.jit import inline, subroutine
 from match3np._engine import features, goals
-from match3np._engine.bits import any_set, count, neighbors, nothing
+from match3np._engine.bits import any_set, neighbors, nothing
 from match3np._engine.blockers import break_blockers, breakable, open_locks, peel_jelly
+from match3np._engine.counting import count
 from match3np._engine.falling import settle
 from match3np._engine.firing import finish_specials, fire_specials
 from match3np._engine.groups import make_specials
 from match3np._engine.matches import Matches, chained, find_matches
-from match3np._engine.pieces import colors_of, empty_cells, primed, remove_pieces, tiles
+from match3np._engine.pieces import assume_full, colors_of, empty_cells, primed, remove_pieces, tiles
 from match3np._engine.state import KIND_0, Rules, State, uses
 from match3np._engine.vectors import Bitboard, rarely
 
@@ -67,8 +68,9 @@ def _apply_hits(state: State, rules: Rules) -> None:
 @inline
 def play_wave(state: State, rules: Rules) -> bool:
     """Play the move's next wave, or tell that there is none."""
+    assume_full(state.board, rules)
     wave, matches = state.wave, find_matches(colors_of(state.board), rules)
-    to_come = matches.cells
+    to_come = matches.row_starts | matches.column_middles | matches.corners  # known sooner than the cells
     if uses(rules, features.SPECIALS):
         to_come |= wave.triggered | primed(state.board)
     if not any_set(to_come):
@@ -80,6 +82,7 @@ def play_wave(state: State, rules: Rules) -> bool:
     find_hits(state, rules, matches)
     _apply_hits(state, rules)
     settle(state, rules, True)
+    assume_full(state.board, rules)
     return True
 
 

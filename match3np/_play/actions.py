@@ -2,7 +2,8 @@
 
 from match3np._basics.cells import MAX_SIDE
 from match3np._basics.jit import inline
-from match3np._engine.bits import cell_at, nth_index
+from match3np._engine.bits import cell_at
+from match3np._engine.counting import nth_index
 from match3np._engine.moves import Swap, swap_toward
 from match3np._engine.state import DOWN, IN_PLACE, LEFT, N_DIRECTIONS, RIGHT, UP, Rules
 from match3np._play.records import Move

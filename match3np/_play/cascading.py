@@ -15,7 +15,7 @@ from match3np._engine.rows import load_row, store_row, where_negative
 from match3np._engine.spawning import reset_spawners
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, Board, Rules, rules_in, state_in, uses, within
 from match3np._engine.structs import local_copy
-from match3np._engine.vectors import Bitboard
+from match3np._engine.vectors import Bitboard, rarely
 from match3np._engine.wave import play_wave
 from match3np._play.packing import Memory
 from match3np._play.stepping import WAVES_PER_CALL
@@ -72,7 +72,7 @@ def _cascade(rules: Rules, room: Memory, root: np.uint64, first: int, boards: Fl
         state.streams[TILES] = stream_key(root, first + i, TILES)
         reset_spawners(state, rules)
         state.wave.number = state.n_cleared = state.is_endless = 0
-        if any_set(empty_cells(state.board, rules)):
+        if rarely(any_set(empty_cells(state.board, rules))):
             settle(state, rules, False)
         while play_wave(state, rules):
             pass

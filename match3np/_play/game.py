@@ -153,7 +153,7 @@ class Game:
         """Play `(row, col, to_row, to_col)`. An illegal move raises `IllegalMoveError` and changes nothing."""
         move, memory, rules = self._checked(move), self._history[-1][0].copy(), self._rules
         if not stepping.begin_one_move(memory, rules, action_of(move, self._level.cols)):
-            raise IllegalMoveError(f"The move {tuple(move)} is not legal: {_why_illegal(move, self.position)}")
+            raise IllegalMoveError(f"the move {tuple(move)} is not legal: {_why_illegal(move, self.position)}")
         waves = self._play_waves(memory)
         stepping.end_one_move(memory, rules)
         state, layout = _record(memory), self._level._layout
@@ -175,7 +175,7 @@ class Game:
     def undo(self) -> None:
         """Take back the last move. Playing it again gives the same tiles."""
         if len(self._history) == 1:
-            raise ValueError("There is no move to undo")
+            raise ValueError("there is no move to undo")
         self._history.pop()
 
     def copy(self) -> "Game":
@@ -225,15 +225,15 @@ class Game:
     def _checked(self, move: Any) -> Move:
         parts = list(move) if np.iterable(move) else []
         if len(parts) != 4 or any(isinstance(part, bool) or not isinstance(part, Integral) for part in parts):
-            raise TypeError(f"The move is {move!r}, but must be four whole numbers: (row, col, to_row, to_col)")
+            raise TypeError(f"the move is {move!r}, but must be four whole numbers: (row, col, to_row, to_col)")
         row, col, to_row, to_col = move = Move(*map(int, parts))
         rows, cols = self._level.shape
         if self.over:
-            raise IllegalMoveError(f"The move {tuple(move)} is not legal: the game is over ({self.end_reason})")
+            raise IllegalMoveError(f"the move {tuple(move)} is not legal: the game is over ({self.end_reason})")
         if not (0 <= row < rows and 0 <= to_row < rows and 0 <= col < cols and 0 <= to_col < cols):
-            raise IllegalMoveError(f"The move {tuple(move)} is off the board, which has {rows} rows and {cols} columns")
+            raise IllegalMoveError(f"the move {tuple(move)} is off the board, which has {rows} rows and {cols} columns")
         if (to_row - row, to_col - col) not in STEPS:
-            raise IllegalMoveError(f"The move {tuple(move)} is not legal: its cells are not next to each other")
+            raise IllegalMoveError(f"the move {tuple(move)} is not legal: its cells are not next to each other")
         return Move(row, col, to_row, to_col)
 
 

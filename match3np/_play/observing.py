@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from match3np._basics.cells import COLOR_NAMES, MAX_COLORS
 from match3np._basics.jit import inline, kernel
 from match3np._engine import goals
-from match3np._engine.bits import cell_at, count, down, nothing, nth_index, rows, up_by
+from match3np._engine.bits import cell_at, down, nothing, rows, up_by
+from match3np._engine.counting import count, nth_index
 from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, ingredients, of_color, of_kind, swirls
 from match3np._engine.rows import store_row
 from match3np._engine.state import LIVE, N_DIRECTIONS, Rules, State, rules_in, state_in

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from match3np._basics.arguments import flag, whole_number, worker_count
-from match3np._basics.cells import HOLE, MAX_COLORS, MAX_SIDE
+from match3np._basics.cells import MAX_COLORS, MAX_SIDE
 from match3np._basics.seeds import Rng, as_seed, seed_root
 from match3np._engine import features
 from match3np._engine.state import Rules, State
@@ -53,9 +53,14 @@ def resolve(
     stack, leading = as_stack(boards)
     refill, chain, workers = flag("refill", refill), flag("chain", chain), worker_count(workers)
     n_new_colors, seed = _refill_colors(n_colors, refill), as_seed(rng)
-    fits_engine = max(stack.shape[1:]) <= MAX_SIDE and max(n_new_colors, stack.max(initial=0)) <= MAX_COLORS
-    if fits_engine and len(stack):
-        at_rest, *counts = _on_bitboards(stack, n_new_colors, chain, seed_root(seed), workers)
+    # As bytes, holes are the highest of all, so for most stacks one pass finds both the holes and the colors.
+    highest = int(stack.view(np.uint8).max(initial=0))
+    has_holes = highest > MAX_ARRAY_COLORS
+    n_colors_needed = max(n_new_colors, stack.max() if has_holes else highest)
+    if len(stack) and max(stack.shape[1:]) <= MAX_SIDE and n_colors_needed <= MAX_COLORS:
+        is_plain = refill and not chain and not has_holes
+        used = 0 if is_plain else features.HOLES | features.SHELTERED | features.CHAIN * chain
+        at_rest, *counts = _on_bitboards(stack, n_new_colors, used, seed_root(seed), workers)
     else:
         at_rest, *counts = cascade(stack, n_new_colors, refill, chain, seed_root(seed))
     n_cleared, n_waves, settled = (unstack(count, leading)[()] for count in counts)
@@ -84,12 +89,10 @@ def _rules_for(shape: tuple[int, ...], n_colors: int, used: int) -> Memory:
     return memory
 
 
-def _on_bitboards(stack: Boards, n_colors: int, chain: bool, root: np.uint64, workers: int) -> tuple[Any, ...]:
+def _on_bitboards(stack: Boards, n_colors: int, used: int, root: np.uint64, workers: int) -> tuple[Any, ...]:
     n, at_rest, is_abandoned = len(stack), np.empty_like(stack), threading.Event()
     counts: Counts = np.empty(n, np.int64), np.empty(n, np.int32), np.empty(n, bool)
-    is_plain = n_colors > 0 and not chain and stack.min() > HOLE
-    used = 0 if is_plain else features.HOLES | features.SHELTERED | features.CHAIN * chain
-    kernel = cascade_full_boards if is_plain else cascade_any_boards
+    kernel = cascade_any_boards if used else cascade_full_boards
 
     def resolve_part(start: int, stop: int) -> None:
         rules, room = Rules.allocate(), State.allocate()

@@ -24,7 +24,7 @@ WAVES_PER_CALL = 200_000
 
 
 def undealable(level: Level) -> LevelError:
-    name = f"Level {level.name!r}" if level.name else "The level"
+    name = f"the level {level.name!r}" if level.name else "the level"
     return LevelError(
         f"{name} cannot be dealt: {MAX_DEALS:,} tries gave no board that has a legal move and no match among the "
         "dealt tiles. Give it more open cells, other fixed tiles or another number of colors"

@@ -157,7 +157,7 @@ def test_bots_as_text_and_as_data(text, bot):
     [
         ("gredy", "did you mean 'greedy'"),
         ("greedy:3", "has no settings"),
-        ("human:7", "skill is 7.0, but must be from 0 to 1"),
+        ("human:7", "in the bot 'human:7', skill is 7.0, but must be from 0 to 1"),
         ("human:nan", "finite"),
         ("human:0,5", "needs its own name"),
         ("human(skil=1)", "did you mean 'skill'"),

@@ -67,6 +67,11 @@ def test_an_observation_shows_the_board_and_is_the_policys_to_keep():
     assert sorted(observation) == ["goals", "moves_left", "planes"]
 
 
+def test_a_function_of_other_arguments_is_refused():
+    with pytest.raises(TypeError, match=r"must take \(observation, masks\), but this function takes \(game\)"):
+        m3.simulate(LEVEL, lambda game: 0)
+
+
 @pytest.mark.parametrize(
     ("answer", "error", "message"),
     [
