@@ -43,6 +43,12 @@ def subroutine(function: Function) -> Function:
 class _Unoptimized(JITCodeLibrary):
     """LLVM code that is only ever linked into a kernel."""
 
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if function.blocks and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        super().add_ir_module(module)
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
@@ -61,10 +67,7 @@ def _register(function: Function, is_inlined: bool) -> Function:
         flags.error_model, flags.boundscheck, flags.forceinline = "numpy", BOUNDSCHECK, is_inlined
         typing, target = cpu_target.typing_context, cpu_target.target_context
         library = _Unoptimized(target.codegen(), function.__qualname__)
-        result = compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
-        if not is_inlined:
-            library.get_function(result.fndesc.mangled_name).add_function_attribute("noinline")
-        return result
+        return compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
 
     class Template(AbstractTemplate):
         key = staticmethod(function)
