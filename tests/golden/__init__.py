@@ -34,3 +34,13 @@ def playthrough(turns):
 def engine_playthrough(path):
     game = m3.simulate(m3.read_level(path), bot="random", n_games=1, rng=SEED).replay(0)
     return playthrough([plain_turn(turn) for turn in game.turns])
+
+
+def bots_signature():
+    """Totals that almost any change in a bot's choices would alter."""
+    lines = [HEADING]
+    for path in LEVELS:
+        for bot in ("greedy", "human", "human(skill=1, open_moves=2)", "lookahead(48)"):
+            games = m3.simulate(m3.read_level(path), bot, 20, rng=SEED).games
+            lines.append(f"{path.stem}, {bot}: {games.score.sum()} points in {games.n_waves.sum()} waves")
+    return "\n".join(lines) + "\n"

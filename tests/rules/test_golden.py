@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from tests.golden import LEVELS, SEED, engine_playthrough, playthrough
+from tests.golden import LEVELS, SEED, bots_signature, engine_playthrough, playthrough
 from tests.oracle.game import Game
 
 
@@ -17,3 +17,7 @@ def oracle_playthrough(path):
 def test_a_recorded_game_plays_the_same(level, play):
     recorded = level.with_suffix(".txt").read_text(encoding="utf-8")
     assert play(level) == recorded, "if that is meant, raise RULES_VERSION and run `python -m tests.golden`"
+
+
+def test_the_bots_choose_the_same():
+    assert bots_signature() == LEVELS[0].with_name("bots.txt").read_text(encoding="utf-8")
