@@ -13,6 +13,7 @@ import click
 from match3np import __version__
 from match3np._basics.arguments import nearest
 from match3np._basics.text import printable
+from match3np._cli.compiling import interruptible_compiles
 
 # In the order that the help lists them. Each is `command` in the module of its name.
 COMMANDS = (
@@ -57,7 +58,7 @@ def group() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run the command line, and exit."""
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), interruptible_compiles():
         warnings.showwarning = lambda message, *_, **__: _tell(f"Warning: {message}")
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
     _drop_unwritable_output()

@@ -39,6 +39,18 @@ def test_ctrl_c_stops_the_simulate_command(tmp_path, bot, workers):
     assert ending == (130, "", "Stopped.\n")
 
 
+def test_ctrl_c_ends_a_command_in_the_midst_of_a_compile(tmp_path):
+    interrupt_the_optimizer = """
+    from numba.core.codegen import JITCodeLibrary
+    optimize = JITCodeLibrary._optimize_final_module
+    JITCodeLibrary._optimize_final_module = lambda self: (
+        signal.raise_signal(signal.SIGINT) if self.name.startswith("play_") else optimize(self)
+    )
+    """
+    pieces = AS_IN_A_TERMINAL, interrupt_the_optimizer, command("simulate")
+    assert finish(start_code(*pieces, env={"MATCH3NP_CACHE_DIR": tmp_path})) == (-signal.SIGINT, "", "")
+
+
 @pytest.mark.parametrize(("side", "workers"), [(16, 1), (16, 2), (40, 2)])
 def test_ctrl_c_stops_a_big_resolve(side, workers):
     status, _, stderr = interrupted(
