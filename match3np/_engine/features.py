@@ -24,8 +24,9 @@ FALL_BEFORE_SPAWN = 1 << 20  # pieces may fall into a spawner's cell, so the ord
 FIRED_GOALS = 1 << 21
 BONUSES = 1 << 22
 STARTS_WITH_GAPS = 1 << 23
-TRACE = 1 << 24  # follow each piece as it falls, for `Game`
-AUDIT = 1 << 25  # check the invariants after each move
+STONES = 1 << 24
+TRACE = 1 << 25  # follow each piece as it falls, for `Game`
+AUDIT = 1 << 26  # check the invariants after each move
 
 SPECIALS = SQUARE | MAKES_STRIPED | MAKES_WRAPPED | MAKES_BOMBS
 FIXED_PIECES = LOCKS | CRATES | CHOCOLATE
@@ -34,5 +35,5 @@ REMOVABLE = BREAKABLE | JELLY | LOCKS | INGREDIENTS
 
 # The hottest kernels are also compiled for levels within one of these sets, with all else left out.
 BARE = WEIGHTED
-OPEN = BARE | HOLES | SPECIALS | COLORLESS | TAP | WRAPPED_TWICE | FIRED_GOALS | BONUSES | JELLY
+OPEN = BARE | HOLES | STONES | SPECIALS | COLORLESS | TAP | WRAPPED_TWICE | FIRED_GOALS | BONUSES | JELLY
 UNTRACED = ~TRACE

@@ -144,6 +144,7 @@ def _piece_features(layout: Layout) -> int:
     return _those_that_hold(
         {
             features.HOLES: (start.board == HOLE).any(),
+            features.STONES: (start.blockers == Blocker.STONE).any(),
             features.STARTS_WITH_GAPS: is_empty.any(),
             features.JELLY: start.jelly.any(),
             features.LOCKS: start.locks.any(),
