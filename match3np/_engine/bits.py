@@ -20,8 +20,8 @@ from match3np._engine.vectors import (
     constant,
     cpu_has,
     look_up,
-    opaque,
     primitive,
+    settled,
     splat,
 )
 
@@ -39,7 +39,7 @@ def _emit_sideways(builder: Any, cells: Any, cols: int) -> Any:
     # AVX2 shifts each half of a vector by itself, so the other half is brought over first. Left to itself, LLVM picks
     # instructions that take twice as long on AMD.
     half = 8 if cols > 0 else -8
-    crossed = opaque(builder, _emit_columns_from(builder, cells, constant(LANES, 0), half), "x")
+    crossed = settled(builder, _emit_columns_from(builder, cells, constant(LANES, 0), half))
     order = [col + cols if 0 <= col % 8 + cols < 8 else 16 + col + cols - half for col in range(16)]
     return builder.shuffle_vector(cells, crossed, ir.Constant(WIDE_LANES, order))
 

@@ -38,12 +38,12 @@ def _completing_cells(matches: Matches, dealt: Bitboard, rules: Rules) -> Bitboa
 def _lay_deal(state: State, rules: Rules, attempt: int) -> bool:
     """Every cell gets its first color at once. Only those that complete a match are then visited, in reading order."""
     board, dealt = state.board, rules.dealt
-    last_row = in_all_lanes(MAX_SIDE * attempt + rules.n_rows - 1)
-    offered = draw_colors(rules, state.streams[DEAL], last_row, -1, rules.n_rows)
+    offered = state.offered
+    draw_colors(offered, rules, state.streams[DEAL], in_all_lanes(MAX_SIDE * (attempt + 1) - 1), -1)
     copy_into(board, rules.start)
-    board.planes[COLOR_0] |= offered.bit_0 & dealt
-    board.planes[COLOR_1] |= offered.bit_1 & dealt
-    board.planes[COLOR_2] |= offered.bit_2 & dealt
+    board.planes[COLOR_0] |= offered[0] & dealt
+    board.planes[COLOR_1] |= offered[1] & dealt
+    board.planes[COLOR_2] |= offered[2] & dealt
     board.planes[COLORED] |= dealt
     previous, refused = -1, 0
     for _ in range(MAX_SIDE * MAX_SIDE * MAX_COLORS):

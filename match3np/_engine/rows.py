@@ -6,7 +6,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from match3np._engine.vectors import BITBOARD, BYTES, I64, INT, LANES, constant, primitive
+from match3np._engine.vectors import BITBOARD, BYTES, I64, INT, LANES, constant, primitive, settled
 
 
 def _access(context: Any, builder: Any, array_type: Any, flat: Any, at: Any) -> tuple[Any, Any]:
@@ -28,7 +28,7 @@ def load_row(_: Any, flat: Any, at: Any) -> Any:
             with is_partial:
                 cgutils.raw_memcpy(builder, partial, address, n_left, 1)
                 builder.store(builder.load(partial), row)
-        return builder.sext(builder.load(row), LANES)
+        return settled(builder, builder.sext(builder.load(row), LANES))
 
     return BITBOARD(flat, INT), emit
 

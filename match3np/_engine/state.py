@@ -110,6 +110,7 @@ class State(Struct):
     queue: TileQueue
     wave: Wave
     legal: Annotated[Row[Bitboard], N_DIRECTIONS]  # the cells from which a move in each direction is listed
+    offered: Annotated[Row[Bitboard], 3]  # room for the deal's first colors
     streams: Annotated[Row[np.uint64], N_STREAMS]
     done: Annotated[Row[int], len(GOAL_NAMES)]  # by goal code
     end: int

@@ -1,20 +1,25 @@
-"""Draws tile colors for all columns at once, sixteen deep, ahead of need."""
+"""Draws tile colors for each column sixteen at a time, ahead of need."""
 
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.extending import intrinsic
 
 from match3np._basics.cells import MAX_COLORS
 from match3np._basics.jit import inline
 from match3np._basics.streams import DRAW_BITS, LANE_STRIDE, TILES, emit_mix32
 from match3np._engine import features
-from match3np._engine.bits import any_set, down, nothing, overflow, rows, up, up_by
+from match3np._engine.bits import any_set, nothing, overflow, rows
 from match3np._engine.pieces import Colors
 from match3np._engine.state import Rules, State, uses
+from match3np._engine.structs import Row
 from match3np._engine.vectors import (
     BITBOARD,
+    BYTES,
+    I16,
+    I64,
     INT,
     LANES,
     NUMBERS,
@@ -26,7 +31,9 @@ from match3np._engine.vectors import (
     opaque,
     primitive,
     rarely,
+    settled,
     splat,
+    touching_only,
 )
 
 QUEUE_DEPTH = 16
@@ -55,9 +62,31 @@ def _top_bits(builder: Any, numbers: Any) -> Any:
     return builder.lshr(numbers, constant(WIDE_LANES, 32 - DRAW_BITS))
 
 
-@primitive(BITBOARD, NUMBERS)
-def _whole_part(builder: Any, fractions: Any) -> Any:
-    return builder.trunc(builder.lshr(fractions, constant(WIDE_LANES, DRAW_BITS)), LANES)
+@primitive(NUMBERS)
+def _rows_from_bottom(builder: Any) -> Any:
+    return ir.Constant(WIDE_LANES, list(range(15, -1, -1)))
+
+
+@primitive(NUMBERS, NUMBERS, INT)
+def _lane_in_all(builder: Any, numbers: Any, lane: Any) -> Any:
+    return splat(builder, builder.zext(builder.extract_element(numbers, lane), I64), WIDE_LANES)
+
+
+@intrinsic
+def _set_column(_: Any, planes: Any, col: Any, colors: Any) -> Any:
+    """Write the three bits of sixteen colors, which stand above DRAW_BITS, into a column of three planes."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        columns = builder.bitcast(builder.extract_value(arguments[0], 0), I16.as_pointer())
+        as_bytes = builder.trunc(builder.lshr(arguments[2], constant(WIDE_LANES, DRAW_BITS)), BYTES)
+        as_bytes = settled(builder, as_bytes)  # narrowed once, not thrice
+        for bit in range(3):
+            is_set = builder.icmp_unsigned("!=", builder.and_(as_bytes, constant(BYTES, 1 << bit)), constant(BYTES, 0))
+            address = builder.gep(columns, [builder.add(arguments[1], I64(16 * bit))])
+            touching_only(builder, builder.store(builder.bitcast(is_set, I16), address), planes.name)
+        return context.get_dummy_value()
+
+    return types.void(planes, INT, NUMBERS), emit
 
 
 @primitive(NUMBERS, NUMBERS, INT)
@@ -72,29 +101,32 @@ def _count_by_column(builder: Any, cells: Any) -> Any:
 
 
 @inline
-def _colors_for(draws: Numbers, rules: Rules) -> Bitboard:
+def _colors_for(draws: Numbers, rules: Rules) -> Numbers:
+    """The colors stand above the lowest DRAW_BITS bits."""
     if not uses(rules, features.WEIGHTED):
-        return _whole_part(draws * in_all_lanes(rules.n_colors))
+        return draws * in_all_lanes(rules.n_colors)
     n_bounds_passed = in_all_lanes(0)
     for color in range(MAX_COLORS - 1):
         n_bounds_passed += _one_if_at_least(draws, rules.color_bounds[color])
-    return _whole_part(n_bounds_passed)
+    return n_bounds_passed
 
 
 @inline
-def draw_colors(rules: Rules, key: np.uint64, first: Numbers, direction: int, depth: int) -> Colors:
-    """`draw` for every column: its number `first` in row depth - 1, and those after or before it in the rows above."""
-    start = _mix32(in_all_lanes(np.int64(key)) + _lane_offsets())
-    step = _mix32(in_all_lanes(np.int64(key >> np.uint64(32))) ^ start) | in_all_lanes(1)
-    counter, stride = start + first * step, step * in_all_lanes(direction)
-    bit_0 = bit_1 = bit_2 = nothing()
-    for _ in range(depth):
-        colors = _colors_for(_top_bits(_mix32(counter)), rules)
-        bit_0 = down(bit_0) | (colors & rows(1))
-        bit_1 = down(bit_1) | (up(colors) & rows(1))
-        bit_2 = down(bit_2) | up_by(colors, 2)
-        counter += stride
-    return Colors(bit_0, bit_1, bit_2, rows((1 << depth) - 1))
+def _counters(starts: Numbers, steps: Numbers, col: int, offsets: Numbers) -> Numbers:
+    return _lane_in_all(starts, col) + offsets * _lane_in_all(steps, col)
+
+
+@inline
+def draw_colors(planes: Row[Bitboard], rules: Rules, key: np.uint64, first: Numbers, direction: int) -> None:
+    """`draw` for each column of the board: its number `first` in row 15, and those after or before it above."""
+    starts = _mix32(in_all_lanes(np.int64(key)) + _lane_offsets())
+    steps = _mix32(in_all_lanes(np.int64(key >> np.uint64(32))) ^ starts) | in_all_lanes(1)
+    starts, offsets = starts + first * steps, _rows_from_bottom() * in_all_lanes(direction)
+    # Three columns are under way at a time, each at another stage, so that the processor has less to wait for.
+    draws, counters = _mix32(_counters(starts, steps, 0, offsets)), _counters(starts, steps, 1, offsets)
+    for col in range(rules.n_cols):
+        _set_column(planes, col, _colors_for(_top_bits(draws), rules))
+        draws, counters = _mix32(counters), _counters(starts, steps, (col + 2) & 15, offsets)
 
 
 @inline
@@ -106,8 +138,8 @@ def reset_queue(state: State) -> None:
 def _top_up(state: State, rules: Rules) -> None:
     queue = state.queue
     n_taken = queue.n_drawn - _count_by_column(queue.present)
-    drawn = draw_colors(rules, _only_now(state.streams[TILES]), n_taken, 1, QUEUE_DEPTH)
-    queue.colors[0], queue.colors[1], queue.colors[2], queue.present = drawn
+    draw_colors(queue.colors, rules, _only_now(state.streams[TILES]), n_taken, 1)
+    queue.present = rows(-1)
     queue.n_drawn = n_taken + in_all_lanes(QUEUE_DEPTH)
 
 

@@ -30,7 +30,7 @@ class Bitboard:
 
 
 class Numbers:
-    """A 32-bit number for each column."""
+    """Sixteen 32-bit numbers."""
 
     if TYPE_CHECKING:
 
@@ -101,6 +101,11 @@ def opaque(builder: Any, value: Any, constraint: str = "r") -> Any:
     """The same value, through an empty piece of assembly that keeps LLVM from rewriting what is done with it."""
     barrier = ir.InlineAsm(ir.FunctionType(value.type, [value.type]), "", f"={constraint},0")
     return builder.call(barrier, [value], attrs=("readnone", "nounwind"))
+
+
+def settled(builder: Any, vector: Any) -> Any:
+    """A vector that LLVM must take as it is, where it would pick slower AVX2 instructions by looking inside."""
+    return opaque(builder, vector, "x") if cpu_has("avx2") else vector
 
 
 def touching_only(builder: Any, access: Any, field: str) -> Any:
