@@ -44,6 +44,8 @@ def test_the_bench_command():
 
 
 def test_the_table_of_ratios():
-    table = output_of(start("-m", "benchmarks", "ratios", "find_matches", "--rounds", 1, "--cpu-time")).splitlines()
+    arguments = "-m", "benchmarks", "ratios", "find_matches", "--rounds", 1, "--cpu-time"
+    # pytest-benchmark times nothing if it believes itself to be in a parallel run.
+    table = output_of(start(*arguments, env={"PYTEST_XDIST_WORKER": None})).splitlines()
     work, *_, ratio, median, target, _ = (cell.strip() for cell in table[-1].strip("|").split("|"))
     assert (work.split(",")[0], ratio, target) == ("find_matches", median, "0.5x")
