@@ -63,11 +63,15 @@ def _register(function: Function, is_inlined: bool) -> Function:
     @functools.cache
     def compiled(*arguments: Any) -> Any:
         flags = compiler.Flags()
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.nrt = True
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.nrt = False  # the kernel keeps its arrays alive, so no references need be counted here
         flags.error_model, flags.boundscheck, flags.forceinline = "numpy", BOUNDSCHECK, is_inlined
         typing, target = cpu_target.typing_context, cpu_target.target_context
         library = _Unoptimized(target.codegen(), function.__qualname__)
-        return compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
+        result = compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
+        if target.data_model_manager[result.signature.return_type].contains_nrt_meminfo():
+            raise TypeError(f"{function.__qualname__} returns an array, which only a kernel may do")
+        return result
 
     class Template(AbstractTemplate):
         key = staticmethod(function)

@@ -67,10 +67,8 @@ def close_ledger(ledger: Ledger, level: Level, first_game: int, actions: NDArray
 
 
 @inline
-def note_move(ledger: Ledger, game: int, state: State) -> None:
+def note_move(ledger: Ledger, state: State) -> None:
     ledger.depth_counts[state.wave.number] += 1
-    longest = ledger.columns.longest_cascade
-    longest[game] = max(longest[game], state.wave.number)
 
 
 @inline
@@ -79,6 +77,7 @@ def note_end(ledger: Ledger, game: int, state: State, rules: Rules) -> None:
     columns.end_reason[game], columns.moves_used[game] = state.end, state.moves_used
     columns.score[game], columns.n_cleared[game] = state.done[goals.SCORE], state.n_cleared
     columns.n_waves[game], columns.n_shuffles[game] = state.n_waves, state.n_shuffles
+    columns.longest_cascade[game] = state.longest_cascade
     columns.moves_to_win[game] = state.moves_used * (state.end == WON)
     unfinished = nothing()
     for position in range(len(ledger.goal_codes)):

@@ -13,19 +13,21 @@ from match3np._bots.ledger import CLEARED, Ledger, note_end, note_move
 from match3np._bots.search import Mind, mind_in, searched_move
 from match3np._engine import features
 from match3np._engine.appraisal import Taste, best_move, taste_in
-from match3np._engine.audit import broken_invariant
+from match3np._engine.audit import INVARIANTS, broken_invariant
 from match3np._engine.chance import roll
 from match3np._engine.moves import Swap, count_moves, nth_move
 from match3np._engine.state import LIVE, OUT_OF_MOVES, WON, Rules, State, rules_in, uses, within
-from match3np._engine.structs import is_raised, local_copy
+from match3np._engine.structs import Struct, copy_into, is_raised, on_stack
 from match3np._engine.turn import begin_move, judge_move, prepare_move, start_game
 from match3np._engine.vectors import rarely
-from match3np._engine.wave import play_wave
+from match3np._engine.wave import play_sighted_wave, sight_wave
 from match3np._play.actions import action_for_swap
 from match3np._play.packing import Memory
 
-# A status of 0 or more is the place of a broken invariant.
+# A status of 0 or more is N_INVARIANTS times a game's place in the chunk, plus the place of an invariant that it broke.
 DONE, STOPPED, UNDEALABLE = -1, -2, -3
+N_INVARIANTS = len(INVARIANTS)
+_VACANT = -1
 
 
 class Job(NamedTuple):
@@ -39,44 +41,86 @@ class Job(NamedTuple):
     actions: NDArray[np.uint16]  # empty, or room for the moves of one game
 
 
+class _Seat(Struct):
+    """One of the two games that are under way."""
+
+    state: State
+    game: int  # its place in the chunk, or _VACANT
+    is_move_due: int
+    is_overtime: int  # it is lost, and goes on only to learn when it would be won
+
+
+_new_seat = on_stack(_Seat)
+
+
+@inline
+def _clear(seat: _Seat, blank: State) -> None:
+    copy_into(seat.state, blank)
+    seat.game, seat.is_move_due = _VACANT, False
+
+
+@inline
+def _finish_move(seat: _Seat, rules: Rules, job: Job) -> None:
+    """Write down a judged move, and either prepare the next or vacate the seat."""
+    state, ledger = seat.state, job.ledger
+    if not seat.is_overtime:
+        note_move(ledger, state)
+    if rarely(state.end == OUT_OF_MOVES) and job.extra_moves > 0:
+        note_end(ledger, seat.game, state, rules)
+        state.end, seat.is_overtime = LIVE, True
+    if state.end == LIVE and state.moves_used < rules.moves + job.extra_moves:
+        prepare_move(state, rules)
+        if state.end == LIVE:
+            return
+    if seat.is_overtime:
+        ledger.columns.moves_to_win[seat.game] = state.moves_used * (state.end == WON)
+    else:
+        note_end(ledger, seat.game, state, rules)
+    seat.game = _VACANT
+
+
 @inline
 def _play_games(job: Job, possible: int, choose: Callable[[State, Mind, Rules, Taste], Swap]) -> int:
-    rules, taste, mind = (
-        within(rules_in(job.rules, 0), possible),
-        taste_in(job.taste, 0),
-        mind_in(job.mind, 0),
-    )
-    state, ledger, heat = local_copy(mind.rollout), job.ledger, heat_in(job.ledger.heat, CLEARED)
-    for game in range(len(ledger.goal_progress)):
-        if not start_game(state, rules, job.root, job.first_game + game):
-            return UNDEALABLE
-        is_overtime = False
-        while state.end == LIVE:
-            if rarely(is_raised(mind.stop_flag)):
-                return STOPPED
+    """Two games take turns, one step each: a wave, the start of a move, or its end.
+
+    Each step of a game waits for the one before, and whether a cascade goes on cannot be predicted. In both cases the
+    processor has the other game's work to go on with.
+    """
+    rules, taste, mind = within(rules_in(job.rules, 0), possible), taste_in(job.taste, 0), mind_in(job.mind, 0)
+    seat, other, heat, n_started = _new_seat(), _new_seat(), heat_in(job.ledger.heat, CLEARED), 0
+    _clear(seat, mind.rollout)
+    _clear(other, mind.rollout)
+    while True:
+        seat, other = other, seat
+        state = seat.state
+        if play_sighted_wave(state, rules):
+            sight_wave(state, rules)
+            if not seat.is_overtime:
+                add_heat(heat, state.wave.cleared)
+        elif seat.is_move_due:
+            seat.is_move_due = False
             swap = choose(state, mind, rules, taste)
             if rarely(len(job.actions) > 0):
                 job.actions[state.moves_used] = action_for_swap(swap, rules)
             begin_move(state, rules, swap)
-            while play_wave(state, rules):
-                if not is_overtime:
-                    add_heat(heat, state.wave.cleared)
-            judge_move(state, rules)
-            if uses(rules, features.AUDIT) and broken_invariant(state, rules) >= 0:
-                return broken_invariant(state, rules)
-            if not is_overtime:
-                note_move(ledger, game, state)
-            if state.end == OUT_OF_MOVES and job.extra_moves > 0:
-                note_end(ledger, game, state, rules)
-                state.end, is_overtime = LIVE, True
-            if state.end != LIVE or state.moves_used == rules.moves + job.extra_moves:
-                break
-            prepare_move(state, rules)
-        if is_overtime:
-            ledger.columns.moves_to_win[game] = state.moves_used * (state.end == WON)
+            sight_wave(state, rules)
         else:
-            note_end(ledger, game, state, rules)
-    return DONE
+            if rarely(is_raised(mind.stop_flag)):
+                return STOPPED
+            if seat.game != _VACANT:
+                judge_move(state, rules)
+                if uses(rules, features.AUDIT) and broken_invariant(state, rules) >= 0:
+                    return seat.game * N_INVARIANTS + broken_invariant(state, rules)
+                _finish_move(seat, rules, job)
+            if rarely(seat.game == _VACANT):
+                if n_started == len(job.ledger.goal_progress):
+                    if other.game == _VACANT:
+                        return DONE
+                    continue
+                if not start_game(state, rules, job.root, job.first_game + n_started):
+                    return UNDEALABLE
+                seat.game, seat.is_overtime, n_started = n_started, False, n_started + 1
+            seat.is_move_due = True
 
 
 @inline

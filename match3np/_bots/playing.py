@@ -108,5 +108,5 @@ def _run(job: loop.Job, level: Level, bot: Bot, stop: Stop) -> None:
     if status == loop.UNDEALABLE:
         raise undealable(level)
     if status != loop.DONE:
-        game = job.first_game + np.count_nonzero(job.ledger.columns.moves_used)
-        raise AssertionError(f"in game {game}, it does not hold that {INVARIANTS[status]}")
+        game, broken = divmod(status, loop.N_INVARIANTS)
+        raise AssertionError(f"in game {job.first_game + game}, it does not hold that {INVARIANTS[broken]}")

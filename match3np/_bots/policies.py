@@ -31,7 +31,7 @@ def _step(states: Memory, memory: Memory, actions: NDArray[Any], games: NDArray[
         while play_wave(state, rules):
             add_heat(heat_in(ledger.heat, CLEARED), state.wave.cleared)
         end_move(state, rules)
-        note_move(ledger, games[slot], state)
+        note_move(ledger, state)
         if state.end != LIVE:
             note_end(ledger, games[slot], state, rules)
         slot, n_waves = slot + 1, n_waves + state.wave.number

@@ -13,12 +13,12 @@ from match3np._engine.blockers import breakable
 from match3np._engine.counting import count
 from match3np._engine.groups import special_for
 from match3np._engine.matches import Matches, find_matches
-from match3np._engine.moves import Swap, count_moves, list_moves, nth_move, swapped
-from match3np._engine.pieces import NO_SPECIAL, Colors, colors_of, locks, specials, tiles
+from match3np._engine.moves import Swap, count_moves, list_codes, list_moves, swap_for_code, swapped
+from match3np._engine.pieces import NO_SPECIAL, Colors, colors_of, copy_board, locks, specials, tiles
 from match3np._engine.shortlist import shortlist
 from match3np._engine.spawning import reset_spawners
-from match3np._engine.state import Rules, State, uses
-from match3np._engine.structs import Row, Struct, copy_into, viewer
+from match3np._engine.state import MAX_CELLS, N_DIRECTIONS, Rules, State, uses
+from match3np._engine.structs import Row, Struct, copy_into, on_stack, viewer
 from match3np._engine.turn import begin_move
 from match3np._engine.vectors import Bitboard
 from match3np._engine.wave import find_hits, play_wave_by_call
@@ -45,6 +45,16 @@ class Taste(Struct):
 
 
 taste_in = viewer(Taste)
+
+
+class _Noticed(Struct):
+    """The moves that a player has noticed. Listing them before any is weighed spares the processor a guess each."""
+
+    codes: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]
+    lucks: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]
+
+
+_new_noticed = on_stack(_Noticed)
 
 
 class Outlook(NamedTuple):
@@ -88,10 +98,10 @@ def next_bot_key(state: State) -> np.uint64:
     return mix64(state.streams[BOT])
 
 
-@subroutine
+@inline
 def _foresee_hits(fantasy: State, state: State, rules: Rules, swap: Swap, key: np.uint64) -> None:
     """Nothing falls, so only the board, the goals and the rules' own draws have to be imagined."""
-    copy_into(fantasy.board, state.board)
+    copy_board(fantasy.board, state.board)
     for position in range(rules.n_goals):
         fantasy.done[rules.goals[position]] = state.done[rules.goals[position]]
     fantasy.streams[RULES] = key
@@ -150,19 +160,21 @@ def best_move(state: State, fantasy: State, rules: Rules, taste: Taste) -> Swap:
     if taste.skips_dull_moves and not uses(rules, features.CHAIN):
         candidates, of_interest = fantasy.legal, outlook.needed_cells | outlook.blockers | neighbors(outlook.breakable)
         shortlist(candidates, state, rules, of_interest, outlook.needed_tiles, key)
-    n_moves = count_moves(candidates, rules)
-    best = obvious = below(key, n_moves)
-    best_worth, move_key = -(1 << 62), key
+    noticed = _new_noticed()
+    n_moves = list_codes(candidates, noticed.codes)
+    obvious, n_noticed, move_key = below(key, n_moves), 0, key
     for n in range(n_moves):
         move_key = advance(move_key)
         luck: Any = np.int64(mix64(move_key) >> np.uint64(16))
-        if luck & (CERTAIN - 1) >= taste.attention and n != obvious:
-            continue
-        swap = nth_move(candidates, rules, n)
+        noticed.codes[n_noticed], noticed.lucks[n_noticed] = noticed.codes[n], luck
+        n_noticed += (luck & (CERTAIN - 1) < taste.attention) | (n == obvious)
+    best, best_worth = 0, -(1 << 62)
+    for n in range(n_noticed):
+        swap, luck = swap_for_code(noticed.codes[n], rules), noticed.lucks[n]
         worth = worth_of(state, fantasy, rules, taste, outlook, swap)
         if taste.open_move != 0:
             worth += taste.open_move * _foresee_open_moves(fantasy, state, rules, swap, key)
         # The luck in the low bits settles ties.
         worth = (worth << 16) + (luck >> 32) + taste.noise * (luck >> 16 & (CERTAIN - 1))
         best, best_worth = best + (n - best) * (worth > best_worth), max(worth, best_worth)
-    return nth_move(candidates, rules, best)
+    return swap_for_code(noticed.codes[best], rules)

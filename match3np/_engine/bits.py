@@ -10,7 +10,9 @@ from match3np._basics.jit import inline
 from match3np._engine.vectors import (
     BITBOARD,
     BOOL,
+    I8,
     I16,
+    I32,
     I64,
     INT,
     LANES,
@@ -25,7 +27,7 @@ from match3np._engine.vectors import (
     splat,
 )
 
-_ALL_BITS = ir.IntType(256)
+_ALL_BITS, _ALL_BYTES = ir.IntType(256), ir.VectorType(I8, 32)
 
 
 def _emit_columns_from(builder: Any, cells: Any, more: Any, first: int) -> Any:
@@ -118,6 +120,9 @@ def cell_at(builder: Any, index: Any) -> Any:
 
 @primitive(BOOL, BITBOARD)
 def any_set(builder: Any, cells: Any) -> Any:
+    if cpu_has("avx2"):  # where two such tests meet, LLVM would take the vectors apart
+        words = builder.bitcast(cells, ir.VectorType(I64, 4))
+        return builder.icmp_unsigned("==", call_llvm(builder, "llvm.x86.avx.ptestz.256", I32, words, words), I32(0))
     return builder.icmp_unsigned("!=", builder.bitcast(cells, _ALL_BITS), _ALL_BITS(0))
 
 
@@ -144,6 +149,21 @@ def overflow(builder: Any, cells: Any, factors: Any) -> Any:
         return call_llvm(builder, "llvm.x86.avx2.pmulhu.w", LANES, cells, factors)
     product = builder.mul(builder.zext(cells, WIDE_LANES), builder.zext(factors, WIDE_LANES))
     return builder.trunc(builder.lshr(product, constant(WIDE_LANES, 16)), LANES)
+
+
+@primitive(BITBOARD, BITBOARD)
+def as_many_top_rows(builder: Any, cells: Any) -> Any:
+    """In each column, as many cells from the top down as `cells` has there, but eight at most."""
+    if not cpu_has("avx2"):
+        n_cells = call_llvm(builder, "llvm.ctpop.v16i16", LANES, cells)
+        n_rows = call_llvm(builder, "llvm.umin.v16i16", LANES, n_cells, constant(LANES, 8))
+        return builder.sub(builder.shl(constant(LANES, 1), n_rows), constant(LANES, 1))
+    # AVX2 cannot shift each column by its own amount, but can look bytes up in a table.
+    by_byte = call_llvm(builder, "llvm.ctpop.v32i8", _ALL_BYTES, builder.bitcast(cells, _ALL_BYTES))
+    n_cells = call_llvm(builder, "llvm.x86.avx2.pmadd.ub.sw", LANES, by_byte, constant(_ALL_BYTES, 1))
+    n_rows = builder.bitcast(call_llvm(builder, "llvm.umin.v16i16", LANES, n_cells, constant(LANES, 8)), _ALL_BYTES)
+    table = ir.Constant(_ALL_BYTES, [(1 << min(n % 16, 8)) - 1 for n in range(32)])
+    return builder.bitcast(call_llvm(builder, "llvm.x86.avx2.pshuf.b", _ALL_BYTES, table, n_rows), LANES)
 
 
 @inline

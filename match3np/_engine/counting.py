@@ -7,7 +7,7 @@ import functools
 from itertools import accumulate
 from typing import Any
 
-from numba.core import cgutils
+from llvmlite import ir
 from numba.extending import intrinsic
 
 from match3np._engine.bits import lowest_bit
@@ -17,14 +17,16 @@ from match3np._engine.vectors import (
     INT,
     LANES,
     call_llvm,
+    constant,
     cpu_has,
     cpu_name,
     opaque,
     primitive,
+    stack_room,
     touching_only,
 )
 
-_WORDS = 4  # in a bitboard
+WORDS = 4  # in a bitboard
 
 
 class _Words:
@@ -36,7 +38,7 @@ class _Words:
 
     @classmethod
     def of_value(cls, builder: Any, cells: Any) -> "_Words":
-        room = cgutils.alloca_once(builder, LANES)
+        room = stack_room(builder, LANES)
         touching_only(builder, builder.store(cells, room), "words")
         return cls(builder, room, "words")
 
@@ -47,11 +49,11 @@ class _Words:
         return [self.builder.ctpop(self.load(self.builder.add(first, I64(place)))) for place in range(n_words)]
 
     def count(self, first: Any) -> Any:
-        return functools.reduce(self.builder.add, self.counts(first, _WORDS))
+        return functools.reduce(self.builder.add, self.counts(first, WORDS))
 
     def nth_index(self, n: Any, n_words: int) -> Any:
         builder, word = self.builder, I64(-1)
-        counts_before = cgutils.alloca_once(builder, I64, n_words)
+        counts_before = builder.bitcast(stack_room(builder, ir.ArrayType(I64, n_words)), I64.as_pointer())
         for place, n_before in enumerate(accumulate(self.counts(I64(0), n_words - 1), builder.add, initial=I64(0))):
             builder.store(n_before, builder.gep(counts_before, [I64(place)]))
             word = builder.add(word, builder.zext(builder.icmp_unsigned(">=", n, n_before), I64))
@@ -80,7 +82,7 @@ def count(builder: Any, cells: Any) -> Any:
 
 @primitive(INT, BITBOARD, INT)
 def nth_index(builder: Any, cells: Any, n: Any) -> Any:
-    return _Words.of_value(builder, cells).nth_index(n, _WORDS)
+    return _Words.of_value(builder, cells).nth_index(n, WORDS)
 
 
 @intrinsic
@@ -89,7 +91,25 @@ def count_in(_: Any, row: Any, place: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         words = _Words(builder, builder.extract_value(arguments[0], 0), row.name)
-        return words.count(builder.mul(arguments[1], I64(_WORDS)))
+        return words.count(builder.mul(arguments[1], I64(WORDS)))
+
+    return INT(row, INT), emit
+
+
+@primitive(INT, BITBOARD)
+def occupied_words(builder: Any, cells: Any) -> Any:
+    """A bit for each of the bitboard's words that holds a cell."""
+    words = builder.bitcast(cells, ir.VectorType(I64, WORDS))
+    is_occupied = builder.icmp_unsigned("!=", words, constant(words.type, 0))
+    return builder.zext(builder.bitcast(is_occupied, ir.IntType(WORDS)), I64)
+
+
+@intrinsic
+def word_in(_: Any, row: Any, place: Any) -> Any:
+    """The 64 cells from index `64 * place` on, counted through a row of bitboards."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _Words(builder, builder.extract_value(arguments[0], 0), row.name).load(arguments[1])
 
     return INT(row, INT), emit
 
@@ -99,6 +119,6 @@ def nth_index_in_two(_: Any, row: Any, n: Any) -> Any:
     """`nth_index` through a row's first bitboard and on through its second, whose indexes start at 256."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return _Words(builder, builder.extract_value(arguments[0], 0), row.name).nth_index(arguments[1], 2 * _WORDS)
+        return _Words(builder, builder.extract_value(arguments[0], 0), row.name).nth_index(arguments[1], 2 * WORDS)
 
     return INT(row, INT), emit

@@ -6,6 +6,7 @@ from match3np._engine import features, goals
 from match3np._engine.bits import (
     above_topmost,
     any_set,
+    as_many_top_rows,
     cell_at,
     down,
     everywhere_if,
@@ -14,7 +15,6 @@ from match3np._engine.bits import (
     right,
     rows,
     up,
-    whole_columns,
 )
 from match3np._engine.chance import roll
 from match3np._engine.counting import count
@@ -30,34 +30,24 @@ _MAX_STEPS = 1 << 24
 
 @inline
 def _dropped(plane: Bitboard, how: tuple[Bitboard, Bitboard]) -> Bitboard:
-    falling, factors = how
-    return (plane & ~falling) | ((plane & falling) * factors)
-
-
-@inline
-def _factors_for(gaps: Bitboard, first: Bitboard) -> Bitboard:
-    """2**n for a column with n gaps in a row from its first, up to five: a longer stretch takes another round."""
-    two = gaps & up(gaps)
-    three, four = two & peek(gaps, 2, 0), two & peek(two, 2, 0)
-    five = four & peek(gaps, 4, 0)
-    few = (rows(2) & whole_columns(two & first)) | (rows(4) & whole_columns(three & first))
-    many = (rows(8) & whole_columns(four & first)) | (rows(16) & whole_columns(five & first))
-    return rows(1) - whole_columns(gaps) + few + many
+    falling, vacated = how
+    return plane + (plane & falling) * vacated
 
 
 @inline
 def _fill_from_sky(state: State, rules: Rules, gaps: Bitboard) -> None:
     """Steps 1 and 2 at a stroke, where nothing is in the way: each round closes every column's topmost stretch of gaps.
 
-    Multiplying a column by 2**n moves it n rows down, and n may differ from column to column.
+    Multiplying a column by 2**n moves it n rows down, and n may differ from column to column. As a number, the top n
+    rows are 2**n - 1.
     """
     while any_set(gaps):
         above = above_topmost(gaps)
         first = above + rows(1)
-        factors = _factors_for(gaps, first)
-        move_pieces(state.board, rules, _dropped, (above, factors))
-        add_tiles(state, rules, factors)
-        gaps ^= first * factors - first
+        vacated = as_many_top_rows(gaps & ~(gaps + first))
+        move_pieces(state.board, rules, _dropped, (above, vacated))
+        add_tiles(state, rules, vacated)
+        gaps ^= first * vacated
 
 
 @inline

@@ -48,11 +48,11 @@ def special_for(matches: Matches, group: Bitboard, rules: Rules) -> int:
     crossings = matches.in_rows & matches.in_columns & group
     fives = (four_across & right(across)) | (four_along & down(along))
     # A bit for each row of the table in rule 14 that fits: branches on these could not be predicted.
-    fitting = 1 | (uses(rules, features.SQUARE) & any_set(matches.corners & group)) << 1
-    fitting |= (any_set(four_along) << 2 | any_set(four_across) << 3) * uses(rules, features.MAKES_STRIPED)
-    fitting |= (uses(rules, features.MAKES_WRAPPED) & any_set(crossings)) << 4
-    fitting |= (uses(rules, features.MAKES_BOMBS) & any_set(fives)) << 5
-    return _KINDS >> 4 * highest_bit(fitting) & 15
+    fitting = 1 | any_set(matches.corners & group) << 1 | any_set(four_along) << 2 | any_set(four_across) << 3
+    fitting |= any_set(crossings) << 4 | any_set(fives) << 5
+    allowed = 0b11 | uses(rules, features.MAKES_STRIPED) * 0b1100  # without SQUARE there are no corners
+    allowed |= uses(rules, features.MAKES_WRAPPED) << 4 | uses(rules, features.MAKES_BOMBS) << 5
+    return _KINDS >> 4 * highest_bit(fitting & allowed) & 15
 
 
 @inline

@@ -11,8 +11,7 @@ from match3np._engine.vectors import Bitboard
 
 
 class Matches(NamedTuple):
-    row_starts: Bitboard  # the left cell of every three in a row
-    row_middles: Bitboard
+    row_middles: Bitboard  # the middle cell of every three in a row
     column_middles: Bitboard
     corners: Bitboard  # the top left cell of every block
     in_rows: Bitboard
@@ -60,7 +59,7 @@ def find_matches(colors: Colors, rules: Rules) -> Matches:
         corners = like_right & like_below & up(like_right)
         tops = corners | right(corners)
         cells |= tops | down(tops)
-    return Matches(row_starts, row_middles, column_middles, corners, in_rows, in_columns, cells)
+    return Matches(row_middles, column_middles, corners, in_rows, in_columns, cells)
 
 
 @inline

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from match3np._basics.jit import inline
 from match3np._engine import features
-from match3np._engine.bits import any_set, cell_at, down, either, everywhere_if, left, nothing, right, up
-from match3np._engine.counting import count, count_in, nth_index, nth_index_in_two
+from match3np._engine.bits import any_set, cell_at, down, either, everywhere_if, left, lowest_bit, nothing, right, up
+from match3np._engine.counting import WORDS, count, count_in, nth_index, nth_index_in_two, occupied_words, word_in
 from match3np._engine.matches import find_matches, left_colors, same, up_colors
 from match3np._engine.pieces import (
     COLOR_BOMB,
@@ -22,6 +22,7 @@ from match3np._engine.state import (
     IN_PLACE,
     KIND_2,
     LEFT,
+    MAX_CELLS,
     N_DIRECTIONS,
     RIGHT,
     UP,
@@ -112,19 +113,44 @@ def swap_toward(cell: Bitboard, direction: int) -> Swap:
 
 
 @inline
-def nth_move(legal: Row[Bitboard], rules: Rules, n: int) -> Swap:
-    """The n-th legal move, by direction and then in column order."""
-    n_across = count_in(legal, RIGHT)
-    n_forward = n_across + count_in(legal, DOWN)
+def nth_code(legal: Row[Bitboard], rules: Rules, n: int) -> int:
+    """The n-th legal move, by direction and then in column order, as MAX_CELLS * its direction + its cell's index."""
+    n_forward = count_in(legal, RIGHT) + count_in(legal, DOWN)
     if uses(rules, features.SPECIALS) and rarely(n >= n_forward):
         n -= n_forward
         for direction in range(LEFT, N_DIRECTIONS):
             if n < count(legal[direction]):
-                return swap_toward(cell_at(nth_index(legal[direction], n)), direction)
+                return MAX_CELLS * direction + nth_index(legal[direction], n)
             n -= count(legal[direction])
-    index, is_along = nth_index_in_two(legal, n), n >= n_across
-    cell, target, downward = cell_at(index), cell_at(index + 16 - 15 * is_along), everywhere_if(is_along)
+    return nth_index_in_two(legal, n)
+
+
+@inline
+def list_codes(legal: Row[Bitboard], codes: Row[int]) -> int:
+    """Write out every `nth_code`, with no branch but the loop's own. Gives their number."""
+    unread = n_moves = word = cells = 0
+    for direction in range(N_DIRECTIONS):
+        unread |= occupied_words(legal[direction]) << WORDS * direction
+    while cells | unread:
+        if_spent, following = -int(cells == 0), lowest_bit(unread | 1 << WORDS * N_DIRECTIONS - 1)
+        word, cells = word ^ ((word ^ following) & if_spent), cells | (word_in(legal, following) & if_spent)
+        codes[n_moves] = 64 * word + lowest_bit(cells)
+        unread, cells, n_moves = unread & (unread + if_spent), cells & (cells - 1), n_moves + 1
+    return n_moves
+
+
+@inline
+def swap_for_code(code: int, rules: Rules) -> Swap:
+    cell, is_along = cell_at(code), code >= MAX_CELLS * DOWN
+    if uses(rules, features.SPECIALS) and rarely(code >= MAX_CELLS * LEFT):
+        return swap_toward(cell, code // MAX_CELLS)
+    target, downward = cell_at(code + 16 - 15 * is_along), everywhere_if(is_along)
     return Swap(cell, target, cell & ~downward, target & ~downward, cell & downward)
+
+
+@inline
+def nth_move(legal: Row[Bitboard], rules: Rules, n: int) -> Swap:
+    return swap_for_code(nth_code(legal, rules, n), rules)
 
 
 @inline

@@ -178,9 +178,15 @@ def empty_cells(board: Board, rules: Rules) -> Bitboard:
 
 
 @inline
+def is_bare(rules: Rules) -> bool:
+    """Whether the compiler knows that between waves, every cell has a color."""
+    return tag_of(rules) & ~features.BARE == 0
+
+
+@inline
 def assume_full(board: Board, rules: Rules) -> None:
-    """Call between waves. It changes nothing, but shows the compiler that a bare level has a color in every cell."""
-    if tag_of(rules) & ~features.BARE == 0:
+    """Call between waves. On a bare level, this takes the place of moving the COLORED plane."""
+    if is_bare(rules):
         board.planes[COLORED] = rules.cells
 
 
@@ -191,7 +197,8 @@ def move_pieces(board: Board, rules: Rules, motion: Callable[[Bitboard, Any], Bi
     planes[COLOR_0] = motion(planes[COLOR_0], how)
     planes[COLOR_1] = motion(planes[COLOR_1], how)
     planes[COLOR_2] = motion(planes[COLOR_2], how)
-    planes[COLORED] = motion(planes[COLORED], how)
+    if not is_bare(rules):
+        planes[COLORED] = motion(planes[COLORED], how)
     if uses(rules, features.SPECIALS):
         planes[KIND_0] = motion(planes[KIND_0], how)
         planes[KIND_1] = motion(planes[KIND_1], how)
@@ -202,6 +209,16 @@ def move_pieces(board: Board, rules: Rules, motion: Callable[[Bitboard, Any], Bi
 
 
 @inline
+def copy_board(target: Board, source: Board) -> None:
+    """All but the ORIGIN planes."""
+    for plane in range(ORIGIN):
+        target.planes[plane] = source.planes[plane]
+    target.locks, target.chocolate = source.locks, source.chocolate
+    target.crates[0], target.crates[1], target.crates[2] = source.crates[0], source.crates[1], source.crates[2]
+    target.jelly[0], target.jelly[1] = source.jelly[0], source.jelly[1]
+
+
+@inline
 def _without(plane: Bitboard, cells: Bitboard) -> Bitboard:
     return plane & ~cells
 
@@ -209,3 +226,5 @@ def _without(plane: Bitboard, cells: Bitboard) -> Bitboard:
 @inline
 def remove_pieces(board: Board, rules: Rules, cells: Bitboard) -> None:
     move_pieces(board, rules, _without, cells)
+    if is_bare(rules):
+        board.planes[COLORED] &= ~cells

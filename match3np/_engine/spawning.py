@@ -16,6 +16,7 @@ from match3np._engine.pieces import (
     SWIRL_BITS,
     WRAPPED,
     empty_cells,
+    is_bare,
     primed,
     set_color,
     set_colorless,
@@ -39,14 +40,15 @@ def reset_spawners(state: State, rules: Rules) -> None:
 
 
 @inline
-def add_tiles(state: State, rules: Rules, factors: Bitboard) -> None:
-    """Put n new tiles in the top n cells of each column whose factor is 2**n. Those cells are empty."""
-    planes, new = state.board.planes, take_tiles(state, rules, factors)
+def add_tiles(state: State, rules: Rules, top_rows: Bitboard) -> None:
+    """Put n new tiles in the top n cells of each column that has n of `top_rows`. Those cells are empty."""
+    planes, new = state.board.planes, take_tiles(state, rules, top_rows)
     past_holes = rules.spawner_cells if uses(rules, features.HOLES) else rows(1)
     planes[COLOR_0] |= new.bit_0 * past_holes
     planes[COLOR_1] |= new.bit_1 * past_holes
     planes[COLOR_2] |= new.bit_2 * past_holes
-    planes[COLORED] |= new.present * past_holes
+    if not is_bare(rules):
+        planes[COLORED] |= new.present * past_holes
 
 
 @inline
@@ -99,5 +101,5 @@ def spawn(state: State, rules: Rules) -> bool:
     if uses(rules, features.OWN_SPAWNERS):
         _spawn_one_by_one(state, rules, vacant)
     else:
-        add_tiles(state, rules, rows(1) - whole_columns(vacant))
+        add_tiles(state, rules, rows(1) & whole_columns(vacant))
     return True

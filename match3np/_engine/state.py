@@ -83,6 +83,18 @@ class TileQueue(Struct):
     n_drawn: Numbers
 
 
+class Sighting(Struct):
+    """The `Matches` that the next wave will clear."""
+
+    row_middles: Bitboard
+    column_middles: Bitboard
+    corners: Bitboard
+    in_rows: Bitboard
+    in_columns: Bitboard
+    cells: Bitboard
+    is_wave_due: int
+
+
 class Wave(Struct):
     """The wave in progress, or the last one."""
 
@@ -109,6 +121,7 @@ class State(Struct):
     board: Board
     queue: TileQueue
     wave: Wave
+    sighting: Sighting
     legal: Annotated[Row[Bitboard], N_DIRECTIONS]  # the cells from which a move in each direction is listed
     offered: Annotated[Row[Bitboard], 3]  # room for the deal's first colors
     streams: Annotated[Row[np.uint64], N_STREAMS]
@@ -118,6 +131,7 @@ class State(Struct):
     n_cleared: int
     n_waves: int
     n_shuffles: int
+    longest_cascade: int
     is_endless: int
     removed_chocolate: int
     stock: Annotated[Row[int], MAX_COLORS]  # room to count colors in

@@ -22,7 +22,7 @@ from numba.extending import (
 from numpy.typing import NDArray
 
 from match3np._basics.jit import BOUNDSCHECK
-from match3np._engine.vectors import BITBOARD, I8, I64, NUMBERS, Bitboard, Numbers, touching_only
+from match3np._engine.vectors import BITBOARD, I8, I64, NUMBERS, Bitboard, Numbers, stack_room, touching_only
 
 _ALIGNMENT = 32
 _SCALARS: dict[Any, tuple[Any, np.dtype[Any]]] = {
@@ -199,10 +199,23 @@ def viewer(struct: type[Struct]) -> Any:
     return intrinsic(view)
 
 
-def _emit_local_copy(builder: Any, struct: _StructType, source: Any) -> Any:
-    memory = cgutils.alloca_once(builder, ir.ArrayType(I8, struct.size))
+def _emit_room(builder: Any, struct: _StructType) -> Any:
+    memory = stack_room(builder, ir.ArrayType(I8, struct.size))
     memory.align = _ALIGNMENT
-    copy = _refer(builder, memory)
+    return _refer(builder, memory)
+
+
+def on_stack(struct: type[Struct]) -> Any:
+    """A compiled function that gives a struct whose fields are not set. It lasts until the calling function returns."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _emit_room(builder, struct.numba_type)
+
+    return intrinsic(lambda _: (struct.numba_type(), emit))
+
+
+def _emit_local_copy(builder: Any, struct: _StructType, source: Any) -> Any:
+    copy = _emit_room(builder, struct)
     _emit_copy(builder, struct, copy, source)
     return copy
 

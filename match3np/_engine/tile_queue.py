@@ -18,7 +18,9 @@ from match3np._engine.structs import Row
 from match3np._engine.vectors import (
     BITBOARD,
     BYTES,
+    I8,
     I16,
+    I32,
     I64,
     INT,
     LANES,
@@ -33,6 +35,7 @@ from match3np._engine.vectors import (
     rarely,
     settled,
     splat,
+    stack_room,
     touching_only,
 )
 
@@ -67,9 +70,18 @@ def _rows_from_bottom(builder: Any) -> Any:
     return ir.Constant(WIDE_LANES, list(range(15, -1, -1)))
 
 
-@primitive(NUMBERS, NUMBERS, INT)
+@primitive(types.voidptr, NUMBERS)
+def _laid_out(builder: Any, numbers: Any) -> Any:
+    """The address of a copy on the stack. Left to itself, LLVM would store the numbers anew to read each one."""
+    room = stack_room(builder, WIDE_LANES)
+    touching_only(builder, builder.store(numbers, room), "lanes")
+    return opaque(builder, builder.bitcast(room, I8.as_pointer()))
+
+
+@primitive(NUMBERS, types.voidptr, INT)
 def _lane_in_all(builder: Any, numbers: Any, lane: Any) -> Any:
-    return splat(builder, builder.zext(builder.extract_element(numbers, lane), I64), WIDE_LANES)
+    number = builder.load(builder.gep(builder.bitcast(numbers, I32.as_pointer()), [lane]))
+    return splat(builder, builder.zext(touching_only(builder, number, "lanes"), I64), WIDE_LANES)
 
 
 @intrinsic
@@ -112,7 +124,7 @@ def _colors_for(draws: Numbers, rules: Rules) -> Numbers:
 
 
 @inline
-def _counters(starts: Numbers, steps: Numbers, col: int, offsets: Numbers) -> Numbers:
+def _counters(starts: Any, steps: Any, col: int, offsets: Numbers) -> Numbers:
     return _lane_in_all(starts, col) + offsets * _lane_in_all(steps, col)
 
 
@@ -121,12 +133,13 @@ def draw_colors(planes: Row[Bitboard], rules: Rules, key: np.uint64, first: Numb
     """`draw` for each column of the board: its number `first` in row 15, and those after or before it above."""
     starts = _mix32(in_all_lanes(np.int64(key)) + _lane_offsets())
     steps = _mix32(in_all_lanes(np.int64(key >> np.uint64(32))) ^ starts) | in_all_lanes(1)
-    starts, offsets = starts + first * steps, _rows_from_bottom() * in_all_lanes(direction)
+    firsts, strides = _laid_out(starts + first * steps), _laid_out(steps)
+    offsets = _rows_from_bottom() * in_all_lanes(direction)
     # Three columns are under way at a time, each at another stage, so that the processor has less to wait for.
-    draws, counters = _mix32(_counters(starts, steps, 0, offsets)), _counters(starts, steps, 1, offsets)
+    draws, counters = _mix32(_counters(firsts, strides, 0, offsets)), _counters(firsts, strides, 1, offsets)
     for col in range(rules.n_cols):
         _set_column(planes, col, _colors_for(_top_bits(draws), rules))
-        draws, counters = _mix32(counters), _counters(starts, steps, (col + 2) & 15, offsets)
+        draws, counters = _mix32(counters), _counters(firsts, strides, (col + 2) & 15, offsets)
 
 
 @inline
@@ -144,15 +157,13 @@ def _top_up(state: State, rules: Rules) -> None:
 
 
 @inline
-def take_tiles(state: State, rules: Rules, factors: Bitboard) -> Colors:
-    """The next n tiles of each column whose factor is 2**n, in its top n rows, the first lowest."""
-    queue = state.queue
+def take_tiles(state: State, rules: Rules, top_rows: Bitboard) -> Colors:
+    """The next tiles of each column, in those of its top rows that are given, the first lowest."""
+    queue, factors = state.queue, top_rows + rows(1)
     if rarely(any_set(overflow(~queue.present, factors))):
         _top_up(state, rules)
     colors = queue.colors
-    taken = Colors(
-        overflow(colors[0], factors), overflow(colors[1], factors), overflow(colors[2], factors), factors - rows(1)
-    )
+    taken = Colors(overflow(colors[0], factors), overflow(colors[1], factors), overflow(colors[2], factors), top_rows)
     colors[0] *= factors
     colors[1] *= factors
     colors[2] *= factors

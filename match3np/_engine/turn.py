@@ -27,7 +27,8 @@ def start_game(state: State, rules: Rules, root: np.uint64, game: int) -> bool:
     reset_spawners(state, rules)
     for goal in range(_N_GOAL_CODES):
         state.done[goal] = 0
-    state.moves_used = state.n_cleared = state.n_waves = state.n_shuffles = state.is_endless = 0
+    state.moves_used = state.n_cleared = state.n_waves = state.n_shuffles = 0
+    state.longest_cascade = state.is_endless = 0
     state.end = LIVE
     return deal(state, rules)
 
@@ -49,6 +50,7 @@ def judge_move(state: State, rules: Rules) -> None:
     """Count the move whose waves are over, and see whether that ends the game."""
     state.moves_used += 1
     state.n_waves += state.wave.number
+    state.longest_cascade = max(state.longest_cascade, state.wave.number)
     state.done[goals.SCORE] = min(state.done[goals.SCORE], MAX_SCORE)
     if goals.all_met(state, rules):
         state.end = WON

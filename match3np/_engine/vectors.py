@@ -89,6 +89,12 @@ def call_llvm(builder: Any, name: str, returns: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
+def stack_room(builder: Any, kind: Any) -> Any:
+    """The address of room for one value. Unlike numba's `alloca_once`, this does not fill it with zeros."""
+    with builder.goto_entry_block():
+        return builder.alloca(kind)
+
+
 def look_up(builder: Any, name: str, table: Callable[[], list[list[int]]], index: Any) -> Any:
     """A bitboard from a constant table: one load, which is quicker than building it from a number."""
     if name not in builder.module.globals:

@@ -66,24 +66,41 @@ def _apply_hits(state: State, rules: Rules) -> None:
 
 
 @inline
-def play_wave(state: State, rules: Rules) -> bool:
-    """Play the move's next wave, or tell that there is none."""
+def sight_wave(state: State, rules: Rules) -> None:
+    """Find the matches on the board, and whether they or a blast make a wave."""
     assume_full(state.board, rules)
-    wave, matches = state.wave, find_matches(colors_of(state.board), rules)
-    to_come = matches.row_starts | matches.column_middles | matches.corners  # known sooner than the cells
+    seen, matches = state.sighting, find_matches(colors_of(state.board), rules)
+    seen.cells, to_come = matches.cells, matches.row_middles | matches.column_middles | matches.corners
     if uses(rules, features.SPECIALS):
-        to_come |= wave.triggered | primed(state.board)
-    if not any_set(to_come):
+        seen.row_middles, seen.column_middles, seen.corners, seen.in_rows, seen.in_columns, _ = matches
+        to_come |= state.wave.triggered | primed(state.board)
+    seen.is_wave_due = any_set(to_come)
+
+
+@inline
+def play_sighted_wave(state: State, rules: Rules) -> bool:
+    """Play the wave that `sight_wave` found, or tell that the move has no more."""
+    wave, seen = state.wave, state.sighting
+    if not seen.is_wave_due:
         return False
     if rarely((wave.number == MAX_WAVES) | (state.is_endless != 0)):
-        state.is_endless = True
+        state.is_endless, seen.is_wave_due = True, False
         return False
+    assume_full(state.board, rules)
     wave.number += 1
+    matches = Matches(seen.row_middles, seen.column_middles, seen.corners, seen.in_rows, seen.in_columns, seen.cells)
     find_hits(state, rules, matches)
     _apply_hits(state, rules)
     settle(state, rules, True)
     assume_full(state.board, rules)
     return True
+
+
+@inline
+def play_wave(state: State, rules: Rules) -> bool:
+    """Play the move's next wave, or tell that there is none."""
+    sight_wave(state, rules)
+    return play_sighted_wave(state, rules)
 
 
 @subroutine

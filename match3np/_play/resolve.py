@@ -13,10 +13,10 @@ from match3np._basics.arguments import flag, whole_number, worker_count
 from match3np._basics.cells import MAX_COLORS, MAX_SIDE
 from match3np._basics.seeds import Rng, as_seed, seed_root
 from match3np._engine import features
-from match3np._engine.state import Rules, State
+from match3np._engine.state import Rules
 from match3np._grid.boards import MAX_ARRAY_COLORS, Boards, as_stack, unstack
 from match3np._grid.cascade import cascade
-from match3np._play.cascading import Counts, cascade_any_boards, cascade_full_boards
+from match3np._play.cascading import N_SLOTS, Counts, Slot, cascade_any_boards, cascade_full_boards
 from match3np._play.packing import Memory, bitboard
 
 _FEWEST_REFILL_COLORS = 3
@@ -95,12 +95,12 @@ def _on_bitboards(stack: Boards, n_colors: int, used: int, root: np.uint64, work
     kernel = cascade_any_boards if used else cascade_full_boards
 
     def resolve_part(start: int, stop: int) -> None:
-        rules, room = Rules.allocate(), State.allocate()
+        rules, slots = Rules.allocate(), Slot.allocate(min(N_SLOTS, stop - start))
         rules[:] = _rules_for(stack.shape[1:], n_colors, used)
         while start < stop and not is_abandoned.is_set():
             part = slice(start, stop)
             own_counts = counts[0][part], counts[1][part], counts[2][part]
-            start += kernel(rules, room, root, start, stack[part].reshape(-1), at_rest[part].reshape(-1), own_counts)
+            start += kernel(rules, slots, root, start, stack[part].reshape(-1), at_rest[part].reshape(-1), own_counts)
 
     n_threads = min(workers, n // _BOARDS_PER_THREAD)
     if n_threads <= 1:
