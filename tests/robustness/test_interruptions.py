@@ -79,7 +79,7 @@ def assert_one_error(ending, naming=""):
     assert stderr.startswith("Error: ") and stderr.count("\n") == 1 and naming in stderr
 
 
-@pytest.mark.parametrize(("unbuffered", "room"), [(None, 10), (1, 0)])
+@pytest.mark.parametrize(("unbuffered", "room"), [(None, 10), (1, 0), (1, 10)])
 def test_output_to_a_full_disk_is_an_error(tmp_path, unbuffered, room):
     with (tmp_path / "output.txt").open("w") as output:
         env = {"PYTHONUNBUFFERED": unbuffered}

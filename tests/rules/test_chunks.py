@@ -66,3 +66,13 @@ def test_simulate_reports_the_oracle_s_games():
         assert results.games[name].tolist() == [getattr(game, name) for game in games]
     assert results.win_rate == pytest.approx(np.mean([game.end_reason == "won" for game in games]))
     assert [turn.move for turn in results.replay(17).turns] == [turn.move for turn in games[17].turns]
+
+
+@pytest.mark.parametrize("bot", ["random", "greedy"])
+def test_a_game_that_was_cut_off_leaves_nothing_to_the_games_after_it(bot):
+    spawners = [{"columns": [0, 1, 2], "colors": {"red": 10**9, "green": 1}}, {"columns": [3, 4, 5, 6, 7, 8]}]
+    level, bot = m3.Level(rows=4, cols=9, colors=5, moves=2, spawners=spawners), getattr(m3.bots, bot)()
+    together = play_chunk(level, bot, 0, 0, 24).rows
+    assert {END_REASONS[code] for code in together["end_reason"]} == {"completed", "endless"}
+    alone = [play_chunk(level, bot, 0, game, 1).rows for game in range(24)]
+    np.testing.assert_equal(together, {name: np.concatenate([rows[name] for rows in alone]) for name in together})
