@@ -63,13 +63,20 @@ def read_text(path: AnyPath, max_bytes: int) -> str:
         data = file.read(max_bytes + 1)
     if len(data) > max_bytes:
         raise ValueError(f"{path} is larger than the limit of {max_bytes:,} bytes")
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if is_utf16 else ("utf-8-sig", "cp1252"):
+    for encoding in _likely_encodings(data):
         with contextlib.suppress(UnicodeDecodeError):
             text = data.decode(encoding)
             if "\0" not in text:
                 return re.sub(r"\r+\n|\r", "\n", text)
     raise ValueError(f"{path} is not a text file; save it as UTF-8")
+
+
+def _likely_encodings(data: bytes) -> tuple[str, ...]:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return ("utf-16",)
+    if unmarked := re.match(rb"([\t-~]\0){4}|(\0[\t-~]){4}", data):
+        return ("utf-16-le" if unmarked[1] else "utf-16-be",)
+    return ("utf-8-sig", "cp1252")
 
 
 def natural_key(name: object) -> list[str | int]:

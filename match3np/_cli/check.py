@@ -11,6 +11,7 @@ from match3np._basics.errors import LevelError
 from match3np._basics.text import printable
 from match3np._bots.bot import as_bot
 from match3np._cli import FAILED, options
+from match3np._cli.dealing import dealing_problems
 from match3np._cli.output import print_json
 from match3np._cli.scheduler import cluster
 from match3np._level.faults import Finding, Refusal
@@ -19,11 +20,9 @@ from match3np._level.finding import find_path, level_files
 from match3np._level.level import Level
 from match3np._level.places import located
 from match3np._level.problems import lesser_problems
-from match3np._play.game import Game
 from match3np._studies.simulate import simulate
 
 OUTSIDE_BAND = 1
-_TRIAL_DEALS = 5
 
 
 class _Band(NamedTuple):
@@ -120,12 +119,7 @@ def _examine(source: str, path: Path, seed: int) -> _Verdict:
         level, warnings, text = load(path)
     except Refusal as refusal:
         return _Verdict(source, findings=[refusal.finding])
-    problems = lesser_problems(level._layout)
-    try:
-        for number in range(_TRIAL_DEALS):
-            Game(level, rng=seed, number=number)
-    except LevelError as error:
-        problems.append(Finding(str(error), ("board",), severity="error"))
+    problems = lesser_problems(level._layout) + dealing_problems(level, seed)
     return _Verdict(source, level, warnings + [located(problem, text) for problem in problems])
 
 

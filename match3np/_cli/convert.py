@@ -8,6 +8,7 @@ import click
 from match3np._basics.files import write_text
 from match3np._basics.text import printable
 from match3np._cli import FAILED
+from match3np._cli.dealing import dealing_problems
 from match3np._cli.options import output_option
 from match3np._level.faults import Refusal
 from match3np._level.files import WRITERS, Loaded, load
@@ -59,6 +60,8 @@ def _targets(source: Path, destination: Path) -> dict[Path, Path]:
 def _convert(file: Path, target: Path, *, force: bool) -> bool:
     try:
         loaded = load(file)
+        if problems := dealing_problems(loaded.level, seed=0):
+            raise Refusal(problems[0].message)
         _write(_text(loaded, target), target, force=force)
     except Refusal as refusal:
         click.echo(f"Error: {refusal.finding.describe(str(file))}", err=True)

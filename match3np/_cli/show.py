@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
+from match3np._basics.errors import LevelError
 from match3np._basics.text import printable
+from match3np._cli import FAILED
 from match3np._cli.options import output_option
 from match3np._cli.output import check_output
 from match3np._level.examples import example_level, example_levels
@@ -27,11 +29,25 @@ def command(level: str | None, output: Path | None) -> None:
     if level is None:
         _show_all({name: example_level(name) for name in example_levels()}, output)
     elif (path := find_path(level)).is_dir():
-        _show_all({file.name: read_level(file) for file in level_files(path)}, output)
+        _show_folder(level_files(path), output)
     elif output is None:
         click.echo(level_sheet(read_level(path)))
     else:
         draw(read_level(path)).save(output)
+
+
+def _show_folder(files: list[Path], output: Path | None) -> None:
+    """A file that holds no level gets an error, and the others go on."""
+    levels = {}
+    for file in files:
+        try:
+            levels[file.name] = read_level(file)
+        except LevelError as error:
+            click.echo(f"Error: {error}", err=True)
+    if levels:
+        _show_all(levels, output)
+    if len(levels) < len(files):
+        raise click.exceptions.Exit(FAILED)
 
 
 def _show_all(levels: dict[str, Level], output: Path | None) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from match3np._basics.cells import EMPTY, HOLE
+from match3np._basics.typed_rows import BLANK_CELL, blank_among_tabs, rows_in_line
 from match3np._grid.boards import MAX_ARRAY_COLORS, Boards, as_stack
 
 _SIGNS = {EMPTY: ".", HOLE: "#"}
@@ -66,9 +67,12 @@ def _parse_stack(headings: list[str], texts: list[str]) -> Boards:
 
 
 def _parse_one(text: str) -> Boards:
-    lines = [line.strip() for line in text.replace("/", "\n").splitlines() if line.strip()]
-    if not lines:
+    typed = [row for line in text.splitlines() for row in rows_in_line(line) if row.strip()]
+    if not typed:
         raise ValueError("the text shows no board: it has no cells")
+    if blank := blank_among_tabs(typed):
+        raise ValueError(f"cell {blank} {BLANK_CELL}")
+    lines = [row.strip() for row in typed]
     parted = any(_SEPARATOR.search(line) for line in lines)
     rows = [_SEPARATOR.split(re.sub(r"\s*[,;]$", "", line)) if parted else list(line) for line in lines]
     for number, row in enumerate(rows):

@@ -30,6 +30,7 @@ def build(given: Mapping[Any, Any]) -> tuple[dict[str, Any], Layout]:
     """Check a level's keys. Levels that are written alike get equal keys back, fit for JSON."""
     keys = _DEFAULTS | {key: value for key, value in known_keys(given).items() if value is not None}
     if "moves" not in keys:
+        _require_no_misplaced_moves(keys)
         raise Refusal("the key moves is missing; add the move limit, such as moves = 25")
     name = settings.read_name(keys["name"])
     moves = whole(keys["moves"], ("moves",), 1, settings.MAX_MOVES)
@@ -62,6 +63,15 @@ def build(given: Mapping[Any, Any]) -> tuple[dict[str, Any], Layout]:
     portal_keys = [{"from": list(entrance), "to": list(outlet)} for entrance, outlet in portals]
     optional = {"portals": portal_keys, "goals": goals, "scoring": scoring_keys, "spawners": spawners}
     return simplest | {key: value for key, value in optional.items() if value}, layout
+
+
+def _require_no_misplaced_moves(keys: dict[str, Any]) -> None:
+    """In TOML, a key below a [section] belongs to that section."""
+    for key, value in keys.items():
+        last = value[-1] if isinstance(value, list) and value else value
+        if isinstance(last, Mapping) and "moves" in (plain_name(str(name)) for name in last):
+            place = (key,) if last is value else (key, len(value) - 1)
+            raise Refusal("the key moves belongs above the first [section]", (*place, "moves"))
 
 
 def _read_level_colors(value: object, *, refill: bool) -> settings.Colors:

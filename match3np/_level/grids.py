@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from match3np._basics.cells import MAX_SIDE
+from match3np._basics.typed_rows import BLANK_CELL, blank_among_tabs, rows_in_line
 from match3np._level.faults import Key, Refusal, shown
 from match3np._level.values import is_list, whole
 
@@ -20,7 +21,7 @@ _UNSPACED_CELL = re.compile(r"-1|x\d|[1-8?][hvwf]?l?|[hvwf*@i]l?|.", re.IGNORECA
 def numbered_rows(text: str) -> list[tuple[int, str]]:
     """The rows that are not blank, each with the index of its line in the text."""
     lines = enumerate(_LINE_END.split(text))
-    return [(index, row) for index, line in lines for row in line.split("/") if not _is_blank(row)]
+    return [(index, row) for index, line in lines for row in rows_in_line(line) if not _is_blank(row)]
 
 
 def _is_blank(row: str) -> bool:
@@ -32,6 +33,8 @@ def read_grid(value: Any, key: Key) -> Grid:
     rows = _rows(value, key)
     if not 1 <= len(rows) <= MAX_SIDE:
         raise Refusal(f"has {len(rows)} rows, and must have 1 to {MAX_SIDE}", key)
+    if blank := blank_among_tabs([row if isinstance(row, str) else "" for row in rows]):
+        raise Refusal(BLANK_CELL, key, cell=blank)
     grid = [_cells(row, key, index) for index, row in enumerate(rows)]
     _require_rectangle(grid, key)
     _require_one_reading(rows, grid, key)
@@ -41,6 +44,8 @@ def read_grid(value: Any, key: Key) -> Grid:
 def _rows(value: Any, key: Key) -> list[Any]:
     if isinstance(value, str):
         return [row for _, row in numbered_rows(_limited(value, key))]
+    if getattr(value, "ndim", 0) > 2:
+        raise Refusal(f"must be one board, but is a stack of shape {value.shape}", key)
     if not is_list(value):
         raise Refusal(f"must be text or a list of rows, not {shown(value)}", key)
     return [row for row in value if not (isinstance(row, str) and _is_blank(_limited(row, key)))]
@@ -70,7 +75,7 @@ def _split(row: str, key: Key, index: int) -> list[str]:
         fields.pop()
     for col, field in enumerate(fields):
         if not field.strip():
-            raise Refusal("is blank; write . for nothing or # for a hole", key, cell=(index, col))
+            raise Refusal(BLANK_CELL, key, cell=(index, col))
     words = [word.strip("\"'") for field in fields for word in field.split()]
     return _UNSPACED_CELL.findall(words[0]) if len(words) == 1 else words
 

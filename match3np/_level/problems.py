@@ -2,15 +2,26 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from match3np._basics.cells import COLOR_NAMES, Blocker
 from match3np._level.faults import Finding
 from match3np._level.flow import Ways, cells_of, distances, distances_to, ways_down
 from match3np._level.layout import Cell, Layout
 from match3np._level.refusals import unreachable
-from match3np._level.supply import allowed_specials, droppers, starting_count, supply, trapped_ingredients
+from match3np._level.supply import (
+    allowed_specials,
+    droppers,
+    most_points,
+    starting_count,
+    supply,
+    trapped_ingredients,
+    working_spawners,
+)
 
 _LINES = (((0, 0), (0, 1), (0, 2)), ((0, 0), (1, 0), (2, 0)))
 _SQUARE = ((0, 0), (0, 1), (1, 0), (1, 1))
+_SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 _MOST_LISTED = 8
 
 
@@ -29,7 +40,8 @@ def lesser_problems(layout: Layout) -> list[Finding]:
     ways = ways_down(layout)
     return [
         *_short_colors(layout),
-        *_untouchable_jelly(layout, ways),
+        *_short_score(layout),
+        *_untouchable_things(layout, ways),
         *_goals_met_at_once(layout),
         *_unfilled_cells(layout, ways),
         *_stranded_ingredients(layout, ways),
@@ -59,24 +71,39 @@ def _short_colors(layout: Layout) -> Iterator[Finding]:
             yield Finding(unreachable(goal, cause), ("goals", goal.name), severity="error")
 
 
-def _untouchable_jelly(layout: Layout, ways: Ways) -> Iterator[Finding]:
-    """Without blasts, jelly goes only where a run can lie."""
+def _short_score(layout: Layout) -> Iterator[Finding]:
+    for goal in layout.goals:
+        if goal.name == "score" and goal.amount and (most := most_points(layout)) < goal.amount:
+            cause = f"no new tiles enter, and those on the board cannot give more than {most:,} points"
+            yield Finding(unreachable(goal, cause), ("goals", goal.name), severity="error")
+
+
+def _untouchable_things(layout: Layout, ways: Ways) -> Iterator[Finding]:
+    """Without blasts, jelly and locks go only where a run can lie, and crates and chocolate only next to one."""
     start = layout.start
     if allowed_specials(layout) or layout.switches.chain:
         return
-    occupied = cells_of(layout.dealt | (start.board > 0) | (start.blockers != Blocker.NONE))
-    fillable = distances(ways, occupied + [spawner.cell for spawner in layout.spawners])
-    matchable = _cells_in_matches(dict.fromkeys(fillable, 1), square=False)
-    stuck = [cell for cell in cells_of(start.jelly) if cell not in matchable]
-    if not stuck:
-        return
-    cause = f"no match can ever lie on the jelly at {listed(stuck)}"
-    total = starting_count(layout, "jelly")
-    removable = total - sum(int(start.jelly[cell]) for cell in stuck)
-    goal = next((goal for goal in layout.goals if goal.name == "jelly" and (goal.amount or total) > removable), None)
-    yield Finding(
-        unreachable(goal, cause) if goal else cause, ("jelly",), stuck[0], severity="error" if goal else "warning"
-    )
+    occupied = cells_of(layout.dealt | (start.board > 0) | ~np.isin(start.blockers, (Blocker.NONE, Blocker.STONE)))
+    fillable = distances(ways, occupied + [spawner.cell for spawner in working_spawners(layout)])
+    under_run = set(_cells_in_matches(dict.fromkeys(fillable, 1), square=False))
+    beside_run = {(row + down, col + right) for row, col in under_run for down, right in _SIDES}
+    for name, amounts, within_reach, where in (
+        ("jelly", start.jelly, under_run, "on"),
+        ("locks", start.locks, under_run, "on"),
+        ("crates", start.blockers == Blocker.CRATE, beside_run, "next to"),
+        ("chocolate", start.blockers == Blocker.CHOCOLATE, beside_run, "next to"),
+    ):
+        stuck = [cell for cell in cells_of(amounts) if cell not in within_reach]
+        if not stuck:
+            continue
+        cause = f"no match can ever lie {where} the {name} at {listed(stuck)}"
+        removable = supply(layout, name) - sum(int(amounts[cell]) for cell in stuck)
+        goal = next((goal for goal in layout.goals if goal.name == name), None)
+        key = ("jelly",) if name == "jelly" else ("board",)
+        if goal and (goal.amount is None or goal.amount > removable):
+            yield Finding(unreachable(goal, cause), key, stuck[0], severity="error")
+        else:
+            yield Finding(cause, key, stuck[0])
 
 
 def _goals_met_at_once(layout: Layout) -> Iterator[Finding]:

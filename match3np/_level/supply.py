@@ -57,6 +57,17 @@ def supply(layout: Layout, name: str) -> float:
     return inf if renewed else count
 
 
+def most_points(layout: Layout) -> float:
+    """A bound on the score, which is finite only if no new tiles enter."""
+    if working_spawners(layout):
+        return inf
+    start, scoring = layout.start, layout.scoring
+    n_tiles = int(np.count_nonzero(layout.dealt | (start.board > 0) | (start.specials > 0)))
+    # A tile may turn into a special, and be cleared again. Each wave clears a tile, opens a lock or primes a wrapped.
+    n_cleared, n_waves = (2 * n_tiles, 4 * n_tiles) if allowed_specials(layout) else (n_tiles, 2 * n_tiles)
+    return n_cleared * scoring.points * (1 + scoring.multiplier * n_waves) + n_tiles * max(scoring.bonuses)
+
+
 def _color_supply(layout: Layout, index: int) -> float:
     if any(spawner.weights[index] for spawner in working_spawners(layout)):
         return inf

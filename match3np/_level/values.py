@@ -74,8 +74,19 @@ def items(value: Any, key: Key, limit: int) -> list[Any]:
     return list(value)
 
 
+class _PerhapsThousands(float):
+    """A number that was typed like 10.000, which in much of the world is ten thousand."""
+
+
+def read_decimal(typed: str) -> float:
+    """For parsers, in place of `float`."""
+    return _PerhapsThousands(typed) if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", typed) else float(typed)
+
+
 def whole(value: Any, key: Key, low: int, high: int) -> int:
     """A whole number in a range. Some programs write 25 as 25.0."""
+    if isinstance(value, _PerhapsThousands) and low <= value * 1000 <= high:
+        raise Refusal(f"{value:.3f} could be {value:g} or {value * 1000:.0f}; write a whole number without a dot", key)
     if not (_is_integer(value) or (isinstance(value, float) and value.is_integer())) or not low <= value <= high:
         raise Refusal(f"must be a whole number from {low:,} to {high:,}, not {shown(value)}{_quotes_hint(value)}", key)
     return int(value)

@@ -36,6 +36,11 @@ FINDINGS = [
     (level_file("????", "????", rest='goals.jelly = "all"'), 0, "line 6, goals.jelly: the board starts with no jelly"),
     (level_file("8???", "????", rest="goals.pink = 3"), 2, "line 6, goals.pink: the goal pink = 3 cannot be reached"),
     (level_file("???#?", "???##", rest='jelly = "....1/....."\ngoals.jelly = 1'), 2, "no match can ever lie on"),
+    (level_file("????##", "????#X1", rest='goals.crates = "all"'), 2, "cell (1, 5): the goal crates = all cannot"),
+    (level_file("????SS", "????SC", rest='goals.chocolate = "all"'), 2, "lie next to the chocolate at (1, 5)"),
+    (level_file("????##", "?L???#?L", rest="goals.locks = 2"), 2, "no match can ever lie on the locks at (1, 5)"),
+    (level_file("????##", "?L???#?L", rest="goals.locks = 1"), 0, "Warning: level.toml, line 4, board, cell (1, 5)"),
+    (level_file("????", "????", rest="rules.refill = false\ngoals.score = 9999"), 2, "more than 1,360 points"),
     (level_file("????", rest="portals = [{from = [0, 1], to = [0, 1]}]"), 2, "line 5, portals[0], cell (0, 1)"),
     (level_file("??", "??"), 2, "line 2, board"),
 ]
@@ -47,6 +52,21 @@ def test_check_explains_by_line_and_cell(run, saved, text, status, message):
     code, output = run("check", "level.toml")
     assert code == status
     assert message in output
+
+
+def test_show_lists_the_rest_of_a_folder_with_a_bad_file(run, saved):
+    saved("moves = 0", "levels/1.toml")
+    saved("moves = 5", "levels/2.toml")
+    status, output = run("show", "levels")
+    assert status == 2
+    assert "1.toml, line 1, moves" in output and "2.toml  2: 6x6" in output
+
+
+def test_convert_writes_no_level_that_cannot_be_dealt(run, saved, tmp_path):
+    saved(level_file("?L ?L ?L", "?L ?L ?L"))
+    status, output = run("convert", "level.toml", "out.toml")
+    assert (status, (tmp_path / "out.toml").exists()) == (2, False)
+    assert "cannot be dealt" in output
 
 
 def test_check_goes_through_a_whole_folder(run, saved):

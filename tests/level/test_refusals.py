@@ -34,7 +34,7 @@ REFUSED = [
     ({"board": "???/??/???"}, "row 1: '? ?' has 2 cells, but row 0 has 3"),
     ({"board": "?,,?/?,,?"}, "cell (0, 1): is blank"),
     ({"board": np.array([[1, 300]])}, "cell (0, 1): must be a whole number"),
-    ({"board": np.ones((2, 2, 2), np.int8)}, "must be a whole number"),
+    ({"board": np.ones((2, 2, 2), np.int8)}, "is a stack of shape (2, 2, 2)"),
     ({"board": "???", "cols": 4}, "has 3 cols, but cols = 4"),
     ({"board": "???", "jelly": "11"}, "jelly: has 2 cols, but the board has 3"),
     ({"jelly": "1 4"}, "1 to 3 layers"),

@@ -1,0 +1,18 @@
+"""Whether a level can be dealt, which only dealing it shows."""
+
+from match3np._basics.errors import LevelError
+from match3np._level.faults import Finding
+from match3np._level.level import Level
+from match3np._play.game import Game
+
+_TRIAL_DEALS = 5
+
+
+def dealing_problems(level: Level, seed: int) -> list[Finding]:
+    """An error, if one of the seed's first games cannot start."""
+    try:
+        for number in range(_TRIAL_DEALS):
+            Game(level, rng=seed, number=number)
+    except LevelError as error:
+        return [Finding(str(error), ("board",), severity="error")]
+    return []
