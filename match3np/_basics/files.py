@@ -14,6 +14,8 @@ from typing import TypeAlias
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
+_BLOCK_BYTES = 1 << 16
+
 
 @contextlib.contextmanager
 def replacing(path: AnyPath) -> Iterator[Path]:
@@ -59,8 +61,10 @@ def write_text(path: AnyPath, text: str) -> None:
 
 def read_text(path: AnyPath, max_bytes: int) -> str:
     """A file's text with plain newlines, from UTF-8, UTF-16 or Windows-1252."""
-    with Path(path).open("rb") as file:
-        data = file.read(max_bytes + 1)
+    data = bytearray()
+    with Path(path).open("rb") as file:  # in blocks, since one read reserves all the memory that it may need
+        while len(data) <= max_bytes and (block := file.read(_BLOCK_BYTES)):
+            data += block
     if len(data) > max_bytes:
         raise ValueError(f"{path} is larger than the limit of {max_bytes:,} bytes")
     for encoding in _likely_encodings(data):
@@ -71,7 +75,7 @@ def read_text(path: AnyPath, max_bytes: int) -> str:
     raise ValueError(f"{path} is not a text file; save it as UTF-8")
 
 
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
+def _likely_encodings(data: bytearray) -> tuple[str, ...]:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return ("utf-16",)
     if unmarked := re.match(rb"([\t-~]\0){4}|(\0[\t-~]){4}", data):

@@ -95,6 +95,11 @@ def policy(function: Callable[..., Any], *, name: str | None = None) -> Bot:
     return Bot(name or (_POLICY if own_name == "<lambda>" else own_name), (), function, True)
 
 
+def is_nameless(bot: Bot) -> bool:
+    """Whether it is a policy that goes by a name which all lambdas, or all objects of its class, share."""
+    return bot._is_policy and bot.name in (_POLICY, type(bot._function).__name__)
+
+
 def _check_arguments(function: Callable[..., Any]) -> None:
     try:
         signature = inspect.signature(function)

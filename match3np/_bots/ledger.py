@@ -49,7 +49,7 @@ class Chunk:
     goal_progress: NDArray[np.float32]  # (games, goals), from 0 to 1
     depth_counts: NDArray[np.int64]  # moves, by their number of waves
     cleared_counts: NDArray[np.int64]  # the times each cell was cleared
-    unfinished_counts: NDArray[np.int64]  # the lost games that ended with something there that an unmet goal is about
+    unfinished_counts: NDArray[np.int64]  # the lost games that left something there that an unmet goal asks to remove
     actions: NDArray[np.uint16] | None  # a policy's moves, game after game
 
 
@@ -81,6 +81,8 @@ def note_end(ledger: Ledger, game: int, state: State, rules: Rules) -> None:
     columns.moves_to_win[game] = state.moves_used * (state.end == WON)
     unfinished = nothing()
     for position in range(len(ledger.goal_codes)):
-        ledger.goal_progress[game, position] = goals.progress_of(state, rules, ledger.goal_codes[position])
-        unfinished |= goals.unmet_subject(state, rules, ledger.goal_codes[position])
+        goal = ledger.goal_codes[position]
+        ledger.goal_progress[game, position] = goals.progress_of(state, rules, goal)
+        if goals.JELLY <= goal <= goals.INGREDIENTS:  # where tiles and specials happen to lie would only be noise
+            unfinished |= goals.unmet_subject(state, rules, goal)
     add_heat(heat_in(ledger.heat, UNFINISHED), unfinished)

@@ -31,7 +31,7 @@ from match3np._views.report import LEVEL_GAMES, MAIN_BOT, PACK_GAMES, report_pag
 def command(subject: str, bots: tuple[str, ...], output: Path | None, **flags: Any) -> None:
     """Write one HTML file that tells how hard a level is, or shows the difficulty curve of a folder.
 
-    Give a level file, a folder, a bundled level's name, `pack`, or the .parquet file in which a run was saved.
+    Give a level file, a folder, a bundled level's name, `pack`, or the .parquet file of a run or a sweep.
     """
     path = output or Path(f"{Path(subject).resolve().stem}-report.html")
     check_output(path, PAGE_KINDS, subject)

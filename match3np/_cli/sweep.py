@@ -1,6 +1,7 @@
 """`match3np sweep`."""
 
 import re
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,7 @@ from match3np._studies.tables import FILE_KINDS, records, write_table
 if TYPE_CHECKING:
     import pandas as pd
 
-_RANGE = re.compile(r"(\d{1,18}):(\d{1,18})(?::([1-9]\d{0,17}))?")
+_RANGE = re.compile(r"({0}):({0})(?::({0}))?".format(r"\d{1,18}(?:\.\d{1,9})?"))
 _OTHER_RANGE = re.compile(r"(\d+)(?:-|\.{2,3})(\d+)")
 _SWITCHES = {"true": True, "on": True, "false": False, "off": False}
 _BAR_WIDTH = 20
@@ -78,9 +79,11 @@ def _read_values(text: str) -> list[Any]:
     if ends := _OTHER_RANGE.fullmatch(text):
         raise click.UsageError(f"in --set, write the range {text} as {ends[1]}:{ends[2]}")
     if span := _RANGE.fullmatch(text):
-        if int(span[1]) > int(span[2]):
+        low, high, step = (Fraction(number) for number in span.groups("1"))
+        if low > high or not step:
             raise click.UsageError(f"in --set, the range {text} must go from low to high")
-        return list(range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))[: MAX_ROWS + 1])
+        values = (low + n * step for n in range(min((high - low) // step, MAX_ROWS) + 1))
+        return list(map(float if "." in text else int, values))
     return [_SWITCHES.get(text.lower(), options.number_or_text(text))] if text else []
 
 

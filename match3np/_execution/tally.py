@@ -25,7 +25,7 @@ class Tally:
     score: Distribution
     shuffles: Distribution
     cascade_depth: Distribution
-    lost_progress: Distribution  # in percent
+    lost_percent: Distribution
     goal_met: NDArray[np.int64]
     goal_progress: NDArray[np.int64]  # in PROGRESS_UNIT
     cleared: NDArray[np.int64]
@@ -43,7 +43,7 @@ class Tally:
             score=count(rows["score"]),
             shuffles=count(rows["n_shuffles"]),
             cascade_depth=from_table(chunk.depth_counts),
-            lost_progress=count(_unfinished_percent(mean_progress(chunk.goal_progress).compress(lost))),
+            lost_percent=count(_unfinished_percent(mean_progress(chunk.goal_progress).compress(lost))),
             goal_met=np.array([np.count_nonzero(goal >= 1) for goal in by_goal], np.int64),
             goal_progress=np.array([(goal * PROGRESS_UNIT).astype(np.int32).sum() for goal in by_goal], np.int64),
             cleared=chunk.cleared_counts,

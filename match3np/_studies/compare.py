@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from match3np._basics.errors import warn
 from match3np._basics.seeds import Rng, as_seed
 from match3np._bots.bot import as_bot
 from match3np._execution.job import Job
@@ -160,6 +161,8 @@ def compare(
         first.seed,
     )
     looks = plan_looks(n_games, precision, confidence, paired=True)
+    if bool(first.level.goals) != bool(second.level.goals):
+        warn("only one of the levels has goals, so the other is never won. Go by score_difference")
     runs = [Run(job, keep_games=True) for job in (first, second)]
     with Runner(workers, client, progress) as runner:
         for look in looks:

@@ -4,7 +4,6 @@ import csv
 import io
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -20,7 +19,8 @@ HEADINGS = {
     "wins": ("wins", "win", "won", "successes", "success", "passes", "passed", "completions", "completes", "completed"),
 }
 _COUNT_WORDS = re.compile(r"^(?:(?:number|no|count|sum)?of|num|total|count|sum|n)|(?:count|total|sum)$")
-_TOTAL = re.compile(r"(?:(?:grand |sub)?totals?|sum):?", re.IGNORECASE)
+_SUBTOTAL = re.compile(r"(?:grand |sub)?totals?:?", re.IGNORECASE)
+_TOTAL = re.compile(f"{_SUBTOTAL.pattern}|sum:?", re.IGNORECASE)
 
 Row = tuple[str, Sequence[str]]  # where it stands, and its cells
 
@@ -97,23 +97,32 @@ def _find_columns(header: Row, name: str) -> list[int]:
         if len(found) > 1:
             twins = " and ".join(repr(headings[index]) for index in found)
             raise ValueError(f"{name}, {place}: both {twins} could be the {column}. Rename or remove one")
+        if re.sub(r"[\W_]", "", headings[found[0]].casefold()).removeprefix("level") == "attempt":
+            raise ValueError(
+                f"{name}, {place}: {headings[found[0]]!r} could count attempts, or number them. If it counts them, "
+                "name it attempts. If each row is one attempt, add a column attempts that holds 1"
+            )
         columns.append(found[0])
     return columns
 
 
 def _totals(header: Row, rows: Iterable[Row], separator: str, *, name: str) -> dict[str, Plays]:
     columns, counts = _find_columns(header, name), CountReader(separator)
-    totals: dict[str, Plays] = defaultdict(lambda: Plays(0, 0))
+    totals: dict[str, Plays] = {}
+    subtotals: dict[str, Plays] = {}  # they count only for a level that has no other rows
     for place, cells in rows:
         try:
             if _is_data(cells, header[1], columns):
                 level, attempts, wins = (cells[column].strip() for column in columns)
                 plays = _row_plays(level, counts.read("attempts", attempts, place), counts.read("wins", wins, place))
-                totals[level] = Plays(totals[level].attempts + plays.attempts, totals[level].wins + plays.wins)
+                sums = subtotals if any(_SUBTOTAL.fullmatch(cell.strip()) for cell in cells) else totals
+                so_far = sums.get(level, Plays(0, 0))
+                sums[level] = Plays(so_far.attempts + plays.attempts, so_far.wins + plays.wins)
         except ValueError as error:
             raise ValueError(f"{name}, {place}: {error}") from None
     if doubt := counts.doubt():
         raise ValueError(f"{name}, {doubt}")
+    totals |= {level: plays for level, plays in subtotals.items() if level not in totals}
     if not any(plays.attempts for plays in totals.values()):
         raise ValueError(f"{name} has no attempts below its header")
     return {level: plays for level, plays in totals.items() if plays.attempts}

@@ -39,7 +39,7 @@ class BestRuns(NamedTuple):
     progress: float
     """Their mean, from 0 to 1. NaN for a level without goals."""
     score: float
-    """The score that the same share of games reach or pass."""
+    """The mean of as many of the highest scores, which need not be of the same games: quick wins score little."""
 
 
 class Results(Shown):
@@ -159,9 +159,9 @@ class Results(Shown):
         return self._tally.cascade_depth
 
     @property
-    def lost_progress(self) -> Distribution:
-        """How near the lost games came: the mean share done of the goals, in whole percent from 0 to 99."""
-        return self._tally.lost_progress
+    def lost_percent(self) -> Distribution:
+        """How near the lost games came: the mean share done of the goals, rounded down to a percent from 0 to 99."""
+        return self._tally.lost_percent
 
     @property
     def cleared_map(self) -> NDArray[np.float64]:
@@ -170,16 +170,16 @@ class Results(Shown):
 
     @property
     def unfinished_map(self) -> NDArray[np.float64]:
-        """For each cell, the share of lost games that left something there that an unmet goal needs. 0 if none lost."""
-        return self._tally.unfinished / max(self.lost_progress.n, 1)
+        """For each cell, the share of losses that left jelly, a blocker or an ingredient there that a goal needs."""
+        return self._tally.unfinished / max(self.lost_percent.n, 1)
 
     def best_runs(self, share: float = 0.05) -> BestRuns:
         """The best `share` of the games."""
         n = max(round(real_number("share", share, 0, 1) * self.n_games), 1)
         wins = min(n, self.n_wins)
-        progress = (wins + _sum_of_greatest(self.lost_progress, n - wins) / 100) / n if self.level.goals else math.nan
-        score = self.score.quantile((self.n_games - n + 1) / self.n_games)
-        return BestRuns(wins / n, _sum_of_greatest(self.moves_left, wins) / n, progress, score)
+        progress = (wins + _sum_of_greatest(self.lost_percent, n - wins) / 100) / n if self.level.goals else math.nan
+        moves_left, score = _sum_of_greatest(self.moves_left, wins) / n, _sum_of_greatest(self.score, n) / n
+        return BestRuns(wins / n, moves_left, progress, score)
 
     @property
     def goals(self) -> "pd.DataFrame":
@@ -248,7 +248,7 @@ class Results(Shown):
         return results_sheet.sheet(self)
 
     def _near_misses(self) -> int:
-        return int(self.lost_progress.counts[self.lost_progress.values >= NEAR_MISS_PERCENT].sum())
+        return int(self.lost_percent.counts[self.lost_percent.values >= NEAR_MISS_PERCENT].sum())
 
     def _limits(self) -> range:
         return range(self.level.moves if self._job.runs_python else 1, self.level.moves + self.extra_moves + 1)
@@ -288,6 +288,6 @@ def _attempts(win_rate: float) -> float:
     return 1 / win_rate if win_rate else math.inf
 
 
-def _sum_of_greatest(distribution: Distribution, n: int) -> int:
+def _sum_of_greatest(distribution: Distribution, n: int) -> float:
     taken = np.diff(np.minimum(distribution.counts[::-1].cumsum(), n), prepend=0)
-    return int(distribution.values[::-1] @ taken)
+    return float(distribution.values[::-1].astype(float) @ taken)

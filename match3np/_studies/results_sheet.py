@@ -47,8 +47,8 @@ def _win_facts(results: "Results") -> list[tuple[str, str]]:
         facts.append(("Moves left on a win", _typical(results.moves_left)))
     else:
         facts.append(("Attempts to win", f"no game was won, so {math.floor(low):,} or more"))
-    if results.lost_progress.n:
-        facts.append(("Goals done on a loss", _typical(results.lost_progress, "%")))
+    if results.lost_percent.n:
+        facts.append(("Goals done on a loss", _typical(results.lost_percent, "%")))
         facts.append(("Near misses", f"{percent(results.near_miss_rate)} of games were lost with 90% or more done"))
     best = results.best_runs()
     if best.win_rate == 1:
@@ -106,7 +106,7 @@ def _limit_table(results: "Results") -> Table:
 def summary(results: "Results") -> dict[str, Any]:
     """The keys are public."""
     run = ("seed", "rules_version", "n_games", "confidence", "precision", "extra_moves", "n_wins")
-    spreads = ("moves_used", "moves_left", "lost_progress", "score", "cascade_depth", "shuffles")
+    spreads = ("moves_used", "moves_left", "lost_percent", "score", "cascade_depth", "shuffles")
     return {
         "level": results.level.name,
         "moves": results.level.moves,

@@ -60,6 +60,8 @@ def simulate(
     if extra_moves and job.runs_python:
         raise ValueError(f"extra_moves needs a bot that ignores the move limit, and {job.bot} sees it. Sweep 'moves'")
     looks = plan_looks(n_games, precision, confidence)
+    if precision is not None and not job.level.goals:
+        warn(f"precision is of the win rate, but {level_title(job.level)!r} has no goals, so no game of it is won")
     with Runner(workers, client, progress) as runner:
         (results,) = play(runner, [Run(job, keep_games=flag("keep_games", keep_games))], looks)
     warn_of_endless([results])

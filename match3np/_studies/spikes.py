@@ -11,11 +11,14 @@ NEIGHBORS = 3  # on each side
 
 def find_spikes(intervals: Sequence[Interval]) -> list[bool]:
     """From the win rates' intervals in order: which levels surely take many more attempts than both sides do."""
-    lows = [low for low, _ in intervals]
-    return [
-        high * SPIKE_RATIO < _usual_rate(lows[max(index - NEIGHBORS, 0) : index], lows[index + 1 :][:NEIGHBORS])
-        for index, (_, high) in enumerate(intervals)
-    ]
+    lows, spikes = [low for low, _ in intervals], [False] * len(intervals)
+    for index, (_, high) in enumerate(intervals):
+        usual = _usual_rate(lows[max(index - NEIGHBORS, 0) : index], lows[index + 1 : index + 1 + NEIGHBORS])
+        if high * SPIKE_RATIO < usual:
+            # Hard levels in a row hide each other, so those next to a spike are held to its measure.
+            for near in range(max(index - 1, 0), min(index + 2, len(intervals))):
+                spikes[near] |= intervals[near][1] * SPIKE_RATIO < usual
+    return spikes
 
 
 def _usual_rate(before: list[float], after: list[float]) -> float:

@@ -3,7 +3,7 @@
 import itertools
 import json
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict
@@ -13,7 +13,7 @@ from match3np._basics.errors import LevelError
 from match3np._basics.files import AnyPath
 from match3np._basics.paths import as_path
 from match3np._basics.seeds import RULES_VERSION, Rng, as_seed
-from match3np._bots.bot import Bot, as_bot, bot_to_dict
+from match3np._bots.bot import Bot, as_bot, bot_to_dict, is_nameless
 from match3np._execution.job import Job
 from match3np._execution.journal import Journal
 from match3np._execution.run import Run
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 MAX_ROWS = 100_000
 TABLE_NAME = "table.parquet"
+_HOW_TO_NAME = "Give each policy a name of its own, with bots.policy(function, name=...)"
 
 
 class _Cell(NamedTuple):
@@ -76,6 +77,8 @@ def sweep(
     """
     grid = _as_grid(settings)
     bots = as_bots(bot)
+    if path is not None and any(map(is_nameless, bots)):
+        raise ValueError(f"a sweep with a path knows a policy by its name, and this one has none. {_HOW_TO_NAME}")
     cells = _cells(gather_levels(levels), grid, bots)
     looks = plan_looks(n_games, precision, confidence)
     seed, runner = as_seed(rng), Runner(workers, client, progress)
@@ -121,6 +124,9 @@ def as_bots(bot: BotLike | Iterable[BotLike]) -> list[Bot]:
     bots = [as_bot(each) for each in (bot if is_several else [bot])]  # type: ignore[union-attr]
     if not bots:
         raise ValueError("bot is an empty list, but at least one is needed")
+    for name, count in Counter(map(str, bots)).items():
+        if count > 1:
+            raise ValueError(f"{count} of the bots are called {name!r}. {_HOW_TO_NAME}")
     return bots
 
 

@@ -23,15 +23,16 @@ _FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@])")
 
 
 def write_table(table: "pd.DataFrame", path: str | AnyPath) -> None:
-    """Write a table, such as a sweep's, as `.parquet`, `.csv` or `.json`, without its index.
+    """Write a table, such as a sweep's, as `.parquet`, `.csv` or `.json`.
 
+    An index that is more than row numbers, as a pivot's is, becomes columns.
     In CSV, text that a spreadsheet would run as a formula gets an apostrophe in front.
     """
     import pandas as pd
 
     if not isinstance(table, pd.DataFrame):
         raise TypeError(f"table must be a DataFrame, not {type(table).__name__}")
-    kind = file_kind(path)
+    kind, table = file_kind(path), _in_plain_columns(table)
     if kind == "csv":
         _write_csv([list(table.columns), *(list(record.values()) for record in records(table))], path)
     elif kind == "json":
@@ -40,6 +41,21 @@ def write_table(table: "pd.DataFrame", path: str | AnyPath) -> None:
         mixed = [name for name in table if pd.api.types.infer_dtype(table[name]).startswith("mixed")]
         with replacing(path) as temporary:
             table.astype(dict.fromkeys(mixed, str)).to_parquet(temporary, index=False)
+
+
+def _in_plain_columns(table: "pd.DataFrame") -> "pd.DataFrame":
+    """The table with one line of headings, and nothing but row numbers in its index."""
+    index = table.index
+    is_numbering = index.nlevels == 1 and index.name is None and (index.dtype.kind in "iu" or index.empty)
+    if not is_numbering and not all(name in table.columns for name in index.names):
+        table = table.reset_index(allow_duplicates=True)
+    parts = (name if isinstance(name, tuple) else (name,) for name in table.columns)
+    table = table.set_axis(["_".join(str(part) for part in name if part != "") for name in parts], axis="columns")
+    if table.columns.has_duplicates:
+        raise ValueError(
+            f"the table has two columns named {table.columns[table.columns.duplicated()][0]!r}; rename one"
+        )
+    return table
 
 
 def write_summary(summary: dict[str, Any], path: str | AnyPath) -> None:

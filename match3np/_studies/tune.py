@@ -23,6 +23,7 @@ from match3np._level.settings import MAX_AMOUNT, MAX_MOVES, MAX_SCORE, MAX_WEIGH
 from match3np._level.supply import starting_count, supply
 from match3np._level.updating import update_level
 from match3np._studies.display import level_title
+from match3np._studies.intervals import half_width
 from match3np._studies.results import Results
 from match3np._studies.search import Dial, find_crossing
 from match3np._studies.settings import as_setting, with_settings
@@ -88,6 +89,8 @@ def tune(
     tuning = Tuning(results, setting, value, target, job.seed, was, dial, tolerance, trials.found, crossing)
     warn_of_endless([results])
     warn_if_imprecise(results._look, results.win_rate_ci())
+    if tuning.reached and (reach := half_width(results.win_rate_ci())) > max(2 * USUAL_TOLERANCE, tolerance):
+        warn(f"too few games to confirm the target: the win rate may be off by {100 * reach:.0f} points. Play more")
     if not tuning.reached:
         warn(tuning._verdict() + ("" if path is None else f". {path} was not written"))
     elif path is not None:

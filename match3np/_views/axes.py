@@ -14,6 +14,7 @@ Kind = TypeVar("Kind")
 PALETTE = ("#5b68e8", "#f08a24", "#1fa98a", "#d85fb4", "#38a5dc", "#a08a2c", "#9468d8", "#8a90a6")
 ALERT = "#e5405e"
 MUTED = "#8a90a6"
+_MOST_IN_INNER_LEGEND = 4  # more leave no free corner
 
 
 def axes(ax: "Axes | None", size: tuple[float, float] = (6.4, 3.6)) -> "Axes":
@@ -58,7 +59,10 @@ def in_whole_numbers(axis: Any) -> None:
 
 
 def legend_if_several(ax: "Axes", *, always: bool = False) -> None:
-    if len(ax.get_legend_handles_labels()[0]) > (0 if always else 1):
+    n_entries = len(ax.get_legend_handles_labels()[0])
+    if n_entries > _MOST_IN_INNER_LEGEND:
+        ax.legend(frameon=False, fontsize=9, loc="center left", bbox_to_anchor=(1.01, 0.5))
+    elif n_entries > (0 if always else 1):
         ax.legend(frameon=False, fontsize=9)
 
 

@@ -44,11 +44,11 @@ def level_page(results: Results, players: Sequence[Results]) -> Page:
 
 
 def _plots(results: Results) -> list[dict[str, str]]:
-    has_goals, has_losses = bool(results.level.goals), bool(results.level.goals and results.lost_progress.n)
+    has_goals, has_losses = bool(results.level.goals), bool(results.level.goals and results.lost_percent.n)
     # Each plot's heading, whether it has anything to show, and how it is drawn.
     plots: list[tuple[str, Any, Any]] = [
         ("Win rate at each move limit", has_goals, partial(win_rate, results)),
-        ("How near the losses came", has_losses, partial(distribution, results, "lost_progress")),
+        ("How near the losses came", has_losses, partial(distribution, results, "lost_percent")),
         ("Where the losses left work undone", results.unfinished_map.any(), partial(heat_map, results, "unfinished")),
         ("Where tiles are cleared", True, partial(heat_map, results, "cleared")),
         ("Moves to spare on a win", results.n_wins > 0, partial(distribution, results, "moves_left")),

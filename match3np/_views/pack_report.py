@@ -78,8 +78,7 @@ def _columns(table: "pd.DataFrame") -> list[dict[str, Any]]:
     ]
     keys = [key for key in varied(table) if key != "order"]
     shown: list[tuple[str, str, Callable[[Any], str]]] = [
-        ("order", "#", str),
-        ("level", "Level", str),
+        *([("order", "#", str), ("level", "Level", str)] if "order" in varied(table) or not keys else []),
         *((key, heading(key), str) for key in keys),
         ("win_rate", "Win rate", percent),
         ("win_rate_low", interval_name(confidence) if confidence else "Interval", str),

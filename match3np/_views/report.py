@@ -1,5 +1,6 @@
 """`write_report`: works out what it was given, plays what must be played, and writes the page."""
 
+import contextlib
 import os
 import sys
 from collections.abc import Iterable
@@ -18,6 +19,7 @@ from match3np._studies.sweep import as_bots, sweep
 from match3np._views.level_report import level_page
 from match3np._views.pack_report import pack_page
 from match3np._views.pages import PAGE_KINDS, Page
+from match3np._views.sweep_tables import checked_table
 
 MAIN_BOT = "human"
 OTHER_BOTS = ("random", "human:0.1", "human:0.9", "greedy")
@@ -38,7 +40,7 @@ def write_report(
     """Write one self-contained HTML file that tells how hard a level or a pack is.
 
     Args:
-        subject: Results, a file of saved results or a sweep's table, which are reported as they are. Or a level, a
+        subject: Results or a sweep's table, also as a Parquet file, which are reported as they are. Or a level, a
             folder or a list of levels, which are played first.
         path: The file to write.
         bot: Who plays. Of a list, a level's report is about the first and sets the others beside it. By default
@@ -54,7 +56,7 @@ def write_report(
 def report_page(subject: Any, **options: Any) -> Page:
     """The page that `write_report` writes. Options that were not given are None."""
     if isinstance(subject, str | os.PathLike) and is_results_file(subject):
-        subject = read_results(subject)
+        subject = _saved_study(subject)
     pandas = sys.modules.get("pandas")  # without it there can be no table
     if isinstance(subject, Results) or (pandas and isinstance(subject, pandas.DataFrame)):
         if given := [name for name, value in options.items() if value is not None]:
@@ -77,6 +79,18 @@ def is_results_file(path: AnyPath) -> bool:
         return file.suffix.lower() == ".parquet"
     with file.open("rb") as stream:
         return stream.read(4) == b"PAR1"
+
+
+def _saved_study(path: AnyPath) -> Any:
+    """The results or the sweep's table in a Parquet file."""
+    import pandas as pd
+
+    try:
+        return read_results(path)
+    except ValueError:
+        with contextlib.suppress(ValueError, OSError):
+            return checked_table(pd.read_parquet(path))
+        raise
 
 
 def _played_level(level: Level, *, bot: Any, n_games: int | None, rng: Rng, **running: Any) -> Page:

@@ -20,7 +20,7 @@ _DISTRIBUTIONS = {
     "score": ("Score", "games"),
     "moves_used": ("Moves used", "games"),
     "moves_left": ("Moves left", "wins"),
-    "lost_progress": ("Progress on the goals (%)", "losses"),
+    "lost_percent": ("Progress on the goals (%)", "losses"),
     "cascade_depth": ("Waves in a move", "moves"),
     "shuffles": ("Shuffles", "games"),
 }
@@ -61,7 +61,7 @@ def win_rate(results: Results, *, ax: "Axes | None" = None, label: str | None = 
 
 
 def distribution(results: Results, of: str = "score", *, ax: "Axes | None" = None, label: str | None = None) -> "Axes":
-    """A histogram of score, moves_used, moves_left (on wins), lost_progress, cascade_depth or shuffles.
+    """A histogram of score, moves_used, moves_left (on wins), lost_percent, cascade_depth or shuffles.
 
     If the values spread too far for a bar each, the last bar also holds the highest 0.1%.
     """
@@ -126,6 +126,8 @@ def heat_map(results: Results, of: str = "cleared", *, ax: "Axes | None" = None)
         text = f"{value:.{1 if top < 100 else 0}f}" if of == "cleared" else f"{value:.0%}" if value > 0.005 else "<1%"
         ink = "white" if value > 0.65 * top else None
         ax.text(col, row, text, ha="center", va="center", color=ink, fontsize=8 if max(rows, cols) <= 10 else 6)
+    if not values.any():
+        axes.say_empty(ax, "No jelly, blocker or\ningredient was left")
     ax.set(aspect="equal", xticks=range(cols), yticks=range(rows), xlabel=meaning, ylim=(rows - 0.5, -0.5))
     ax.set_title(_title(ax, results), loc="left", fontweight="bold", fontsize="medium")
     ax.spines[:].set_visible(False)

@@ -47,7 +47,7 @@ def test_an_error_is_one_line_and_status_2(capsys, arguments, phrase):
 
 @pytest.mark.filterwarnings("default")
 def test_a_warning_is_one_line(capsys):
-    done = run(capsys, "simulate", "classic", "--games", 10, "--precision", "0.1%")
+    done = run(capsys, "simulate", "diamond", "--games", 10, "--precision", "0.1%")
     assert (done.status, done.err.count("\n")) == (0, 1) and done.err.startswith("Warning: the limit of 10 games")
 
 

@@ -68,3 +68,10 @@ def test_calibrate_forecasts_the_levels_without_plays(capsys, tmp_path):
     assert printed == {**fit.summary(), "forecasts": fit.predict("levels/8.toml").to_dict("records")}
     assert run(capsys, "calibrate", "plays.csv", "levels", *FEW, "-o", "fit.csv").out.startswith(str(fit))
     assert pd.read_csv("fit.csv")["level"].tolist() == ["In 6", "In 10", "In 8"]
+
+
+def test_a_range_of_fractions_and_a_report_on_the_saved_sweep(capsys):
+    done = run(capsys, "sweep", "levels/8.toml", "--set", "colors.red=0.5:1.1:0.2", *FEW, "-o", "grid.parquet")
+    assert (done.status, pd.read_parquet("grid.parquet")["colors.red"].tolist()) == (0, [0.5, 0.7, 0.9, 1.1])
+    done = run(capsys, "report", "grid.parquet")
+    assert done.status == 0 and "(colors.red 0.5)" in done.out

@@ -71,5 +71,6 @@ def fish_targets(state):
 
 
 def unfinished_cells(state):
-    """For a heat map: the cells that hold something that an unmet goal still asks for."""
-    return {cell for name in unmet(state) for cell in cells_with(state, name)}
+    """For a heat map: the cells that hold jelly, a blocker or an ingredient that an unmet goal still asks for."""
+    to_remove = {"jelly", "locks", "crates", "chocolate", "swirls", "ingredients"}
+    return {cell for name in to_remove.intersection(unmet(state)) for cell in cells_with(state, name)}

@@ -86,3 +86,14 @@ def test_damaged_files_load_or_get_a_clear_error(tmp_path):
             loaded += 1
             assert totals and all(0 <= plays.wins <= plays.attempts > 0 for plays in totals.values()), data
     assert loaded > 100
+
+
+def test_an_attempt_s_number_is_not_taken_for_a_count(tmp_path):
+    with pytest.raises(ValueError, match="'Attempt' could count attempts, or number them"):
+        read(tmp_path, b"player,level,Attempt,win\na,1,1,0\na,1,2,0\na,1,3,1")
+    assert read(tmp_path, b"level,attempt,attempts,win\n1,1,1,0\n1,2,1,0\n1,3,1,1") == {"1": (3, 1)}
+
+
+def test_a_level_s_subtotal_counts_only_in_place_of_its_rows(tmp_path):
+    data = b"level,day,attempts,wins\n1,Mon,600,400\n1,Tue,400,300\n1,Total,1000,700\n2,Total,50,5"
+    assert read(tmp_path, data) == {"1": (1000, 700), "2": (50, 5)}

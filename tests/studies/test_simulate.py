@@ -34,7 +34,7 @@ def test_every_figure_agrees_with_the_rows(results):
     assert results.cascade_depth.mean == games["n_waves"].sum() / games["moves_used"].sum()
     assert results.cascade_depth.quantile(1) == games["longest_cascade"].max()
     assert results.cleared_map.sum() == pytest.approx(games["n_cleared"].mean())
-    assert results.lost_progress.mean == pytest.approx(100 * lost["progress"].mean() - 0.5, abs=0.5)
+    assert results.lost_percent.mean == pytest.approx(100 * lost["progress"].mean() - 0.5, abs=0.5)
     spreads = [results.score, results.moves_used, results.shuffles, results.moves_left]
     columns = [games["score"], games["moves_used"], games["n_shuffles"], 10 - won["moves_used"]]
     for spread, column in zip(spreads, columns, strict=True):
@@ -55,7 +55,7 @@ def test_best_runs_are_the_quickest_wins_and_then_the_nearest_losses(results, sh
     assert found.win_rate == best["won"].mean()
     assert found.moves_left == pytest.approx((10 - best["moves_used"])[best["won"]].sum() / n)
     assert found.progress == pytest.approx(best["progress"].mean(), abs=0.01)
-    assert found.score == games["score"].nlargest(n).min()
+    assert found.score == pytest.approx(games["score"].nlargest(n).mean())
 
 
 def test_one_run_gives_the_win_rate_at_every_move_limit(results):
@@ -220,3 +220,13 @@ def test_the_bar_goes_to_stderr_only_when_wanted(monkeypatch, capsys):
 def test_bad_arguments_are_named(arguments, kind, phrase):
     with pytest.raises(kind, match=phrase):
         m3.simulate(SMALL, **arguments)
+
+
+def test_precision_draws_a_warning_without_goals():
+    with pytest.warns(m3.Match3Warning, match="precision is of the win rate"):
+        m3.simulate("classic", precision=0.05, rng=0)
+
+
+def test_stray_tiles_of_a_goal_s_color_are_not_unfinished_work():
+    level = m3.Level(board="? ? ? ? / ? ? ? ? / ? ? ? ? / X5 ? ? ?", moves=1, goals={"red": 99, "crates": "all"})
+    assert m3.simulate(level, n_games=20, rng=0).unfinished_map.tolist() == [[0] * 4] * 3 + [[1, 0, 0, 0]]

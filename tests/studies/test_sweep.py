@@ -36,6 +36,7 @@ def test_a_folder_comes_in_natural_order_with_its_spike_marked(tmp_path):
     [
         ([0.9, 0.7, 0.5, 0.35, 0.25, 0.18], 0.005, []),
         ([0.8, 0.8, 0.3, 0.3, 0.8, 0.8], 0.005, [2, 3]),
+        ([0.8, 0.8, 0.8, 0.1, 0.1, 0.1, 0.8, 0.8, 0.8], 0.005, [3, 4, 5]),
         ([0.8, 0.8, 0.3, 0.8, 0.8], 0.2, []),
         ([0.9, 0.9, 0.9, 0.4, 0.4, 0.4], 0.005, []),
         ([0.1, 0.8, 0.8, 0.8, 0.1], 0.005, [0, 4]),
@@ -75,3 +76,13 @@ def test_settings_are_named_as_in_a_level_file(values, keys):
 def test_a_bad_grid_is_refused_before_any_game(settings, phrase):
     with pytest.raises(ValueError, match=phrase):
         m3.sweep(SMALL, settings, n_games=10**12)
+
+
+def test_policies_must_be_told_apart_by_name(tmp_path):
+    first, last = (lambda _, masks: masks.argmax(axis=1)), (lambda _, masks: masks.cumsum(axis=1).argmax(axis=1))
+    with pytest.raises(ValueError, match="2 of the bots are called 'policy'"):
+        m3.sweep(SMALL, bot=[first, last], n_games=5)
+    with pytest.raises(ValueError, match="this one has none"):
+        m3.sweep(SMALL, bot=first, n_games=5, path=tmp_path)
+    table = m3.sweep(SMALL, bot=m3.bots.policy(first, name="first"), n_games=5, path=tmp_path)
+    assert table["bot"].tolist() == ["first"]

@@ -78,3 +78,8 @@ def test_a_target_out_of_reach_is_told_and_nothing_is_written(tmp_path, level, a
 def test_bad_arguments_are_refused_before_any_game(arguments, phrase):
     with pytest.raises(ValueError, match=phrase):
         m3.tune(**{"level": LONG, "target": 0.4, "n_games": 10**12, **arguments})
+
+
+def test_too_few_games_confirm_nothing():
+    with pytest.warns(m3.Match3Warning, match="too few games to confirm"):
+        m3.tune(SMALL, 0.4, n_games=5, rng=0)

@@ -53,7 +53,7 @@ def test_without_ax_a_plot_gets_a_figure(results):
     plt.close("all")
 
 
-@pytest.mark.parametrize("of", ["score", "moves_used", "moves_left", "lost_progress", "cascade_depth", "shuffles"])
+@pytest.mark.parametrize("of", ["score", "moves_used", "moves_left", "lost_percent", "cascade_depth", "shuffles"])
 def test_a_distribution_holds_every_observation(results, ax, of):
     bars, counted = m3.plot.distribution(results, of, ax=ax).containers[0], getattr(results, of)
     assert sum(bar.get_height() for bar in bars) == pytest.approx(1)
@@ -110,7 +110,7 @@ def test_every_plot_takes_any_run_and_any_name(goals):
     places = iter(figure.subplots(2, 4).flat)
     m3.plot.win_rate(comparison.baseline, ax=next(places))
     m3.plot.distribution(comparison.baseline, "moves_left", ax=next(places))
-    m3.plot.distribution(comparison.baseline, "lost_progress", ax=next(places))
+    m3.plot.distribution(comparison.baseline, "lost_percent", ax=next(places))
     m3.plot.heat_map(comparison.baseline, "unfinished", ax=next(places))
     m3.plot.comparison(comparison, ax=next(places))
     m3.plot.sweep(table, ax=next(places))

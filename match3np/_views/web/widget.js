@@ -30,7 +30,7 @@ class Hand {
     // The kernel ignores a request about a board that has since changed.
     this.model.send({ action, cells, revision: this.player.film.revision });
     clearTimeout(this.waiting);
-    this.waiting = setTimeout(() => this.player.say("Waiting for the kernel. Is it busy, or gone?"), 2000);
+    this.waiting = setTimeout(() => this.player.say("Waiting for the kernel. It may be compiling, busy, or gone."), 2000);
   }
 
   press(event) {
