@@ -127,7 +127,7 @@ def heat_map(results: Results, of: str = "cleared", *, ax: "Axes | None" = None)
         ink = "white" if value > 0.65 * top else None
         ax.text(col, row, text, ha="center", va="center", color=ink, fontsize=8 if max(rows, cols) <= 10 else 6)
     if not values.any():
-        axes.say_empty(ax, "No jelly, blocker or\ningredient was left")
+        axes.say_empty(ax, "No goal left\nwork in a cell")
     ax.set(aspect="equal", xticks=range(cols), yticks=range(rows), xlabel=meaning, ylim=(rows - 0.5, -0.5))
     ax.set_title(_title(ax, results), loc="left", fontweight="bold", fontsize="medium")
     ax.spines[:].set_visible(False)

@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -76,7 +77,7 @@ def test_check_goes_through_a_whole_folder(run, saved):
     bad, good, bundled = json.loads(output)["levels"]
     assert status == 2
     assert (bad["status"], bad["findings"][0]["line"], bad["findings"][0]["key"]) == ("invalid", 1, "moves")
-    assert good == {"level": "levels/10.toml", "name": "10", "status": "ok", "findings": []}
+    assert good == {"level": str(Path("levels/10.toml")), "name": "10", "status": "ok", "findings": []}
     assert bundled["status"] == "ok"
 
 
