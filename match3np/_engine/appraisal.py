@@ -6,7 +6,7 @@ import numpy as np
 
 from match3np._basics.cells import MAX_COLORS
 from match3np._basics.jit import inline, subroutine
-from match3np._basics.streams import BOT, N_STREAMS, RULES, advance, below, mix64, stream_key
+from match3np._basics.streams import BOT, GOLDEN, N_STREAMS, RULES, advance, below, mix64, stream_key
 from match3np._engine import features, goals
 from match3np._engine.bits import any_set, lowest_bit, neighbors, nothing, row_bits, rows
 from match3np._engine.blockers import breakable
@@ -47,14 +47,14 @@ class Taste(Struct):
 taste_in = viewer(Taste)
 
 
-class _Noticed(Struct):
-    """The moves that a player has noticed. Listing them before any is weighed spares the processor a guess each."""
+class _Moves(Struct):
+    """A turn's moves. Listing them before any is weighed spares the processor a guess for each."""
 
     codes: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]
-    lucks: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]
+    noticed: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]  # places in `codes`
 
 
-_new_noticed = on_stack(_Noticed)
+_new_moves = on_stack(_Moves)
 
 
 class Outlook(NamedTuple):
@@ -153,28 +153,38 @@ def worth_of(state: State, fantasy: State, rules: Rules, taste: Taste, outlook: 
 
 
 @inline
+def _luck_of(key: np.uint64, n: int) -> Any:
+    """48 random bits for the n-th move."""
+    return np.int64(mix64(key + np.uint64(n + 1) * GOLDEN) >> np.uint64(16))
+
+
+@inline
+def _notice(moves: _Moves, n_moves: int, taste: Taste, key: np.uint64) -> int:
+    """Gives the number of moves that the player notices. One, drawn at random, is always among them."""
+    obvious, n_noticed = below(key, n_moves), 0
+    for n in range(n_moves):
+        moves.noticed[n_noticed] = n
+        n_noticed += (_luck_of(key, n) & (CERTAIN - 1) < taste.attention) | (n == obvious)
+    return n_noticed
+
+
+@inline
 def best_move(state: State, fantasy: State, rules: Rules, taste: Taste) -> Swap:
-    """The best of the moves that the player notices. One, drawn at random, is always noticed."""
+    """The best of the moves that the player notices."""
     key = next_bot_key(state)
     outlook, candidates = outlook_of(state, rules, taste, key), state.legal
     if taste.skips_dull_moves and not uses(rules, features.CHAIN):
         candidates, of_interest = fantasy.legal, outlook.needed_cells | outlook.blockers | neighbors(outlook.breakable)
         shortlist(candidates, state, rules, of_interest, outlook.needed_tiles, key)
-    noticed = _new_noticed()
-    n_moves = list_codes(candidates, noticed.codes)
-    obvious, n_noticed, move_key = below(key, n_moves), 0, key
-    for n in range(n_moves):
-        move_key = advance(move_key)
-        luck: Any = np.int64(mix64(move_key) >> np.uint64(16))
-        noticed.codes[n_noticed], noticed.lucks[n_noticed] = noticed.codes[n], luck
-        n_noticed += (luck & (CERTAIN - 1) < taste.attention) | (n == obvious)
-    best, best_worth = 0, -(1 << 62)
-    for n in range(n_noticed):
-        swap, luck = swap_for_code(noticed.codes[n], rules), noticed.lucks[n]
+    moves, overlooks = _new_moves(), taste.attention < CERTAIN
+    n_moves, best, best_worth = list_codes(candidates, moves.codes), 0, -(1 << 62)
+    for place in range(_notice(moves, n_moves, taste, key) if overlooks else n_moves):
+        n = moves.noticed[place] if overlooks else place
+        swap, luck = swap_for_code(moves.codes[n], rules), _luck_of(key, n)
         worth = worth_of(state, fantasy, rules, taste, outlook, swap)
         if taste.open_move != 0:
             worth += taste.open_move * _foresee_open_moves(fantasy, state, rules, swap, key)
         # The luck in the low bits settles ties.
         worth = (worth << 16) + (luck >> 32) + taste.noise * (luck >> 16 & (CERTAIN - 1))
         best, best_worth = best + (n - best) * (worth > best_worth), max(worth, best_worth)
-    return swap_for_code(noticed.codes[best], rules)
+    return swap_for_code(moves.codes[best], rules)
