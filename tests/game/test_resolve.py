@@ -19,6 +19,14 @@ def test_bitboards_and_array_functions_give_the_same_boards(shape, lowest, refil
             np.testing.assert_array_equal(getattr(done, field), expected, err_msg=field)
 
 
+def test_a_stretch_of_gaps_of_every_length_and_height_is_closed():
+    stretches = [(top, end) for end in range(17) for top in range(end)]
+    boards = m3.random_boards(len(stretches), (16, 16), 8, rng=0)
+    for number, (top, end) in enumerate(stretches):
+        boards[number, top:end, number % 16] = 0
+    np.testing.assert_array_equal(m3.resolve(boards, 8, rng=9).boards, cascade(boards, 8, True, False, seed_root(9))[0])
+
+
 def test_threads_and_shapes_change_nothing():
     boards = np.random.default_rng(0).integers(1, 6, (3, 3001, 5, 3), dtype=np.int8)
     kept = boards.copy()
