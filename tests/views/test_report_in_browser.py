@@ -6,6 +6,16 @@ import match3np as m3
 from match3np._basics.text import cell_tokens
 from tests.views.samples import AWKWARD_NAME, EVERYTHING, SMALL
 
+# A fall may be over before anyone looks, and the report's security policy forbids polling with a script.
+MARK_A_FALL = """() => {
+    delete document.body.dataset.fell;
+    const animate = Element.prototype.animate;
+    Element.prototype.animate = function (frames, timing) {
+        if (JSON.stringify(frames).includes("translateY")) document.body.dataset.fell = "yes";
+        return animate.call(this, frames, timing);
+    };
+}"""
+
 
 @contextlib.contextmanager
 def opened(browser, path):
@@ -40,10 +50,9 @@ def test_a_replay_steps_and_plays_to_its_end(browser, tmp_path):
         player.get_by_title("Step forward").click()
         assert_draws(player, turn.waves[0].before)
         assert player.locator(".m3-marks > *").count() == turn.waves[0].hit.sum()
+        page.evaluate(MARK_A_FALL)
         player.get_by_title("Step forward").click()
-        page.wait_for_function(
-            "() => document.getAnimations().some(a => a.effect.getKeyframes()[0].transform.includes('translateY'))"
-        )
+        page.wait_for_selector("body[data-fell]")
         assert_draws(player, turn.waves[0].after)
         player.get_by_title("Speed").dblclick()
         player.get_by_title("Play", exact=True).click()
