@@ -12,6 +12,8 @@ from match3np._level.layout import Cell, Layout
 Ways = dict[Cell, list[Cell]]
 """For each cell that is neither a hole nor a stone, the cells that a piece can go to from there."""
 
+SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
+
 
 def cells_of(plane: NDArray[np.generic]) -> list[Cell]:
     """The cells that are set, in reading order."""
@@ -35,9 +37,8 @@ def ways_down(layout: Layout) -> Ways:
 
 def with_swaps(ways: Ways) -> Ways:
     """Those ways, and swaps in all four directions."""
-    sides = ((0, 1), (1, 0), (0, -1), (-1, 0))
     return {
-        (row, col): targets + [cell for down, right in sides if (cell := (row + down, col + right)) in ways]
+        (row, col): targets + [cell for down, right in SIDES if (cell := (row + down, col + right)) in ways]
         for (row, col), targets in ways.items()
     }
 

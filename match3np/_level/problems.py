@@ -2,26 +2,23 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from match3np._basics.cells import COLOR_NAMES, Blocker
 from match3np._level.faults import Finding
-from match3np._level.flow import Ways, cells_of, distances, distances_to, ways_down
+from match3np._level.flow import SIDES, Ways, cells_of, distances, distances_to, ways_down
 from match3np._level.layout import Cell, Layout
 from match3np._level.refusals import unreachable
 from match3np._level.supply import (
     allowed_specials,
     droppers,
     most_points,
+    starting_amounts,
     starting_count,
     supply,
     trapped_ingredients,
-    working_spawners,
 )
 
 _LINES = (((0, 0), (0, 1), (0, 2)), ((0, 0), (1, 0), (2, 0)))
 _SQUARE = ((0, 0), (0, 1), (1, 0), (1, 1))
-_SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 _MOST_LISTED = 8
 
 
@@ -83,16 +80,17 @@ def _untouchable_things(layout: Layout, ways: Ways) -> Iterator[Finding]:
     start = layout.start
     if allowed_specials(layout) or layout.switches.chain:
         return
-    occupied = cells_of(layout.dealt | (start.board > 0) | ~np.isin(start.blockers, (Blocker.NONE, Blocker.STONE)))
-    fillable = distances(ways, occupied + [spawner.cell for spawner in working_spawners(layout)])
+    occupied = cells_of(layout.dealt | (start.board > 0) | (start.blockers != Blocker.NONE))
+    fillable = distances(ways, occupied + [spawner.cell for spawner in layout.spawners])
     under_run = set(_cells_in_matches(dict.fromkeys(fillable, 1), square=False))
-    beside_run = {(row + down, col + right) for row, col in under_run for down, right in _SIDES}
-    for name, amounts, within_reach, where in (
-        ("jelly", start.jelly, under_run, "on"),
-        ("locks", start.locks, under_run, "on"),
-        ("crates", start.blockers == Blocker.CRATE, beside_run, "next to"),
-        ("chocolate", start.blockers == Blocker.CHOCOLATE, beside_run, "next to"),
+    beside_run = {(row + down, col + right) for row, col in under_run for down, right in SIDES}
+    for name, within_reach, where in (
+        ("jelly", under_run, "on"),
+        ("locks", under_run, "on"),
+        ("crates", beside_run, "next to"),
+        ("chocolate", beside_run, "next to"),
     ):
+        amounts = starting_amounts(layout, name)
         stuck = [cell for cell in cells_of(amounts) if cell not in within_reach]
         if not stuck:
             continue

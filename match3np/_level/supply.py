@@ -1,8 +1,10 @@
 """How much a level can give toward each goal, at the very most."""
 
 from math import inf
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from match3np._basics.cells import COLOR_NAMES, Blocker
 from match3np._level.flow import cells_of, distances_to, ways_down, with_swaps
@@ -33,12 +35,17 @@ def droppers(layout: Layout, drop: str) -> list[Spawner]:
     return [spawner for spawner in working_spawners(layout) if spawner.chances[kind] and spawner.caps[kind] != 0]
 
 
-def starting_count(layout: Layout, name: str) -> int:
-    """How many the board starts with, of a thing that a goal can ask all of."""
+def starting_amounts(layout: Layout, name: str) -> NDArray[Any]:
+    """How many each cell starts with, of a thing that a goal can ask all of."""
     start = layout.start
     if name in _BLOCKER_OF:
-        return int(np.count_nonzero(start.blockers == _BLOCKER_OF[name]))
-    return int((start.jelly if name == "jelly" else start.locks).sum())
+        return start.blockers == _BLOCKER_OF[name]
+    return start.jelly if name == "jelly" else start.locks
+
+
+def starting_count(layout: Layout, name: str) -> int:
+    """The same for the whole board."""
+    return int(starting_amounts(layout, name).sum())
 
 
 def supply(layout: Layout, name: str) -> float:

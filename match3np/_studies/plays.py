@@ -76,10 +76,14 @@ def _split(lines: Iterable[str], separator: str, first: int, path: str, *, stric
         raise ValueError(f"{path}, line {start}: {error}; look for a stray quotation mark") from None
 
 
+def _as_one_word(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
 def _meaning(heading: str) -> str | None:
     if "%" in heading:  # "Win %" is a rate, however whole its numbers are
         return None
-    word = re.sub(r"[\W_]", "", heading.casefold())
+    word = _as_one_word(heading)
     counted = _COUNT_WORDS.sub("", word)
     spellings = {word, counted, counted.removeprefix("level")}
     return next((column for column, names in HEADINGS.items() if spellings & set(names)), None)
@@ -97,7 +101,7 @@ def _find_columns(header: Row, name: str) -> list[int]:
         if len(found) > 1:
             twins = " and ".join(repr(headings[index]) for index in found)
             raise ValueError(f"{name}, {place}: both {twins} could be the {column}. Rename or remove one")
-        if re.sub(r"[\W_]", "", headings[found[0]].casefold()).removeprefix("level") == "attempt":
+        if _as_one_word(headings[found[0]]).removeprefix("level") == "attempt":
             raise ValueError(
                 f"{name}, {place}: {headings[found[0]]!r} could count attempts, or number them. If it counts them, "
                 "name it attempts. If each row is one attempt, add a column attempts that holds 1"
