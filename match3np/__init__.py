@@ -3,32 +3,33 @@
 import importlib as _importlib
 
 from match3np import bots, plot
-from match3np._basics.cells import Blocker, Special
-from match3np._basics.errors import IllegalMoveError, LevelError, Match3Warning
-from match3np._basics.position import Position
+from match3np._batch.resolve import resolve
+from match3np._core.cells import Blocker, Special
+from match3np._core.errors import IllegalMoveError, LevelError, Match3Warning
 from match3np._execution.distribution import Distribution
+from match3np._formats.examples import example_level, example_levels
+from match3np._formats.files import read_level, write_level
+from match3np._game.game import Game
+from match3np._game.records import Turn, Wave
 from match3np._grid.dealing import random_boards, shuffle
 from match3np._grid.falling import apply_gravity, clear, refill
 from match3np._grid.matches import find_matches
 from match3np._grid.moves import has_move, legal_move_mask, swap
-from match3np._grid.text import format_board, parse_board
-from match3np._level.examples import example_level, example_levels
-from match3np._level.files import read_level, write_level
+from match3np._grid.notation import format_board, parse_board
 from match3np._level.level import Level
-from match3np._play.game import Game
-from match3np._play.records import Move, Turn, Wave
-from match3np._play.resolve import resolve
-from match3np._studies.calibrate import Calibration, calibrate
+from match3np._level.position import Position
+from match3np._packing.actions import Move
+from match3np._results.results import Results, read_results
+from match3np._results.tables import write_table
+from match3np._studies.calibration.calibrate import Calibration, calibrate
 from match3np._studies.compare import Comparison, compare
-from match3np._studies.results import Results, read_results
 from match3np._studies.simulate import simulate
 from match3np._studies.sweep import sweep
-from match3np._studies.tables import write_table
-from match3np._studies.tune import tune
-from match3np._studies.tuning import Tuning
+from match3np._studies.tuning.result import Tuning
+from match3np._studies.tuning.tune import tune
 from match3np._views.drawing import draw
-from match3np._views.playing import widget
-from match3np._views.report import write_report
+from match3np._views.report.writing import write_report
+from match3np._views.widget.opening import widget
 
 __version__ = "0.1.0"
 

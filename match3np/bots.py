@@ -1,6 +1,6 @@
 """Models of players, and the means to write your own. See docs/bots.md."""
 
+from match3np._batch.observing import PLANE_NAMES
 from match3np._bots.bot import Bot, greedy, human, lookahead, policy, random
-from match3np._play.observing import PLANE_NAMES
 
 __all__ = ["PLANE_NAMES", "Bot", "greedy", "human", "lookahead", "policy", "random"]

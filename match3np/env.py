@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from match3np._basics.arguments import require_extra, whole_number
-from match3np._basics.files import AnyPath
-from match3np._basics.seeds import as_seed
+from match3np._batch.observing import PLANE_NAMES
+from match3np._core.arguments import require_extra, whole_number
+from match3np._core.files import AnyPath
+from match3np._env.episodes import Arrays, Episodes, Flags
+from match3np._env.frames import RENDER_MODES, Frame, check_render_mode, frames
+from match3np._formats.lookup import as_level
+from match3np._game.game import Game
+from match3np._game.records import Move
 from match3np._grid.boards import as_integers
-from match3np._level.finding import as_level
 from match3np._level.level import Level
-from match3np._play.actions import STEPS, action_of, move_of
-from match3np._play.game import Game
-from match3np._play.observing import PLANE_NAMES
-from match3np._play.records import Move
-from match3np._views.env_episodes import Arrays, Episodes, Flags
-from match3np._views.env_frames import RENDER_MODES, Frame, check_render_mode, frames
+from match3np._packing.actions import STEPS, action_of, move_of
+from match3np._random.seeds import as_seed
 
 try:
     import gymnasium

@@ -31,7 +31,7 @@ def against_oracle(keys, seed):
 def engine_alone(keys, seed):
     import match3np as m3
     from match3np._bots.bot import as_bot
-    from match3np._bots.playing import audit_chunk
+    from match3np._bots.chunks import audit_chunk
     from tests.rules.side_by_side import how_to_repeat
 
     level, n_moves = m3.Level(**keys), 0

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from match3np._basics.arguments import nearest, real_number, whole_number
-from match3np._play.packing import Memory
-from match3np._play.tastes import pack_taste
+from match3np._bots.weights import pack_taste
+from match3np._core.arguments import nearest, real_number, whole_number
+from match3np._packing.packing import Memory
 
 MAX_WEIGHT = 100
 MIN_BUDGET, MAX_BUDGET = 48, 1_000_000

@@ -5,14 +5,14 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.cells import MAX_SIDE
-from match3np._basics.jit import inline
-from match3np._engine.bits import nothing, rows, up_by
-from match3np._engine.rows import in_column
+from match3np._bitboard.byte_rows import in_column
+from match3np._bitboard.operations import nothing, rows, up_by
+from match3np._core.cells import MAX_SIDE
 from match3np._engine.state import MAX_CELLS
-from match3np._engine.structs import Row, Struct, viewer
-from match3np._engine.vectors import Bitboard, rarely
-from match3np._play.packing import Memory
+from match3np._jit.decorators import inline
+from match3np._jit.structs import Row, Struct, viewer
+from match3np._jit.vectors import Bitboard, rarely
+from match3np._packing.packing import Memory
 
 _NIBBLE_MAX = 15
 _LOG_LENGTH = 17 * _NIBBLE_MAX  # the most that a byte can count

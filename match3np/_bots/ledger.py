@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.cells import MAX_WAVES
-from match3np._basics.jit import inline
+from match3np._bitboard.operations import nothing
 from match3np._bots.heat import Heat, add_heat, heat_counts, heat_in
+from match3np._core.cells import MAX_WAVES
 from match3np._engine import goals
-from match3np._engine.bits import nothing
 from match3np._engine.state import WON, Rules, State
+from match3np._jit.decorators import inline
 from match3np._level.level import Level
-from match3np._play.packing import Memory, goal_codes
+from match3np._packing.packing import Memory, goal_codes
 
 CLEARED, UNFINISHED = range(2)
 

@@ -6,23 +6,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.jit import inline, kernel
-from match3np._basics.streams import BOT
+from match3np._bots.appraisal import Taste, best_move, taste_in
 from match3np._bots.heat import add_heat, heat_in
 from match3np._bots.ledger import CLEARED, Ledger, note_end, note_move
-from match3np._bots.search import Mind, mind_in, searched_move
+from match3np._bots.lookahead import Mind, mind_in, searched_move
 from match3np._engine import features
-from match3np._engine.appraisal import Taste, best_move, taste_in
 from match3np._engine.audit import INVARIANTS, broken_invariant
 from match3np._engine.chance import roll
 from match3np._engine.moves import Swap, count_moves, nth_move
 from match3np._engine.state import LIVE, OUT_OF_MOVES, WON, Rules, State, rules_in, uses, within
-from match3np._engine.structs import Struct, copy_into, is_raised, on_stack
 from match3np._engine.turn import begin_move, judge_move, prepare_move, start_game
-from match3np._engine.vectors import rarely
 from match3np._engine.wave import play_sighted_wave, sight_wave
-from match3np._play.actions import action_for_swap
-from match3np._play.packing import Memory
+from match3np._jit.decorators import inline, kernel
+from match3np._jit.structs import Struct, copy_into, is_raised, on_stack
+from match3np._jit.vectors import rarely
+from match3np._packing.actions import action_for_swap
+from match3np._packing.packing import Memory
+from match3np._random.streams import BOT
 
 # A status of 0 or more is N_INVARIANTS times a game's place in the chunk, plus the place of an invariant that it broke.
 DONE, STOPPED, UNDEALABLE = -1, -2, -3

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.errors import IllegalMoveError
-from match3np._basics.jit import kernel
+from match3np._batch.batch import Batch
+from match3np._batch.stepping import WAVES_PER_CALL
 from match3np._bots.heat import add_heat, heat_in
 from match3np._bots.ledger import CLEARED, Chunk, Ledger, close_ledger, new_ledger, note_end, note_move
+from match3np._core.errors import IllegalMoveError
 from match3np._engine import features
 from match3np._engine.state import LIVE, rules_in, state_in, within
 from match3np._engine.turn import begin_move, end_move
 from match3np._engine.wave import play_wave
+from match3np._jit.decorators import kernel
 from match3np._level.level import Level
-from match3np._play.actions import move_of, swap_for_action
-from match3np._play.batch import Batch
-from match3np._play.packing import Memory
-from match3np._play.stepping import WAVES_PER_CALL
+from match3np._packing.actions import move_of, swap_for_action
+from match3np._packing.packing import Memory
 
 
 @kernel

@@ -12,9 +12,9 @@ from typing import NoReturn
 import click
 
 from match3np import __version__
-from match3np._basics.arguments import nearest
-from match3np._basics.text import printable
 from match3np._cli.compiling import interruptible_compiles
+from match3np._core.arguments import nearest
+from match3np._render.terminal import printable
 
 # In the order that the help lists them. Each is `command` in the module of its name.
 COMMANDS = (

@@ -9,10 +9,10 @@ from typing import Any
 import click
 import numba
 
-from match3np._basics.arguments import real_number, worker_count
 from match3np._cli.bench_levels import BLOCKED_9X9, CLASSIC_6X6, CLASSIC_9X9, SAGA_9X9
 from match3np._cli.options import json_option, workers_option
 from match3np._cli.output import print_json
+from match3np._core.arguments import real_number, worker_count
 from match3np._level.level import Level
 from match3np._studies.simulate import simulate
 

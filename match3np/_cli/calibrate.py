@@ -9,10 +9,10 @@ from match3np._cli import options
 from match3np._cli.output import check_output, printing
 from match3np._cli.scheduler import run_study
 from match3np._execution.runner import Runner
-from match3np._studies.calibrate import Calibration, calibrate
-from match3np._studies.display import rate_cells, table_text
+from match3np._results.sheet import rate_cells, table_text
+from match3np._results.tables import FILE_KINDS, frame, records, write_table
+from match3np._studies.calibration.calibrate import Calibration, calibrate
 from match3np._studies.level_sets import Entry, gather_levels
-from match3np._studies.tables import FILE_KINDS, frame, records, write_table
 
 
 @click.command("calibrate", short_help="Fit the human bot to real play, and forecast new levels.")

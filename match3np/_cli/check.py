@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 
 import click
 
-from match3np._basics.errors import LevelError
-from match3np._basics.text import printable
 from match3np._bots.bot import as_bot
 from match3np._cli import FAILED, options
 from match3np._cli.dealing import dealing_problems
 from match3np._cli.output import print_json
 from match3np._cli.scheduler import cluster
-from match3np._level.faults import Finding, Refusal
-from match3np._level.files import load
-from match3np._level.finding import find_path, level_files
+from match3np._core.errors import LevelError
+from match3np._formats.files import load
+from match3np._formats.lookup import find_path, level_files
+from match3np._formats.native.places import located
+from match3np._level.checks.diagnostic import Finding, Refusal
+from match3np._level.checks.warnings import lesser_problems
 from match3np._level.level import Level
-from match3np._level.places import located
-from match3np._level.problems import lesser_problems
+from match3np._render.terminal import printable
 from match3np._studies.simulate import simulate
 
 OUTSIDE_BAND = 1

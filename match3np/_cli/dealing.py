@@ -1,9 +1,9 @@
 """Whether a level can be dealt, which only dealing it shows."""
 
-from match3np._basics.errors import LevelError
-from match3np._level.faults import Finding
+from match3np._core.errors import LevelError
+from match3np._game.game import Game
+from match3np._level.checks.diagnostic import Finding
 from match3np._level.level import Level
-from match3np._play.game import Game
 
 _TRIAL_DEALS = 5
 

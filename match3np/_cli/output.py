@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from match3np._basics.paths import require_writable
-from match3np._level.finding import looks_like_level
+from match3np._core.paths import require_writable
+from match3np._formats.lookup import looks_like_level
 
 
 def check_output(output: Path | None, kinds: Sequence[str], *inputs: str | Path | None) -> None:

@@ -5,19 +5,19 @@ from pathlib import Path
 
 import click
 
-from match3np._basics.seeds import as_seed
-from match3np._basics.text import wants_color
 from match3np._bots.bot import Bot, as_bot
-from match3np._bots.playing import replay_game
 from match3np._cli.options import FROM_ZERO, bot_option, output_option, seed_option
 from match3np._cli.output import check_output
-from match3np._level.examples import DEFAULT_EXAMPLE
-from match3np._level.finding import as_level
-from match3np._play.game import Game
-from match3np._studies.results import read_results
+from match3np._formats.examples import DEFAULT_EXAMPLE
+from match3np._formats.lookup import as_level
+from match3np._game.game import Game
+from match3np._game.replay import replay_game
+from match3np._random.seeds import as_seed
+from match3np._render.terminal import wants_color
+from match3np._results.results import read_results
 from match3np._views.narration import about_game
-from match3np._views.pages import PAGE_KINDS, replay_page
-from match3np._views.report import is_results_file
+from match3np._views.report.pages import PAGE_KINDS, replay_page
+from match3np._views.report.writing import is_results_file
 from match3np._views.transcript import transcript
 
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from match3np._basics.text import printable
 from match3np._cli import options
 from match3np._cli.output import check_output
 from match3np._cli.scheduler import run_study
-from match3np._level.examples import DEFAULT_EXAMPLE
-from match3np._views.pages import PAGE_KINDS
-from match3np._views.report import LEVEL_GAMES, MAIN_BOT, PACK_GAMES, report_page
+from match3np._formats.examples import DEFAULT_EXAMPLE
+from match3np._render.terminal import printable
+from match3np._views.report.pages import PAGE_KINDS
+from match3np._views.report.writing import LEVEL_GAMES, MAIN_BOT, PACK_GAMES, report_page
 
 
 @click.command("report", short_help="Write an HTML report on a level or a folder.")

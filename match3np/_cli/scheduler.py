@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
-from match3np._basics.arguments import require_extra
+from match3np._core.arguments import require_extra
 
 Answer = TypeVar("Answer")
 

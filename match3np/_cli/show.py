@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from match3np._basics.errors import LevelError
-from match3np._basics.text import printable
 from match3np._cli import FAILED
 from match3np._cli.options import output_option
 from match3np._cli.output import check_output
-from match3np._level.examples import example_level, example_levels
-from match3np._level.files import read_level
-from match3np._level.finding import find_path, level_files
+from match3np._core.errors import LevelError
+from match3np._formats.examples import example_level, example_levels
+from match3np._formats.files import read_level
+from match3np._formats.lookup import find_path, level_files
 from match3np._level.level import Level, headline
+from match3np._render.terminal import printable
 from match3np._views.drawing import draw
 from match3np._views.level_sheet import level_sheet
 

@@ -8,9 +8,9 @@ import click
 from match3np._cli import options
 from match3np._cli.output import check_output, printing
 from match3np._cli.scheduler import run_study
-from match3np._level.examples import DEFAULT_EXAMPLE, example_level
+from match3np._formats.examples import DEFAULT_EXAMPLE, example_level
+from match3np._results.tables import FILE_KINDS, file_kind
 from match3np._studies.simulate import simulate
-from match3np._studies.tables import FILE_KINDS, file_kind
 
 
 @click.command("simulate", short_help="Play a level many times, and tell how hard it is.")

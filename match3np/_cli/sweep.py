@@ -10,10 +10,10 @@ import click
 from match3np._cli import options
 from match3np._cli.output import check_output, printing
 from match3np._cli.scheduler import run_study
-from match3np._studies.display import Sheet, counted, interval_name, rate_cells
+from match3np._results.sheet import Sheet, counted, interval_name, rate_cells
+from match3np._results.tables import FILE_KINDS, records, write_table
 from match3np._studies.spikes import SPIKE_RATIO
 from match3np._studies.sweep import MAX_ROWS, sweep
-from match3np._studies.tables import FILE_KINDS, records, write_table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,9 +1,8 @@
 """What must hold of any state between moves. Soak tests run these checks at the engine's own speed."""
 
-from match3np._basics.jit import inline
+from match3np._bitboard.counting import count
+from match3np._bitboard.operations import any_set, down, peek
 from match3np._engine import features, goals
-from match3np._engine.bits import any_set, down, peek
-from match3np._engine.counting import count
 from match3np._engine.matches import find_matches
 from match3np._engine.pieces import (
     COLOR_BOMB,
@@ -20,6 +19,7 @@ from match3np._engine.pieces import (
     tiles,
 )
 from match3np._engine.state import COLOR_2, COLORED, Board, Rules, State, uses
+from match3np._jit.decorators import inline
 
 INVARIANTS = (
     "no match or blast is left",

@@ -1,15 +1,15 @@
 """The cells that each kind of special hits (rules 14, 16 and 18)."""
 
-from match3np._basics.cells import MAX_COLORS, MAX_SIDE
-from match3np._basics.jit import inline, subroutine
-from match3np._basics.streams import RULES
+from match3np._bitboard.counting import count
+from match3np._bitboard.operations import any_set, down, grown, left, nothing, right, up, whole_columns, whole_rows
+from match3np._core.cells import MAX_COLORS, MAX_SIDE
 from match3np._engine import features
-from match3np._engine.bits import any_set, down, grown, left, nothing, right, up, whole_columns, whole_rows
 from match3np._engine.chance import pick_color
-from match3np._engine.counting import count
 from match3np._engine.pieces import of_color, swirls
 from match3np._engine.state import Board, Rules, State, uses
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline, subroutine
+from match3np._jit.vectors import Bitboard
+from match3np._random.streams import RULES
 
 UNDECIDED, NO_COLOR = -2, -1
 

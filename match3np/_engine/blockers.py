@@ -1,13 +1,13 @@
 """What hits do to jelly, locks, crates, chocolate and swirls, and how chocolate spreads (rules 22 to 28)."""
 
-from match3np._basics.jit import inline
+from match3np._bitboard.counting import count
+from match3np._bitboard.operations import any_set, neighbors, nothing
 from match3np._engine import features, goals
-from match3np._engine.bits import any_set, neighbors, nothing
 from match3np._engine.chance import random_cell
-from match3np._engine.counting import count
 from match3np._engine.pieces import crates, jelly, locks, plain_tiles, remove_pieces, swirls
 from match3np._engine.state import Board, Rules, State, uses
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline
+from match3np._jit.vectors import Bitboard
 
 
 @inline

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from match3np._basics.cells import MAX_COLORS
-from match3np._basics.jit import inline
-from match3np._basics.streams import N_STREAMS, RULES, advance, below, stream_key
-from match3np._engine.bits import cell_at
-from match3np._engine.counting import count, nth_index
+from match3np._bitboard.counting import count, nth_index
+from match3np._bitboard.operations import cell_at
+from match3np._core.cells import MAX_COLORS
 from match3np._engine.state import State
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline
+from match3np._jit.vectors import Bitboard
+from match3np._random.streams import N_STREAMS, RULES, advance, below, stream_key
 
 
 @inline

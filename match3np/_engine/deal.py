@@ -1,20 +1,20 @@
 """Laying tiles so that they make no match: the deal and the shuffle (rules 9 and 10)."""
 
-from match3np._basics.cells import MAX_COLORS, MAX_SIDE
-from match3np._basics.jit import inline, subroutine
-from match3np._basics.streams import DEAL, REDRAWS, SHUFFLES
+from match3np._bitboard.counting import count
+from match3np._bitboard.operations import any_set, cell_at, down, first_index, left, peek, right, up
+from match3np._core.cells import MAX_COLORS, MAX_SIDE
 from match3np._engine import features
-from match3np._engine.bits import any_set, cell_at, down, first_index, left, peek, right, up
 from match3np._engine.chance import pick_color
-from match3np._engine.counting import count
 from match3np._engine.falling import settle
 from match3np._engine.matches import Matches, find_matches
 from match3np._engine.moves import list_moves
 from match3np._engine.pieces import color_at, colors_of, of_color, plain_tiles, set_color, set_colorless
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, Rules, State, uses
-from match3np._engine.structs import copy_into, local_copy
 from match3np._engine.tile_queue import draw_colors, in_all_lanes
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline, subroutine
+from match3np._jit.structs import copy_into, local_copy
+from match3np._jit.vectors import Bitboard
+from match3np._random.streams import DEAL, REDRAWS, SHUFFLES
 
 MAX_DEALS = 1000
 MAX_SHUFFLES = 100

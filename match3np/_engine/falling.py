@@ -1,9 +1,7 @@
 """Pieces falling, sliding, passing portals and leaving by exits (rules 5 and 31)."""
 
-from match3np._basics.jit import inline
-from match3np._basics.streams import RULES
-from match3np._engine import features, goals
-from match3np._engine.bits import (
+from match3np._bitboard.counting import count
+from match3np._bitboard.operations import (
     above_topmost,
     any_set,
     as_many_top_rows,
@@ -16,12 +14,14 @@ from match3np._engine.bits import (
     rows,
     up,
 )
+from match3np._engine import features, goals
 from match3np._engine.chance import roll
-from match3np._engine.counting import count
 from match3np._engine.pieces import empty_cells, fixed_pieces, ingredients, loose_pieces, move_pieces, remove_pieces
 from match3np._engine.spawning import add_tiles, spawn
 from match3np._engine.state import Board, Rules, State, uses
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline
+from match3np._jit.vectors import Bitboard
+from match3np._random.streams import RULES
 
 MAX_EXIT_STEPS = 10_000
 # Levels with cycles are refused on loading, so no fall comes near this.

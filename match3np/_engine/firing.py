@@ -1,8 +1,7 @@
 """Specials setting each other off, and what is left of them afterwards (rules 16 and 17)."""
 
-from match3np._basics.jit import inline
+from match3np._bitboard.operations import any_set, grown, nothing
 from match3np._engine import features
-from match3np._engine.bits import any_set, grown, nothing
 from match3np._engine.blasts import UNDECIDED, bomb_blast, lines, squares
 from match3np._engine.fish import launch_fish
 from match3np._engine.pairs import fire_by_move
@@ -22,7 +21,8 @@ from match3np._engine.pieces import (
     specials,
 )
 from match3np._engine.state import MAX_CELLS, Rules, State, uses
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline
+from match3np._jit.vectors import Bitboard
 
 
 @inline

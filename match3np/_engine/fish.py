@@ -1,7 +1,6 @@
 """Where a fish goes (rule 19)."""
 
-from match3np._basics.jit import inline, subroutine
-from match3np._engine.bits import any_set, cell_at, everywhere_if, first_index, nothing
+from match3np._bitboard.operations import any_set, cell_at, everywhere_if, first_index, nothing
 from match3np._engine.blasts import lines, squares
 from match3np._engine.chance import random_cell
 from match3np._engine.goals import needed_by
@@ -16,7 +15,8 @@ from match3np._engine.pieces import (
     tiles,
 )
 from match3np._engine.state import Rules, State
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline, subroutine
+from match3np._jit.vectors import Bitboard
 
 
 @inline

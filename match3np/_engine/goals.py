@@ -1,10 +1,9 @@
 """Goals (rule 30): what each is about, how far along it is, and which cells it needs."""
 
-from match3np._basics.cells import MAX_COLORS
-from match3np._basics.jit import inline
+from match3np._bitboard.counting import count
+from match3np._bitboard.operations import above_topmost, any_set, down, nothing
+from match3np._core.cells import MAX_COLORS
 from match3np._engine import features
-from match3np._engine.bits import above_topmost, any_set, down, nothing
-from match3np._engine.counting import count
 from match3np._engine.pieces import (
     COLOR_BOMB,
     FISH,
@@ -18,7 +17,8 @@ from match3np._engine.pieces import (
     swirls,
 )
 from match3np._engine.state import ALL, Board, Rules, State, uses
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline
+from match3np._jit.vectors import Bitboard
 from match3np._level.layout import GOAL_NAMES
 
 # A goal's code is its place in GOAL_NAMES, where the colors come first.

@@ -1,8 +1,6 @@
 """Groups of matches, and the specials that they make (rules 14 and 15)."""
 
-from match3np._basics.jit import inline
-from match3np._engine import features
-from match3np._engine.bits import (
+from match3np._bitboard.operations import (
     any_set,
     cell_at,
     down,
@@ -14,6 +12,7 @@ from match3np._engine.bits import (
     right,
     up,
 )
+from match3np._engine import features
 from match3np._engine.matches import Matches
 from match3np._engine.pieces import (
     COLOR_BOMB,
@@ -26,7 +25,8 @@ from match3np._engine.pieces import (
     set_kind,
 )
 from match3np._engine.state import MAX_CELLS, Rules, State, uses
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline
+from match3np._jit.vectors import Bitboard
 
 # The kinds of special from the least to the best, in four bits each.
 _KINDS = sum(

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from match3np._basics.jit import inline
+from match3np._bitboard.operations import any_set, down, left, neighbors, nothing, peek, right, up
 from match3np._engine import features
-from match3np._engine.bits import any_set, down, left, neighbors, nothing, peek, right, up
 from match3np._engine.pieces import Colors
 from match3np._engine.state import MAX_CELLS, Rules, uses
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline
+from match3np._jit.vectors import Bitboard
 
 
 class Matches(NamedTuple):

@@ -2,10 +2,20 @@
 
 from typing import NamedTuple
 
-from match3np._basics.jit import inline
+from match3np._bitboard.counting import WORDS, count, count_in, nth_index, nth_index_in_two, occupied_words, word_in
+from match3np._bitboard.operations import (
+    any_set,
+    cell_at,
+    down,
+    either,
+    everywhere_if,
+    left,
+    lowest_bit,
+    nothing,
+    right,
+    up,
+)
 from match3np._engine import features
-from match3np._engine.bits import any_set, cell_at, down, either, everywhere_if, left, lowest_bit, nothing, right, up
-from match3np._engine.counting import WORDS, count, count_in, nth_index, nth_index_in_two, occupied_words, word_in
 from match3np._engine.matches import find_matches, left_colors, same, up_colors
 from match3np._engine.pieces import (
     COLOR_BOMB,
@@ -32,8 +42,9 @@ from match3np._engine.state import (
     uses,
 )
 from match3np._engine.steps import find_steps, matching_swaps
-from match3np._engine.structs import Row
-from match3np._engine.vectors import Bitboard, rarely
+from match3np._jit.decorators import inline
+from match3np._jit.structs import Row
+from match3np._jit.vectors import Bitboard, rarely
 
 
 class Swap(NamedTuple):

@@ -1,8 +1,7 @@
 """What the move itself sets off: a swapped color bomb, and pairs of specials (rules 20 and 21)."""
 
-from match3np._basics.jit import inline, subroutine
+from match3np._bitboard.operations import any_set, down, either, grown, left, nothing, right, rows, up
 from match3np._engine import features
-from match3np._engine.bits import any_set, down, either, grown, left, nothing, right, rows, up
 from match3np._engine.blasts import commonest_tiles, lines, squares
 from match3np._engine.pieces import (
     COLOR_BOMB,
@@ -19,7 +18,8 @@ from match3np._engine.pieces import (
     specials,
 )
 from match3np._engine.state import COLORED, Board, Rules, State, uses
-from match3np._engine.vectors import BITBOARD, LANES, Bitboard, primitive
+from match3np._jit.decorators import inline, subroutine
+from match3np._jit.vectors import BITBOARD, LANES, Bitboard, primitive
 
 N_FISH_OF_A_PAIR = 3
 

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from match3np._basics.cells import Special
-from match3np._basics.jit import inline
+from match3np._bitboard.operations import any_set, code_bit, nothing
+from match3np._core.cells import Special
 from match3np._engine import features
-from match3np._engine.bits import any_set, code_bit, nothing
 from match3np._engine.state import (
     COLOR_0,
     COLOR_1,
@@ -21,8 +20,9 @@ from match3np._engine.state import (
     Rules,
     uses,
 )
-from match3np._engine.structs import tag_of
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline
+from match3np._jit.structs import tag_of
+from match3np._jit.vectors import Bitboard
 
 NO_SPECIAL, STRIPED_ROW, STRIPED_COLUMN, WRAPPED, FISH, COLOR_BOMB, PRIMED, PRIMED_WIDE = map(int, Special)
 SWIRL_BITS, INGREDIENT_BITS = 1, 2

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from match3np._basics.cells import MAX_COLORS
-from match3np._basics.jit import inline, subroutine
-from match3np._basics.streams import DROPS, TILES, draw
+from match3np._bitboard.counting import count
+from match3np._bitboard.operations import any_set, cell_at, nothing, rows, whole_columns
+from match3np._core.cells import MAX_COLORS
 from match3np._engine import features, goals
-from match3np._engine.bits import any_set, cell_at, nothing, rows, whole_columns
-from match3np._engine.counting import count
 from match3np._engine.pieces import (
     COLOR_BOMB,
     FISH,
@@ -24,8 +22,10 @@ from match3np._engine.pieces import (
 )
 from match3np._engine.state import ALL, COLOR_0, COLOR_1, COLOR_2, COLORED, Rules, Spawner, State, uses
 from match3np._engine.tile_queue import reset_queue, take_tiles
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline, subroutine
+from match3np._jit.vectors import Bitboard
 from match3np._level.layout import DROP_NAMES
+from match3np._random.streams import DROPS, TILES, draw
 
 _INGREDIENT, _SWIRL, _STRIPED, _WRAPPED, _COLOR_BOMB, _FISH, _PLAIN = range(len(DROP_NAMES) + 1)
 _GOAL_FOR_DROP = (goals.INGREDIENTS, goals.SWIRLS, *range(goals.STRIPED_FIRED, goals.FISH_FIRED + 1))

@@ -4,17 +4,17 @@ from typing import Annotated
 
 import numpy as np
 
-from match3np._basics.cells import END_REASONS, MAX_COLORS, MAX_SIDE
-from match3np._basics.jit import inline
-from match3np._basics.streams import N_STREAMS
-from match3np._engine.structs import Row, Struct, tag_of, tagged, viewer
-from match3np._engine.vectors import Bitboard, Numbers
+from match3np._core.cells import END_REASONS, MAX_COLORS, MAX_SIDE
+from match3np._jit.decorators import inline
+from match3np._jit.structs import Row, Struct, tag_of, tagged, viewer
+from match3np._jit.vectors import Bitboard, Numbers
 from match3np._level.layout import DROP_NAMES, GOAL_NAMES, SPECIAL_NAMES
+from match3np._random.streams import N_STREAMS
 
 MAX_CELLS = MAX_SIDE * MAX_SIDE
 
 LIVE = -1
-WON, OUT_OF_MOVES, COMPLETED, NO_MOVES, ENDLESS = range(len(END_REASONS))
+WON, OUT_OF_MOVES, COMPLETED, NO_MOVES, ENDLESS, TIMER = range(len(END_REASONS))
 
 RIGHT, DOWN, LEFT, UP, IN_PLACE = range(5)
 N_DIRECTIONS = 5

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from match3np._basics.jit import inline
+from match3np._bitboard.operations import down, left, nothing, peek, right, up
 from match3np._engine import features
-from match3np._engine.bits import down, left, nothing, peek, right, up
 from match3np._engine.matches import down_colors, left_colors, same, twice_left_colors, up_colors
 from match3np._engine.pieces import Colors
 from match3np._engine.state import Rules, uses
-from match3np._engine.vectors import Bitboard
+from match3np._jit.decorators import inline
+from match3np._jit.vectors import Bitboard
 
 
 class Step(NamedTuple):

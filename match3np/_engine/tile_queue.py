@@ -7,15 +7,14 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from match3np._basics.cells import MAX_COLORS
-from match3np._basics.jit import inline
-from match3np._basics.streams import DRAW_BITS, LANE_STRIDE, TILES, emit_mix32
+from match3np._bitboard.operations import any_set, nothing, overflow, rows
+from match3np._core.cells import MAX_COLORS
 from match3np._engine import features
-from match3np._engine.bits import any_set, nothing, overflow, rows
 from match3np._engine.pieces import Colors
 from match3np._engine.state import Rules, State, uses
-from match3np._engine.structs import Row
-from match3np._engine.vectors import (
+from match3np._jit.decorators import inline
+from match3np._jit.structs import Row
+from match3np._jit.vectors import (
     BITBOARD,
     BYTES,
     I8,
@@ -38,6 +37,7 @@ from match3np._engine.vectors import (
     stack_room,
     touching_only,
 )
+from match3np._random.streams import DRAW_BITS, LANE_STRIDE, TILES, emit_mix32
 
 QUEUE_DEPTH = 16
 

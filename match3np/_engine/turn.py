@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from match3np._basics.jit import inline
 from match3np._engine import features, goals
 from match3np._engine.blockers import spread_chocolate
 from match3np._engine.chance import seed_streams
@@ -12,7 +11,8 @@ from match3np._engine.pairs import triggered_by_move
 from match3np._engine.pieces import move_pieces
 from match3np._engine.spawning import reset_spawners
 from match3np._engine.state import COMPLETED, ENDLESS, LIVE, NO_MOVES, OUT_OF_MOVES, WON, Rules, State, uses
-from match3np._engine.vectors import rarely
+from match3np._jit.decorators import inline
+from match3np._jit.vectors import rarely
 from match3np._level.layout import GOAL_NAMES
 
 # No move can score as much again, so a score never overflows.

@@ -1,18 +1,18 @@
 """One wave: match, fire, clear, score and fall (rules 3, 7, 11 and 22)."""
 
-from match3np._basics.cells import MAX_WAVES
-from match3np._basics.jit import inline, subroutine
+from match3np._bitboard.counting import count
+from match3np._bitboard.operations import any_set, neighbors, nothing
+from match3np._core.cells import MAX_WAVES
 from match3np._engine import features, goals
-from match3np._engine.bits import any_set, neighbors, nothing
 from match3np._engine.blockers import break_blockers, breakable, open_locks, peel_jelly
-from match3np._engine.counting import count
 from match3np._engine.falling import settle
 from match3np._engine.firing import finish_specials, fire_specials
 from match3np._engine.groups import make_specials
 from match3np._engine.matches import Matches, chained, find_matches
 from match3np._engine.pieces import assume_full, colors_of, empty_cells, primed, remove_pieces, tiles
 from match3np._engine.state import KIND_0, Rules, State, uses
-from match3np._engine.vectors import Bitboard, rarely
+from match3np._jit.decorators import inline, subroutine
+from match3np._jit.vectors import Bitboard, rarely
 
 
 @inline

@@ -4,9 +4,9 @@ import time
 from concurrent.futures import Future
 from typing import Any
 
-from match3np._basics.seeds import RULES_VERSION
-from match3np._bots.playing import prepare
+from match3np._bots.chunks import prepare
 from match3np._execution.job import Job, Part, play_part
+from match3np._random.seeds import RULES_VERSION
 
 PATIENCE_SECONDS = 30.0  # for a cluster without workers
 _RECOUNT_SECONDS = 1.0

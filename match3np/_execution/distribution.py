@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.arguments import real_number
+from match3np._core.arguments import real_number
 
 _DENSE_BELOW = 1 << 16  # counting in a table beats sorting while the table is small
 _EXACT_DIGITS = 5

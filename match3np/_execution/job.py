@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from match3np._bots.bot import Bot, bot_from_dict, bot_to_dict
-from match3np._bots.playing import Chunk, Stop, play_chunk
+from match3np._bots.chunks import Chunk, Stop, play_chunk
 from match3np._execution.tally import Tally
 from match3np._level.level import Level
 

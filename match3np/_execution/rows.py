@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.cells import END_REASONS
-from match3np._bots.playing import Chunk
+from match3np._bots.chunks import Chunk
+from match3np._core.cells import END_REASONS
 from match3np._execution.tally import WON, mean_progress
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
-from match3np._basics.arguments import flag, worker_count
-from match3np._basics.errors import warn
 from match3np._bots.bot import Bot
+from match3np._core.arguments import flag, worker_count
+from match3np._core.errors import warn
 from match3np._execution.cluster import Cluster
 from match3np._execution.job import Part, play_part
 from match3np._execution.progress import Progress

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.cells import END_REASONS
-from match3np._bots.playing import Chunk
+from match3np._bots.chunks import Chunk
+from match3np._core.cells import END_REASONS
 from match3np._execution import distribution
 from match3np._execution.distribution import Distribution, count, from_table
 

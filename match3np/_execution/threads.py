@@ -2,7 +2,7 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from match3np._bots.playing import Stop, prepare
+from match3np._bots.chunks import Stop, prepare
 from match3np._execution.job import Job, Part, play_part
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from match3np._basics.cells import HOLE
+from match3np._core.cells import HOLE
 
 Boards = NDArray[np.int8]
 Mask = NDArray[np.bool_]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.cells import MAX_WAVES
+from match3np._core.cells import MAX_WAVES
 from match3np._grid.boards import BLOCK_CELLS, Boards, Mask, blocks
 from match3np._grid.falling import drop_tiles, spawn_tiles
 from match3np._grid.matches import mark_stack

@@ -5,14 +5,14 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from match3np._basics.arguments import whole_number
-from match3np._basics.cells import EMPTY, MAX_SIDE
-from match3np._basics.jit import inline, kernel
-from match3np._basics.seeds import Rng, as_seed, color_bounds, seed_root
-from match3np._basics.streams import DEAL, REDRAWS, SHUFFLES, advance, below, draw, stream_key
+from match3np._core.arguments import whole_number
+from match3np._core.cells import EMPTY, MAX_SIDE
 from match3np._grid.boards import MAX_ARRAY_COLORS, Boards, Mask, as_stack, blocks, board_name, unstack
 from match3np._grid.falling import even_color
 from match3np._grid.moves import stack_has_move
+from match3np._jit.decorators import inline, kernel
+from match3np._random.seeds import Rng, as_seed, color_bounds, seed_root
+from match3np._random.streams import DEAL, REDRAWS, SHUFFLES, advance, below, draw, stream_key
 
 _TRIES = 1_000
 _MAX_CELLS = 1 << 36

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from match3np._basics.arguments import whole_number
-from match3np._basics.cells import EMPTY, HOLE
-from match3np._basics.jit import inline, kernel
-from match3np._basics.seeds import Rng, as_seed, seed_root
-from match3np._basics.streams import DRAW_BITS, TILES, draw, stream_key
+from match3np._core.arguments import whole_number
+from match3np._core.cells import EMPTY, HOLE
 from match3np._grid.boards import MAX_ARRAY_COLORS, Boards, as_stack, blocks, unstack
+from match3np._jit.decorators import inline, kernel
+from match3np._random.seeds import Rng, as_seed, seed_root
+from match3np._random.streams import DRAW_BITS, TILES, draw, stream_key
 
 
 def clear(boards: ArrayLike, mask: ArrayLike) -> Boards:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from match3np._basics.arguments import flag
+from match3np._core.arguments import flag
 from match3np._grid.boards import Boards, Mask, as_stack, blocks, unstack
 from match3np._grid.shifts import DOWN, RIGHT, SIDES, FlatBlock
 

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from match3np._basics.cells import EMPTY, HOLE
-from match3np._basics.errors import IllegalMoveError
+from match3np._core.cells import EMPTY, HOLE
+from match3np._core.errors import IllegalMoveError
 from match3np._grid.boards import Boards, Mask, as_integers, as_stack, blocks, board_name, unstack
 from match3np._grid.shifts import DOWN, RIGHT, FlatBlock
 

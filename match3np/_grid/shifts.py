@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.cells import EMPTY
+from match3np._core.cells import EMPTY
 from match3np._grid.boards import BLOCK_CELLS, Boards, Mask
 
 RIGHT, DOWN, LEFT, UP = SIDES = (0, 1), (1, 0), (0, -1), (-1, 0)

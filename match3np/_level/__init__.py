@@ -1,1 +1,1 @@
-"""The level value, its checks, its files and the importers."""
+"""The level value, and its checks."""

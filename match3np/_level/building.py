@@ -1,14 +1,17 @@
 """From the keys that a user gave to their simplest form, and to the layout that they describe."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from match3np._basics.cells import MAX_SIDE
+from match3np._board.built_in import BUILT_IN
+from match3np._board.obstacle import Goal
+from match3np._core.cells import MAX_SIDE
 from match3np._level import routes, settings
-from match3np._level.faults import Refusal
+from match3np._level.checks.diagnostic import Refusal
+from match3np._level.checks.errors import require_playable
 from match3np._level.grids import Grid, grid_text, read_cells, read_grid
-from match3np._level.layout import Goal, Layout
-from match3np._level.refusals import require_playable
+from match3np._level.layout import Layout
 from match3np._level.tokens import Piece, read_jelly, read_piece, starting_position
 from match3np._level.values import LEVEL_KEYS, plain_name, table, whole
 
@@ -51,11 +54,14 @@ def build(given: Mapping[Any, Any]) -> tuple[dict[str, Any], Layout]:
         weights=weights,
         switches=switches,
         scoring=scoring,
-        goals=tuple(Goal(goal, amount if isinstance(amount, int) else None) for goal, amount in goals.items()),
+        goals=tuple(_goal(name, amount) for name, amount in goals.items()),
         spawners=routes.place_spawners(spawners, start, portals, weights) if switches.refill else (),
         portals=portals,
         exits=exits,
     )
+    named = {goal.kind for goal in layout.goals} | start.obstacles.keys()
+    named |= {part.name for spawner in layout.spawners for drop in spawner.chance_drops for part in drop.filling.parts}
+    layout = replace(layout, obstacles={name: kind for name, kind in BUILT_IN.items() if name in named})
     require_playable(layout, spawners)
     simplest = {"name": name, "moves": moves, "colors": colors, "rules": rules} | _grid_keys(pieces, jelly)
     if "exits" in keys:
@@ -63,6 +69,11 @@ def build(given: Mapping[Any, Any]) -> tuple[dict[str, Any], Layout]:
     portal_keys = [{"from": list(entrance), "to": list(outlet)} for entrance, outlet in portals]
     optional = {"portals": portal_keys, "goals": goals, "scoring": scoring_keys, "spawners": spawners}
     return simplest | {key: value for key, value in optional.items() if value}, layout
+
+
+def _goal(name: str, amount: int | str) -> Goal:
+    kind = next((kind.name for kind in BUILT_IN.values() if kind.goal_name == name), "")
+    return Goal(name, amount if isinstance(amount, int) else None, kind, counts_hits=kind == "jelly")
 
 
 def _require_no_misplaced_moves(keys: dict[str, Any]) -> None:

@@ -1,18 +1,13 @@
-"""Where pieces can ever go on a board, supposing that all but the stones get cleared away."""
-
-from collections import deque
-from collections.abc import Iterable
+"""Where a piece goes from each cell, by a fall or a slide (rules 31 and 47)."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.cells import HOLE, Blocker
-from match3np._level.layout import Cell, Layout
+from match3np._board.obstacle import Place
+from match3np._core.cells import HOLE, STEPS, Cell
+from match3np._level.layout import Layout
 
-Ways = dict[Cell, list[Cell]]
-"""For each cell that is neither a hole nor a stone, the cells that a piece can go to from there."""
-
-SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
+_DOWN = STEPS.index((1, 0))
 
 
 def cells_of(plane: NDArray[np.generic]) -> list[Cell]:
@@ -20,46 +15,115 @@ def cells_of(plane: NDArray[np.generic]) -> list[Cell]:
     return [(row, col) for row, col in np.argwhere(plane).tolist()]
 
 
-def ways_down(layout: Layout) -> Ways:
-    """The falls, portals and slides of rule 31."""
-    on_board = layout.start.board != HOLE
-    ways: Ways = {cell: [] for cell in cells_of(on_board & (layout.start.blockers != Blocker.STONE))}
-    portals = dict(layout.portals)
-    outlets = set(portals.values())
-    for (row, col), targets in ways.items():
-        below = next(((lower, col) for lower in range(row + 1, len(on_board)) if on_board[lower, col]), None)
-        steps = [portals.get((row, col), None if below in outlets else below)]
-        if layout.switches.slide:
-            steps += [(row + 1, col - 1), (row + 1, col + 1)]
-        targets.extend(step for step in steps if step is not None and step in ways)
-    return ways
+def directions(layout: Layout) -> list[list[int]]:
+    """Each cell's gravity, as a place in STEPS."""
+    return (np.full(layout.dealt.shape, _DOWN) if layout.gravity is None else layout.gravity).tolist()
 
 
-def with_swaps(ways: Ways) -> Ways:
-    """Those ways, and swaps in all four directions."""
+def lasts_for_ever(layout: Layout, name: str) -> bool:
+    """Whether no game can take a thing of this kind from its cell, but for a conveyor."""
+    kind = layout.obstacles[name]
+    if kind.moves or kind.opens_at or (kind.on_hit and kind.on_hit.becomes):
+        return False
+    is_target = any(effect.hits == name for other in layout.obstacles.values() for effect in other.effects)
+    return kind.lasting or not (kind.hit_by or is_target)
+
+
+def permanent_pieces(layout: Layout) -> NDArray[np.bool_]:
+    """Stones, and all like them."""
+    cells = np.zeros(layout.dealt.shape, bool)
+    for sheet in layout.start._sheets:
+        if sheet.kind.place == Place.PIECE and lasts_for_ever(layout, sheet.kind.name):
+            cells |= sheet.layers > 0
+    for loop in layout.conveyors:
+        cells[tuple(zip(*loop, strict=True))] = False
+    return cells
+
+
+def permanent_walls(layout: Layout) -> set[tuple[Cell, int]]:
+    """Each as a cell and a place in STEPS, from both its sides."""
+    walls = set()
+    for sheet in layout.start._sheets:
+        if sheet.kind.place == Place.WALL and lasts_for_ever(layout, sheet.kind.name):
+            (down, right), back = STEPS[sheet.tier], (sheet.tier + 2) % 4
+            for row, col in cells_of(sheet.layers):
+                walls |= {((row, col), sheet.tier), ((row + down, col + right), back)}
+    return walls
+
+
+def cells_ahead(layout: Layout, *, past_holes: bool) -> dict[Cell, Cell]:
+    """Where gravity alone leads, whatever stands there."""
+    is_cell, ways, ahead = (layout.start.board != HOLE).tolist(), directions(layout), {}
+    n_rows, n_cols = layout.dealt.shape
+    for row, col in cells_of(layout.start.board != HOLE):
+        down, right = STEPS[ways[row][col]]
+        to_row, to_col = row + down, col + right
+        while 0 <= to_row < n_rows and 0 <= to_col < n_cols:
+            if is_cell[to_row][to_col] and ways[to_row][to_col] != (ways[row][col] + 2) % 4:
+                ahead[row, col] = to_row, to_col
+            if is_cell[to_row][to_col] or not past_holes:
+                break
+            to_row, to_col = to_row + down, to_col + right
+    return ahead
+
+
+def falls(layout: Layout) -> dict[Cell, Cell]:
+    """The same with portals. What stands in the way, walls too, is left to the caller."""
+    outlets = {outlet for _, outlet in layout.portals}
+    ahead = cells_ahead(layout, past_holes=not layout.switches.holes_stop)
+    return {cell: target for cell, target in ahead.items() if target not in outlets} | dict(layout.portals)
+
+
+def open_falls(layout: Layout) -> dict[Cell, Cell]:
+    """The falls that nothing bars for ever."""
+    barred, walls = set(cells_of(permanent_pieces(layout))), permanent_walls(layout)
+    ways, entrances = directions(layout), dict(layout.portals)
+
+    def is_walled(cell: Cell, target: Cell) -> bool:
+        way = ways[cell[0]][cell[1]]
+        return cell not in entrances and ((cell, way) in walls or (target, (way + 2) % 4) in walls)
+
     return {
-        (row, col): targets + [cell for down, right in SIDES if (cell := (row + down, col + right)) in ways]
-        for (row, col), targets in ways.items()
+        cell: target
+        for cell, target in falls(layout).items()
+        if cell not in barred and target not in barred and not (walls and is_walled(cell, target))
     }
 
 
-def distances(ways: Ways, sources: Iterable[Cell]) -> dict[Cell, int]:
-    """The fewest steps from any source to each cell that can be reached."""
-    steps = {cell: 0 for cell in sources if cell in ways}
-    queue = deque(steps)
-    while queue:
-        cell = queue.popleft()
-        for target in ways[cell]:
-            if target not in steps:
-                steps[target] = steps[cell] + 1
-                queue.append(target)
-    return steps
+def slides(layout: Layout) -> list[tuple[Cell, Cell]]:
+    """The slides that nothing bars for ever, and that close no loop."""
+    if not layout.switches.slide:
+        return []
+    cells = cells_of((layout.start.board != HOLE) & ~permanent_pieces(layout))
+    is_open, ways, walls = set(cells), directions(layout), permanent_walls(layout)
+    found = []
+    for row, col in cells:
+        way = ways[row][col]
+        for side in ((way + 1) % 4, (way + 3) % 4):
+            (ahead_row, ahead_col), (side_row, side_col) = STEPS[way], STEPS[side]
+            target = row + ahead_row + side_row, col + ahead_col + side_col
+            by_ahead = {((row, col), way), ((row + ahead_row, col + ahead_col), side)}
+            by_side = {((row, col), side), ((row + side_row, col + side_col), way)}
+            if target in is_open and not (walls & by_ahead and walls & by_side):
+                found.append(((row, col), target))
+    found.sort()
+    return _without_loops(found, open_falls(layout), cells) if layout.portals or layout.gravity is not None else found
 
 
-def distances_to(ways: Ways, ends: Iterable[Cell]) -> dict[Cell, int]:
-    """The fewest steps to any of the ends, from each cell that leads to one."""
-    backward: Ways = {cell: [] for cell in ways}
-    for cell, targets in ways.items():
-        for target in targets:
-            backward[target].append(cell)
-    return distances(backward, ends)
+def _without_loops(
+    candidates: list[tuple[Cell, Cell]], fallen: dict[Cell, Cell], cells: list[Cell]
+) -> list[tuple[Cell, Cell]]:
+    # Row i tells which cells can be reached from cell i.
+    number, reaches = {cell: place for place, cell in enumerate(cells)}, np.eye(len(cells), dtype=bool)
+
+    def join(cell: Cell, target: Cell) -> bool:
+        start, end = number[cell], number[target]
+        if reaches[end, start]:
+            return False
+        if not reaches[start, end]:
+            reaches[reaches[:, start].copy()] |= reaches[end]
+        return True
+
+    for fall in fallen.items():
+        join(*fall)
+    return [slide for slide in candidates if join(*slide)]

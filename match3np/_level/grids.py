@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from match3np._basics.cells import MAX_SIDE
-from match3np._basics.typed_rows import BLANK_CELL, blank_among_tabs, rows_in_line
-from match3np._level.faults import Key, Refusal, shown
+from match3np._core.cells import MAX_SIDE
+from match3np._core.typed_rows import BLANK_CELL, blank_among_tabs, rows_in_line
+from match3np._level.checks.diagnostic import Key, Refusal, shown
 from match3np._level.values import is_list, whole
 
 Grid = list[list[str]]

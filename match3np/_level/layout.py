@@ -1,19 +1,24 @@
 """A level with every default worked out: what the engine and the pictures read."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.cells import COLOR_NAMES
-from match3np._basics.position import Position
-
-Cell = tuple[int, int]
+from match3np._board.obstacle import Filling, Goal, Obstacle
+from match3np._core.cells import COLOR_NAMES, Cell
+from match3np._level.position import Position
 
 SPECIAL_NAMES = ("striped", "wrapped", "color_bomb", "fish")
 REMOVABLE_NAMES = ("jelly", "locks", "crates", "chocolate", "swirls", "ingredients")
 GOAL_NAMES = (*COLOR_NAMES, "score", *REMOVABLE_NAMES, *SPECIAL_NAMES)
 DROP_NAMES = ("ingredient", "swirl", *SPECIAL_NAMES)
+
+MAX_DROPS = 16  # at one spawner, and timed ones in a whole level
+MAX_SCATTERED = 64
+MAX_FISH_COUNT = 8
 
 
 @dataclass(frozen=True)
@@ -31,15 +36,41 @@ class Switches:
     wrapped_size: int = 3
     wrapped_twice: bool = True
     slide: bool = False
+    holes_stop: bool = False
+    bomb_hits_beside: bool = False
+    blasted_bomb: Literal["fires", "stays", "vanishes"] = "fires"
+    avoid_runs: Literal[False, True, "new", "behind"] = False
+    one_special: bool = False
+    fish_count: int = 1
+    any_special: bool = False
 
 
 @dataclass(frozen=True)
 class Scoring:
-    """Rule 11."""
+    """Rule 11. The points for an obstacle are among its traits."""
 
     points: int = 10
     multiplier: int = 1
     bonuses: tuple[int, ...] = (0, 0, 0, 0)  # by SPECIAL_NAMES
+    move_left: int = 0
+
+
+class ChanceDrop(NamedTuple):
+    """Rule 32."""
+
+    filling: Filling
+    chance: float
+    cap: int | None = None
+
+
+class TimedDrop(NamedTuple):
+    """Rule 49. Equal ones at several spawners are one drop."""
+
+    filling: Filling
+    at_least: int = 0
+    every: int = 0
+    at_most: int | None = None
+    per_move: int | None = None
 
 
 @dataclass(frozen=True)
@@ -50,14 +81,8 @@ class Spawner:
     weights: tuple[float, ...]  # by COLOR_NAMES
     chances: tuple[float, ...] = (0.0,) * len(DROP_NAMES)  # by DROP_NAMES
     caps: tuple[int | None, ...] = (None,) * len(DROP_NAMES)
-
-
-@dataclass(frozen=True)
-class Goal:
-    """Rule 30."""
-
-    name: str  # one of GOAL_NAMES
-    amount: int | None  # None asks for all
+    chance_drops: tuple[ChanceDrop, ...] = ()  # in the order of rule 32
+    timed_drops: tuple[TimedDrop, ...] = ()  # the same
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +95,13 @@ class Layout:
     weights: tuple[float, ...]  # by COLOR_NAMES, 0 for a color that is not in play
     switches: Switches
     scoring: Scoring
-    goals: tuple[Goal, ...]
+    goals: tuple[Goal, ...]  # colors, score, obstacles in their order, specials
     spawners: tuple[Spawner, ...]  # in reading order, default ones too; none without refill
     portals: tuple[tuple[Cell, Cell], ...]  # each entrance, and the cell that it leads to
     exits: tuple[Cell, ...]  # default ones too
+    # Every kind that is on the board, or that a drop, goal or other kind names, in the order of rule 34.
+    obstacles: Mapping[str, Obstacle] = field(default_factory=dict)
+    gravity: NDArray[np.int8] | None = None  # each cell's place in `cells.STEPS`; None if all point down
+    conveyors: tuple[tuple[Cell, ...], ...] = ()
+    scattered: tuple[Filling, ...] = ()  # rule 50: `scatter`, and then `boosters`
+    stars: tuple[int, ...] = ()

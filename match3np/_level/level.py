@@ -8,16 +8,16 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from match3np._basics.errors import LevelError, warn
-from match3np._basics.svg import position_svg
-from match3np._basics.text import position_text, printable, wants_color
+from match3np._core.errors import LevelError, warn
 from match3np._level.building import build, known_keys
-from match3np._level.faults import Refusal
+from match3np._level.checks.diagnostic import Refusal
+from match3np._level.checks.warnings import fixed_matches
 from match3np._level.grids import grid_text
 from match3np._level.layout import Layout
-from match3np._level.problems import fixed_matches
 from match3np._level.settings import FORMAT, RULE_KEYS
 from match3np._level.values import table
+from match3np._render.svg import position_svg
+from match3np._render.terminal import position_text, printable, wants_color
 
 
 class Level:

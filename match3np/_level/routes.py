@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from match3np._basics.cells import HOLE, MAX_SIDE, Blocker
-from match3np._basics.position import Position
-from match3np._level.faults import Key, Refusal
-from match3np._level.layout import DROP_NAMES, Cell, Spawner
+from match3np._board.obstacle import Filling, Part, Tile
+from match3np._core.cells import HOLE, MAX_SIDE, Blocker, Cell, Special
+from match3np._level.checks.diagnostic import Key, Refusal
+from match3np._level.layout import DROP_NAMES, ChanceDrop, Spawner
+from match3np._level.position import Position
 from match3np._level.settings import read_colors, weights_of
 from match3np._level.values import cell_on, items, number, switch, table, whole
 
@@ -130,6 +131,16 @@ def place_spawners(
     return tuple(spawners[cell] for cell in sorted(spawners.keys() - disabled))
 
 
+_DROPPED = (
+    Filling(parts=(Part("ingredient", 1),)),
+    Filling(parts=(Part("swirl", 1),)),
+    Filling(Tile(special=Special.STRIPED_ROW, alternates=True)),
+    Filling(Tile(special=Special.WRAPPED)),
+    Filling(Tile(special=Special.COLOR_BOMB, is_colorless=True)),
+    Filling(Tile(special=Special.FISH)),
+)
+
+
 def _changed(spawner: Spawner, entry: dict[str, Any]) -> Spawner:
     if "colors" in entry:
         spawner = replace(spawner, weights=weights_of(entry["colors"]))
@@ -137,4 +148,5 @@ def _changed(spawner: Spawner, entry: dict[str, Any]) -> Spawner:
         spawner = replace(spawner, chances=tuple(float(entry["drops"].get(name, 0)) for name in DROP_NAMES))
     if "caps" in entry:
         spawner = replace(spawner, caps=tuple(entry["caps"].get(name) for name in DROP_NAMES))
-    return spawner
+    drops = zip(_DROPPED, spawner.chances, spawner.caps, strict=True)
+    return replace(spawner, chance_drops=tuple(ChanceDrop(*drop) for drop in drops if drop[1]))

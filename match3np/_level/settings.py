@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from typing import Any
 
-from match3np._basics.cells import COLOR_NAMES, MAX_COLORS
-from match3np._level.faults import Key, Refusal, shown
+from match3np._core.cells import COLOR_NAMES, MAX_COLORS
+from match3np._level.checks.diagnostic import Key, Refusal, shown
 from match3np._level.layout import GOAL_NAMES, REMOVABLE_NAMES, SPECIAL_NAMES, Scoring, Switches
 from match3np._level.values import choice, is_list, items, number, plain_name, switch, table, whole
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.cells import EMPTY, HOLE, Blocker, Special
-from match3np._basics.position import Position
-from match3np._level.faults import shown
+from match3np._core.cells import EMPTY, HOLE, Blocker, Special
+from match3np._level.checks.diagnostic import shown
+from match3np._level.position import Position
 
 SPECIAL_NAME_OF = {
     Special.STRIPED_ROW: "striped",

@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from match3np._basics.arguments import nearest
-from match3np._basics.cells import COLOR_NAMES
-from match3np._level.faults import Key, Refusal, shown
-from match3np._level.layout import Cell
+from match3np._core.arguments import nearest
+from match3np._core.cells import COLOR_NAMES, Cell
+from match3np._level.checks.diagnostic import Key, Refusal, shown
 
 LEVEL_KEYS = (
     *("format", "name", "moves", "colors", "rules", "rows", "cols", "board", "jelly"),

@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from match3np._basics.errors import warn
-from match3np._basics.seeds import Rng, as_seed
 from match3np._bots.bot import as_bot
+from match3np._core.errors import warn
 from match3np._execution.job import Job
 from match3np._execution.run import Run
 from match3np._execution.runner import Runner
 from match3np._execution.tally import WON
-from match3np._level.finding import as_level
-from match3np._studies.display import Sheet, Shown, counted, digits_for, interval_name, level_title, percent
-from match3np._studies.intervals import Interval, t_value, tango
-from match3np._studies.results import Results
+from match3np._formats.lookup import as_level
+from match3np._random.seeds import Rng, as_seed
+from match3np._results.results import Results
+from match3np._results.sheet import Sheet, Shown, counted, digits_for, interval_name, level_title, percent
+from match3np._results.stopping import plan_looks
+from match3np._results.tables import json_safe
+from match3np._statistics.intervals import Interval, t_value, tango
 from match3np._studies.simulate import BotLike, LevelLike, results_of, warn_if_imprecise, warn_of_endless
-from match3np._studies.stopping import plan_looks
-from match3np._studies.tables import json_safe
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
-from match3np._level.finding import as_level, find_path, level_files
+from match3np._formats.lookup import as_level, find_path, level_files
 from match3np._level.level import Level
 from match3np._studies.simulate import LevelLike
 

@@ -5,20 +5,20 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from match3np._basics.arguments import flag, whole_number
-from match3np._basics.errors import warn
-from match3np._basics.files import AnyPath
-from match3np._basics.seeds import RULES_VERSION, Rng, as_seed
 from match3np._bots.bot import Bot, as_bot
+from match3np._core.arguments import flag, whole_number
+from match3np._core.errors import warn
+from match3np._core.files import AnyPath
 from match3np._execution.job import Job
 from match3np._execution.run import Run
 from match3np._execution.runner import Runner
-from match3np._level.finding import as_level
+from match3np._formats.lookup import as_level
 from match3np._level.level import Level
-from match3np._studies.display import counted, level_title
-from match3np._studies.intervals import Interval, half_width
-from match3np._studies.results import Results
-from match3np._studies.stopping import Look, plan_looks, play_to_stop
+from match3np._random.seeds import RULES_VERSION, Rng, as_seed
+from match3np._results.results import Results
+from match3np._results.sheet import counted, level_title
+from match3np._results.stopping import Look, plan_looks, play_to_stop
+from match3np._statistics.intervals import Interval, half_width
 
 LevelLike: TypeAlias = Level | AnyPath
 BotLike: TypeAlias = Bot | str | Callable[..., Any]

@@ -9,23 +9,23 @@ from contextlib import ExitStack, closing
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from match3np._basics.errors import LevelError
-from match3np._basics.files import AnyPath
-from match3np._basics.paths import as_path
-from match3np._basics.seeds import RULES_VERSION, Rng, as_seed
 from match3np._bots.bot import Bot, as_bot, bot_to_dict, is_nameless
+from match3np._core.errors import LevelError
+from match3np._core.files import AnyPath
+from match3np._core.paths import as_path
 from match3np._execution.job import Job
 from match3np._execution.journal import Journal
 from match3np._execution.run import Run
 from match3np._execution.runner import Runner
 from match3np._level.level import Level
-from match3np._studies import tables
+from match3np._random.seeds import RULES_VERSION, Rng, as_seed
+from match3np._results import tables
+from match3np._results.results import Results
+from match3np._results.stopping import Look, plan_looks
 from match3np._studies.level_sets import Entry, Levels, gather_levels
-from match3np._studies.results import Results
-from match3np._studies.settings import as_setting, with_settings
+from match3np._studies.levers import as_setting, with_settings
 from match3np._studies.simulate import BotLike, play, warn_if_imprecise, warn_of_endless
 from match3np._studies.spikes import find_spikes
-from match3np._studies.stopping import Look, plan_looks
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,1 +1,1 @@
-"""Plots, the report, the widget and the Gymnasium environments."""
+"""Pictures, plots, reports and widgets."""

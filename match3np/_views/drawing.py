@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from match3np._basics.files import AnyPath, write_text
-from match3np._basics.paths import as_path
-from match3np._basics.position import Position
-from match3np._basics.svg import Panel, turn_svg
-from match3np._basics.text import position_text, printable, wants_color
+from match3np._core.files import AnyPath, write_text
+from match3np._core.paths import as_path
+from match3np._game.game import Game
+from match3np._game.records import Turn, Wave
 from match3np._grid.boards import as_stack
 from match3np._level.level import Level
-from match3np._play.game import Game
-from match3np._play.records import Turn, Wave
+from match3np._level.position import Position
+from match3np._render.svg import Panel, turn_svg
+from match3np._render.terminal import position_text, printable, wants_color
 
 MAX_BOARDS = 40
 MAX_SIDE = 128

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._basics.cells import COLOR_NAMES
-from match3np._basics.position import Position
-from match3np._basics.svg import Sprites, fixtures, floor
-from match3np._basics.text import cell_tokens
+from match3np._core.cells import COLOR_NAMES
+from match3np._game.game import Game
+from match3np._game.records import GoalProgress, Move, Turn, Wave
 from match3np._level.level import Level
-from match3np._play.game import Game
-from match3np._play.records import GoalProgress, Move, Turn, Wave
-from match3np._studies.display import counted, goal_words, level_title
+from match3np._level.position import Position
+from match3np._render.svg import Sprites, fixtures, floor
+from match3np._render.terminal import cell_tokens
+from match3np._results.sheet import counted, goal_words, level_title
 from match3np._views import narration
 
 Step = dict[str, Any]

@@ -4,10 +4,10 @@ import dataclasses
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from match3np._basics.cells import COLOR_NAMES
-from match3np._basics.text import cell_tokens
+from match3np._core.cells import COLOR_NAMES
 from match3np._level.layout import SPECIAL_NAMES
 from match3np._level.level import Level
+from match3np._render.terminal import cell_tokens
 
 _KEY = {
     "?": "random tile",

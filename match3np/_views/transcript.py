@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from match3np._basics.text import position_text, printable
+from match3np._game.game import Game
+from match3np._game.records import Turn
 from match3np._level.level import headline
-from match3np._play.game import Game
-from match3np._play.records import Turn
-from match3np._studies.display import goal_words
+from match3np._render.terminal import position_text, printable
+from match3np._results.sheet import goal_words
 from match3np._views import narration
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._basics.streams import N_STREAMS
 from match3np._bots.bot import as_bot, bot_from_dict, bot_to_dict
-from match3np._bots.playing import Stop, Stopped, play_chunk
+from match3np._bots.chunks import Stop, Stopped, play_chunk
+from match3np._random.streams import N_STREAMS
 
 SAGA = m3.Level(rows=8, cols=8, colors=5, moves=15, rules="saga", goals={"red": 45, "blue": 45})
 ENDURANCE = m3.Level(rows=8, cols=8, colors=6, moves=20, rules="saga")
@@ -54,9 +54,9 @@ def test_no_bot_sees_the_coming_tiles(bot):
 
 
 def test_imagining_keeps_nothing_of_the_real_future():
-    from match3np._basics.jit import kernel
-    from match3np._engine.appraisal import imagine
+    from match3np._bots.appraisal import imagine
     from match3np._engine.state import State, rules_in, state_in
+    from match3np._jit.decorators import kernel
 
     @kernel
     def imagine_into(fantasy, state, rules):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._play.actions import action_of
+from match3np._packing.actions import action_of
 
 LEVEL = m3.Level(
     moves=8,

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._basics.jit import kernel
-from match3np._engine.appraisal import best_move, next_bot_key, outlook_of, taste_in, worth_of
+from match3np._batch.batch import Batch
+from match3np._bots.appraisal import best_move, next_bot_key, outlook_of, taste_in, worth_of
+from match3np._bots.weights import pack_taste
 from match3np._engine.moves import count_moves, nth_move
 from match3np._engine.state import rules_in, state_in
-from match3np._engine.structs import local_copy
-from match3np._play.batch import Batch
-from match3np._play.tastes import pack_taste
+from match3np._jit.decorators import kernel
+from match3np._jit.structs import local_copy
 
 
 @kernel

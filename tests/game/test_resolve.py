@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._basics.seeds import seed_root
 from match3np._grid.cascade import cascade
+from match3np._random.seeds import seed_root
 
 FIELDS = ("boards", "n_cleared", "n_waves", "settled")
 
@@ -46,7 +46,7 @@ def test_an_empty_stack():
 
 def test_a_cascade_is_cut_off_at_the_wave_limit(monkeypatch):
     # With three colors or more, no cascade comes near the limit.
-    monkeypatch.setattr("match3np._play.resolve._FEWEST_REFILL_COLORS", 1)
+    monkeypatch.setattr("match3np._batch.resolve._FEWEST_REFILL_COLORS", 1)
     for width in (3, 17):
         boards = np.zeros((2, 1, width), np.int8) - 1
         boards[:, 0, :3] = [[1, 1, 1], [1, 2, 1]]

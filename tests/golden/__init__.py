@@ -7,7 +7,7 @@ After a change that alters seeded games, raise RULES_VERSION and run `python -m 
 from pathlib import Path
 
 import match3np as m3
-from match3np._basics.seeds import RULES_VERSION
+from match3np._random.seeds import RULES_VERSION
 from tests.rules.engine_game import plain_turn
 from tests.rules.notation import position_text, wave_text
 

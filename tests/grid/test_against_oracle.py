@@ -3,9 +3,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import match3np as m3
-from match3np._basics.seeds import seed_root
 from match3np._grid.boards import BLOCK_CELLS
 from match3np._grid.cascade import cascade
+from match3np._random.seeds import seed_root
 from tests.grid.boards import messy_boards
 from tests.oracle import classic as oracle
 from tests.oracle import deal as oracle_deal

@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import match3np as m3
-from match3np._basics.seeds import seed_root
 from match3np._grid.cascade import cascade
+from match3np._random.seeds import seed_root
 from tests.grid.boards import every_image, move_in_image
 
 

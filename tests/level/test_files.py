@@ -3,7 +3,7 @@ import re
 import pytest
 
 import match3np as m3
-from match3np._level.finding import as_level, level_files
+from match3np._formats.lookup import as_level, level_files
 from match3np._level.layout import DROP_NAMES, Goal, Scoring, Switches
 from match3np._level.values import LEVEL_KEYS
 from tests.level.conftest import FIXTURES

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._level.problems import lesser_problems
+from match3np._level.checks.warnings import lesser_problems
 from tests.level.conftest import FIXTURES
 from tests.level.kit_files import GARDEN, candy, random_candy, random_garden, record, tile
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._basics.cells import Blocker, Special
+from match3np._core.cells import Blocker, Special
 
 NO_REFILL = {"refill": False}
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._basics.cells import COLOR_NAMES
+from match3np._core.cells import COLOR_NAMES
+from match3np._level.checks.warnings import fixed_matches, lesser_problems
 from match3np._level.layout import DROP_NAMES, GOAL_NAMES, Scoring, Switches
-from match3np._level.problems import fixed_matches, lesser_problems
 
 
 @pytest.fixture(scope="module")

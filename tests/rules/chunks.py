@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 
 import match3np as m3
-from match3np._basics.cells import END_REASONS
-from match3np._bots.playing import play_chunk
+from match3np._bots.chunks import play_chunk
+from match3np._core.cells import END_REASONS
 from tests.oracle.deal import UndealableError
 from tests.oracle.game import Game
 from tests.oracle.goals import unfinished_cells

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._basics.cells import END_REASONS
-from match3np._bots.playing import play_chunk, replay_game
+from match3np._bots.chunks import play_chunk
+from match3np._core.cells import END_REASONS
 from match3np._engine.features import OWN_SPAWNERS
-from match3np._play.packing import features_of, pack_rules
+from match3np._game.replay import replay_game
+from match3np._packing.packing import features_of, pack_rules
 from tests.level_generator import any_level
 from tests.oracle.game import Game
 from tests.rules.chunks import COLUMNS, compare_chunk, compare_counts

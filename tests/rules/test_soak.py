@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 
 import match3np as m3
-from match3np._basics.jit import kernel
+from match3np._batch.batch import Batch
 from match3np._engine.audit import INVARIANTS, broken_invariant
 from match3np._engine.state import COLORED, State, rules_in, state_in
-from match3np._play.batch import Batch
+from match3np._jit.decorators import kernel
 from tests import soak
 
 PAST_A_ROW = """
-from match3np._basics.jit import kernel
+from match3np._jit.decorators import kernel
 from match3np._engine.state import State, state_in
 kernel(lambda memory, goal: state_in(memory, 0).done[goal])(State.allocate(), 19)
 """

@@ -8,7 +8,7 @@ import pytest
 import match3np as m3
 from match3np._bots import loop
 from match3np._bots.bot import as_bot
-from match3np._bots.playing import play_chunk
+from match3np._bots.chunks import play_chunk
 from tests.rules.chunks import compare_chunk
 
 PIECES = ["?", "2", "7", ".", "#", "S", "X1", "C", "@", "I", "?L"]

@@ -4,8 +4,8 @@ Run it when the format or the rules version goes up. The older files stay, and m
 """
 
 import match3np as m3
-from match3np._basics.seeds import RULES_VERSION
-from match3np._studies.results_file import FORMAT
+from match3np._random.seeds import RULES_VERSION
+from match3np._results.parquet import FORMAT
 from tests.studies.levels import ROOT, SMALL, first_legal
 
 FOLDER = ROOT / "tests" / "fixtures"

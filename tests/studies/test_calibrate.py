@@ -4,10 +4,10 @@ import pytest
 from scipy.special import expit
 
 import match3np as m3
+from match3np._studies.calibration.level_names import match_plays
+from match3np._studies.calibration.skill_fit import SIMULATED_SKILLS, fit_skill, forecast_interval
 from match3np._studies.level_sets import Entry
-from match3np._studies.matching import match_plays
-from match3np._studies.plays import Plays
-from match3np._studies.skill_fit import SIMULATED_SKILLS, fit_skill, forecast_interval
+from match3np._studies.player_data.reading import Plays
 from tests.studies.levels import SMALL
 
 LEVELS = [m3.Level(name=f"Level {n}", rows=8, cols=8, moves=6, goals={"red": 5 + 2 * n}) for n in range(1, 7)]

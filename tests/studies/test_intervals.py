@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 import match3np as m3
-from match3np._studies.intervals import clopper_pearson, half_width, tango, wilson
-from match3np._studies.stopping import plan_looks
+from match3np._results.stopping import plan_looks
+from match3np._statistics.intervals import clopper_pearson, half_width, tango, wilson
 from tests.studies.levels import SMALL, THIRD
 
 

@@ -6,7 +6,7 @@ import random
 import pandas as pd
 import pytest
 
-from match3np._studies.plays import read_plays
+from match3np._studies.player_data.reading import read_plays
 
 CLEAN = "level,attempts,wins\nCafé,1200,480\nMoat,12000,30\n"
 TOTALS = {"Café": (1200, 480), "Moat": (12000, 30)}

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import match3np as m3
-from match3np._studies import results_file
+from match3np._results import parquet as results_file
 from tests.studies import stored_results
 from tests.studies.levels import SMALL, first_legal
 
@@ -47,7 +47,7 @@ def test_stored_files_of_these_rules_replay(kind):
 
 def test_another_rules_version_opens_but_does_not_replay(tmp_path, monkeypatch):
     m3.simulate(SMALL, n_games=5, rng=0).save(tmp_path / "run.parquet")
-    monkeypatch.setattr("match3np._studies.results.RULES_VERSION", 99)
+    monkeypatch.setattr("match3np._results.results.RULES_VERSION", 99)
     results = m3.read_results(tmp_path / "run.parquet")
     assert len(results.games) == 5
     with pytest.raises(ValueError, match="has version 99"):

@@ -3,7 +3,7 @@ import math
 import pytest
 
 import match3np as m3
-from match3np._studies.settings import with_settings
+from match3np._studies.levers import with_settings
 from match3np._studies.spikes import find_spikes
 from tests.studies.levels import SMALL
 

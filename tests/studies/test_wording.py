@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import match3np as m3
-from match3np._studies.display import rate_cells
-from match3np._studies.plays import read_plays
-from match3np._views.findings import answer, findings
+from match3np._results.sheet import rate_cells
+from match3np._studies.player_data.reading import read_plays
+from match3np._views.report.insights import answer, findings
 from tests.studies.levels import SMALL, THIRD
 
 SURE, HOPELESS = m3.Level(goals={"score": 10}), m3.Level(moves=2, goals={"red": 400})

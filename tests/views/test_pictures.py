@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._basics.svg import Sprites
-from match3np._basics.svg_art import sprite
-from match3np._basics.text import position_text, wants_color
+from match3np._render.sprites import sprite
+from match3np._render.svg import Sprites
+from match3np._render.terminal import position_text, wants_color
 from tests.views.samples import AWKWARD_NAME, EVERYTHING, SMALL, SVG, placed, texts
 
 id_of = Sprites().id_of

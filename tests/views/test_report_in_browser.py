@@ -3,7 +3,7 @@
 import contextlib
 
 import match3np as m3
-from match3np._basics.text import cell_tokens
+from match3np._render.terminal import cell_tokens
 from tests.views.samples import AWKWARD_NAME, EVERYTHING, SMALL
 
 # A fall may be over before anyone looks, and the report's security policy forbids polling with a script.

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import match3np as m3
-from match3np._basics.text import cell_tokens
+from match3np._render.terminal import cell_tokens
 from match3np._views import film as films
 from tests.views.samples import EVERYTHING, SMALL
 

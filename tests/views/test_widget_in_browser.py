@@ -3,7 +3,7 @@
 import pytest
 
 import match3np as m3
-from match3np._basics.text import cell_tokens
+from match3np._render.terminal import cell_tokens
 from tests.views.lab import in_kernel, notebook_in_lab
 
 LEVEL = m3.Level(

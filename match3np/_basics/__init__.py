@@ -1,1 +1,0 @@
-"""Cell codes, errors, compilation, random streams, and pictures of plain arrays."""

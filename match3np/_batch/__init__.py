@@ -1,0 +1,1 @@
+"""Many games or boards, advanced side by side."""

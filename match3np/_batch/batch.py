@@ -1,0 +1,80 @@
+"""Many games of one level side by side, each advanced by a move in one compiled call."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from match3np._batch import observing, stepping
+from match3np._batch.observing import PLANE_NAMES
+from match3np._engine.goals import SCORE
+from match3np._engine.state import N_DIRECTIONS, State
+from match3np._level.level import Level
+from match3np._level.position import Position
+from match3np._packing.packing import goal_codes, pack_rules
+from match3np._packing.unpacking import unpack_position
+
+Observation = dict[str, NDArray[Any]]
+
+_DEALS_PER_CALL = 4096
+
+
+class Batch:
+    """`n` slots, each of which holds a game once it has been reset."""
+
+    def __init__(self, level: Level, n: int) -> None:
+        self.level, self.n_actions = level, level.rows * level.cols * N_DIRECTIONS
+        self.states, self.rules = State.allocate(n), pack_rules(level._layout)
+        self._goal_codes = goal_codes(level._layout)
+
+    def reset(self, slots: ArrayLike, roots: ArrayLike, numbers: ArrayLike) -> None:
+        """Start game `numbers[i]` of the seed with root `roots[i]` in slot `slots[i]`. Scalars are broadcast."""
+        slots = np.arange(len(self.states))[np.asarray(slots, np.int64)].ravel()
+        roots, numbers = np.full(len(slots), roots, np.uint64), np.full(len(slots), numbers, np.int64)
+        for start in range(0, len(slots), _DEALS_PER_CALL):
+            part = slice(start, start + _DEALS_PER_CALL)
+            if not stepping.start_games(self.states, self.rules, slots[part], roots[part], numbers[part]):
+                raise stepping.undealable(self.level)
+
+    def step(self, actions: ArrayLike) -> NDArray[np.bool_]:
+        """Play an action in each slot, and tell which were legal. The others change nothing."""
+        actions = np.array(actions, np.int64).reshape(len(self.states))
+        were_legal, slot = np.empty(len(actions), bool), 0
+        while slot < len(actions):
+            slot = stepping.step_games(self.states, self.rules, actions, were_legal, slot)
+        return were_legal
+
+    def keep(self, slots: NDArray[np.bool_]) -> None:
+        """Drop all other slots."""
+        self.states = self.states[slots]
+
+    def observe(self) -> tuple[Observation, NDArray[np.bool_]]:
+        """Fresh arrays: what a player sees, and the legal actions."""
+        n = len(self.states)
+        planes, masks = (
+            np.empty((n, len(PLANE_NAMES), *self.level.shape), np.uint8),
+            np.zeros((n, self.n_actions), bool),
+        )
+        observing.write_planes(self.states, self.rules, observing.Flags.allocate(), planes.reshape(-1))
+        observing.write_masks(self.states, self.rules, masks)
+        moves_left = (self.level.moves - State.records(self.states)["moves_used"]).astype(np.int32)
+        return {"planes": planes, "goals": self.progress, "moves_left": moves_left}, masks
+
+    @property
+    def scores(self) -> NDArray[np.int64]:
+        return np.array(State.records(self.states)["done"][:, SCORE])
+
+    @property
+    def end_codes(self) -> NDArray[np.int8]:
+        """-1 for a live game, else the place in END_REASONS."""
+        return np.array(State.records(self.states)["end"], np.int8)
+
+    @property
+    def progress(self) -> NDArray[np.float32]:
+        """Shape (n, goals), from 0 to 1."""
+        progress = np.empty((len(self.states), len(self._goal_codes)), np.float32)
+        observing.write_progress(self.states, self.rules, self._goal_codes, progress)
+        return progress
+
+    def position(self, slot: int) -> Position:
+        return unpack_position(State.records(self.states)[slot], self.level._layout)

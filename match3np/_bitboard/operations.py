@@ -1,0 +1,211 @@
+"""The named operations on bitboards in which the rules are written. A cell's index is 16 * col + row."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from match3np._jit.decorators import inline
+from match3np._jit.vectors import (
+    BITBOARD,
+    BOOL,
+    I8,
+    I16,
+    I32,
+    I64,
+    INT,
+    LANES,
+    WIDE_LANES,
+    Bitboard,
+    call_llvm,
+    constant,
+    cpu_has,
+    look_up,
+    primitive,
+    settled,
+    splat,
+)
+
+_ALL_BITS, _ALL_BYTES = ir.IntType(256), ir.VectorType(I8, 32)
+
+
+def _emit_columns_from(builder: Any, cells: Any, more: Any, first: int) -> Any:
+    """Sixteen columns from `first` on, where those outside `cells` are from `more`."""
+    return builder.shuffle_vector(cells, more, ir.Constant(WIDE_LANES, [(first + col) % 32 for col in range(16)]))
+
+
+def _emit_sideways(builder: Any, cells: Any, cols: int) -> Any:
+    if not cpu_has("avx2"):
+        return _emit_columns_from(builder, cells, constant(LANES, 0), cols)
+    # AVX2 shifts each half of a vector by itself, so the other half is brought over first. Left to itself, LLVM picks
+    # instructions that take twice as long on AMD.
+    half = 8 if cols > 0 else -8
+    crossed = settled(builder, _emit_columns_from(builder, cells, constant(LANES, 0), half))
+    order = [col + cols if 0 <= col % 8 + cols < 8 else 16 + col + cols - half for col in range(16)]
+    return builder.shuffle_vector(cells, crossed, ir.Constant(WIDE_LANES, order))
+
+
+def _emit_peek(builder: Any, cells: Any, rows: int, cols: int) -> Any:
+    cells = _emit_sideways(builder, cells, cols) if cols else cells
+    return (builder.lshr if rows > 0 else builder.shl)(cells, constant(LANES, abs(rows)))
+
+
+@intrinsic(prefer_literal=True)
+def peek(_: Any, cells: Any, rows: Any, cols: Any) -> Any:
+    """The cells that have one of `cells` so many rows below and columns to the right. The offsets are constants."""
+    if not isinstance(rows, types.IntegerLiteral) or not isinstance(cols, types.IntegerLiteral):
+        return None
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _emit_peek(builder, arguments[0], rows.literal_value, cols.literal_value)
+
+    return BITBOARD(cells, rows, cols), emit
+
+
+def _moved(rows: int, cols: int) -> Any:
+    return primitive(BITBOARD, BITBOARD)(lambda builder, cells: _emit_peek(builder, cells, -rows, -cols))
+
+
+up, down, left, right = _moved(-1, 0), _moved(1, 0), _moved(0, -1), _moved(0, 1)
+
+
+@primitive(BITBOARD, BITBOARD, INT)
+def up_by(builder: Any, cells: Any, rows: Any) -> Any:
+    return builder.lshr(cells, splat(builder, rows))
+
+
+@primitive(BITBOARD)
+def nothing(builder: Any) -> Any:
+    return constant(LANES, 0)
+
+
+@primitive(BITBOARD, INT)
+def rows(builder: Any, bits: Any) -> Any:
+    """The rows whose bits are set."""
+    return splat(builder, bits)
+
+
+@primitive(BITBOARD, BOOL)
+def everywhere_if(builder: Any, condition: Any) -> Any:
+    return look_up(builder, "match3np.none_or_all", lambda: [[0] * 16, [-1] * 16], builder.zext(condition, I64))
+
+
+@primitive(BITBOARD, INT, INT)
+def code_bit(builder: Any, code: Any, bit: Any) -> Any:
+    """All cells if that bit of a three-bit code is set, else none."""
+    table = [[-(number >> place & 1)] * 16 for number in range(8) for place in range(4)]
+    return look_up(builder, "match3np.code_bits", lambda: table, builder.add(builder.shl(code, I64(2)), bit))
+
+
+@primitive(BITBOARD, BITBOARD)
+def whole_columns(builder: Any, cells: Any) -> Any:
+    return builder.sext(builder.icmp_unsigned("!=", cells, constant(LANES, 0)), LANES)
+
+
+@primitive(INT, BITBOARD)
+def row_bits(builder: Any, cells: Any) -> Any:
+    """A bit for each row that has one of the cells."""
+    return builder.zext(call_llvm(builder, "llvm.vector.reduce.or.v16i16", I16, cells), I64)
+
+
+def _single_cells() -> list[list[int]]:
+    return [[(col == index // 16) << index % 16 for col in range(16)] for index in range(256)]
+
+
+@primitive(BITBOARD, INT)
+def cell_at(builder: Any, index: Any) -> Any:
+    return look_up(builder, "match3np.single_cells", _single_cells, builder.and_(index, I64(255)))
+
+
+@primitive(BOOL, BITBOARD)
+def any_set(builder: Any, cells: Any) -> Any:
+    if cpu_has("avx2"):  # where two such tests meet, LLVM would take the vectors apart
+        words = builder.bitcast(cells, ir.VectorType(I64, 4))
+        return builder.icmp_unsigned("==", call_llvm(builder, "llvm.x86.avx.ptestz.256", I32, words, words), I32(0))
+    return builder.icmp_unsigned("!=", builder.bitcast(cells, _ALL_BITS), _ALL_BITS(0))
+
+
+@primitive(INT, INT)
+def lowest_bit(builder: Any, bits: Any) -> Any:
+    """The number of the lowest set bit."""
+    return builder.cttz(bits, ir.IntType(1)(0))
+
+
+@primitive(INT, INT)
+def highest_bit(builder: Any, bits: Any) -> Any:
+    return builder.sub(I64(63), builder.ctlz(bits, ir.IntType(1)(0)))
+
+
+@primitive(INT, BITBOARD)
+def _column_bits(builder: Any, cells: Any) -> Any:
+    return builder.zext(builder.bitcast(builder.icmp_unsigned("!=", cells, constant(LANES, 0)), I16), I64)
+
+
+@primitive(BITBOARD, BITBOARD, BITBOARD)
+def overflow(builder: Any, cells: Any, factors: Any) -> Any:
+    """The bits that `cells * factors` pushes out of each column."""
+    if cpu_has("avx2"):  # LLVM often fails to see that the code below is this one instruction
+        return call_llvm(builder, "llvm.x86.avx2.pmulhu.w", LANES, cells, factors)
+    product = builder.mul(builder.zext(cells, WIDE_LANES), builder.zext(factors, WIDE_LANES))
+    return builder.trunc(builder.lshr(product, constant(WIDE_LANES, 16)), LANES)
+
+
+@primitive(BITBOARD, BITBOARD)
+def as_many_top_rows(builder: Any, cells: Any) -> Any:
+    """In each column, as many cells from the top down as `cells` has there, but eight at most."""
+    if not cpu_has("avx2"):
+        n_cells = call_llvm(builder, "llvm.ctpop.v16i16", LANES, cells)
+        n_rows = call_llvm(builder, "llvm.umin.v16i16", LANES, n_cells, constant(LANES, 8))
+        return builder.sub(builder.shl(constant(LANES, 1), n_rows), constant(LANES, 1))
+    # AVX2 cannot shift each column by its own amount, but can look bytes up in a table.
+    by_byte = call_llvm(builder, "llvm.ctpop.v32i8", _ALL_BYTES, builder.bitcast(cells, _ALL_BYTES))
+    n_cells = call_llvm(builder, "llvm.x86.avx2.pmadd.ub.sw", LANES, by_byte, constant(_ALL_BYTES, 1))
+    n_rows = builder.bitcast(call_llvm(builder, "llvm.umin.v16i16", LANES, n_cells, constant(LANES, 8)), _ALL_BYTES)
+    table = ir.Constant(_ALL_BYTES, [(1 << min(n % 16, 8)) - 1 for n in range(32)])
+    return builder.bitcast(call_llvm(builder, "llvm.x86.avx2.pshuf.b", _ALL_BYTES, table, n_rows), LANES)
+
+
+@inline
+def either(condition: bool, if_true: Bitboard, if_false: Bitboard) -> Bitboard:
+    """A choice without a branch."""
+    return if_false ^ ((if_true ^ if_false) & everywhere_if(condition))
+
+
+@inline
+def whole_rows(cells: Bitboard) -> Bitboard:
+    return rows(row_bits(cells))
+
+
+@inline
+def neighbors(cells: Bitboard) -> Bitboard:
+    return up(cells) | down(cells) | left(cells) | right(cells)
+
+
+@inline
+def grown(cells: Bitboard) -> Bitboard:
+    """The cells and the eight around each."""
+    cells |= left(cells) | right(cells)
+    return cells | up(cells) | down(cells)
+
+
+@inline
+def above_topmost(cells: Bitboard) -> Bitboard:
+    """In each column, all that is above the topmost of the cells; the whole of a column that has none."""
+    return (cells - rows(1)) & ~cells
+
+
+@inline
+def _leftmost_index(cells: Bitboard, row: int) -> int:
+    return 16 * lowest_bit(_column_bits(cells & rows(1 << row))) + row
+
+
+@inline
+def first_index(cells: Bitboard) -> int:
+    """The index of the first cell in reading order."""
+    return _leftmost_index(cells, lowest_bit(row_bits(cells)))
+
+
+@inline
+def lowest_leftmost(cells: Bitboard) -> Bitboard:
+    return cell_at(_leftmost_index(cells, highest_bit(row_bits(cells))))

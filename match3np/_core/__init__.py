@@ -1,0 +1,1 @@
+"""Cell codes, errors, checks on arguments, and files as people save them."""

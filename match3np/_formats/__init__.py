@@ -1,0 +1,1 @@
+"""Level files: ours, and those of other games."""

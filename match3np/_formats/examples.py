@@ -1,0 +1,38 @@
+"""The levels that come with the package."""
+
+from pathlib import Path
+
+from match3np._core.arguments import nearest
+from match3np._core.errors import LevelError
+from match3np._formats.files import read_level
+from match3np._level.checks.diagnostic import shown
+from match3np._level.level import Level
+
+_BUNDLED = Path(__file__).with_name("bundled")
+PACK_FOLDER = _BUNDLED / "pack"
+DEFAULT_EXAMPLE = "01-first-steps"
+
+
+def _bundled_files() -> dict[str, Path]:
+    return {path.stem: path for path in (_BUNDLED / "classic.toml", *sorted(PACK_FOLDER.glob("*.toml")))}
+
+
+def example_levels() -> list[str]:
+    """The names of the bundled levels: "classic", the plain 6x6 game, and then the pack from easy to hard."""
+    return list(_bundled_files())
+
+
+def bundled_file(name: str) -> Path | None:
+    """The file of a bundled level. In the pack, "01-first-steps" also answers to "first-steps" and "First Steps"."""
+    wanted = "-".join(name.lower().replace("_", " ").split())
+    files = _bundled_files().items()
+    return next((path for stem, path in files if wanted in (stem, stem.lstrip("0123456789-"))), None)
+
+
+def example_level(name: str = DEFAULT_EXAMPLE) -> Level:
+    """A bundled level, by a name from `example_levels()`. The number in front may be left out."""
+    if not isinstance(name, str):
+        raise TypeError(f"name must be the name of a bundled level, such as {DEFAULT_EXAMPLE!r}, not {shown(name)}")
+    if (path := bundled_file(name)) is None:
+        raise LevelError(f"no bundled level is named {shown(name)}{nearest(name, example_levels())}")
+    return read_level(path)

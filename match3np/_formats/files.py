@@ -1,0 +1,113 @@
+"""Reading and writing level files."""
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from match3np._core.errors import LevelError, warn
+from match3np._core.files import AnyPath, read_text, write_text
+from match3np._core.paths import as_path
+from match3np._formats.games.candy_kit import is_candy_kit, read_candy_kit
+from match3np._formats.games.draft import make_playable
+from match3np._formats.games.jelly_garden import is_jelly_garden, read_jelly_garden
+from match3np._formats.native.parsing import parse, unwrapped
+from match3np._formats.native.places import is_json, located
+from match3np._formats.native.writing import json_text, toml_text
+from match3np._level.building import known_keys
+from match3np._level.checks.diagnostic import Finding, Refusal, shown
+from match3np._level.checks.warnings import fixed_matches
+from match3np._level.level import Level, level_from_keys
+
+MAX_FILE_BYTES = 1_000_000
+WRITERS = {".toml": toml_text, ".json": json_text}
+# Files that are given in a level's place by a slip, such as two arguments in the wrong order.
+_OTHER_FILES = {".csv": "a table", ".xlsx": "a spreadsheet", ".parquet": "saved results", ".html": "a web page"}
+
+
+class Loaded(NamedTuple):
+    """A level from a file, what loading warns of, and the text in which to find the lines of other findings."""
+
+    level: Level
+    warnings: list[Finding]
+    text: str
+
+
+def read_level(path: AnyPath) -> Level:
+    """Read a level file: TOML, JSON, or the format of the Jelly Garden or Candy Match 3 kit.
+
+    The content decides which it is. A level without a name takes the file's. Whatever an import can only approximate
+    gets a Match3Warning.
+
+    Raises:
+        LevelError: If the file cannot be read or holds no valid level. The message gives the line.
+    """
+    path = as_path(path)
+    try:
+        loaded = load(path)
+    except Refusal as refusal:
+        raise LevelError(refusal.finding.describe(str(path))) from None
+    for finding in loaded.warnings:
+        warn(finding.describe(str(path)))
+    return loaded.level
+
+
+def load(path: Path) -> Loaded:
+    """Read a level without warning. A problem comes as a Refusal with its line."""
+    try:
+        return _load(path)
+    except Refusal:
+        if path.suffix.lower() in _OTHER_FILES and os.path.isfile(path):  # noqa: PTH113 (it takes any name)
+            raise Refusal(f"this looks like {_OTHER_FILES[path.suffix.lower()]}, and a level is needed here") from None
+        raise
+
+
+def _load(path: Path) -> Loaded:
+    text = unwrapped(_text_of(path))
+    try:
+        keys, notes = _keys_in(text)
+        level = level_from_keys(keys | {"name": path.stem} if keys.get("name") is None else keys)
+    except Refusal as refusal:
+        refusal.finding = located(refusal.finding, text)
+        raise
+    matches = [located(finding, text) for finding in fixed_matches(level._layout)]
+    return Loaded(level, [*map(Finding, notes), *matches], text)
+
+
+def _keys_in(text: str) -> tuple[dict[str, Any], list[str]]:
+    """The level's keys and, for a kit's file, notes on what is approximate."""
+    if not is_json(text) and is_jelly_garden(text):
+        draft = read_jelly_garden(text)
+    elif is_candy_kit(keys := parse(text)):
+        draft = read_candy_kit(keys)
+    else:
+        return known_keys(keys), []
+    make_playable(draft)
+    return draft.keys(), draft.notes
+
+
+def is_kit_file(path: Path) -> bool:
+    """Whether there is a file in a kit's format, which can be read but not written."""
+    try:
+        text = unwrapped(_text_of(path))
+        return is_candy_kit(parse(text)) if is_json(text) else is_jelly_garden(text)
+    except Refusal:
+        return False
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return read_text(path, MAX_FILE_BYTES)
+    except OSError as error:
+        raise Refusal(f"cannot be read: {error.strerror or error}") from None
+    except ValueError as error:
+        raise Refusal(str(error).removeprefix(f"{path} ")) from None
+
+
+def write_level(level: Level, path: AnyPath) -> None:
+    """Write a level as TOML or JSON, by the path's ending. An older file is replaced only once the new one is whole."""
+    if not isinstance(level, Level):
+        raise TypeError(f"write_level takes a Level and then a path, but its first argument is {shown(level)}")
+    path = as_path(path)
+    if path.suffix.lower() not in WRITERS:
+        raise ValueError(f"a level file's name must end in .toml or .json, and {str(path)!r} does not")
+    write_text(path, WRITERS[path.suffix.lower()](level))

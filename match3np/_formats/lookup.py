@@ -1,0 +1,57 @@
+"""From what a user names, to levels and level files."""
+
+import os
+from pathlib import Path
+
+from match3np._core.arguments import nearest
+from match3np._core.errors import LevelError
+from match3np._core.files import AnyPath, natural_key
+from match3np._core.paths import as_path
+from match3np._formats.examples import PACK_FOLDER, bundled_file, example_levels
+from match3np._formats.files import read_level
+from match3np._level.checks.diagnostic import shown
+from match3np._level.level import Level
+
+LEVEL_SUFFIXES = (".toml", ".json", ".txt")
+_NOTES = ("readme.txt", "license.txt", "licence.txt", "changelog.txt", "notes.txt")
+
+
+def find_path(value: AnyPath) -> Path:
+    """The file or folder of that name or, failing that, a bundled level's file. "pack" is the bundled pack's folder."""
+    path, name = as_path(value), os.fspath(value)
+    bundled = PACK_FOLDER if name == "pack" else bundled_file(name)
+    if name and os.path.exists(path) and not (path.is_dir() and bundled and bundled.is_file()):  # noqa: PTH110
+        return path
+    if bundled is None:
+        hint = "" if path.suffix or len(path.parts) > 1 else nearest(name, example_levels())
+        raise LevelError(f"{name[:300]!r} is neither a file nor the name of a bundled level{hint}")
+    return bundled
+
+
+def as_level(value: object) -> Level:
+    """The level that a Level, a path or a bundled level's name stands for."""
+    if isinstance(value, Level):
+        return value
+    if not isinstance(value, str | os.PathLike):
+        raise TypeError(f"level must be a Level, a path or the name of a bundled level, not {shown(value)}")
+    path = find_path(value)
+    if path.is_dir():
+        raise LevelError(f"{os.fspath(value)!r} is a folder of levels; name one of them, or use sweep to play them all")
+    return read_level(path)
+
+
+def level_files(folder: AnyPath) -> list[Path]:
+    """The level files directly in a folder, in natural order: 2 before 10. Hidden files and notes are left out."""
+    path = find_path(folder)
+    if not path.is_dir():
+        raise LevelError(f"{os.fspath(folder)!r} is not a folder")
+    files = [file for file in path.iterdir() if looks_like_level(file)]
+    if not files:
+        raise LevelError(f"the folder {os.fspath(folder)!r} has no level files ({', '.join(LEVEL_SUFFIXES)})")
+    return sorted(files, key=lambda file: natural_key(file.name))
+
+
+def looks_like_level(file: Path) -> bool:
+    """Whether the file counts among the levels of its folder."""
+    is_aside = file.name.startswith(".") or file.name.lower() in _NOTES
+    return file.suffix.lower() in LEVEL_SUFFIXES and not is_aside and not file.is_dir()

@@ -1,0 +1,1 @@
+"""Our own level files, in TOML and JSON."""

@@ -1,0 +1,259 @@
+"""One game, played move by move."""
+
+import copy
+import sys
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._batch import stepping
+from match3np._bots.weights import pack_taste
+from match3np._core.arguments import whole_number
+from match3np._core.cells import END_REASONS, Blocker
+from match3np._core.errors import IllegalMoveError
+from match3np._engine import features
+from match3np._engine.goals import SCORE
+from match3np._engine.state import LIVE, State
+from match3np._formats.lookup import as_level
+from match3np._game.records import GoalProgress, Turn, Wave
+from match3np._level.level import Level
+from match3np._level.position import Position
+from match3np._packing.actions import MOVE_STEPS, Move, action_of, move_of
+from match3np._packing.packing import Memory, pack_rules
+from match3np._packing.unpacking import masks, start_tracing, unpack_goals, unpack_position, unpack_wave
+from match3np._random.seeds import Rng, as_seed, seed_root
+from match3np._render.svg import position_svg
+from match3np._render.terminal import position_text, wants_color
+
+MAX_GAME_NUMBER = 2**62
+
+
+class Game:
+    """A game of a level, to play move by move.
+
+    It has the deal and the tiles of game `number` in `simulate(level, rng=rng)`.
+    """
+
+    def __init__(self, level: Level | str, *, rng: Rng = None, number: int = 0) -> None:
+        self._level = as_level(level)
+        self._number = whole_number("number", number, 0, MAX_GAME_NUMBER)
+        self._seed = as_seed(rng)
+        start, roots = State.allocate(), np.array([seed_root(self._seed)])
+        if not stepping.start_games(start, self._rules, np.zeros(1, np.int64), roots, np.array([self._number])):
+            raise stepping.undealable(self._level)
+        # The engine's state after each turn. A move is played on a copy, so that it happens whole or not at all.
+        self._history: list[tuple[Memory, Position, Turn | None]] = [
+            (start, unpack_position(_record(start), self._level._layout), None)
+        ]
+
+    @property
+    def level(self) -> Level:
+        return self._level
+
+    @property
+    def seed(self) -> int:
+        return self._seed
+
+    @property
+    def number(self) -> int:
+        return self._number
+
+    @property
+    def position(self) -> Position:
+        """All that is on the board now."""
+        return self._history[-1][1]
+
+    @property
+    def board(self) -> NDArray[np.int8]:
+        """Colors from 1. A hole is -1; 0 is an empty cell or a piece without a color."""
+        return self.position.board.copy()
+
+    @property
+    def specials(self) -> NDArray[np.int8]:
+        """`Special` codes."""
+        return self.position.specials.copy()
+
+    @property
+    def blockers(self) -> NDArray[np.int8]:
+        """`Blocker` codes."""
+        return self.position.blockers.copy()
+
+    @property
+    def locks(self) -> NDArray[np.bool_]:
+        return self.position.locks.copy()
+
+    @property
+    def jelly(self) -> NDArray[np.int8]:
+        """The layers of jelly under each cell."""
+        return self.position.jelly.copy()
+
+    @property
+    def score(self) -> int:
+        return int(self._state["done"][SCORE])
+
+    @property
+    def moves_used(self) -> int:
+        return int(self._state["moves_used"])
+
+    @property
+    def moves_left(self) -> int:
+        return self._level.moves - self.moves_used
+
+    @property
+    def n_cleared(self) -> int:
+        """The number of tiles cleared so far."""
+        return int(self._state["n_cleared"])
+
+    @property
+    def n_waves(self) -> int:
+        return int(self._state["n_waves"])
+
+    @property
+    def n_shuffles(self) -> int:
+        return int(self._state["n_shuffles"])
+
+    @property
+    def goals(self) -> tuple[GoalProgress, ...]:
+        return unpack_goals(self._state, self._level._layout, self.position)
+
+    @property
+    def end_reason(self) -> str | None:
+        """None while the game goes on; then "won", "out_of_moves", "completed", "no_moves" or "endless"."""
+        return _end_reason(self._state)
+
+    @property
+    def over(self) -> bool:
+        return self.end_reason is not None
+
+    @property
+    def won(self) -> bool:
+        return self.end_reason == "won"
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        """The moves so far, each with its waves."""
+        return tuple(turn for _, _, turn in self._history if turn)
+
+    def legal_moves(self) -> list[Move]:
+        """Each legal swap once, or both ways if its direction matters, and each tap. None when the game is over."""
+        if self.over:
+            return []
+        actions = np.flatnonzero(masks(self._state["legal"], self._level.shape).transpose(1, 2, 0))
+        return sorted(move_of(action, self._level.cols) for action in actions.tolist())
+
+    def hint(self) -> Move | None:
+        """The move that the greedy bot would play, or None when the game is over."""
+        if self.over:
+            return None
+        return move_of(stepping.best_action(self._history[-1][0], self._rules, pack_taste()), self._level.cols)
+
+    def play(self, move: tuple[int, int, int, int]) -> Turn:
+        """Play `(row, col, to_row, to_col)`. An illegal move raises `IllegalMoveError` and changes nothing."""
+        move, memory, rules = self._checked(move), self._history[-1][0].copy(), self._rules
+        if not stepping.begin_one_move(memory, rules, action_of(move, self._level.cols)):
+            raise IllegalMoveError(f"the move {tuple(move)} is not legal: {_why_illegal(move, self.position)}")
+        waves = self._play_waves(memory)
+        stepping.end_one_move(memory, rules)
+        state, layout = _record(memory), self._level._layout
+        after = unpack_position(state, layout)
+        spread = np.argwhere((after.blockers == Blocker.CHOCOLATE) & (waves[-1].after.blockers != Blocker.CHOCOLATE))
+        turn = Turn(
+            move=move,
+            before=self.position,
+            waves=waves,
+            after=after,
+            chocolate=(int(spread[0, 0]), int(spread[0, 1])) if len(spread) else None,
+            shuffled=int(state["n_shuffles"]) > self.n_shuffles,
+            goals=unpack_goals(state, layout, after),
+            end_reason=_end_reason(state),
+        )
+        self._history.append((memory, after, turn))
+        return turn
+
+    def undo(self) -> None:
+        """Take back the last move. Playing it again gives the same tiles."""
+        if len(self._history) == 1:
+            raise ValueError("there is no move to undo")
+        self._history.pop()
+
+    def copy(self) -> "Game":
+        """A game that goes on from here by itself, with the same tiles to come."""
+        return copy.copy(self)
+
+    def __copy__(self) -> "Game":
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__, _history=list(self._history))
+        return twin
+
+    def __repr__(self) -> str:
+        return f"<Game: {self._status()}>"
+
+    def __str__(self) -> str:
+        return f"{self._status()}\n{position_text(self.position, color=wants_color(sys.stdout))}"
+
+    def _repr_svg_(self) -> str:
+        return position_svg(self.position, caption=self._status(), **self._level._fixtures())
+
+    @property
+    def _rules(self) -> Memory:
+        return pack_rules(self._level._layout, features.TRACE)
+
+    @property
+    def _state(self) -> Any:
+        return _record(self._history[-1][0])
+
+    def _status(self) -> str:
+        parts = [f"move {self.moves_used:,} of {self._level.moves:,}"]
+        parts += [] if "score" in self._level.goals else [f"score {self.score:,}"]
+        parts += [*map(str, self.goals), *([self.end_reason.replace("_", " ")] if self.end_reason else [])]
+        return ", ".join(parts)
+
+    def _play_waves(self, memory: Memory) -> tuple[Wave, ...]:
+        state, layout, rules = _record(memory), self._level._layout, self._rules
+        waves: list[Wave] = []
+        position = unpack_position(state, layout)
+        while True:
+            start_tracing(state, position)
+            earlier = _record(memory.copy())
+            if not stepping.play_one_wave(memory, rules):
+                return tuple(waves)
+            waves.append(unpack_wave(state, earlier, layout, position))
+            position = waves[-1].after
+
+    def _checked(self, move: Any) -> Move:
+        parts = list(move) if np.iterable(move) else []
+        if len(parts) != 4 or any(isinstance(part, bool) or not isinstance(part, Integral) for part in parts):
+            raise TypeError(f"the move is {move!r}, but must be four whole numbers: (row, col, to_row, to_col)")
+        row, col, to_row, to_col = move = Move(*map(int, parts))
+        rows, cols = self._level.shape
+        if self.over:
+            raise IllegalMoveError(f"the move {tuple(move)} is not legal: the game is over ({self.end_reason})")
+        if not (0 <= row < rows and 0 <= to_row < rows and 0 <= col < cols and 0 <= to_col < cols):
+            raise IllegalMoveError(f"the move {tuple(move)} is off the board, which has {rows} rows and {cols} columns")
+        if (to_row - row, to_col - col) not in MOVE_STEPS:
+            raise IllegalMoveError(f"the move {tuple(move)} is not legal: its cells are not next to each other")
+        return Move(row, col, to_row, to_col)
+
+
+def _record(memory: Memory) -> Any:
+    return State.records(memory)[0]
+
+
+def _end_reason(state: Any) -> str | None:
+    return None if state["end"] == LIVE else END_REASONS[state["end"]]
+
+
+def _why_illegal(move: Move, position: Position) -> str:
+    if move[:2] == move[2:]:
+        return "only a special without a lock can be tapped, and only under rules with `tap`"
+    for cell in (move[:2], move[2:]):
+        blocker = Blocker(position.blockers[cell])
+        if position.locks[cell]:
+            return f"the piece at {cell} is locked"
+        if blocker in (Blocker.CRATE, Blocker.STONE, Blocker.CHOCOLATE):
+            return f"the {blocker.name.lower()} at {cell} cannot move"
+        if position.board[cell] <= 0 and not position.specials[cell] and not blocker:
+            return f"there is no piece at {cell}"
+    return "it makes no match"

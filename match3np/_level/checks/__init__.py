@@ -1,0 +1,1 @@
+"""What keeps a level from loading, and what its designer will want to know."""

@@ -1,0 +1,62 @@
+"""What is wrong with a level, and where."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from match3np._core.cells import Cell
+from match3np._render.terminal import printable
+
+Key = tuple[str | int, ...]
+"""The way to a value, such as ("spawners", 0, "drops")."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One problem. Its line is filled in once it is known which file the level came from."""
+
+    message: str
+    key: Key = ()
+    cell: Cell | None = None
+    row: int | None = None  # of a grid, when no single cell is at fault
+    line: int | None = None
+    severity: Literal["error", "warning"] = "warning"
+
+    @property
+    def key_text(self) -> str:
+        """The key as a user would write it: `spawners[0].drops`."""
+        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.key).removeprefix(".")
+
+    def describe(self, source: str = "") -> str:
+        """Where the problem is, and then what."""
+        place = [
+            source,
+            f"line {self.line}" if self.line else "",
+            self.key_text,
+            f"cell {self.cell}" if self.cell else "",
+            f"row {self.row}" if self.row is not None else "",
+        ]
+        where = ", ".join(filter(None, place))
+        return printable(f"{where}: {self.message}" if where else self.message)
+
+
+class Refusal(Exception):
+    """Carries a finding out to the public function, which raises it as a LevelError."""
+
+    def __init__(
+        self, message: str, key: Key = (), *, cell: Cell | None = None, row: int | None = None, line: int | None = None
+    ) -> None:
+        super().__init__(message)
+        self.finding = Finding(message, key, cell, row, line, "error")
+
+
+def shown(value: object) -> str:
+    """A user's value, short enough for a message."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a number of over 38 digits"
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):  # a huge number or deep nesting inside
+        return f"a {type(value).__name__}"
+    if "\n" in text:  # an array, a table or a study's answer
+        return f"a value of type {type(value).__name__}"
+    return text if len(text) <= 60 else text[:57] + "..."

@@ -1,1 +1,0 @@
-"""Single games and batches: the only code that packs and unpacks engine state."""

@@ -1,0 +1,1 @@
+"""Seeds, and the streams of random numbers that they give."""

@@ -1,0 +1,1 @@
+"""What a run of games tells, and its files."""

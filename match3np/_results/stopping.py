@@ -1,0 +1,76 @@
+"""How many games to play, and what stopping there does to an interval.
+
+Under `precision` a study looks at its interval after 1/64, 1/32, ... and all of the games that the worst case needs.
+Each look may spend a fixed share of the chance of error, and the shares add up to 1. So all the looks' intervals
+hold at once at the stated confidence, and with them the one at which the study stops.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from match3np._core.arguments import real_number, whole_number
+from match3np._execution.run import Run
+from match3np._execution.runner import Runner
+from match3np._statistics.intervals import Interval, clopper_pearson, half_width, wilson, z_value
+
+DEFAULT_GAMES = 10_000
+MAX_GAMES = 10**12
+MIN_PRECISION = 1e-5
+_EARLY_LOOKS = 6
+
+
+@dataclass(frozen=True)
+class Look:
+    """A number of games at which a study may stop, and the terms of its intervals there."""
+
+    n_games: int
+    confidence: float
+    precision: float | None = None
+    share: float = 1.0  # of the chance of error
+
+    def alpha(self, confidence: float | None = None) -> float:
+        """The chance of error that an interval may spend here."""
+        return (1 - (self.confidence if confidence is None else as_confidence(confidence))) * self.share
+
+    def rate_interval(self, count: int, confidence: float | None = None) -> Interval:
+        """The interval of the rate of something that happened in `count` of the games."""
+        method = wilson if self.precision is None else clopper_pearson
+        return method(count, self.n_games, self.alpha(confidence))
+
+    def is_met_by(self, interval: Interval) -> bool:
+        """Whether the interval is as narrow as was asked."""
+        return self.precision is None or half_width(interval) <= self.precision
+
+
+def as_confidence(confidence: float) -> float:
+    """A checked `confidence`."""
+    return real_number("confidence", confidence, 0.5, 0.999_999_999)
+
+
+def plan_looks(n_games: int | None, precision: float | None, confidence: float, *, paired: bool = False) -> list[Look]:
+    """The looks for a study's arguments: of a win rate or, if `paired`, of the difference of two."""
+    confidence = as_confidence(confidence)
+    limit = None if n_games is None else whole_number("n_games", n_games, 1, MAX_GAMES)
+    if precision is None:
+        return [Look(limit or DEFAULT_GAMES, confidence)]
+    precision = real_number("precision", precision, MIN_PRECISION, 0.5)
+    # A win rate mostly needs nearly the worst case's games, so its last look gets most. A difference seldom does.
+    last_share, worst_deviation = (1 / (_EARLY_LOOKS + 1), 1.0) if paired else (0.76, 0.5)
+    worst_case = (z_value((1 - confidence) * last_share) * worst_deviation / precision) ** 2 + 2 / precision
+    last = min(math.ceil(worst_case), limit or MAX_GAMES)
+    early = [last >> halvings for halvings in range(_EARLY_LOOKS, 0, -1) if last >> halvings]
+    looks = [Look(n, confidence, precision, (1 - last_share) / _EARLY_LOOKS) for n in early]
+    return [*looks, Look(last, confidence, precision, last_share)]
+
+
+def play_to_stop(runner: Runner, runs: Sequence[Run], looks: Sequence[Look]) -> list[Look]:
+    """Play each run until its win rate is precise enough, and tell where each stopped. Runs may be part played."""
+    for look in looks:
+        runner.play([run for run in runs if _stop_of(run, looks) is None], look.n_games)
+    return [_stop_of(run, looks) or looks[-1] for run in runs]
+
+
+def _stop_of(run: Run, looks: Sequence[Look]) -> Look | None:
+    stops = (look for look in looks if run.has_exactly(look.n_games))
+    return next((look for look in stops if look.is_met_by(look.rate_interval(run.tally.n_wins))), None)

@@ -1,0 +1,1 @@
+"""Fitting a bot to real players."""

@@ -1,0 +1,1 @@
+"""Reading what real players did."""

@@ -1,0 +1,1 @@
+"""Setting one level to a target win rate."""

@@ -1,0 +1,170 @@
+"""The answers that a level's report leads with, in words and small bar charts."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from match3np._render.terminal import printable
+from match3np._results.results import NEAR_MISS_PERCENT, Results
+from match3np._results.sheet import counted, goal_amount, interval_name, percent, percent_range
+
+# Each word, from the win rate at which it starts.
+_GRADES = ((0.9, "Very easy"), (0.65, "Easy"), (0.35, "Medium"), (0.12, "Hard"), (0.0, "Very hard"))
+GRADES_NOTE = (
+    "The grades go by the win rate: " + ", ".join(f"{word.lower()} from {low:.0%}" for low, word in _GRADES) + "."
+)
+_TARGETS = (0.1, 0.25, 0.5, 0.75, 0.9)
+
+
+class Figure(NamedTuple):
+    label: str
+    value: str
+    detail: str
+
+
+class Bar(NamedTuple):
+    label: str
+    share: float
+    value: str
+    stressed: bool
+    detail: str = ""
+
+
+class Finding(NamedTuple):
+    question: str
+    answer: str
+    measure: str = ""
+    bars: Sequence[Bar] = ()
+
+
+def bot_name(results: Results) -> str:
+    return printable(str(results.bot))
+
+
+def answer(results: Results) -> str:
+    """How hard the level is, in a sentence."""
+    bot, games = f"the {bot_name(results)} bot", counted(results.n_games, "game")
+    if not results.level.goals:
+        return (
+            f"The level has no goals, so it is played for score: {bot} typically gets {results.score.median:,} points."
+        )
+    low, high = results.win_rate_ci()
+    grades = dict.fromkeys(next(word for start, word in _GRADES if rate >= start) for rate in (high, low))
+    grade = " to ".join(grades).capitalize()
+    if results.n_games == 1:
+        return f"One game is too few to tell: {bot} {'won' if results.n_wins else 'lost'} it."
+    if results.n_wins in (0, results.n_games):
+        return f"{grade}: {bot} won {'all' if results.n_wins else 'none'} of {games}."
+    return (
+        f"{grade}: {bot} wins {percent(results.win_rate)} of its games within {counted(results.level.moves, 'move')}."
+    )
+
+
+def figures(results: Results) -> list[Figure]:
+    """The few numbers that stand beside the answer."""
+    score, depth = results.score, results.cascade_depth
+    points = Figure(
+        "Typical score", f"{score.median:,}", f"8 in 10 get {score.quantile(0.1):,} to {score.quantile(0.9):,}"
+    )
+    if not results.level.goals:
+        return [
+            points,
+            Figure("Waves in a move", f"{depth.mean:.2f}", f"on average, and {depth.quantile(1):,} at most"),
+        ]
+    interval = f"{interval_name(results.confidence)}: {percent_range(results.win_rate_ci())}"
+    rate = Figure("Win rate", percent(results.win_rate), interval)
+    near = Figure(
+        "Near misses", percent(results.near_miss_rate), f"of games are lost with {NEAR_MISS_PERCENT}% or more done"
+    )
+    low, high = results.expected_attempts_ci()
+    if not results.n_wins:
+        return [rate, Figure("Attempts to win", f"{math.floor(low):,}+", "since no game was won"), near, points]
+    attempts = Figure(
+        "Attempts to win", f"{results.expected_attempts:,.2f}", f"on average, from {low:,.2f} to {high:,.2f}"
+    )
+    left = results.moves_left
+    spread = f"8 in 10 wins have {left.quantile(0.1):,} to {left.quantile(0.9):,}"
+    return [rate, attempts, near, Figure("Moves left on a win", f"{left.median:,}", spread)]
+
+
+def findings(results: Results, players: Sequence[Results]) -> list[Finding]:
+    """`players` are runs of several bots on the level, `results` among them."""
+    if not results.level.goals:
+        return [_scores_by_player(results, players)] if len(players) > 1 else []
+    return [_wins_by_player(results, players), _obstacle(results), _move_limits(results)]
+
+
+def _wins_by_player(results: Results, players: Sequence[Results]) -> Finding:
+    ranked = sorted(players, key=lambda run: run.win_rate)
+    bars = [
+        Bar(bot_name(run), run.win_rate, percent(run.win_rate), run is results, percent_range(run.win_rate_ci()))
+        for run in ranked
+    ]
+    worst, best = ranked[0], ranked[-1]
+    if len(ranked) == 1:
+        text = f"Only the {bot_name(results)} bot played. A report made from the level itself compares several."
+    elif best.win_rate_ci()[0] <= worst.win_rate_ci()[1]:
+        text = "These games show no clear difference between the bots."
+    else:
+        text = f"From {bars[0].value} for {bars[0].label} to {bars[-1].value} for {bars[-1].label}."
+    return Finding("For which player?", text, "Win rate", bars)
+
+
+def _scores_by_player(results: Results, players: Sequence[Results]) -> Finding:
+    ranked = sorted(players, key=lambda run: run.score.mean)
+    top = ranked[-1].score.mean or 1
+    bars = [Bar(bot_name(run), run.score.mean / top, f"{run.score.mean:,.0f}", run is results) for run in ranked]
+    text = f"From {bars[0].value} points for {bars[0].label} to {bars[-1].value} for {bars[-1].label}."
+    return Finding("For which player?", text, "Mean score", bars)
+
+
+def _obstacle(results: Results) -> Finding:
+    goals, lost = results._goal_records(), results.n_games - results.n_wins
+    worst = min(goals, key=lambda goal: (goal["met_rate"], goal["progress"]))
+    bars = [Bar(_goal_name(g), g["met_rate"], percent(g["met_rate"]), bool(lost) and g is worst) for g in goals]
+    if not lost:
+        text = (
+            f"Nothing: no game was lost, and the longest took {counted(int(results.moves_used.quantile(1)), 'move')}."
+        )
+    else:
+        unmet = round((1 - worst["met_rate"]) * results.n_games) / lost
+        text = (
+            f"The goal of {_goal_name(worst)}. It is unmet in {percent(unmet, 0)}"
+            f" of the losses, which on average do {percent(worst['lost_progress'], 0)} of it."
+        )
+    for reason, how in (("no_moves", "with no legal move"), ("endless", "in an endless cascade")):
+        if count := results.end_reasons[reason]:
+            text += f" {percent(count / results.n_games)} of games end {how}."
+    return Finding("What holds them back?", text, "Games that meet the goal", bars)
+
+
+def _goal_name(goal: dict[str, Any]) -> str:
+    return goal_amount(goal["goal"], goal["amount"])
+
+
+def _move_limits(results: Results) -> Finding:
+    curve, own = results.win_rate_by_moves().set_index("moves"), results.level.moves
+    rates, last = curve["win_rate"], int(curve.index[-1])
+    reaching = {target: int((rates >= target).idxmax()) for target in _TARGETS if rates[last] >= target}
+    limits = {own, *reaching.values()} | ({last} if len(reaching) < len(_TARGETS) else set())
+    if len(limits) < 3:
+        limits |= {round(own * share) for share in (0.8, 0.9)} & set(curve.index)
+    bars = [
+        Bar(counted(n, "move"), rate, percent(rate), n == own, percent_range((low, high)))
+        for n, rate, low, high in curve.loc[sorted(limits), ["win_rate", "win_rate_low", "win_rate_high"]].itertuples()
+    ]
+    if len(curve) == 1 and results.bot._is_policy:
+        text = "This bot sees how many moves are left, so each limit needs a run of its own: sweep the moves."
+    elif 0.5 in reaching:
+        text = f"Half of the games are won within {counted(reaching[0.5], 'move')}."
+    elif not rates[last]:
+        text = f"No game is won within {counted(last, 'move')}."
+    else:
+        text = f"Less than half of the games are won within {counted(last, 'move')}."
+    if last > own and rates[last]:
+        more = min(5, last - own)
+        change = "lifts the win rate to" if rates[own + more] > rates[own] else "leaves the win rate at"
+        text += f" Giving {more} more than the level's {own:,} {change} {percent(rates[own + more])}."
+    elif last == own and not results.bot._is_policy and results.win_rate < _TARGETS[-1]:
+        text += " To see higher limits, simulate with extra moves."
+    return Finding("Which move limit?", text, "Win rate", bars)

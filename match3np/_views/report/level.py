@@ -1,0 +1,104 @@
+"""The report on one level."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from match3np._random.seeds import RULES_VERSION
+from match3np._render.terminal import printable
+from match3np._results.results import NEAR_MISS_PERCENT, Results
+from match3np._results.sheet import counted, level_title
+from match3np._studies.simulate import simulate
+from match3np._views.film import film
+from match3np._views.narration import about_game, ending_text
+from match3np._views.plots.of_results import distribution, heat_map, win_rate
+from match3np._views.report import insights as findings
+from match3np._views.report.pages import Page, page, plot_svg
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_GAMES_TO_PICK_FROM = 2_000  # played again, if the run kept no rows
+
+
+def level_page(results: Results, players: Sequence[Results]) -> Page:
+    """The page for `results`. `players` are runs of the bots to set it beside, and hold `results` itself."""
+    run = f"{counted(results.n_games, 'game')} by the {findings.bot_name(results)} bot"
+    notes = [f"{run}, seed {results.seed}, rules version {results.rules_version}."]
+    if others := [other.n_games for other in players if other is not results]:
+        notes.append(f"Each other bot played the first {counted(others[0], 'game')} of the same seed.")
+    replays = _replays(results) if _can_replay(results) else []
+    if not replays:
+        notes.append("There are no replays: the moves were not kept, or were made under another rules version.")
+    return page(
+        "level.html",
+        title=printable(level_title(results.level)),
+        answer=findings.answer(results),
+        figures=findings.figures(results),
+        picture=results.level._repr_svg_(),
+        findings=findings.findings(results, players),
+        plots=_plots(results),
+        replays=replays,
+        notes=[*notes, findings.GRADES_NOTE] if results.level.goals else notes,
+    )
+
+
+def _plots(results: Results) -> list[dict[str, str]]:
+    has_goals, has_losses = bool(results.level.goals), bool(results.level.goals and results.lost_percent.n)
+    # Each plot's heading, whether it has anything to show, and how it is drawn.
+    plots: list[tuple[str, Any, Any]] = [
+        ("Win rate at each move limit", has_goals, partial(win_rate, results)),
+        ("How near the losses came", has_losses, partial(distribution, results, "lost_percent")),
+        ("Where the losses left work undone", results.unfinished_map.any(), partial(heat_map, results, "unfinished")),
+        ("Where tiles are cleared", True, partial(heat_map, results, "cleared")),
+        ("Moves to spare on a win", results.n_wins > 0, partial(distribution, results, "moves_left")),
+        ("Score", True, partial(distribution, results, "score")),
+    ]
+    shown = [(heading, draw) for heading, has_data, draw in plots if has_data]
+    if len(shown) % 2:  # they stand in pairs
+        shown.append(("How long cascades run", partial(distribution, results, "cascade_depth")))
+    map_size = (5.4, max(3.1, 0.3 * results.level.rows + 0.5))  # room for a number in every cell
+    return [
+        {"heading": heading, "svg": plot_svg(draw, map_size) if draw.func is heat_map else plot_svg(draw)}
+        for heading, draw in shown
+    ]
+
+
+def _can_replay(results: Results) -> bool:
+    return results.rules_version == RULES_VERSION and (results.has_games or not results.bot._is_policy)
+
+
+def _replays(results: Results) -> list[dict[str, Any]]:
+    replays = []
+    for heading, number in _picks(results).items():
+        game = results.replay(number)
+        replays.append(
+            {"heading": heading, "ending": ending_text(game), "film": film(game, about_game(game, results.bot))}
+        )
+    return replays
+
+
+def _picks(results: Results) -> dict[str, int]:
+    """The two games most worth watching, by their headings."""
+    if not results.has_games:
+        n_games = min(results.n_games, _GAMES_TO_PICK_FROM)
+        results = simulate(results.level, results.bot, n_games, rng=results.seed, progress=False)
+    games = results.games
+    if not results.level.goals:
+        return {"A typical game": _median(games, "score"), "The best game": int(games["score"].idxmax())}
+    wins, losses = games[games["won"]], games[~games["won"]]
+    if losses.empty:
+        return {"A typical win": _median(wins, "moves_used"), "The narrowest win": int(wins["moves_used"].idxmax())}
+    near = losses[losses["progress"] >= NEAR_MISS_PERCENT / 100]
+    loss = (
+        {"The closest loss": int(losses["progress"].idxmax())}
+        if near.empty
+        else {"A near miss": _median(near, "progress")}
+    )
+    if wins.empty:
+        return loss | {"A typical loss": _median(losses, "progress")}
+    return {"A typical win": _median(wins, "moves_used")} | loss
+
+
+def _median(games: "pd.DataFrame", column: str) -> int:
+    return int(games.sort_values(column, kind="stable")["game"].iloc[len(games) // 2])
