@@ -16,7 +16,7 @@ from match3np._core.errors import LevelError
 from match3np._formats.files import load
 from match3np._formats.lookup import find_path, level_files
 from match3np._formats.native.places import located
-from match3np._level.checks.diagnostic import Finding, Refusal
+from match3np._level.checks.diagnostic import Diagnostic, Refusal
 from match3np._level.checks.warnings import lesser_problems
 from match3np._level.level import Level
 from match3np._render.terminal import printable
@@ -36,7 +36,7 @@ class _Verdict:
 
     source: str
     level: Level | None = None
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[Diagnostic] = field(default_factory=list)
     play: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -118,18 +118,18 @@ def _examine(source: str, path: Path, seed: int) -> _Verdict:
     try:
         level, warnings, text = load(path)
     except Refusal as refusal:
-        return _Verdict(source, findings=[refusal.finding])
+        return _Verdict(source, findings=[refusal.diagnostic])
     problems = lesser_problems(level._layout) + dealing_problems(level, seed)
     return _Verdict(source, level, warnings + [located(problem, text) for problem in problems])
 
 
 def _play(verdict: _Verdict, level: Level, band: _Band, **flags: Any) -> None:
     if not level.goals:
-        verdict.findings.append(Finding("the level has no goals, so no game of it is won"))
+        verdict.findings.append(Diagnostic("the level has no goals, so no game of it is won"))
     try:
         results = simulate(level, keep_games=False, **flags)
     except LevelError as error:  # a deal that only seldom fails
-        verdict.findings.append(Finding(str(error), severity="error"))
+        verdict.findings.append(Diagnostic(str(error), severity="error"))
         return
     verdict.play = {
         "bot": str(flags["bot"]),

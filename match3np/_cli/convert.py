@@ -64,7 +64,7 @@ def _convert(file: Path, target: Path, *, force: bool) -> bool:
             raise Refusal(problems[0].message)
         _write(_text(loaded, target), target, force=force)
     except Refusal as refusal:
-        click.echo(f"Error: {refusal.finding.describe(str(file))}", err=True)
+        click.echo(f"Error: {refusal.diagnostic.describe(str(file))}", err=True)
         return False
     for finding in loaded.warnings:
         click.echo(f"Warning: {finding.describe(str(file))}", err=True)

@@ -14,7 +14,7 @@ from match3np._formats.native.parsing import parse, unwrapped
 from match3np._formats.native.places import is_json, located
 from match3np._formats.native.writing import json_text, toml_text
 from match3np._level.building import known_keys
-from match3np._level.checks.diagnostic import Finding, Refusal, shown
+from match3np._level.checks.diagnostic import Diagnostic, Refusal, shown
 from match3np._level.checks.warnings import fixed_matches
 from match3np._level.level import Level, level_from_keys
 
@@ -28,7 +28,7 @@ class Loaded(NamedTuple):
     """A level from a file, what loading warns of, and the text in which to find the lines of other findings."""
 
     level: Level
-    warnings: list[Finding]
+    warnings: list[Diagnostic]
     text: str
 
 
@@ -45,7 +45,7 @@ def read_level(path: AnyPath) -> Level:
     try:
         loaded = load(path)
     except Refusal as refusal:
-        raise LevelError(refusal.finding.describe(str(path))) from None
+        raise LevelError(refusal.diagnostic.describe(str(path))) from None
     for finding in loaded.warnings:
         warn(finding.describe(str(path)))
     return loaded.level
@@ -67,10 +67,10 @@ def _load(path: Path) -> Loaded:
         keys, notes = _keys_in(text)
         level = level_from_keys(keys | {"name": path.stem} if keys.get("name") is None else keys)
     except Refusal as refusal:
-        refusal.finding = located(refusal.finding, text)
+        refusal.diagnostics = [located(diagnostic, text) for diagnostic in refusal.diagnostics]
         raise
     matches = [located(finding, text) for finding in fixed_matches(level._layout)]
-    return Loaded(level, [*map(Finding, notes), *matches], text)
+    return Loaded(level, [*map(Diagnostic, notes), *matches], text)
 
 
 def _keys_in(text: str) -> tuple[dict[str, Any], list[str]]:

@@ -86,7 +86,7 @@ def _cell_text(cell: object, key: Key, place: tuple[int, int]) -> str:
     try:
         return str(whole(cell, key, -1, 8))
     except Refusal as refusal:
-        raise Refusal(refusal.finding.message, key, cell=place) from None
+        raise Refusal(refusal.diagnostic.message, key, cell=place) from None
 
 
 def _require_rectangle(grid: Grid, key: Key) -> None:

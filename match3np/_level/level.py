@@ -59,7 +59,7 @@ class Level:
         try:
             self._fill(keys | unknown)
         except Refusal as refusal:
-            raise LevelError(refusal.finding.describe()) from None
+            raise LevelError(refusal.diagnostic.describe()) from None
         for finding in fixed_matches(self._layout):
             warn(finding.describe())
 
@@ -76,7 +76,7 @@ class Level:
         try:
             level = level_from_keys(self._edited(known_keys(keys)))
         except Refusal as refusal:
-            raise LevelError(refusal.finding.describe()) from None
+            raise LevelError(refusal.diagnostic.describe()) from None
         for finding in fixed_matches(level._layout):
             if finding not in fixed_matches(self._layout):
                 warn(finding.describe())

@@ -81,7 +81,7 @@ def _numbers(headers: dict[str, _Line], name: str, *ranges: tuple[int, int]) -> 
     try:
         return [whole(value, (name,), *bounds) for value, bounds in zip(values, ranges, strict=False)]
     except Refusal as refusal:
-        raise Refusal(refusal.finding.message, (name,), line=line) from None
+        raise Refusal(refusal.diagnostic.message, (name,), line=line) from None
 
 
 def _cells(headers: dict[str, _Line], rows: list[_Line]) -> list[list[tuple[str, str]]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from match3np._level.checks.diagnostic import Finding, Key, Refusal
+from match3np._level.checks.diagnostic import Diagnostic, Key, Refusal
 from match3np._level.grids import numbered_rows
 from match3np._level.values import COLOR_BY_NUMBER, plain_name
 
@@ -108,7 +108,7 @@ def comparable(key: Key) -> Key:
     return tuple(COLOR_BY_NUMBER.get(part, plain_name(part)) if isinstance(part, str) else part for part in key)
 
 
-def located(finding: Finding, text: str) -> Finding:
+def located(finding: Diagnostic, text: str) -> Diagnostic:
     """The finding with its line: that of its row in a grid, else of its key, else of the nearest key above that."""
     if finding.line or not finding.key:
         return finding

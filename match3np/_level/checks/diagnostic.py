@@ -11,7 +11,7 @@ Key = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnostic:
     """One problem. Its line is filled in once it is known which file the level came from."""
 
     message: str
@@ -40,13 +40,41 @@ class Finding:
 
 
 class Refusal(Exception):
-    """Carries a finding out to the public function, which raises it as a LevelError."""
+    """Carries errors out to the public function, which raises the first as a LevelError."""
 
     def __init__(
         self, message: str, key: Key = (), *, cell: Cell | None = None, row: int | None = None, line: int | None = None
     ) -> None:
         super().__init__(message)
-        self.finding = Finding(message, key, cell, row, line, "error")
+        self.diagnostics = [Diagnostic(message, key, cell, row, line, "error")]
+
+    @property
+    def diagnostic(self) -> Diagnostic:
+        return self.diagnostics[0]
+
+
+class Errors:
+    """Gathers refusals, so that one error does not hide the next: `with errors: ...`."""
+
+    def __init__(self) -> None:
+        self.diagnostics: list[Diagnostic] = []
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> bool:
+        if isinstance(error, Refusal):
+            self.diagnostics += error.diagnostics
+        return isinstance(error, Refusal)
+
+    def add(self, message: str, key: Key, cell: Cell | None = None) -> None:
+        self.diagnostics.append(Diagnostic(message, key, cell, severity="error"))
+
+    def refuse_if_any(self) -> None:
+        if self.diagnostics:
+            refusal = Refusal(self.diagnostics[0].message)
+            refusal.diagnostics = self.diagnostics
+            raise refusal
 
 
 def shown(value: object) -> str:

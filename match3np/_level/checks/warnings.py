@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from match3np._core.cells import COLOR_NAMES, Blocker, Cell
-from match3np._level.checks.diagnostic import Finding
+from match3np._level.checks.diagnostic import Diagnostic
 from match3np._level.checks.errors import unreachable
 from match3np._level.checks.reach import SIDES, Ways, cells_of, distances, distances_to, ways_down
 from match3np._level.checks.supply import (
@@ -22,17 +22,17 @@ _SQUARE = ((0, 0), (0, 1), (1, 0), (1, 1))
 _MOST_LISTED = 8
 
 
-def fixed_matches(layout: Layout) -> list[Finding]:
+def fixed_matches(layout: Layout) -> list[Diagnostic]:
     """A finding if the fixed tiles hold a match (rule 9). Loading warns of this one."""
     board = layout.start.board
     colors = {cell: int(board[cell]) for cell in cells_of(board > 0)}
     if not (matched := _cells_in_matches(colors, square=layout.switches.square)):
         return []
     message = f"fixed tiles already form a match, which will clear in the first move: {listed(matched)}"
-    return [Finding(message, ("board",), matched[0])]
+    return [Diagnostic(message, ("board",), matched[0])]
 
 
-def lesser_problems(layout: Layout) -> list[Finding]:
+def lesser_problems(layout: Layout) -> list[Diagnostic]:
     """All other findings. A goal that turns out to be beyond reach is an error."""
     ways = ways_down(layout)
     return [
@@ -61,21 +61,21 @@ def listed(cells: list[Cell]) -> str:
     return ", ".join(map(str, cells[:_MOST_LISTED])) + more
 
 
-def _short_colors(layout: Layout) -> Iterator[Finding]:
+def _short_colors(layout: Layout) -> Iterator[Diagnostic]:
     for goal in layout.goals:
         if goal.name in COLOR_NAMES and goal.amount and (most := supply(layout, goal.name)) < goal.amount:
             cause = f"no spawner gives {goal.name}, and the board's tiles count for {most} at most"
-            yield Finding(unreachable(goal, cause), ("goals", goal.name), severity="error")
+            yield Diagnostic(unreachable(goal, cause), ("goals", goal.name), severity="error")
 
 
-def _short_score(layout: Layout) -> Iterator[Finding]:
+def _short_score(layout: Layout) -> Iterator[Diagnostic]:
     for goal in layout.goals:
         if goal.name == "score" and goal.amount and (most := most_points(layout)) < goal.amount:
             cause = f"no new tiles enter, and those on the board cannot give more than {most:,} points"
-            yield Finding(unreachable(goal, cause), ("goals", goal.name), severity="error")
+            yield Diagnostic(unreachable(goal, cause), ("goals", goal.name), severity="error")
 
 
-def _untouchable_things(layout: Layout, ways: Ways) -> Iterator[Finding]:
+def _untouchable_things(layout: Layout, ways: Ways) -> Iterator[Diagnostic]:
     """Without blasts, jelly and locks go only where a run can lie, and crates and chocolate only next to one."""
     start = layout.start
     if allowed_specials(layout) or layout.switches.chain:
@@ -99,28 +99,28 @@ def _untouchable_things(layout: Layout, ways: Ways) -> Iterator[Finding]:
         goal = next((goal for goal in layout.goals if goal.name == name), None)
         key = ("jelly",) if name == "jelly" else ("board",)
         if goal and (goal.amount is None or goal.amount > removable):
-            yield Finding(unreachable(goal, cause), key, stuck[0], severity="error")
+            yield Diagnostic(unreachable(goal, cause), key, stuck[0], severity="error")
         else:
-            yield Finding(cause, key, stuck[0])
+            yield Diagnostic(cause, key, stuck[0])
 
 
-def _goals_met_at_once(layout: Layout) -> Iterator[Finding]:
+def _goals_met_at_once(layout: Layout) -> Iterator[Diagnostic]:
     for goal in layout.goals:
         if goal.amount is None and not starting_count(layout, goal.name):
             message = f"the board starts with no {goal.name}, so this goal is met before the first move"
-            yield Finding(message, ("goals", goal.name))
+            yield Diagnostic(message, ("goals", goal.name))
 
 
-def _unfilled_cells(layout: Layout, ways: Ways) -> Iterator[Finding]:
+def _unfilled_cells(layout: Layout, ways: Ways) -> Iterator[Diagnostic]:
     filled = distances(ways, [spawner.cell for spawner in layout.spawners])
     unfilled = [cell for cell in ways if cell not in filled]
     if unfilled and layout.switches.refill:
         remedy = "a spawner or a portal" if layout.switches.slide else "a spawner, a portal or slide = true"
         message = f"nothing fills these cells once they are empty: {listed(unfilled)}; add {remedy}"
-        yield Finding(message, ("board",), unfilled[0])
+        yield Diagnostic(message, ("board",), unfilled[0])
 
 
-def _stranded_ingredients(layout: Layout, ways: Ways) -> Iterator[Finding]:
+def _stranded_ingredients(layout: Layout, ways: Ways) -> Iterator[Diagnostic]:
     draining = distances_to(ways, layout.exits)
     trapped = trapped_ingredients(layout)
     for cell in cells_of(layout.start.blockers == Blocker.INGREDIENT):
@@ -128,8 +128,8 @@ def _stranded_ingredients(layout: Layout, ways: Ways) -> Iterator[Finding]:
             cause = (
                 "no fall or swap brings it to an exit" if cell in trapped else "only swaps could bring it to an exit"
             )
-            yield Finding(f"this ingredient has no way out: {cause}", ("board",), cell)
+            yield Diagnostic(f"this ingredient has no way out: {cause}", ("board",), cell)
     stranded = [spawner.cell for spawner in droppers(layout, "ingredient") if spawner.cell not in draining]
     if stranded:
         message = f"ingredients that enter at {listed(stranded)} have no way out: they cannot fall to an exit"
-        yield Finding(message, ("spawners",), stranded[0])
+        yield Diagnostic(message, ("spawners",), stranded[0])
