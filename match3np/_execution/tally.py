@@ -80,6 +80,8 @@ class Tally:
             name: distribution.from_dict(value) if isinstance(value, dict) else np.array(value, np.int64)
             for name, value in stored.items()
         }
+        # Older files count fewer of the ways to end.
+        values["end_counts"] = np.pad(values["end_counts"], (0, len(END_REASONS) - len(values["end_counts"])))
         return cls(**values)
 
     def _fields(self) -> dict[str, Any]:
