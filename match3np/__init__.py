@@ -6,7 +6,6 @@ from match3np import bots, plot
 from match3np._batch.resolve import resolve
 from match3np._core.cells import Blocker, Special
 from match3np._core.errors import IllegalMoveError, LevelError, Match3Warning
-from match3np._execution.distribution import Distribution
 from match3np._formats.examples import example_level, example_levels
 from match3np._formats.files import read_level, write_level
 from match3np._game.game import Game
@@ -21,6 +20,7 @@ from match3np._level.position import Position
 from match3np._packing.actions import Move
 from match3np._results.results import Results, read_results
 from match3np._results.tables import write_table
+from match3np._statistics.distribution import Distribution
 from match3np._studies.calibration.calibrate import Calibration, calibrate
 from match3np._studies.compare import Comparison, compare
 from match3np._studies.simulate import simulate

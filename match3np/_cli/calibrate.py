@@ -9,8 +9,9 @@ from match3np._cli import options
 from match3np._cli.output import check_output, printing
 from match3np._cli.scheduler import run_study
 from match3np._execution.runner import Runner
-from match3np._results.sheet import rate_cells, table_text
+from match3np._results.printout import table_text
 from match3np._results.tables import FILE_KINDS, frame, records, write_table
+from match3np._results.wording import rate_cells
 from match3np._studies.calibration.calibrate import Calibration, calibrate
 from match3np._studies.level_sets import Entry, gather_levels
 

@@ -10,8 +10,9 @@ import click
 from match3np._cli import options
 from match3np._cli.output import check_output, printing
 from match3np._cli.scheduler import run_study
-from match3np._results.sheet import Sheet, counted, interval_name, rate_cells
+from match3np._results.printout import Printout
 from match3np._results.tables import FILE_KINDS, records, write_table
+from match3np._results.wording import counted, interval_name, rate_cells
 from match3np._studies.spikes import SPIKE_RATIO
 from match3np._studies.sweep import MAX_ROWS, sweep
 
@@ -60,7 +61,7 @@ def command(
     """
     check_output(output, FILE_KINDS, *levels)
     table = run_study(sweep, levels, _read_grid(settings), **flags)
-    with printing({**table.attrs, "rows": records(table)} if as_json else _sheet(table).text()):
+    with printing({**table.attrs, "rows": records(table)} if as_json else _printout(table).text()):
         if output is not None:
             write_table(table, output)
 
@@ -87,7 +88,7 @@ def _read_values(text: str) -> list[Any]:
     return [_SWITCHES.get(text.lower(), options.number_or_text(text))] if text else []
 
 
-def _sheet(table: "pd.DataFrame") -> Sheet:
+def _printout(table: "pd.DataFrame") -> Printout:
     rows = records(table)
     varied = [*table.attrs["settings"], *(["bot"] if table["bot"].nunique() > 1 else [])]
     header = ["Level", *varied, "Win rate", interval_name(table.attrs["confidence"]), "Attempts", "Score", ""]
@@ -97,7 +98,7 @@ def _sheet(table: "pd.DataFrame") -> Sheet:
     player = "" if "bot" in varied else f" by the {rows[0]['bot']} bot"
     subtitle = f"{counted(int(table['n_games'].sum()), 'game')} in all{player}, seed {rows[0]['seed']}"
     facts = [("Spikes", found)] if rows[-1]["order"] > 1 else []
-    return Sheet(f"Sweep of {counted(rows[-1]['order'], 'level')}", subtitle, facts, [[header, *lines]])
+    return Printout(f"Sweep of {counted(rows[-1]['order'], 'level')}", subtitle, facts, [[header, *lines]])
 
 
 def _figures(row: dict[str, Any]) -> list[str]:

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from typing import Any
 
 from match3np._bots.chunks import prepare
-from match3np._execution.job import Job, Part, play_part
+from match3np._execution.job import Job, Outcome, play_games
 from match3np._random.seeds import RULES_VERSION
 
 PATIENCE_SECONDS = 30.0  # for a cluster without workers
@@ -42,11 +42,11 @@ class Cluster:
                 )
         return max(self._threads, 1)
 
-    def submit(self, job: Job, games: range, keep_games: bool) -> Future[Part]:
+    def submit(self, job: Job, games: range, keep_games: bool) -> Future[Outcome]:
         """Start a chunk."""
         return self._executor.submit(play_on_worker, RULES_VERSION, job.to_dict(), games, keep_games)
 
-    def result(self, future: Future[Part]) -> Part:
+    def result(self, future: Future[Outcome]) -> Outcome:
         """What a finished chunk gave."""
         from distributed import CancelledError, KilledWorker
 
@@ -68,7 +68,7 @@ class Cluster:
         return sum(self._client.nthreads().values())
 
 
-def play_on_worker(rules_version: int, stored_job: dict[str, Any], games: range, keep_games: bool) -> Part:
+def play_on_worker(rules_version: int, stored_job: dict[str, Any], games: range, keep_games: bool) -> Outcome:
     """A Dask task. Each checks the version, since a worker may join at any time."""
     if rules_version != RULES_VERSION:
         raise ValueError(
@@ -77,4 +77,4 @@ def play_on_worker(rules_version: int, stored_job: dict[str, Any], games: range,
         )
     job = Job.from_dict(stored_job)
     prepare(job.level, job.bot)  # so that a compile does not pass for slow play
-    return play_part(job, games, keep_games)
+    return play_games(job, games, keep_games)

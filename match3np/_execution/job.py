@@ -1,13 +1,15 @@
 """What decides how a run's games go, and the playing of one chunk of them."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from match3np._bots.bot import Bot, bot_from_dict, bot_to_dict
 from match3np._bots.chunks import Chunk, Stop, play_chunk
-from match3np._execution.tally import Tally
+from match3np._execution.totals import Totals
 from match3np._level.level import Level
+
+Outcome = tuple[Totals, Chunk | None, float]  # of a chunk: its totals, its rows if they are kept, and its seconds
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Job:
     bot: Bot
     seed: int
     extra_moves: int = 0
+    label: str = field(default="", compare=False)  # what warnings call the level, if not by its name
 
     @property
     def runs_python(self) -> bool:
@@ -35,19 +38,9 @@ class Job:
         return cls(Level(**stored["level"]), bot_from_dict(stored["bot"]), int(stored["seed"]), stored["extra_moves"])
 
 
-@dataclass(frozen=True)
-class Part:
-    """A chunk of games, played."""
-
-    games: range
-    tally: Tally
-    chunk: Chunk | None  # only if the rows are kept
-    games_a_second: float
-
-
-def play_part(job: Job, games: range, keep_games: bool, stop: Stop | None = None) -> Part:
-    """Play these games in this thread."""
+def play_games(job: Job, games: range, keep_games: bool, stop: Stop | None = None) -> Outcome:
+    """Play one chunk in this thread."""
     start = time.perf_counter()
     chunk = play_chunk(job.level, job.bot, job.seed, games.start, len(games), extra_moves=job.extra_moves, stop=stop)
-    speed = len(games) / max(time.perf_counter() - start, 1e-6)
-    return Part(games, Tally.of(chunk), chunk if keep_games else None, speed)
+    seconds = max(time.perf_counter() - start, 1e-6)
+    return Totals.of(chunk), chunk if keep_games else None, seconds

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from match3np._execution.run import Played, Run
-from match3np._execution.tally import Tally
+from match3np._execution.run import Run
+from match3np._execution.totals import Totals
 
 FILE_NAME = "progress.sqlite"
 FORMAT = 1
@@ -57,12 +57,12 @@ class Journal:
             for number, packed in self._database.execute("SELECT number, played FROM runs"):
                 stored = _unpack(packed)
                 spans = tuple(range(*span) for span in stored["spans"])
-                runs[number].played = Played(spans, Tally.from_dict(stored["tally"]))
+                runs[number].totals = Totals.from_dict(spans, stored["tally"])
 
     def record(self, run: Run) -> None:
         """Store all that the run has finished."""
-        assert run.played is not None
-        stored = {"spans": [[span.start, span.stop] for span in run.played.spans], "tally": run.tally.to_dict()}
+        assert run.totals is not None
+        stored = {"spans": [[span.start, span.stop] for span in run.totals.spans], "tally": run.totals.to_dict()}
         with self._explained():
             self._database.execute("REPLACE INTO runs VALUES (?, ?)", [self._numbers[run], _pack(stored)])
 

@@ -10,27 +10,30 @@ from match3np._bots.bot import Bot
 from match3np._core.arguments import flag, worker_count
 from match3np._core.errors import warn
 from match3np._execution.cluster import Cluster
-from match3np._execution.job import Part, play_part
+from match3np._execution.job import Outcome, play_games
 from match3np._execution.progress import Progress
 from match3np._execution.run import Run
 from match3np._execution.threads import Threads
+from match3np._statistics.stopping import Stage
 
 FIRST_CHUNK = 64  # games, before their cost is known
 MAX_CHUNK = 65_536
 POLICY_CHUNK = 2048  # fixed, so that a policy with state sees the same batches on every machine
 _SHORTEST_SHARE = 0.03  # of the usual time of a chunk: below this, splitting costs more than it gains
 _WAKE_SECONDS = 0.1
+_MOST_NAMED = 10
 
 
 class Runner:
-    """Plays runs on threads or a cluster. Use it in a `with` block."""
+    """Plays runs on threads or a cluster. Use it in a `with` block, at whose end it warns of cut-off moves."""
 
     def __init__(self, workers: int | None, client: Any, progress: bool | None) -> None:
         workers = worker_count(workers)
         self._progress = Progress(None if progress is None else flag("progress", progress))
         self._pool: Threads | Cluster = Threads(workers) if client is None else Cluster(client)
-        self._in_flight: dict[Future[Part], Run] = {}
+        self._in_flight: dict[Future[Outcome], Run] = {}
         self._moves_a_second: dict[Bot, float] = {}  # as if every game used all its moves
+        self._cut_off: dict[str, None] = {}  # the levels' names, in order
         self.after_chunk: Callable[[Run], None] = lambda run: None
 
     def __enter__(self) -> "Runner":
@@ -43,18 +46,36 @@ class Runner:
             for future in list(self._in_flight):
                 if future.done() and not future.cancelled() and future.exception() is None:
                     self._collect(future)
+        elif kind is None and self._cut_off:
+            warn(_cut_off_warning(list(self._cut_off)))
+
+    def play_stages(self, runs: Sequence[Run], stages: Sequence[Stage]) -> list[Stage]:
+        """Play each run until its win rate is precise enough, and tell where each stopped. Runs may be part played."""
+        stops = {run: run.stop_among(stages) for run in runs}
+        for stage in stages:
+            unfinished = [run for run in runs if stops[run] is None]
+            self.play(unfinished, stage.n_games)
+            stops |= {run: run.stop_among(stages) for run in unfinished}
+        self._note_cut_offs(runs)
+        return [stops[run] or stages[-1] for run in runs]
 
     def play(self, runs: Sequence[Run], n_games: int) -> None:
         """Play until each run has its first `n_games`."""
         for run in runs:
-            if run.rows is not None:
-                run.rows.grow(n_games)
+            if run.table is not None:
+                run.table.grow(n_games)
         work = [(run, gap) for run in runs for gap in run.missing(n_games)]
         self._progress.expect(sum(len(gap) for _, gap in work))
         self._play_in_pool(deque((run, gap) for run, gap in work if not run.job.runs_python))
         for run, gap in work:
             if run.job.runs_python:
                 self._play_here(run, gap)
+        self._note_cut_offs(runs)
+
+    def _note_cut_offs(self, runs: Sequence[Run]) -> None:
+        for run in runs:
+            if run.totals and run.totals.has_cut_offs:
+                self._cut_off[run.job.label or run.job.level.name or "Unnamed level"] = None
 
     def _play_in_pool(self, work: deque[tuple[Run, range]]) -> None:
         unsent = sum(len(gap) for _, gap in work)
@@ -65,7 +86,7 @@ class Runner:
                 size = _chunk_size(self._speed_of(run), self._pool.chunk_seconds, math.ceil(unsent / width))
                 if gap[size:]:
                     work.appendleft((run, gap[size:]))
-                self._in_flight[self._pool.submit(run.job, gap[:size], run.rows is not None)] = run
+                self._in_flight[self._pool.submit(run.job, gap[:size], run.table is not None)] = run
                 unsent -= len(gap[:size])
             for future in wait(self._in_flight, _WAKE_SECONDS, FIRST_COMPLETED).done:
                 self._collect(future)
@@ -80,17 +101,27 @@ class Runner:
         if isinstance(self._pool, Cluster):
             warn(f"{run.job.bot} is a Python function, so it plays here, not on the cluster")
         for start in range(0, len(games), POLICY_CHUNK):
-            self._add(run, play_part(run.job, games[start : start + POLICY_CHUNK], run.rows is not None))
+            self._add(run, play_games(run.job, games[start : start + POLICY_CHUNK], run.table is not None))
 
-    def _collect(self, future: Future[Part]) -> None:
+    def _collect(self, future: Future[Outcome]) -> None:
         run = self._in_flight.pop(future)
         self._add(run, self._pool.result(future))
 
-    def _add(self, run: Run, part: Part) -> None:
-        run.add(part)
+    def _add(self, run: Run, outcome: Outcome) -> None:
+        run.add(*outcome)
         self.after_chunk(run)
-        self._moves_a_second[run.job.bot] = part.games_a_second * run.job.level.moves
-        self._progress.advance(len(part.games))
+        totals, _, seconds = outcome
+        self._moves_a_second[run.job.bot] = totals.n_games / seconds * run.job.level.moves
+        self._progress.advance(totals.n_games)
+
+
+def _cut_off_warning(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
+    return (
+        f"moves of {', '.join(map(repr, names[:_MOST_NAMED]))}{more} would not end, and were cut off. Such a game "
+        "counts as won if its goals were met by then, and else as 'endless', so the figures may mislead. "
+        "Look for a spawner or a conveyor that keeps making matches"
+    )
 
 
 def _chunk_size(games_a_second: float | None, seconds: float, fair_share: int) -> int:

@@ -3,7 +3,7 @@
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from match3np._bots.chunks import Stop, prepare
-from match3np._execution.job import Job, Part, play_part
+from match3np._execution.job import Job, Outcome, play_games
 
 
 class Threads:
@@ -21,14 +21,14 @@ class Threads:
         """How many chunks can be played at once."""
         return self._workers
 
-    def submit(self, job: Job, games: range, keep_games: bool) -> Future[Part]:
+    def submit(self, job: Job, games: range, keep_games: bool) -> Future[Outcome]:
         """Start a chunk."""
         if job is not self._prepared:
             prepare(job.level, job.bot)  # here, where Ctrl-C can reach a compile
             self._prepared = job
-        return self._pool.submit(play_part, job, games, keep_games, self._stop)
+        return self._pool.submit(play_games, job, games, keep_games, self._stop)
 
-    def result(self, future: Future[Part]) -> Part:
+    def result(self, future: Future[Outcome]) -> Outcome:
         """What a finished chunk gave."""
         return future.result()
 

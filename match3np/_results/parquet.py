@@ -9,22 +9,22 @@ import numpy as np
 from match3np._core.cells import END_REASONS
 from match3np._core.files import AnyPath, replacing
 from match3np._core.paths import as_path
+from match3np._execution.game_table import GameTable
 from match3np._execution.job import Job
-from match3np._execution.rows import Rows
-from match3np._execution.tally import Tally
-from match3np._results.stopping import Look
+from match3np._execution.totals import Totals
+from match3np._statistics.stopping import Stage
 
 FORMAT = 1
 METADATA_KEY = b"match3np"
 GROUP_ROWS = 1 << 17  # a file is written and read this many games at a time
 
 
-def write(path: str | AnyPath, job: Job, tally: Tally, rows: Rows | None, look: Look, version: int) -> None:
+def write(path: str | AnyPath, job: Job, totals: Totals, rows: GameTable | None, stage: Stage, version: int) -> None:
     """Write the file whole or not at all."""
     import pyarrow.parquet as pq
 
-    header = {"format": FORMAT, "rules_version": version, **job.to_dict(), **asdict(look)}
-    header |= {"has_games": rows is not None, "tally": tally.to_dict()}
+    header = {"format": FORMAT, "rules_version": version, **job.to_dict(), **asdict(stage)}
+    header |= {"has_games": rows is not None, "tally": totals.to_dict()}
     schema = _schema(job)
     with (
         replacing(path) as temporary,
@@ -37,7 +37,7 @@ def write(path: str | AnyPath, job: Job, tally: Tally, rows: Rows | None, look: 
         writer.add_key_value_metadata({METADATA_KEY: json.dumps(header)})
 
 
-def read(path: str | AnyPath) -> tuple[Job, Tally, Rows | None, Look, int]:
+def read(path: str | AnyPath) -> tuple[Job, Totals, GameTable | None, Stage, int]:
     """What `write` was given."""
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -53,7 +53,7 @@ def read(path: str | AnyPath) -> tuple[Job, Tally, Rows | None, Look, int]:
 def _schema(job: Job) -> Any:
     import pyarrow as pa
 
-    columns = Rows.empty(tuple(job.level.goals)).table(range(0))
+    columns = GameTable.empty(tuple(job.level.goals)).table(range(0))
     kinds = {name: pa.from_numpy_dtype(column.dtype) for name, column in columns.items()}
     kinds["end_reason"] = pa.dictionary(pa.int8(), pa.string())
     if job.runs_python:
@@ -61,7 +61,7 @@ def _schema(job: Job) -> Any:
     return pa.schema([pa.field(name, kind, nullable=False) for name, kind in kinds.items()])
 
 
-def _batch(rows: Rows, games: range, schema: Any) -> Any:
+def _batch(rows: GameTable, games: range, schema: Any) -> Any:
     import pyarrow as pa
 
     columns: dict[str, Any] = rows.table(games)
@@ -72,22 +72,22 @@ def _batch(rows: Rows, games: range, schema: Any) -> Any:
     return pa.RecordBatch.from_pydict(columns, schema=schema)
 
 
-def _contents(file: Any) -> tuple[Job, Tally, Rows | None, Look, int]:
+def _contents(file: Any) -> tuple[Job, Totals, GameTable | None, Stage, int]:
     stored = (file.metadata.metadata or {}).get(METADATA_KEY)
     if stored is None:
         raise ValueError("it is a Parquet file, but not one that Results.save wrote")
     header = json.loads(stored)
     if header["format"] != FORMAT:
         raise ValueError(f"it has format {header['format']!r}, and this release reads {FORMAT}. Upgrade match3np")
-    job, tally = Job.from_dict(header), Tally.from_dict(header["tally"])
-    look = Look(header["n_games"], header["confidence"], header["precision"], header["share"])
-    if look.n_games != tally.n_games or file.metadata.num_rows != (look.n_games if header["has_games"] else 0):
-        raise ValueError(f"its {file.metadata.num_rows:,} rows and its totals are not both of {look.n_games:,} games")
-    return job, tally, _read_rows(file, job) if header["has_games"] else None, look, header["rules_version"]
+    job, totals = Job.from_dict(header), Totals.from_dict((range(header["n_games"]),), header["tally"])
+    stage = Stage(header["n_games"], header["confidence"], header["precision"], header["share"])
+    if stage.n_games != totals.n_games or file.metadata.num_rows != (stage.n_games if header["has_games"] else 0):
+        raise ValueError(f"its {file.metadata.num_rows:,} rows and its totals are not both of {stage.n_games:,} games")
+    return job, totals, _read_rows(file, job) if header["has_games"] else None, stage, header["rules_version"]
 
 
-def _read_rows(file: Any, job: Job) -> Rows:
-    rows, start = Rows.empty(tuple(job.level.goals)), 0
+def _read_rows(file: Any, job: Job) -> GameTable:
+    rows, start = GameTable.empty(tuple(job.level.goals)), 0
     rows.grow(file.metadata.num_rows)
     for batch in file.iter_batches(GROUP_ROWS):
         games = slice(start, start + batch.num_rows)

@@ -11,20 +11,18 @@ from match3np._bots.bot import Bot
 from match3np._core.arguments import real_number, whole_number
 from match3np._core.cells import END_REASONS
 from match3np._core.files import AnyPath
-from match3np._execution.distribution import Distribution
+from match3np._execution.game_table import GameTable
 from match3np._execution.job import Job
-from match3np._execution.rows import Rows
-from match3np._execution.tally import PROGRESS_UNIT, Tally
+from match3np._execution.totals import PROGRESS_UNIT, Totals
 from match3np._game.game import Game
 from match3np._game.replay import replay_game
 from match3np._level.level import Level
 from match3np._random.seeds import RULES_VERSION
-from match3np._results import parquet as results_file
-from match3np._results import summary as results_sheet
-from match3np._results import tables
-from match3np._results.sheet import Sheet, Shown
-from match3np._results.stopping import Look
+from match3np._results import parquet, summary, tables
+from match3np._results.printout import Printout, Shown
+from match3np._statistics.distribution import Distribution
 from match3np._statistics.intervals import Interval
+from match3np._statistics.stopping import Stage
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,8 +48,8 @@ class Results(Shown):
     Intervals are at the run's `confidence` unless another is given, and allow for stopping at a `precision`.
     """
 
-    def __init__(self, job: Job, tally: Tally, rows: Rows | None, look: Look, rules_version: int) -> None:
-        self._job, self._tally, self._rows, self._look = job, tally, rows, look
+    def __init__(self, job: Job, totals: Totals, rows: GameTable | None, stage: Stage, rules_version: int) -> None:
+        self._job, self._totals, self._rows, self._stage = job, totals, rows, stage
         self._rules_version = rules_version
 
     @property
@@ -82,22 +80,22 @@ class Results(Shown):
     @property
     def confidence(self) -> float:
         """The default confidence of the intervals."""
-        return self._look.confidence
+        return self._stage.confidence
 
     @property
     def precision(self) -> float | None:
         """The precision that was asked for, if any."""
-        return self._look.precision
+        return self._stage.precision
 
     @property
     def n_games(self) -> int:
         """The games played."""
-        return self._tally.n_games
+        return self._totals.n_games
 
     @property
     def n_wins(self) -> int:
         """The games won. A level without goals has none."""
-        return self._tally.n_wins
+        return self._totals.n_wins
 
     @property
     def win_rate(self) -> float:
@@ -106,7 +104,7 @@ class Results(Shown):
 
     def win_rate_ci(self, confidence: float | None = None) -> Interval:
         """The win rate's interval as (low, high): Wilson's, or under `precision` an exact one."""
-        return self._look.rate_interval(self.n_wins, confidence)
+        return self._stage.rate_interval(self.n_wins, confidence)
 
     @property
     def expected_attempts(self) -> float:
@@ -125,22 +123,22 @@ class Results(Shown):
 
     def near_miss_rate_ci(self, confidence: float | None = None) -> Interval:
         """The interval of the near-miss rate."""
-        return self._look.rate_interval(self._near_misses(), confidence)
+        return self._stage.rate_interval(self._near_misses(), confidence)
 
     @property
     def end_reasons(self) -> dict[str, int]:
         """The number of games for every way that a game can end. They add up to `n_games`."""
-        return dict(zip(END_REASONS, self._tally.end_counts.tolist(), strict=True))
+        return dict(zip(END_REASONS, self._totals.end_counts.tolist(), strict=True))
 
     @property
     def moves_used(self) -> Distribution:
         """Moves used, over all games."""
-        return self._tally.moves_used
+        return self._totals.moves_used
 
     @property
     def moves_left(self) -> Distribution:
         """Moves left, over the games won."""
-        to_win = self._tally.moves_to_win
+        to_win = self._totals.moves_to_win
         in_time = to_win.values <= self.level.moves
         values, counts = self.level.moves - to_win.values[in_time][::-1], to_win.counts[in_time][::-1]
         return Distribution(values, counts, int(values @ counts))
@@ -148,32 +146,32 @@ class Results(Shown):
     @property
     def score(self) -> Distribution:
         """The score, over all games."""
-        return self._tally.score
+        return self._totals.score
 
     @property
     def shuffles(self) -> Distribution:
         """Shuffles in a game, over all games."""
-        return self._tally.shuffles
+        return self._totals.shuffles
 
     @property
     def cascade_depth(self) -> Distribution:
         """Waves in a move, over all moves."""
-        return self._tally.cascade_depth
+        return self._totals.cascade_depth
 
     @property
     def lost_percent(self) -> Distribution:
         """How near the lost games came: the mean share done of the goals, rounded down to a percent from 0 to 99."""
-        return self._tally.lost_percent
+        return self._totals.lost_percent
 
     @property
     def cleared_map(self) -> NDArray[np.float64]:
         """How many times each cell is cleared in a game, on average. Shape (rows, cols)."""
-        return self._tally.cleared / self.n_games
+        return self._totals.cleared / self.n_games
 
     @property
     def unfinished_map(self) -> NDArray[np.float64]:
         """For each cell, the share of losses that left jelly, a blocker or an ingredient there that a goal needs."""
-        return self._tally.unfinished / max(self.lost_percent.n, 1)
+        return self._totals.unfinished / max(self.lost_percent.n, 1)
 
     def best_runs(self, share: float = 0.05) -> BestRuns:
         """The best `share` of the games."""
@@ -231,12 +229,12 @@ class Results(Shown):
 
     def summary(self) -> dict[str, Any]:
         """The main figures as plain values, as `--json` prints them. None stands for NaN and infinity."""
-        return tables.json_safe(results_sheet.summary(self))
+        return tables.json_safe(summary.summary(self))
 
     def save(self, path: str | AnyPath) -> None:
         """Write a `.parquet` file that `read_results` opens whole, or the summary as `.csv` or `.json`."""
         if tables.file_kind(path) == "parquet":
-            results_file.write(path, self._job, self._tally, self._rows, self._look, self._rules_version)
+            parquet.write(path, self._job, self._totals, self._rows, self._stage, self._rules_version)
         else:
             tables.write_summary(self.summary(), path)
 
@@ -244,10 +242,10 @@ class Results(Shown):
         return isinstance(other, Results) and self._contents() == other._contents()
 
     def _contents(self) -> tuple[Any, ...]:
-        return self._job.to_dict(), self._look, self._rules_version, self._tally, self._rows
+        return self._job.to_dict(), self._stage, self._rules_version, self._totals, self._rows
 
-    def _sheet(self) -> Sheet:
-        return results_sheet.sheet(self)
+    def _printout(self) -> Printout:
+        return summary.printout(self)
 
     def _near_misses(self) -> int:
         return int(self.lost_percent.counts[self.lost_percent.values >= NEAR_MISS_PERCENT].sum())
@@ -256,15 +254,15 @@ class Results(Shown):
         return range(self.level.moves if self._job.runs_python else 1, self.level.moves + self.extra_moves + 1)
 
     def _at_limit(self, moves: int, confidence: float | None = None) -> dict[str, Any]:
-        wins = int(self._wins_so_far[self._tally.moves_to_win.values.searchsorted(moves, side="right")])
-        low, high = self._look.rate_interval(wins, confidence)
+        wins = int(self._wins_so_far[self._totals.moves_to_win.values.searchsorted(moves, side="right")])
+        low, high = self._stage.rate_interval(wins, confidence)
         return {"moves": moves, "win_rate": wins / self.n_games, "win_rate_low": low, "win_rate_high": high}
 
     def _goal_records(self) -> list[dict[str, Any]]:
         records, lost = [], self.n_games - self.n_wins
         for index, (goal, amount) in enumerate(self.level.goals.items()):
-            met, done = int(self._tally.goal_met[index]), int(self._tally.goal_progress[index]) / PROGRESS_UNIT
-            low, high = self._look.rate_interval(met)
+            met, done = int(self._totals.goal_met[index]), int(self._totals.goal_progress[index]) / PROGRESS_UNIT
+            low, high = self._stage.rate_interval(met)
             rates = {"met_rate": met / self.n_games, "met_rate_low": low, "met_rate_high": high}
             progress = {"progress": done / self.n_games, "lost_progress": (done - self.n_wins) / (lost or math.nan)}
             records.append({"goal": goal, "amount": amount, **rates, **progress})
@@ -272,7 +270,7 @@ class Results(Shown):
 
     @cached_property
     def _wins_so_far(self) -> NDArray[np.int64]:
-        return np.concatenate([[0], self._tally.moves_to_win.counts.cumsum()])
+        return np.concatenate([[0], self._totals.moves_to_win.counts.cumsum()])
 
     @cached_property
     def _games(self) -> "pd.DataFrame":
@@ -283,7 +281,7 @@ class Results(Shown):
 
 def read_results(path: str | AnyPath) -> Results:
     """Open a Parquet file that `Results.save` wrote, with its level, bot, seed and replays."""
-    return Results(*results_file.read(path))
+    return Results(*parquet.read(path))
 
 
 def _attempts(win_rate: float) -> float:

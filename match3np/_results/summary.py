@@ -3,10 +3,8 @@
 import math
 from typing import TYPE_CHECKING, Any
 
-from match3np._execution.distribution import Distribution
-from match3np._results.sheet import (
-    Sheet,
-    Table,
+from match3np._results.printout import Printout, Table
+from match3np._results.wording import (
     counted,
     goal_amount,
     interval_name,
@@ -15,6 +13,7 @@ from match3np._results.sheet import (
     rate_cells,
     rate_with_interval,
 )
+from match3np._statistics.distribution import Distribution
 
 if TYPE_CHECKING:
     from match3np._results.results import Results
@@ -27,16 +26,16 @@ _ENDINGS = {
 }
 
 
-def sheet(results: "Results") -> Sheet:
+def printout(results: "Results") -> Printout:
     """The answer first, then what lies behind it."""
     level = results.level
     title = f"{level_title(level)}: {level.rows}x{level.cols}, {counted(level.moves, 'move')}"
     subtitle = f"{counted(results.n_games, 'game')} by the {results.bot} bot, seed {results.seed}"
     if not level.goals:
         facts = [("Win rate", "none: the level has no goals, so every game is played for score"), *_play_facts(results)]
-        return Sheet(title, subtitle, facts)
+        return Printout(title, subtitle, facts)
     tables = [_goal_table(results), _limit_table(results)]
-    return Sheet(title, subtitle, [*_win_facts(results), *_play_facts(results)], [t for t in tables if t])
+    return Printout(title, subtitle, [*_win_facts(results), *_play_facts(results)], [t for t in tables if t])
 
 
 def _win_facts(results: "Results") -> list[tuple[str, str]]:

@@ -1,1 +1,1 @@
-"""Intervals."""
+"""Distributions, intervals, and when to stop playing."""

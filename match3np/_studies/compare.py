@@ -11,15 +11,16 @@ from match3np._core.errors import warn
 from match3np._execution.job import Job
 from match3np._execution.run import Run
 from match3np._execution.runner import Runner
-from match3np._execution.tally import WON
+from match3np._execution.totals import WON
 from match3np._formats.lookup import as_level
 from match3np._random.seeds import Rng, as_seed
+from match3np._results.printout import Printout, Shown
 from match3np._results.results import Results
-from match3np._results.sheet import Sheet, Shown, counted, digits_for, interval_name, level_title, percent
-from match3np._results.stopping import plan_looks
 from match3np._results.tables import json_safe
+from match3np._results.wording import counted, digits_for, interval_name, level_title, percent
 from match3np._statistics.intervals import Interval, t_value, tango
-from match3np._studies.simulate import BotLike, LevelLike, results_of, warn_if_imprecise, warn_of_endless
+from match3np._statistics.stopping import plan_stages
+from match3np._studies.running import BotLike, LevelLike, results_of, warn_if_imprecise
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,7 +63,7 @@ class Comparison(Shown):
 
     def difference_ci(self, confidence: float | None = None) -> Interval:
         """The paired interval of the difference, as (low, high)."""
-        return tango(self.n_gained, self.n_lost, self.n_games, self.baseline._look.alpha(confidence))
+        return tango(self.n_gained, self.n_lost, self.n_games, self.baseline._stage.alpha(confidence))
 
     @property
     def score_difference(self) -> float:
@@ -71,7 +72,7 @@ class Comparison(Shown):
 
     def score_difference_ci(self, confidence: float | None = None) -> Interval:
         """The paired t interval of the difference in score."""
-        n, alpha = self.n_games, self.baseline._look.alpha(confidence)
+        n, alpha = self.n_games, self.baseline._stage.alpha(confidence)
         baseline, variant = self._columns("score")
         reach = t_value(alpha, n - 1) * float((variant - baseline).std(ddof=1)) / n**0.5 if n > 1 else math.inf
         return self.score_difference - reach, self.score_difference + reach
@@ -90,7 +91,7 @@ class Comparison(Shown):
     def _columns(self, name: str) -> list[Any]:
         return [side._rows.columns[name] for side in (self.baseline, self.variant) if side._rows is not None]
 
-    def _sheet(self) -> Sheet:
+    def _printout(self) -> Printout:
         interval, score_interval = self.difference_ci(), self.score_difference_ci()
         facts = [("Mean score", self._signed(self.score_difference, score_interval, ",.0f"))]
         verdict = _verdict(score_interval, "The variant scores higher", "The variant scores lower", "score")
@@ -103,7 +104,7 @@ class Comparison(Shown):
             verdict = _verdict(interval, "The variant wins more often", "The variant wins less often", "win rate")
         sides = [_side_row("Baseline", self.baseline), _side_row("Variant", self.variant)]
         subtitle = f"{counted(self.n_games, 'game')} each, on the same tiles, seed {self.seed}"
-        return Sheet(verdict, subtitle, facts, [[["", "Moves", "Bot", "Win rate", "Mean score"], *sides]])
+        return Printout(verdict, subtitle, facts, [[["", "Moves", "Bot", "Win rate", "Mean score"], *sides]])
 
     def _signed(self, value: float, interval: Interval, style: str, unit: str = "") -> str:
         ends = " to ".join(f"{end:+{style}}" for end in interval)
@@ -160,16 +161,15 @@ def compare(
         first.bot if variant_bot is None else as_bot(variant_bot),
         first.seed,
     )
-    looks = plan_looks(n_games, precision, confidence, paired=True)
+    stages = plan_stages(n_games, precision, confidence, paired=True)
     if bool(first.level.goals) != bool(second.level.goals):
         warn("only one of the levels has goals, so the other is never won. Go by score_difference")
     runs = [Run(job, keep_games=True) for job in (first, second)]
     with Runner(workers, client, progress) as runner:
-        for look in looks:
-            runner.play(runs, look.n_games)
-            comparison = Comparison(*(results_of(run, look) for run in runs))
-            if look.is_met_by(comparison.difference_ci()):
+        for stage in stages:
+            runner.play(runs, stage.n_games)
+            comparison = Comparison(*(results_of(run, stage) for run in runs))
+            if stage.is_met_by(comparison.difference_ci()):
                 break
-    warn_of_endless([comparison.baseline, comparison.variant])
-    warn_if_imprecise(look, comparison.difference_ci())
+    warn_if_imprecise(stage, comparison.difference_ci())
     return comparison

@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 from match3np._formats.lookup import as_level, find_path, level_files
 from match3np._level.level import Level
-from match3np._studies.simulate import LevelLike
+from match3np._results.wording import level_label
+from match3np._studies.running import LevelLike
 
 Levels: TypeAlias = LevelLike | Iterable["LevelLike | Entry"] | Mapping[str, LevelLike]
 
@@ -17,6 +18,11 @@ class Entry(NamedTuple):
     level: Level
     name: str
     file: str  # without its folder, and empty if it came from none
+
+    @property
+    def label(self) -> str:
+        """Its name, from which its file can be found."""
+        return level_label(self.name, self.file)
 
 
 def gather_levels(levels: Levels) -> list[Entry]:

@@ -3,13 +3,13 @@
 import itertools
 import json
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from match3np._bots.bot import Bot, as_bot, bot_to_dict, is_nameless
+from match3np._bots.bot import Bot, bot_to_dict, is_nameless
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath
 from match3np._core.paths import as_path
@@ -21,10 +21,10 @@ from match3np._level.level import Level
 from match3np._random.seeds import RULES_VERSION, Rng, as_seed
 from match3np._results import tables
 from match3np._results.results import Results
-from match3np._results.stopping import Look, plan_looks
+from match3np._statistics.stopping import Stage, plan_stages
 from match3np._studies.level_sets import Entry, Levels, gather_levels
 from match3np._studies.levers import as_setting, with_settings
-from match3np._studies.simulate import BotLike, play, warn_if_imprecise, warn_of_endless
+from match3np._studies.running import HOW_TO_NAME, BotLike, as_bots, results_of, warn_if_imprecise
 from match3np._studies.spikes import find_spikes
 
 if TYPE_CHECKING:
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 
 MAX_ROWS = 100_000
 TABLE_NAME = "table.parquet"
-_HOW_TO_NAME = "Give each policy a name of its own, with bots.policy(function, name=...)"
 
 
 class _Cell(NamedTuple):
@@ -78,27 +77,26 @@ def sweep(
     grid = _as_grid(settings)
     bots = as_bots(bot)
     if path is not None and any(map(is_nameless, bots)):
-        raise ValueError(f"a sweep with a path knows a policy by its name, and this one has none. {_HOW_TO_NAME}")
+        raise ValueError(f"a sweep with a path knows a policy by its name, and this one has none. {HOW_TO_NAME}")
     cells = _cells(gather_levels(levels), grid, bots)
-    looks = plan_looks(n_games, precision, confidence)
+    stages = plan_stages(n_games, precision, confidence)
     seed, runner = as_seed(rng), Runner(workers, client, progress)
     with ExitStack() as stack:
         journal = None if path is None else stack.enter_context(closing(Journal(as_path(path))))
         if journal:
-            seed = _join_plan(journal, _plan(cells, bots, looks, seed), any_seed=rng is None, path=path)
-        runs = [Run(Job(cell.level, cell.bot, seed), keep_games=False) for cell in cells]
+            seed = _join_plan(journal, _plan(cells, bots, stages, seed), any_seed=rng is None, path=path)
+        runs = [Run(Job(cell.level, cell.bot, seed, label=cell.entry.label), keep_games=False) for cell in cells]
         if journal:
             journal.restore(runs)
             runner.after_chunk = journal.record
         with runner:
-            all_results = play(runner, runs, looks)
+            all_results = list(map(results_of, runs, runner.play_stages(runs, stages)))
         table = _table(cells, all_results)
-        table.attrs = {"settings": list(grid), "confidence": looks[0].confidence}
+        table.attrs = {"settings": list(grid), "confidence": stages[0].confidence}
         if path is not None:
             tables.write_table(table, as_path(path) / TABLE_NAME)
-    warn_of_endless(all_results)
     widest = max(all_results, key=lambda results: results.win_rate_ci()[1] - results.win_rate_ci()[0])
-    warn_if_imprecise(widest._look, widest.win_rate_ci())
+    warn_if_imprecise(widest._stage, widest.win_rate_ci())
     return table
 
 
@@ -116,18 +114,6 @@ def _as_grid(settings: Mapping[str, Iterable[Any]] | None) -> dict[str, list[Any
     if "size" in grid and grid.keys() & {"rows", "cols"}:
         raise ValueError("the setting 'size' sets both 'rows' and 'cols', so it cannot go with either")
     return grid
-
-
-def as_bots(bot: BotLike | Iterable[BotLike]) -> list[Bot]:
-    """One bot or several, as a list."""
-    is_several = isinstance(bot, Iterable) and not isinstance(bot, str) and not callable(bot)
-    bots = [as_bot(each) for each in (bot if is_several else [bot])]  # type: ignore[union-attr]
-    if not bots:
-        raise ValueError("bot is an empty list, but at least one is needed")
-    for name, count in Counter(map(str, bots)).items():
-        if count > 1:
-            raise ValueError(f"{count} of the bots are called {name!r}. {_HOW_TO_NAME}")
-    return bots
 
 
 def _cells(entries: list[Entry], grid: dict[str, list[Any]], bots: list[Bot]) -> list[_Cell]:
@@ -150,14 +136,14 @@ def _edited(entry: Entry, values: dict[str, Any]) -> Level:
         raise LevelError(f"{entry.file or entry.name} with {tried}: {error}") from None
 
 
-def _plan(cells: list[_Cell], bots: list[Bot], looks: Sequence[Look], seed: int) -> dict[str, Any]:
+def _plan(cells: list[_Cell], bots: list[Bot], stages: Sequence[Stage], seed: int) -> dict[str, Any]:
     """All that the stored games depend on. Each key is a phrase for the message about a mismatch."""
     plan = {
         "rules version": RULES_VERSION,
         "seed": seed,
         "bots": [bot_to_dict(bot) for bot in bots],
         "levels or settings": [cell.level.to_dict() for cell in cells],
-        "number of games, precision or confidence": [asdict(look) for look in looks],
+        "number of games, precision or confidence": [asdict(stage) for stage in stages],
     }
     return json.loads(json.dumps(plan))  # as it will come back
 

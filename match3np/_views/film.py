@@ -17,7 +17,7 @@ from match3np._level.level import Level
 from match3np._level.position import Position
 from match3np._render.svg import Sprites, fixtures, floor
 from match3np._render.terminal import cell_tokens
-from match3np._results.sheet import counted, goal_words, level_title
+from match3np._results.wording import counted, goal_words, level_title
 from match3np._views import narration
 
 Step = dict[str, Any]

@@ -5,7 +5,7 @@ from collections import Counter
 from match3np._core.cells import Special
 from match3np._game.game import Game
 from match3np._game.records import GoalProgress, Move, Turn, Wave
-from match3np._results.sheet import counted, goal_amount
+from match3np._results.wording import counted, goal_amount
 
 _SPECIAL_WORDS: dict[int, str] = {
     Special.STRIPED_ROW: "striped",

@@ -8,7 +8,7 @@ from match3np._game.game import Game
 from match3np._game.records import Turn
 from match3np._level.level import headline
 from match3np._render.terminal import position_text, printable
-from match3np._results.sheet import goal_words
+from match3np._results.wording import goal_words
 from match3np._views import narration
 
 

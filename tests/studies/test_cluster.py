@@ -67,11 +67,11 @@ def test_a_worker_killed_in_mid_run_changes_nothing(client, monkeypatch):
     victim = psutil.Process(next(iter(client.cluster.workers.values())).pid)
     chunks, add = [], Run.add
 
-    def add_and_kill(run, part):
-        chunks.append(part.games)
+    def add_and_kill(run, *outcome):
+        chunks.append(outcome)
         if len(chunks) == 8:
             victim.kill()
-        add(run, part)
+        add(run, *outcome)
 
     monkeypatch.setattr(runner, "MAX_CHUNK", 2000)
     monkeypatch.setattr(Run, "add", add_and_kill)

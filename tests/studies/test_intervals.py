@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 import match3np as m3
-from match3np._results.stopping import plan_looks
 from match3np._statistics.intervals import clopper_pearson, half_width, tango, wilson
+from match3np._statistics.stopping import plan_stages
 from tests.studies.levels import SMALL, THIRD
 
 
@@ -48,11 +48,11 @@ def test_the_paired_interval_has_width_without_discordant_games():
 def test_stopping_at_a_precision_covers_at_every_rate(rate):
     """An exact sum over all paths: `alive[w]` is the chance of having w wins and not having stopped."""
     alive, played, missed = np.ones(1), 0, 0
-    for look in plan_looks(None, 0.03, 0.95):
-        more = look.n_games - played
-        alive, played = np.convolve(alive, stats.binom.pmf(np.arange(more + 1), more, rate)), look.n_games
+    for stage in plan_stages(None, 0.03, 0.95):
+        more = stage.n_games - played
+        alive, played = np.convolve(alive, stats.binom.pmf(np.arange(more + 1), more, rate)), stage.n_games
         for wins in np.flatnonzero(alive > 1e-15).tolist():
-            if look.is_met_by(interval := look.rate_interval(wins)):
+            if stage.is_met_by(interval := stage.rate_interval(wins)):
                 missed += alive[wins] * (not covers(interval, rate))
                 alive[wins] = 0
     assert missed <= 0.05
@@ -62,10 +62,10 @@ def test_stopping_at_a_precision_covers_at_every_rate(rate):
 @pytest.mark.parametrize("precision", [0.5, 0.2, 0.03, 0.001])
 @pytest.mark.parametrize("confidence", [0.5, 0.95, 0.9999])
 def test_the_last_look_is_narrow_enough_in_the_worst_case(precision, confidence):
-    looks = plan_looks(None, precision, confidence)
-    assert half_width(looks[-1].rate_interval(looks[-1].n_games // 2)) <= precision
-    assert sum(look.share for look in looks) <= 1 + 1e-12
-    last = plan_looks(None, precision, confidence, paired=True)[-1]
+    stages = plan_stages(None, precision, confidence)
+    assert half_width(stages[-1].rate_interval(stages[-1].n_games // 2)) <= precision
+    assert sum(stage.share for stage in stages) <= 1 + 1e-12
+    last = plan_stages(None, precision, confidence, paired=True)[-1]
     assert half_width(tango(last.n_games // 2, (last.n_games + 1) // 2, last.n_games, last.alpha())) <= precision
 
 
@@ -83,8 +83,8 @@ def test_equally_hard_levels_raise_false_alarms_within_the_stated_rate(arguments
 
 
 def test_a_level_on_other_seeds_raises_false_alarms_within_the_stated_rate_despite_the_looks():
-    looks = plan_looks(None, 0.1, 0.9, paired=True)
-    shape = (400, looks[-1].n_games)
+    stages = plan_stages(None, 0.1, 0.9, paired=True)
+    shape = (400, stages[-1].n_games)
     first, second = (
         m3.simulate(THIRD, n_games=shape[0] * shape[1], rng=seed).games["won"].to_numpy().reshape(shape)
         for seed in (7, 8)
@@ -92,10 +92,12 @@ def test_a_level_on_other_seeds_raises_false_alarms_within_the_stated_rate_despi
     gains, losses = (second & ~first).cumsum(axis=1), (first & ~second).cumsum(axis=1)
 
     def alarm(trial, alpha):
-        counts = [(gains[trial, look.n_games - 1], losses[trial, look.n_games - 1], look.n_games) for look in looks]
+        counts = [
+            (gains[trial, stage.n_games - 1], losses[trial, stage.n_games - 1], stage.n_games) for stage in stages
+        ]
         return any(not covers(tango(*count, alpha), 0) for count in counts)
 
-    assert np.mean([alarm(trial, looks[0].alpha()) for trial in range(400)]) <= 0.1
+    assert np.mean([alarm(trial, stages[0].alpha()) for trial in range(400)]) <= 0.1
     assert np.mean([alarm(trial, 0.1) for trial in range(400)]) > 0.25  # what peeking would do
 
 

@@ -21,7 +21,7 @@ from tests.studies.levels import SMALL
 
 def record(self, run, record=journal.Journal.record):
     record(self, run)
-    print(sum(run.tally.n_games for run in self._numbers if run.played), flush=True)
+    print(sum(run.totals.n_games for run in self._numbers if run.totals), flush=True)
     sys.stdin.readline()
 
 runner.MAX_CHUNK, journal.Journal.record = 200, record
@@ -41,7 +41,7 @@ def small_sweep(path, **changes):
 def played(monkeypatch):
     """The sizes of the chunks that this process finishes."""
     sizes, add = [], Run.add
-    monkeypatch.setattr(Run, "add", lambda run, part: (sizes.append(len(part.games)), add(run, part)))
+    monkeypatch.setattr(Run, "add", lambda run, *outcome: (sizes.append(outcome[0].n_games), add(run, *outcome)))
     return sizes
 
 

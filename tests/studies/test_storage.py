@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import match3np as m3
-from match3np._results import parquet as results_file
+from match3np._results import parquet
 from tests.studies import stored_results
 from tests.studies.levels import SMALL, first_legal
 
@@ -21,7 +21,7 @@ from tests.studies.levels import SMALL, first_legal
     ],
 )
 def test_results_reopen_whole(tmp_path, monkeypatch, arguments):
-    monkeypatch.setattr(results_file, "GROUP_ROWS", 128)
+    monkeypatch.setattr(parquet, "GROUP_ROWS", 128)
     results = m3.simulate(**{"level": SMALL, "rng": 2**80, **arguments})
     results.save(tmp_path / "run.parquet")
     reopened = m3.read_results(tmp_path / "run.parquet")
@@ -66,7 +66,7 @@ def test_other_files_are_refused_by_name(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match=r"not one that Results\.save wrote"):
         m3.read_results(path)
     with monkeypatch.context() as patch:
-        patch.setattr(results_file, "FORMAT", 2)
+        patch.setattr(parquet, "FORMAT", 2)
         results.save(path)
     with pytest.raises(ValueError, match=r"format 2.*Upgrade"):
         m3.read_results(path)
@@ -79,7 +79,7 @@ def test_a_failed_save_leaves_the_older_file(tmp_path, monkeypatch):
     def full_disk(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(results_file, "_batch", full_disk)
+    monkeypatch.setattr(parquet, "_batch", full_disk)
     with pytest.raises(OSError, match="No space"):
         results.save(path)
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "older"

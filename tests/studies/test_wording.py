@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import match3np as m3
-from match3np._results.sheet import rate_cells
+from match3np._results.wording import rate_cells
 from match3np._studies.player_data.reading import read_plays
 from match3np._views.report.insights import answer, findings
 from tests.studies.levels import SMALL, THIRD

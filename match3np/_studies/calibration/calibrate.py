@@ -9,18 +9,18 @@ from match3np._bots.bot import Bot, as_bot, bot_from_dict, bot_to_dict
 from match3np._core.errors import warn
 from match3np._core.files import AnyPath
 from match3np._execution.job import Job
-from match3np._execution.run import Run
 from match3np._execution.runner import Runner
 from match3np._random.seeds import Rng, as_seed
 from match3np._results import tables
-from match3np._results.sheet import Sheet, Shown, counted, interval_name, percent
-from match3np._results.stopping import Look, plan_looks
+from match3np._results.printout import Printout, Shown
+from match3np._results.wording import counted, interval_name, percent
 from match3np._statistics.intervals import Interval
+from match3np._statistics.stopping import Stage, plan_stages
 from match3np._studies.calibration.level_names import match_plays
 from match3np._studies.calibration.skill_fit import SIMULATED_SKILLS, Floats, SkillFit, fit_skill, forecast_interval
 from match3np._studies.level_sets import Entry, Levels, gather_levels
 from match3np._studies.player_data.reading import Plays, read_plays
-from match3np._studies.simulate import BotLike, play, side_seed, warn_of_endless
+from match3np._studies.running import BotLike, play, side_seed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +41,7 @@ class Calibration(Shown):
     """The `rng` that gives this fit again."""
     _played: list[tuple[Entry, Plays]]
     _fit: SkillFit
-    _look: Look
+    _stage: Stage
 
     @property
     def skill(self) -> float:
@@ -50,7 +50,7 @@ class Calibration(Shown):
 
     def skill_ci(self, confidence: float | None = None) -> Interval:
         """The skill's interval, as (low, high). It widens where the bot fits the players badly."""
-        return self._fit.interval(self._look.alpha(confidence))
+        return self._fit.interval(self._stage.alpha(confidence))
 
     @property
     def held_out_error(self) -> float:
@@ -81,19 +81,18 @@ class Calibration(Shown):
     def summary(self) -> dict[str, Any]:
         """The main figures as plain values, as `--json` prints them."""
         figures = {"skill": self.skill, "skill_ci": self.skill_ci(), "bot": str(self.bot), "seed": self.seed}
-        figures |= {"n_games": self._look.n_games, "confidence": self._look.confidence}
+        figures |= {"n_games": self._stage.n_games, "confidence": self._stage.confidence}
         figures |= {"held_out_error": self.held_out_error, "naive_error": self.naive_error}
         return tables.json_safe({**figures, "levels": self._level_records()})
 
     def _predict(self, entries: list[Entry], runner: Runner) -> "pd.DataFrame":
         _require_goals(entries)
-        runs = [Run(Job(entry.level, self.bot, side_seed(self.seed)), keep_games=False) for entry in entries]
+        jobs = [Job(entry.level, self.bot, side_seed(self.seed), label=entry.label) for entry in entries]
         with runner:
-            all_results = play(runner, runs, [self._look])
-        warn_of_endless(all_results)
+            all_results = play(runner, jobs, [self._stage])
         rows, observed = [], self._observed()
         for entry, results in zip(entries, all_results, strict=True):
-            low, high = forecast_interval(results.win_rate, results.n_games, observed, self._fit, self._look.alpha())
+            low, high = forecast_interval(results.win_rate, results.n_games, observed, self._fit, self._stage.alpha())
             rates = {"win_rate": results.win_rate, "win_rate_low": low, "win_rate_high": high}
             rows.append(
                 {"level": entry.name, "file": entry.file, **rates, "expected_attempts": results.expected_attempts}
@@ -117,10 +116,10 @@ class Calibration(Shown):
             for (entry, plays), (seen, fit, out) in zip(self._played, rates, strict=True)
         ]
 
-    def _sheet(self) -> Sheet:
+    def _printout(self) -> Printout:
         low, high = self.skill_ci()
         facts = [
-            ("Skill", f"{self.skill:.2f}  ({interval_name(self._look.confidence)}: {low:.2f} to {high:.2f})"),
+            ("Skill", f"{self.skill:.2f}  ({interval_name(self._stage.confidence)}: {low:.2f} to {high:.2f})"),
             ("Error on held-out levels", f"{100 * self.held_out_error:.1f} points of win rate on average"),
             ("Error without the bot", f"{100 * self.naive_error:.1f} points, by guessing the other levels' mean"),
         ]
@@ -137,7 +136,7 @@ class Calibration(Shown):
         title = f"The players are most like {self.bot}"
         if high - low > _VAGUE_SKILL:
             title = f"These plays leave the skill open; the best fit is {self.bot}"
-        return Sheet(title, subtitle, facts, [[header, *rows]])
+        return Printout(title, subtitle, facts, [[header, *rows]])
 
 
 def calibrate(
@@ -165,24 +164,23 @@ def calibrate(
     bot, seed = as_bot(bot), as_seed(rng)
     if bot.name != "human" or bot._is_policy:
         raise ValueError(f"bot is {bot}, but only the human bot has a skill to fit")
-    (look,) = plan_looks(DEFAULT_GAMES if n_games is None else n_games, None, confidence)
+    (stage,) = plan_stages(DEFAULT_GAMES if n_games is None else n_games, None, confidence)
     totals, entries = read_plays(plays), gather_levels(levels)
     played = [(entries[index], counts) for index, counts in match_plays(totals, entries).items()]
     _require_goals([entry for entry, _ in played])
     # Each level has a seed of its own, so that their errors are independent, and keeps it at every skill.
-    runs = [
-        Run(Job(entry.level, _at_skill(bot, skill), side_seed(seed, number)), keep_games=False)
+    jobs = [
+        Job(entry.level, _at_skill(bot, skill), side_seed(seed, number), label=entry.label)
         for skill in SIMULATED_SKILLS
         for number, (entry, _) in enumerate(played)
     ]
     with Runner(workers, client, progress) as runner:
-        all_results = play(runner, runs, [look])
-    warn_of_endless(all_results)
+        all_results = play(runner, jobs, [stage])
     attempts, wins = np.array([counts for _, counts in played], float).T
     simulated = np.array([results.n_wins for results in all_results], float).reshape(-1, len(played))
-    fit = fit_skill(attempts, wins / attempts, simulated, look.n_games)
-    _warn_if_past_the_range((wins / attempts).mean(), simulated.mean(axis=1) / look.n_games)
-    return Calibration(_at_skill(bot, fit.skill), seed, played, fit, look)
+    fit = fit_skill(attempts, wins / attempts, simulated, stage.n_games)
+    _warn_if_past_the_range((wins / attempts).mean(), simulated.mean(axis=1) / stage.n_games)
+    return Calibration(_at_skill(bot, fit.skill), seed, played, fit, stage)
 
 
 def _at_skill(bot: Bot, skill: float) -> Bot:

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from match3np._level.level import Level
 from match3np._results import tables
+from match3np._results.printout import Printout, Shown
 from match3np._results.results import Results
-from match3np._results.sheet import Sheet, Shown, counted, level_title, percent, rate_with_interval
+from match3np._results.wording import counted, level_title, percent, rate_with_interval
 from match3np._studies.tuning.bisection import Dial, Span
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class Tuning(Shown):
         rates = (percent(self._trials[value]["win_rate"]) for value in values)
         return " and ".join(f"{rate} at {self.setting} = {value:,}" for rate, value in zip(rates, values, strict=True))
 
-    def _sheet(self) -> Sheet:
+    def _printout(self) -> Printout:
         results = self.results
         rate = rate_with_interval(results.win_rate, results.win_rate_ci(), results.confidence)
         games = f"{counted(results.n_games, 'fresh game')} at {self.setting} = {self.value:,}"
@@ -79,4 +80,4 @@ class Tuning(Shown):
         nearest = sorted(sorted(self._trials, key=lambda value: abs(value - self.value))[:5])
         rows = [[f"{value:,}", percent(self._trials[value]["win_rate"])] for value in nearest]
         subtitle = f"{level_title(self.level)}, played by the {results.bot} bot, seed {self.seed}"
-        return Sheet(self._verdict(), subtitle, facts, [[[self.setting, "Win rate in the search"], *rows]])
+        return Printout(self._verdict(), subtitle, facts, [[[self.setting, "Win rate in the search"], *rows]])

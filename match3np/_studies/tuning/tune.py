@@ -13,7 +13,6 @@ from match3np._core.errors import warn
 from match3np._core.files import AnyPath
 from match3np._core.paths import as_path, require_writable
 from match3np._execution.job import Job
-from match3np._execution.run import Run
 from match3np._execution.runner import Runner
 from match3np._formats.files import is_kit_file
 from match3np._formats.lookup import as_level
@@ -23,11 +22,11 @@ from match3np._level.level import Level
 from match3np._level.settings import MAX_AMOUNT, MAX_MOVES, MAX_SCORE, MAX_WEIGHT
 from match3np._random.seeds import Rng, as_seed
 from match3np._results.results import Results
-from match3np._results.sheet import level_title
-from match3np._results.stopping import Look, plan_looks
+from match3np._results.wording import level_title
 from match3np._statistics.intervals import half_width
+from match3np._statistics.stopping import Stage, plan_stages
 from match3np._studies.levers import as_setting, with_settings
-from match3np._studies.simulate import BotLike, LevelLike, play, side_seed, warn_if_imprecise, warn_of_endless
+from match3np._studies.running import BotLike, LevelLike, play, side_seed, warn_if_imprecise
 from match3np._studies.tuning.bisection import Dial, find_crossing
 from match3np._studies.tuning.result import Tuning
 
@@ -73,22 +72,21 @@ def tune(
     usual_tolerance = min(USUAL_TOLERANCE, target / 2, (1 - target) / 2)  # so that 0% never passes for 3%
     tolerance = usual_tolerance if tolerance is None else real_number("tolerance", tolerance, 0, 1)
     dial, was = _dial(job.level, setting, bounds)
-    looks = plan_looks(n_games, precision, confidence)
+    stages = plan_stages(n_games, precision, confidence)
     if path is not None:
         require_writable(path, ("toml", "json"))
         if is_kit_file(as_path(path)):
             raise ValueError(f"cannot write {path}: it is a kit's level, and would lose the kit's format")
     with Runner(workers, client, progress) as runner:
-        trials = _Trials(runner, job, setting, Look(looks[-1].n_games, looks[-1].confidence))
-        noise = 0 if trials.uses_one_run else math.sqrt(target * (1 - target) / looks[-1].n_games)
+        trials = _Trials(runner, job, setting, Stage(stages[-1].n_games, stages[-1].confidence))
+        noise = 0 if trials.uses_one_run else math.sqrt(target * (1 - target) / stages[-1].n_games)
         crossing = find_crossing(dial, trials.rate, target, noise)
         candidates = crossing or list(trials.found)[::-1]  # among equals, the one nearest the bound
         value = min(candidates, key=lambda value: abs(trials.rate(value) - target))
         fresh = Job(with_settings(job.level, {setting: value}), job.bot, side_seed(job.seed))
-        (results,) = play(runner, [Run(fresh, keep_games=True)], looks)
+        (results,) = play(runner, [fresh], stages, keep_games=True)
     tuning = Tuning(results, setting, value, target, job.seed, was, dial, tolerance, trials.found, crossing)
-    warn_of_endless([results])
-    warn_if_imprecise(results._look, results.win_rate_ci())
+    warn_if_imprecise(results._stage, results.win_rate_ci())
     if tuning.reached and (reach := half_width(results.win_rate_ci())) > max(2 * USUAL_TOLERANCE, tolerance):
         warn(f"too few games to confirm the target: the win rate may be off by {100 * reach:.0f} points. Play more")
     if not tuning.reached:
@@ -101,8 +99,8 @@ def tune(
 class _Trials:
     """The win rate at any value, each on the same tiles."""
 
-    def __init__(self, runner: Runner, job: Job, setting: str, look: Look) -> None:
-        self._runner, self._job, self._setting, self._look = runner, job, setting, look
+    def __init__(self, runner: Runner, job: Job, setting: str, stage: Stage) -> None:
+        self._runner, self._job, self._setting, self._stage = runner, job, setting, stage
         self._latest: Results | None = None
         self.uses_one_run = setting == "moves" and not job.runs_python  # which tells of every lower limit too
         self.found: dict[float, dict[str, float]] = {}
@@ -111,7 +109,7 @@ class _Trials:
         if value not in self.found:
             if self._latest is None or not (self.uses_one_run and value <= self._latest.level.moves):
                 job = replace(self._job, level=with_settings(self._job.level, {self._setting: value}))
-                (self._latest,) = play(self._runner, [Run(job, keep_games=False)], [self._look])
+                (self._latest,) = play(self._runner, [job], [self._stage])
             self.found[value] = self._latest._at_limit(int(value) if self.uses_one_run else self._latest.level.moves)
             del self.found[value]["moves"]
         return self.found[value]["win_rate"]

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import HOLE
-from match3np._execution.distribution import Distribution
 from match3np._results.results import Results
-from match3np._results.sheet import counted, interval_name, level_title, percent
+from match3np._results.wording import counted, interval_name, level_title, percent
+from match3np._statistics.distribution import Distribution
 from match3np._views.plots import axes
 
 if TYPE_CHECKING:

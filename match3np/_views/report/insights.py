@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from match3np._render.terminal import printable
 from match3np._results.results import NEAR_MISS_PERCENT, Results
-from match3np._results.sheet import counted, goal_amount, interval_name, percent, percent_range
+from match3np._results.wording import counted, goal_amount, interval_name, percent, percent_range
 
 # Each word, from the win rate at which it starts.
 _GRADES = ((0.9, "Very easy"), (0.65, "Easy"), (0.35, "Medium"), (0.12, "Hard"), (0.0, "Very hard"))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from match3np._random.seeds import RULES_VERSION
 from match3np._render.terminal import printable
 from match3np._results.results import NEAR_MISS_PERCENT, Results
-from match3np._results.sheet import counted, level_title
+from match3np._results.wording import counted, level_title
 from match3np._studies.simulate import simulate
 from match3np._views.film import film
 from match3np._views.narration import about_game, ending_text

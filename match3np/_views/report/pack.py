@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from match3np._core.files import natural_key
 from match3np._level.level import Level
 from match3np._render.terminal import printable
-from match3np._results.sheet import counted, interval_name, percent, percent_range
+from match3np._results.wording import counted, interval_name, percent, percent_range
 from match3np._studies.spikes import SPIKE_RATIO
 from match3np._views.drawing import draw
 from match3np._views.plots.of_studies import difficulty_curve, sweep

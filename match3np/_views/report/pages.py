@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from match3np._core.files import AnyPath, write_text
 from match3np._game.game import Game
 from match3np._render.terminal import printable
-from match3np._results.sheet import level_title
+from match3np._results.wording import level_title
 from match3np._views.assets import PLAYER_SCRIPTS, asset
 from match3np._views.film import film
 from match3np._views.narration import ending_text

@@ -14,8 +14,9 @@ from match3np._level.level import Level
 from match3np._random.seeds import Rng, as_seed
 from match3np._results.results import Results, read_results
 from match3np._studies.level_sets import gather_levels
-from match3np._studies.simulate import BotLike, simulate
-from match3np._studies.sweep import as_bots, sweep
+from match3np._studies.running import BotLike, as_bots
+from match3np._studies.simulate import simulate
+from match3np._studies.sweep import sweep
 from match3np._views.report.level import level_page
 from match3np._views.report.pack import pack_page
 from match3np._views.report.pages import PAGE_KINDS, Page

@@ -1,27 +1,24 @@
 """How many games to play, and what stopping there does to an interval.
 
 Under `precision` a study looks at its interval after 1/64, 1/32, ... and all of the games that the worst case needs.
-Each look may spend a fixed share of the chance of error, and the shares add up to 1. So all the looks' intervals
+Each stage may spend a fixed share of the chance of error, and the shares add up to 1. So all the stages' intervals
 hold at once at the stated confidence, and with them the one at which the study stops.
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from match3np._core.arguments import real_number, whole_number
-from match3np._execution.run import Run
-from match3np._execution.runner import Runner
 from match3np._statistics.intervals import Interval, clopper_pearson, half_width, wilson, z_value
 
 DEFAULT_GAMES = 10_000
 MAX_GAMES = 10**12
 MIN_PRECISION = 1e-5
-_EARLY_LOOKS = 6
+_EARLY_STAGES = 6
 
 
 @dataclass(frozen=True)
-class Look:
+class Stage:
     """A number of games at which a study may stop, and the terms of its intervals there."""
 
     n_games: int
@@ -42,35 +39,29 @@ class Look:
         """Whether the interval is as narrow as was asked."""
         return self.precision is None or half_width(interval) <= self.precision
 
+    def suffices(self, count: int) -> bool:
+        """Whether the rate of something that happened in `count` of the games is known as well as was asked."""
+        return self.precision is None or self.is_met_by(self.rate_interval(count))
+
 
 def as_confidence(confidence: float) -> float:
     """A checked `confidence`."""
     return real_number("confidence", confidence, 0.5, 0.999_999_999)
 
 
-def plan_looks(n_games: int | None, precision: float | None, confidence: float, *, paired: bool = False) -> list[Look]:
-    """The looks for a study's arguments: of a win rate or, if `paired`, of the difference of two."""
+def plan_stages(
+    n_games: int | None, precision: float | None, confidence: float, *, paired: bool = False
+) -> list[Stage]:
+    """The stages for a study's arguments: of a win rate or, if `paired`, of the difference of two."""
     confidence = as_confidence(confidence)
     limit = None if n_games is None else whole_number("n_games", n_games, 1, MAX_GAMES)
     if precision is None:
-        return [Look(limit or DEFAULT_GAMES, confidence)]
+        return [Stage(limit or DEFAULT_GAMES, confidence)]
     precision = real_number("precision", precision, MIN_PRECISION, 0.5)
-    # A win rate mostly needs nearly the worst case's games, so its last look gets most. A difference seldom does.
-    last_share, worst_deviation = (1 / (_EARLY_LOOKS + 1), 1.0) if paired else (0.76, 0.5)
+    # A win rate mostly needs nearly the worst case's games, so its last stage gets most. A difference seldom does.
+    last_share, worst_deviation = (1 / (_EARLY_STAGES + 1), 1.0) if paired else (0.76, 0.5)
     worst_case = (z_value((1 - confidence) * last_share) * worst_deviation / precision) ** 2 + 2 / precision
     last = min(math.ceil(worst_case), limit or MAX_GAMES)
-    early = [last >> halvings for halvings in range(_EARLY_LOOKS, 0, -1) if last >> halvings]
-    looks = [Look(n, confidence, precision, (1 - last_share) / _EARLY_LOOKS) for n in early]
-    return [*looks, Look(last, confidence, precision, last_share)]
-
-
-def play_to_stop(runner: Runner, runs: Sequence[Run], looks: Sequence[Look]) -> list[Look]:
-    """Play each run until its win rate is precise enough, and tell where each stopped. Runs may be part played."""
-    for look in looks:
-        runner.play([run for run in runs if _stop_of(run, looks) is None], look.n_games)
-    return [_stop_of(run, looks) or looks[-1] for run in runs]
-
-
-def _stop_of(run: Run, looks: Sequence[Look]) -> Look | None:
-    stops = (look for look in looks if run.has_exactly(look.n_games))
-    return next((look for look in stops if look.is_met_by(look.rate_interval(run.tally.n_wins))), None)
+    early = [last >> halvings for halvings in range(_EARLY_STAGES, 0, -1) if last >> halvings]
+    stages = [Stage(n, confidence, precision, (1 - last_share) / _EARLY_STAGES) for n in early]
+    return [*stages, Stage(last, confidence, precision, last_share)]

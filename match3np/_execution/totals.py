@@ -7,18 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._bots.chunks import Chunk
-from match3np._core.cells import END_REASONS
-from match3np._execution import distribution
-from match3np._execution.distribution import Distribution, count, from_table
+from match3np._core.cells import END_REASONS, MAX_WAVES
+from match3np._statistics import distribution
+from match3np._statistics.distribution import Distribution, count, from_table
 
-WON = END_REASONS.index("won")
+WON, _ENDLESS = END_REASONS.index("won"), END_REASONS.index("endless")
 PROGRESS_UNIT = 1 << 20  # progress is summed in whole units, because sums of floats depend on their order
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
-    """Whole-number counts, so tallies add up to the same in any order and grouping. The field names are stored."""
+class Totals:
+    """Whole-number counts, which add up to the same in any order and grouping. The field names are stored."""
 
+    spans: tuple[range, ...]  # the games that are counted: rising, with a gap between any two
     end_counts: NDArray[np.int64]  # by END_REASONS
     moves_used: Distribution
     moves_to_win: Distribution  # of the games won within the limit and the extra moves
@@ -32,11 +33,12 @@ class Tally:
     unfinished: NDArray[np.int64]
 
     @classmethod
-    def of(cls, chunk: Chunk) -> "Tally":
+    def of(cls, chunk: Chunk) -> "Totals":
         """Count a chunk's games."""
         rows, by_goal = chunk.rows, chunk.goal_progress.T
         lost = (rows["end_reason"] != WON) & (len(by_goal) > 0)
         return cls(
+            spans=(range(chunk.first_game, chunk.first_game + len(lost)),),
             end_counts=np.bincount(rows["end_reason"], minlength=len(END_REASONS)),
             moves_used=count(rows["moves_used"]),
             moves_to_win=count(rows["moves_to_win"].compress(rows["moves_to_win"] > 0)),
@@ -58,34 +60,47 @@ class Tally:
     def n_wins(self) -> int:
         return int(self.end_counts[WON])
 
-    def __add__(self, other: "Tally") -> "Tally":
-        pairs = zip(self._fields().values(), other._fields().values(), strict=True)
+    @property
+    def has_cut_offs(self) -> bool:
+        """Whether a move was stopped because it would not end, even if it won its game."""
+        return bool(self.end_counts[_ENDLESS] or MAX_WAVES in self.cascade_depth.values[-1:])
+
+    def __add__(self, other: "Totals") -> "Totals":
+        pairs = zip(self._counts().values(), other._counts().values(), strict=True)
         sums: list[Any] = [distribution.merge(a, b) if isinstance(a, Distribution) else a + b for a, b in pairs]
-        return Tally(*sums)
+        return Totals(_joined(self.spans + other.spans), *sums)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Tally) and self.to_dict() == other.to_dict()
+        return isinstance(other, Totals) and self.to_dict() == other.to_dict()
 
     def to_dict(self) -> dict[str, Any]:
-        """As it is stored."""
+        """The counts, as they are stored."""
         return {
             name: distribution.to_dict(value) if isinstance(value, Distribution) else value.tolist()
-            for name, value in self._fields().items()
+            for name, value in self._counts().items()
         }
 
     @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "Tally":
+    def from_dict(cls, spans: tuple[range, ...], stored: dict[str, Any]) -> "Totals":
         """The reverse of `to_dict`."""
         values: dict[str, Any] = {
             name: distribution.from_dict(value) if isinstance(value, dict) else np.array(value, np.int64)
             for name, value in stored.items()
         }
-        # Older files count fewer of the ways to end.
+        # Format 1 did not know the last end reason.
         values["end_counts"] = np.pad(values["end_counts"], (0, len(END_REASONS) - len(values["end_counts"])))
-        return cls(**values)
+        return cls(spans, **values)
 
-    def _fields(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+    def _counts(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+
+
+def _joined(spans: tuple[range, ...]) -> tuple[range, ...]:
+    joined: list[range] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        touches = joined and joined[-1].stop == span.start
+        joined.append(range(joined.pop().start, span.stop) if touches else span)
+    return tuple(joined)
 
 
 def mean_progress(goal_progress: NDArray[np.float32]) -> NDArray[np.float32]:

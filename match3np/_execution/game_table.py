@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from match3np._bots.chunks import Chunk
 from match3np._core.cells import END_REASONS
-from match3np._execution.tally import WON, mean_progress
+from match3np._execution.totals import WON, mean_progress
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +28,7 @@ COLUMNS = {
 
 
 @dataclass(eq=False)
-class Rows:
+class GameTable:
     """Game `i` is entry `i` of every column."""
 
     goals: tuple[str, ...]
@@ -37,7 +37,7 @@ class Rows:
     actions: list[NDArray[np.uint16]] = field(default_factory=list)  # a policy's moves: whole games, in order
 
     @classmethod
-    def empty(cls, goals: tuple[str, ...]) -> "Rows":
+    def empty(cls, goals: tuple[str, ...]) -> "GameTable":
         """No games yet."""
         columns: dict[str, NDArray[Any]] = {name: np.empty(0, kind) for name, kind in COLUMNS.items()}
         return cls(goals, columns, np.empty((0, len(goals)), np.float32))
@@ -53,11 +53,12 @@ class Rows:
             self.columns[name] = _grown(self.columns[name], n_games)
         self.goal_progress = _grown(self.goal_progress, n_games)
 
-    def put(self, games: range, chunk: Chunk) -> None:
-        """Fill in these games. Chunks with actions must come in order."""
+    def put(self, chunk: Chunk) -> None:
+        """Fill in a chunk's games. Chunks with actions must come in order."""
+        games = slice(chunk.first_game, chunk.first_game + len(chunk.goal_progress))
         for name, column in self.columns.items():
-            column[games.start : games.stop] = chunk.rows[name]
-        self.goal_progress[games.start : games.stop] = chunk.goal_progress
+            column[games] = chunk.rows[name]
+        self.goal_progress[games] = chunk.goal_progress
         if chunk.actions is not None:
             self.actions.append(chunk.actions)
 
@@ -93,7 +94,7 @@ class Rows:
         return pd.DataFrame({**columns, "end_reason": end_reason}, copy=False)
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Rows) or bool(self.actions) != bool(other.actions):
+        if not isinstance(other, GameTable) or bool(self.actions) != bool(other.actions):
             return False
         return all(map(np.array_equal, self._arrays(), other._arrays()))
 

@@ -1,0 +1,79 @@
+"""Rates, counts, goals and levels in words."""
+
+import math
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Any
+
+from match3np._level.level import Level
+from match3np._statistics.intervals import Interval, half_width
+
+_GOAL_NOUNS = {"score": "point", "color_bomb": "color bomb"} | {
+    f"{noun}s": noun for noun in ("lock", "crate", "swirl", "ingredient")
+}
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """A share in percent, with more digits if it would pass for none or all."""
+    if math.isnan(share):
+        return "-"
+    while 0 < share < 1 and round(100 * share, digits) in (0, 100) and digits < 10:
+        digits += 1
+    return f"{100 * share:.{digits}f}%"
+
+
+def digits_for(interval: Interval) -> int:
+    """Enough decimals of a percentage to show the interval's width."""
+    return max(1, -math.floor(math.log10(max(100 * half_width(interval), 1e-9))))
+
+
+def percent_range(interval: Interval) -> str:
+    """Such as "38.1% to 40.0%"."""
+    return " to ".join(percent(end, digits_for(interval)) for end in interval)
+
+
+def rate_with_interval(rate: float, interval: Interval, confidence: float) -> str:
+    """Such as "39.0%  (95% interval: 38.1% to 40.0%)"."""
+    return f"{percent(rate, digits_for(interval))}  ({interval_name(confidence)}: {percent_range(interval)})"
+
+
+def rate_cells(row: Mapping[str, Any]) -> list[str]:
+    """A row's win rate and its interval, with the same decimals."""
+    interval = row["win_rate_low"], row["win_rate_high"]
+    return [percent(row["win_rate"], digits_for(interval)), percent_range(interval)]
+
+
+def interval_name(confidence: float) -> str:
+    """Such as "95% interval"."""
+    return f"{100 * confidence:.10g}% interval"
+
+
+def counted(n: int, noun: str) -> str:
+    """Such as "1 game" or "10,000 games"."""
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def goal_words(name: str) -> str:
+    """A goal's name as it is read."""
+    return name.replace("_", " ")
+
+
+def goal_amount(name: str, amount: int | str) -> str:
+    """Such as "12 red", "1 crate", "500 points" or "all jelly"."""
+    if isinstance(amount, str):
+        return f"{amount} {goal_words(name)}"
+    noun = _GOAL_NOUNS.get(name)
+    return counted(amount, noun) if noun else f"{amount:,} {name}"
+
+
+def level_title(level: Level) -> str:
+    """The level's name, or something in its place."""
+    return level.name or "Unnamed level"
+
+
+def level_label(name: str, file: str) -> str:
+    """A level's name among others, from which its file can be found: "Orchard (12.toml)", "12" or "easy/12.toml"."""
+    path = PurePath(file)
+    if name == path.stem:
+        return file if path.parent.name else name
+    return f"{name} ({file})" if file else name

@@ -1,0 +1,64 @@
+"""What all studies share: their arguments, and the way from jobs to results."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from match3np._bots.bot import Bot, as_bot
+from match3np._core.errors import warn
+from match3np._core.files import AnyPath
+from match3np._execution.job import Job
+from match3np._execution.run import Run
+from match3np._execution.runner import Runner
+from match3np._level.level import Level
+from match3np._random.seeds import RULES_VERSION
+from match3np._results.results import Results
+from match3np._results.wording import counted
+from match3np._statistics.intervals import Interval, half_width
+from match3np._statistics.stopping import Stage
+
+LevelLike: TypeAlias = Level | AnyPath
+BotLike: TypeAlias = Bot | str | Callable[..., Any]
+
+HOW_TO_NAME = "Give each policy a name of its own, with bots.policy(function, name=...)"
+
+
+def as_bots(bot: BotLike | Iterable[BotLike]) -> list[Bot]:
+    """One bot or several, as a list."""
+    is_several = isinstance(bot, Iterable) and not isinstance(bot, str) and not callable(bot)
+    bots = [as_bot(each) for each in (bot if is_several else [bot])]  # type: ignore[union-attr]
+    if not bots:
+        raise ValueError("bot is an empty list, but at least one is needed")
+    for name, count in Counter(map(str, bots)).items():
+        if count > 1:
+            raise ValueError(f"{count} of the bots are called {name!r}. {HOW_TO_NAME}")
+    return bots
+
+
+def play(runner: Runner, jobs: Iterable[Job], stages: Sequence[Stage], *, keep_games: bool = False) -> list[Results]:
+    """Play each job until its win rate is precise enough."""
+    runs = [Run(job, keep_games=keep_games) for job in jobs]
+    return list(map(results_of, runs, runner.play_stages(runs, stages)))
+
+
+def results_of(run: Run, stage: Stage) -> Results:
+    """The results of a run that stands at `stage`."""
+    assert run.totals is not None
+    return Results(run.job, run.totals, run.table, stage, RULES_VERSION)
+
+
+def side_seed(seed: int, *purpose: int) -> int:
+    """Another seed that follows from `seed`, and shares no game with it."""
+    return int(np.random.SeedSequence(seed, spawn_key=purpose).generate_state(1, np.uint64)[0]) % 10**15
+
+
+def warn_if_imprecise(stage: Stage, interval: Interval) -> None:
+    """A warning if `n_games` stopped a study short of its `precision`."""
+    if not stage.is_met_by(interval):
+        message = (
+            f"the limit of {counted(stage.n_games, 'game')} came first: "
+            f"the precision is {half_width(interval):.2g}, not {stage.precision:g}"
+        )
+        warn(message)
