@@ -6,15 +6,24 @@ import errno
 import os
 import re
 import shutil
-import tempfile
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
 
+from charset_normalizer import from_bytes
+from natsort import natsort_keygen, ns
+
 AnyPath: TypeAlias = str | os.PathLike[str]
 
+BOM = "\ufeff"
+LINE_END = re.compile(r"\r+\n|\r|\n")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]  # the first that fits is taken
+_ANY_MESS = 100.0  # a board of ? and # is no prose, and must not be judged as such
 _BLOCK_BYTES = 1 << 16
+
+natural_key = natsort_keygen(key=str, alg=ns.IGNORECASE)
+"""A sort key that puts level 2 before level 10."""
 
 
 @contextlib.contextmanager
@@ -23,14 +32,18 @@ def replacing(path: AnyPath) -> Iterator[Path]:
     given = Path(path)
     if given.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
-    is_stream = given.exists() and not given.is_file()
-    target = given if is_stream else given.resolve()
-    folder = Path(tempfile.gettempdir()) if is_stream else target.parent
-    temporary = folder / f".{uuid.uuid4().hex[:12]}.tmp"
+    if given.exists() and not given.is_file():
+        raise ValueError(f"cannot write {path}: it is a pipe or a device, and not a file")
+    target = given.resolve()
+    temporary = target.with_name(f".{uuid.uuid4().hex[:12]}.tmp")
     try:
         temporary.touch(exist_ok=False)
         yield temporary
-        (_pour if is_stream else _rename)(temporary, target)
+        with temporary.open("rb+") as written:
+            os.fsync(written.fileno())
+        with contextlib.suppress(OSError):  # a new file has no mode to keep, and network shares refuse chmod
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
     except OSError as error:
         if error.errno is not None and error.filename in (None, str(temporary)):
             raise type(error)(error.errno, os.strerror(error.errno), str(path)) from None
@@ -40,50 +53,53 @@ def replacing(path: AnyPath) -> Iterator[Path]:
             temporary.unlink()
 
 
-def _rename(temporary: Path, target: Path) -> None:
-    with temporary.open("rb+") as written:
-        os.fsync(written.fileno())
-    if target.exists():
-        shutil.copymode(target, temporary)
-    temporary.replace(target)
-
-
-def _pour(temporary: Path, target: Path) -> None:
-    """A pipe or a device must be written to, never replaced."""
-    with temporary.open("rb") as written, target.open("wb") as stream:
-        shutil.copyfileobj(written, stream)
+def write_bytes(path: AnyPath, data: bytes) -> None:
+    with replacing(path) as temporary:
+        temporary.write_bytes(data)
 
 
 def write_text(path: AnyPath, text: str) -> None:
-    with replacing(path) as temporary:
-        temporary.write_bytes(text.encode())
+    write_bytes(path, text.encode())
 
 
-def read_text(path: AnyPath, max_bytes: int) -> str:
-    """A file's text with plain newlines, from UTF-8, UTF-16 or Windows-1252."""
+def read_bytes(path: AnyPath, max_bytes: int) -> bytes:
     data = bytearray()
     with Path(path).open("rb") as file:  # in blocks, since one read reserves all the memory that it may need
         while len(data) <= max_bytes and (block := file.read(_BLOCK_BYTES)):
             data += block
     if len(data) > max_bytes:
         raise ValueError(f"{path} is larger than the limit of {max_bytes:,} bytes")
-    for encoding in _likely_encodings(data):
-        with contextlib.suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
-            if "\0" not in text:
-                return re.sub(r"\r+\n|\r", "\n", text)
-    raise ValueError(f"{path} is not a text file; save it as UTF-8")
+    return bytes(data)
 
 
-def _likely_encodings(data: bytearray) -> tuple[str, ...]:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    if unmarked := re.match(rb"([\t-~]\0){4}|(\0[\t-~]){4}", data):
-        return ("utf-16-le" if unmarked[1] else "utf-16-be",)
-    return ("utf-8-sig", "cp1252")
+def decoded(data: bytes) -> tuple[str, str]:
+    """Text with its own line ends and byte order mark, and the encoding that gives the same bytes back."""
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS, preemptive_behaviour=False)
+    fitting = {name for match in matches if _is_text(str(match)) for name in match.could_be_from_charset}
+    if not fitting:
+        raise ValueError("is not a text file; save it as UTF-8")
+    encoding = min(fitting, key=_ENCODINGS.index)
+    if encoding.startswith("utf_16"):  # in either order the bytes are some text, but in one they have plain signs
+        is_little = data.startswith(codecs.BOM_UTF16_LE) or data[1::2].count(0) > data[::2].count(0)
+        encoding = "utf_16_le" if is_little else "utf_16_be"
+    return data.decode(encoding), encoding
 
 
-def natural_key(name: object) -> list[str | int]:
-    """A sort key that puts level 2 before level 10."""
-    parts = re.split(r"([0-9]{1,100})", str(name).casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+def _is_text(text: str) -> bool:
+    """Nearly any bytes decode as UTF-16, but then to no letter, digit or sign of ASCII."""
+    return "\0" not in text and re.match(r"\ufeff?\Z|[^\t-~]*+[\t-~]", text) is not None
+
+
+def plain_text(text: str) -> str:
+    """Decoded text without its mark, and with plain newlines."""
+    text = text.removeprefix(BOM)
+    return LINE_END.sub("\n", text) if "\r" in text else text
+
+
+def read_text(path: AnyPath, max_bytes: int) -> str:
+    """A file's text with plain newlines, from UTF-8, UTF-16 or Windows-1252."""
+    data = read_bytes(path, max_bytes)
+    try:
+        return plain_text(decoded(data)[0])
+    except ValueError as error:
+        raise ValueError(f"{path} {error}") from None

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 from match3np._core.errors import LevelError, warn
 from match3np._core.files import AnyPath, read_text, write_text
 from match3np._core.paths import as_path
+from match3np._formats import foreign
 from match3np._formats.games.candy_kit import is_candy_kit, read_candy_kit
 from match3np._formats.games.draft import make_playable
 from match3np._formats.games.jelly_garden import is_jelly_garden, read_jelly_garden
-from match3np._formats.native.parsing import parse, unwrapped
-from match3np._formats.native.places import is_json, located
+from match3np._formats.native.json_text import is_json
+from match3np._formats.native.parsing import parse, require_shallow, unwrapped
+from match3np._formats.native.places import located
 from match3np._formats.native.writing import json_text, toml_text
 from match3np._level.building import known_keys
 from match3np._level.checks.diagnostic import Diagnostic, Refusal, shown
@@ -20,12 +22,10 @@ from match3np._level.level import Level, level_from_keys
 
 MAX_FILE_BYTES = 1_000_000
 WRITERS = {".toml": toml_text, ".json": json_text}
-# Files that are given in a level's place by a slip, such as two arguments in the wrong order.
-_OTHER_FILES = {".csv": "a table", ".xlsx": "a spreadsheet", ".parquet": "saved results", ".html": "a web page"}
 
 
 class Loaded(NamedTuple):
-    """A level from a file, what loading warns of, and the text in which to find the lines of other findings."""
+    """A level from a file, what loading warns of, and the text in which to find the lines of other diagnostics."""
 
     level: Level
     warnings: list[Diagnostic]
@@ -46,55 +46,63 @@ def read_level(path: AnyPath) -> Level:
         loaded = load(path)
     except Refusal as refusal:
         raise LevelError(refusal.diagnostic.describe(str(path))) from None
-    for finding in loaded.warnings:
-        warn(finding.describe(str(path)))
+    for diagnostic in loaded.warnings:
+        warn(diagnostic.describe(str(path)))
     return loaded.level
 
 
 def load(path: Path) -> Loaded:
     """Read a level without warning. A problem comes as a Refusal with its line."""
     try:
-        return _load(path)
+        return load_text(text_of(path), path)
     except Refusal:
-        if path.suffix.lower() in _OTHER_FILES and os.path.isfile(path):  # noqa: PTH113 (it takes any name)
-            raise Refusal(f"this looks like {_OTHER_FILES[path.suffix.lower()]}, and a level is needed here") from None
+        if (kind := foreign.kind_by_name(path)) and os.path.isfile(path):  # noqa: PTH113 (it takes any name)
+            raise foreign.another_format(kind) from None
         raise
 
 
-def _load(path: Path) -> Loaded:
-    text = unwrapped(_text_of(path))
+def load_text(text: str, path: Path) -> Loaded:
+    """The level that a file with this text would hold."""
+    foreign.refuse_markup(text)
+    text, skipped = unwrapped(text)
     try:
-        keys, notes = _keys_in(text)
-        level = level_from_keys(keys | {"name": path.stem} if keys.get("name") is None else keys)
+        level, notes = _level_in(text, path)
     except Refusal as refusal:
         refusal.diagnostics = [located(diagnostic, text) for diagnostic in refusal.diagnostics]
         raise
-    matches = [located(finding, text) for finding in fixed_matches(level._layout)]
-    return Loaded(level, [*map(Diagnostic, notes), *matches], text)
+    matches = [located(diagnostic, text) for diagnostic in fixed_matches(level._layout)]
+    return Loaded(level, [*skipped, *map(Diagnostic, notes), *matches], text)
 
 
-def _keys_in(text: str) -> tuple[dict[str, Any], list[str]]:
-    """The level's keys and, for a kit's file, notes on what is approximate."""
+def _level_in(text: str, path: Path) -> tuple[Level, list[str]]:
+    """The level and, for a kit's file, notes on what is approximate."""
     if not is_json(text) and is_jelly_garden(text):
         draft = read_jelly_garden(text)
     elif is_candy_kit(keys := parse(text)):
         draft = read_candy_kit(keys)
     else:
-        return known_keys(keys), []
+        return _native_level(keys, path), []
     make_playable(draft)
-    return draft.keys(), draft.notes
+    return level_from_keys({"name": path.stem} | draft.keys()), draft.notes
+
+
+def _native_level(keys: dict[str, Any], path: Path) -> Level:
+    foreign.refuse_strange_keys(keys)
+    require_shallow(keys)
+    keys = known_keys(keys)
+    return level_from_keys(keys | {"name": path.stem} if keys.get("name") is None else keys)
 
 
 def is_kit_file(path: Path) -> bool:
-    """Whether there is a file in a kit's format, which can be read but not written."""
+    """Whether there is a file in a kit's format."""
     try:
-        text = unwrapped(_text_of(path))
+        text, _ = unwrapped(text_of(path))
         return is_candy_kit(parse(text)) if is_json(text) else is_jelly_garden(text)
     except Refusal:
         return False
 
 
-def _text_of(path: Path) -> str:
+def text_of(path: Path) -> str:
     try:
         return read_text(path, MAX_FILE_BYTES)
     except OSError as error:

@@ -1,6 +1,10 @@
 """From what a user names, to levels and level files."""
 
+import contextlib
 import os
+import re
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from match3np._core.arguments import nearest
@@ -8,12 +12,15 @@ from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, natural_key
 from match3np._core.paths import as_path
 from match3np._formats.examples import PACK_FOLDER, bundled_file, example_levels
-from match3np._formats.files import read_level
-from match3np._level.checks.diagnostic import shown
+from match3np._formats.files import WRITERS, read_level, text_of
+from match3np._formats.native.parsing import parse, unwrapped
+from match3np._formats.native.places import typed_name
+from match3np._level.checks.diagnostic import Refusal, shown
 from match3np._level.level import Level
 
 LEVEL_SUFFIXES = (".toml", ".json", ".txt")
 _NOTES = ("readme.txt", "license.txt", "licence.txt", "changelog.txt", "notes.txt")
+_USE = re.compile(r"""use["']?\s*+[=:]""", re.IGNORECASE)
 
 
 def find_path(value: AnyPath) -> Path:
@@ -41,17 +48,34 @@ def as_level(value: object) -> Level:
 
 
 def level_files(folder: AnyPath) -> list[Path]:
-    """The level files directly in a folder, in natural order: 2 before 10. Hidden files and notes are left out."""
+    """The level files directly in a folder, in natural order: 2 before 10. Not hidden files, notes or used files."""
     path = find_path(folder)
     if not path.is_dir():
         raise LevelError(f"{os.fspath(folder)!r} is not a folder")
     files = [file for file in path.iterdir() if looks_like_level(file)]
+    files = list(set(files) - house_files(files))
     if not files:
         raise LevelError(f"the folder {os.fspath(folder)!r} has no level files ({', '.join(LEVEL_SUFFIXES)})")
-    return sorted(files, key=lambda file: natural_key(file.name))
+    return sorted(files, key=lambda file: (natural_key(file.name), file.name))
 
 
 def looks_like_level(file: Path) -> bool:
     """Whether the file counts among the levels of its folder."""
     is_aside = file.name.startswith(".") or file.name.lower() in _NOTES
-    return file.suffix.lower() in LEVEL_SUFFIXES and not is_aside and not file.is_dir()
+    return file.suffix.lower() in LEVEL_SUFFIXES and not is_aside and (file.is_file() or not file.exists())
+
+
+def house_files(files: Iterable[Path]) -> set[Path]:
+    """The files that these levels name with `use`."""
+    houses = set()
+    for file in (file for file in files if file.suffix.lower() in WRITERS):
+        with contextlib.suppress(Refusal):
+            if _USE.search(text := text_of(file)):
+                keys = parse(unwrapped(text)[0])
+                houses.add(file.parent / str(keys.get(typed_name(keys, "use"))))
+    return houses
+
+
+def file_name(path: Path) -> str:
+    """A file's name as text that can be printed and stored, also where it is not in the system's encoding."""
+    return os.fsencode(path.name).decode(sys.getfilesystemencoding(), "backslashreplace")

@@ -1,23 +1,36 @@
 """From TOML or JSON text to plain values, strictly where a value could be lost and kindly elsewhere."""
 
+import contextlib
 import difflib
 import json
 import re
 import tomllib
 from typing import Any
 
-from match3np._formats.native.places import TOKEN, is_json, places
-from match3np._level.checks.diagnostic import Refusal, shown
+from tomlkit.exceptions import ParseError, TOMLKitError, UnexpectedEofError
+from tomlkit.items import Float
+from tomlkit.parser import Parser
+
+from match3np._formats.native.json_text import entries, is_json, line_at, root
+from match3np._level.checks.diagnostic import Diagnostic, Key, Refusal, shown
 from match3np._level.settings import PRESETS
 from match3np._level.values import LEVEL_KEYS, read_decimal
 
+MAX_DEPTH = 16
+
 _FIRST_WORDS = (*LEVEL_KEYS, "mode", "size", "limit", "color", "stars", "collect")  # with those of Jelly Garden
 _FIRST_LINE = re.compile(r"\s*+([^\n]*)")
-_NOT_A_TITLE = re.compile(rf"""[#\[{{]|(?!==).*=|["']?({"|".join(_FIRST_WORDS)})(\b|_)""", re.IGNORECASE)
+_NOT_A_TITLE = re.compile(rf"""[#<%\[{{]|(?!==).*=|["']?({"|".join(_FIRST_WORDS)})(\b|_)""", re.IGNORECASE)
 _ALIKE = 0.8  # by difflib's measure
 _FENCE = re.compile(r"^```\w*+[ \t]*+$", re.MULTILINE)
-_ODD_SPACE = r"[^\S \t\n]"
-_CLOSING = re.compile(r"\s*+[\]}]")
+_MAX_QUICK_LETTERS = 20_000  # tomllib takes time by the square of a key's length
+# Strings and comments, also if they are left open, and then the slips that may stand between them.
+_UNTIDY = re.compile(
+    r"""(?P<kept>"{3}(?:\\.|[^"\\]|"(?!""))*+"{0,5}|"(?:\\.|[^"\\])*+"?|'{3}(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?"""
+    r"|#[^\n]*+)|(?P<switch>\b(?i:true|false)\b)|[^\S \t\n]|,(?=\s*+[\]}])",
+    re.DOTALL,
+)
+_TOO_DEEP = "values are nested too deeply"
 # The slips that a line of bad TOML may show, and how to mend each.
 _SLIPS = (
     (r"[\u201c\u201d\u2018\u2019]", 'use straight quotes, "like this"'),
@@ -31,16 +44,17 @@ _SLIPS = (
 )
 
 
-def unwrapped(text: str) -> str:
-    """The text without a Markdown fence around it, or a title above it. Lines keep their numbers."""
-    text = _FENCE.sub("", text)
+def unwrapped(text: str) -> tuple[str, list[Diagnostic]]:
+    """The text without a Markdown fence around it or a title above it, and a warning of that. No line moves."""
+    text = _FENCE.sub("", text) if "```" in text else text
     first = _FIRST_LINE.match(text)
     if not first or _NOT_A_TITLE.match(first[1]) or not text[first.end() :].strip():
-        return text
+        return text, []
+    title, line = shown(first[1].strip()), line_at(text, first.start(1))
     if key := _key_suggested_by(first[1]):
-        message = f"{shown(first[1].strip())} could be a title or a setting; write {key} = ..., or put # before a title"
-        raise Refusal(message, line=text.count("\n", 0, first.start(1)) + 1)
-    return text[: first.start(1)] + text[first.end() :]
+        raise Refusal(f"{title} could be a title or a setting; write {key} = ..., or put # before a title", line=line)
+    skipped = Diagnostic(f"{title} is skipped as a title; a setting needs =, and a comment starts with #", line=line)
+    return text[: first.start(1)] + text[first.end() :], [skipped]
 
 
 def _key_suggested_by(line: str) -> str | None:
@@ -63,71 +77,102 @@ def parse(text: str) -> dict[str, Any]:
     return keys
 
 
-def _tidied(text: str) -> str:
-    """The text without commas before a closing bracket, with True and FALSE in lower case, and with plain spaces."""
+def tidied(text: str) -> str:
+    """The text without commas before a closing bracket, with True and FALSE in lower case, and with plain spaces.
 
-    def tidy(match: re.Match[str]) -> str:
-        token = match[0]
-        if (token == "," and _CLOSING.match(text, match.end())) or (token.isspace() and token != "\n"):
-            return " "
-        return token.lower() if token.lower() in ("true", "false") else token
-
-    return re.sub(f"{TOKEN.pattern}|{_ODD_SPACE}", tidy, text, flags=TOKEN.flags)
+    Every letter keeps its place.
+    """
+    return _UNTIDY.sub(lambda match: match["kept"] or (match["switch"] or " ").lower(), text)
 
 
 def _parse_toml(text: str) -> object:
-    for _ in places(text):  # refuses deep nesting
-        pass
+    if len(text) <= _MAX_QUICK_LETTERS:  # tomllib is seven times as fast, and tomlkit agrees with all that it reads
+        with contextlib.suppress(ValueError, RecursionError):
+            return tomllib.loads(text, parse_float=read_decimal)
+    parser = Parser(tidied(text))
     try:
-        return tomllib.loads(_tidied(text), parse_float=read_decimal)
-    except tomllib.TOMLDecodeError as error:
-        cause, _, where = str(error).rpartition(" (at ")
-        line = int(found[1]) if (found := re.match(r"line (\d+)", where)) else _line_left_open(text)
-        raise _bad_syntax(
-            "TOML", cause.replace("Cannot overwrite a value", "A key is given twice"), text, line
-        ) from None
-    except ValueError:
-        raise Refusal("a number has far too many digits") from None
+        return _plain(parser.parse())
+    except TOMLKitError as error:
+        placed = error if isinstance(error, ParseError) else parser.parse_error(ParseError, str(error))
+        raise _toml_refusal(placed, text) from None
 
 
-def _line_left_open(text: str) -> int:
-    """The line of the last value, which is the one that a file cut short leaves open."""
-    *_, last = TOKEN.finditer(text.rstrip())
-    return text.count("\n", 0, last.start()) + 1
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(name): _plain(entry) for name, entry in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    if isinstance(value, Float):
+        return read_decimal(value.as_string())
+    return value if isinstance(value, bool) else value.unwrap()
+
+
+def _toml_refusal(error: ParseError, text: str) -> Refusal:
+    cause, line = str(error).rpartition(" at line ")[0], error.line
+    if "levels deep" in cause:
+        return Refusal(_TOO_DEEP, line=line)
+    if twice := re.match(r"Key (.*) already exists", cause, re.DOTALL):
+        cause, line = f"the key {twice[1]} is given twice", _line_of_last(twice[1].strip('"'), text, line)
+    elif isinstance(error, UnexpectedEofError):
+        line = line_at(text, max((match.start() for match in _UNTIDY.finditer(text)), default=len(text.rstrip())))
+    return _bad_syntax("TOML", cause, text, line)
+
+
+def _line_of_last(name: str, text: str, line: int) -> int:
+    """The parser notices a second key only when it has read the value, or the whole section."""
+    opening = re.compile(rf"""(^|[\[{{,.])[ \t"']*+{re.escape(name)}[ \t"']*+[=\].]""")
+    lines = text.split("\n")[:line]
+    return next((number for number in range(len(lines), 0, -1) if opening.search(lines[number - 1])), line)
 
 
 def _parse_json(text: str) -> object:
-    for key, line, token in places(text):
-        if token in ("NaN", "Infinity", "-Infinity"):
-            raise Refusal(f"{token} is not a number that a level can hold", key, line=line)
-
-    def table_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        entries: dict[str, Any] = {}
-        for name, value in pairs:
-            if name in entries:
-                raise Refusal(f"duplicate key: {shown(name)} is given twice", line=_line_of_repeat(text))
-            entries[name] = value
-        return entries
-
     try:
-        return json.loads(_tidied(text), object_pairs_hook=table_of, parse_float=read_decimal, strict=False)
+        with contextlib.suppress(json.JSONDecodeError):
+            return _json_values(text)
+        return _json_values(tidied(text))
     except json.JSONDecodeError as error:
         raise _bad_syntax("JSON", error.msg, text, error.lineno) from None
+    except RecursionError:
+        raise Refusal(_TOO_DEEP) from None
     except ValueError:
         raise Refusal("a number has far too many digits") from None
 
 
-def _line_of_repeat(text: str) -> int | None:
+def _json_values(text: str) -> object:
+    repeated: list[bool] = []
+
+    def table_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        table = dict(pairs)
+        repeated.append(len(table) < len(pairs))
+        return table
+
+    values = json.loads(text, object_pairs_hook=table_of, parse_float=read_decimal, strict=False)
+    if any(repeated):
+        _refuse_repeat(text, root(text).start)
+    return values
+
+
+def _refuse_repeat(text: str, start: int, depth: int = 0) -> None:
+    if depth > MAX_DEPTH:
+        raise Refusal(_TOO_DEEP, line=line_at(text, start))
     seen = set()
-    for place in places(text):
-        if place.key in seen:
-            return place.line
-        seen.add(place.key)
-    return None
+    for entry in entries(text, start):
+        if entry.name in seen:
+            raise Refusal(f"duplicate key: {shown(entry.name)} is given twice", line=line_at(text, entry.head))
+        seen.add(entry.name)
+        _refuse_repeat(text, entry.start, depth + 1)
+
+
+def require_shallow(value: object, key: Key = ()) -> None:
+    """Refuse nesting that would strain whatever copies or writes the value."""
+    if len(key) > MAX_DEPTH:
+        raise Refusal(f"{_TOO_DEEP}; the limit is {MAX_DEPTH} levels", key[:1])
+    for name, entry in value.items() if isinstance(value, dict) else enumerate(value) if type(value) is list else ():
+        require_shallow(entry, (*key, name))
 
 
 def _bad_syntax(language: str, cause: str, text: str, line: int) -> Refusal:
-    typed = text.split("\n")[line - 1].strip()
+    typed = "".join(text.split("\n")[line - 1 : line]).strip()
     hints = (f"; {hint}" for slip, hint in _SLIPS if language == "TOML" and re.search(slip, typed[:200]))
     where = f", in {shown(typed)}" if typed else ""
     return Refusal(f"not valid {language}: {cause[:200]}{where}{next(hints, '')}", line=line)

@@ -1,127 +1,98 @@
-"""Where each value stands in TOML or JSON text. The standard parsers do not tell."""
+"""The line of a file that a diagnostic is about."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from match3np._level.checks.diagnostic import Diagnostic, Key, Refusal
+import tomlkit
+from tomlkit.items import AoT, Table
+
+from match3np._formats.native.json_text import entries, is_json, line_at, root
+from match3np._formats.native.parsing import tidied
+from match3np._level.checks.diagnostic import Diagnostic, Key
 from match3np._level.grids import numbered_rows
 from match3np._level.values import COLOR_BY_NUMBER, plain_name
 
-MAX_DEPTH = 16
-
-# Every alternative also matches when it is left open, so that no text takes more than one pass.
-TOKEN = re.compile(
-    r'''"""(?:\\.|[^"\\]|"(?!""))*+"{0,5}|"(?:\\.|[^"\\])*+"?'''
-    r"""|'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?"""
-    r"""|#[^\n]*+|[\[\]{}=:,\n]|[^\s\[\]{}=:,"'#]++""",
-    re.DOTALL,
-)
+GRID_KEYS = ("board", "jelly", "gravity")
+_MARK = "\U0010fffd"  # a private letter, which no file has
 
 
-class Place(NamedTuple):
-    """A value's key, its line, and its first token."""
+class _Place(NamedTuple):
+    """As much of a key as the text has."""
 
-    key: Key
+    depth: int
     line: int
-    token: str
+    typed: str  # the value, if it is text
 
 
-class _Scanner:
-    """Follows keys and brackets. It leaves all faults of syntax to the real parser."""
-
-    def __init__(self, *, is_json: bool) -> None:
-        self.awaited: Key | None = () if is_json else None  # the key of the value that comes next
-        self.open: list[tuple[Key, int | None]] = []  # each open bracket's key and, in a list, its current index
-        self.words: list[str] = []
-        self.section: Key = ()
-        self.header_brackets = 0
-        self.last_index: dict[Key, int] = {}  # of each [[list of tables]]
-
-    def feed(self, token: str) -> Key | None:
-        """Take a token, and give the key of the value or section that it stands for."""
-        if token[0] in "#\n":
-            if not self.open:
-                self.words, self.header_brackets = [], 0
-        elif token in ("]", "}"):
-            return self._close()
-        elif self.awaited is not None:
-            return self._begin_value(self.awaited, token)
-        else:
-            self._read_key(token)
-        return None
-
-    def _begin_value(self, key: Key, token: str) -> Key:
-        if token in ("[", "{"):
-            self.open.append((key, 0 if token == "[" else None))
-        self.awaited = (*key, 0) if token == "[" else None
-        return key
-
-    def _read_key(self, token: str) -> None:
-        parent, index = self.open[-1] if self.open else (self.section, None)
-        if token in ("=", ":"):
-            self.awaited, self.words = (*parent, *(self.words or [""])), []
-        elif token == ",":
-            self.words = []
-            if index is not None:
-                self.open[-1], self.awaited = (parent, index + 1), (*parent, index + 1)
-        elif token == "[":
-            self.header_brackets += 1
-        else:
-            parts = [token.strip("\"'")] if token[0] in "\"'" else filter(None, token.split("."))
-            self.words += map(plain_name, parts)
-
-    def _close(self) -> Key | None:
-        words, self.words, self.awaited = tuple(self.words), [], None
-        if self.open:
-            self.open.pop()
-            return None
-        if not words:
-            return None
-        if self.header_brackets == 2:
-            self.last_index[words] = self.last_index.get(words, -1) + 1
-        index = self.last_index.get(words[:1])
-        self.section = words if index is None else (words[0], index, *words[1:])
-        return self.section
+def comparable(name: str | int) -> str | int:
+    """A part of a key in its one spelling."""
+    return COLOR_BY_NUMBER.get(name, plain_name(name)) if isinstance(name, str) else name
 
 
-def is_json(text: str) -> bool:
-    """Whether the text is JSON and not TOML, whose only opening bracket is that of a [section]."""
-    return re.match(r"""\s*+(\{|\[\s*+[{\]]|\[{3})""", text) is not None
+def typed_name(names: Iterable[Any], name: str | int) -> Any:
+    """How a file spells the name, or None if it lacks it. Of two spellings, the later."""
+    return {comparable(typed): typed for typed in names}.get(comparable(name))
 
 
-def places(text: str) -> Iterator[Place]:
-    """Every value in the text, in order. Nesting that would strain a parser is refused."""
-    scanner, line = _Scanner(is_json=is_json(text)), 1
-    for match in TOKEN.finditer(text):
-        token = match[0]
-        if (key := scanner.feed(token)) is not None:
-            yield Place(key, line, token)
-        if max(len(key or ()), len(scanner.words)) > MAX_DEPTH:
-            raise Refusal(f"values are nested too deeply; the limit is {MAX_DEPTH} levels", line=line)
-        line += token.count("\n")
+def located(diagnostic: Diagnostic, text: str) -> Diagnostic:
+    """The diagnostic with its line: that of its row in a grid, else of its key, else of the nearest key above that."""
+    if diagnostic.line or not diagnostic.key or not text.strip():
+        return diagnostic
+    row = diagnostic.cell[0] if diagnostic.cell else diagnostic.row
+    grid_row = row if len(diagnostic.key) == 1 and comparable(diagnostic.key[0]) in GRID_KEYS else None
+    key = diagnostic.key if grid_row is None else (*diagnostic.key, grid_row)
+    try:
+        place = (_in_json if is_json(text) else _in_toml)(tidied(text), key)
+    except (ValueError, RecursionError, tomlkit.exceptions.TOMLKitError):  # the text is in another format
+        return diagnostic
+    if not place.depth:
+        return diagnostic
+    rows = numbered_rows(place.typed.strip("\"'")) if place.depth == 1 else []
+    return replace(diagnostic, line=place.line + (rows[grid_row][0] if grid_row is not None and rows[grid_row:] else 0))
 
 
-def comparable(key: Key) -> Key:
-    """The key in its one spelling."""
-    return tuple(COLOR_BY_NUMBER.get(part, plain_name(part)) if isinstance(part, str) else part for part in key)
+def _in_json(text: str, key: Key) -> _Place:
+    entry, depth = root(text), 0
+    for name in key:
+        inside = {inner.name: inner for inner in entries(text, entry.start)}
+        if (typed := typed_name(inside, name)) is None:
+            break
+        entry, depth = inside[typed], depth + 1
+    return _Place(depth, line_at(text, entry.start), text[entry.start : entry.end] if type(entry.value) is str else "")
 
 
-def located(finding: Diagnostic, text: str) -> Diagnostic:
-    """The finding with its line: that of its row in a grid, else of its key, else of the nearest key above that."""
-    if finding.line or not finding.key:
-        return finding
-    key = comparable(finding.key)
-    row = finding.cell[0] if finding.cell else finding.row
-    in_grid = row is not None and key in (("board",), ("jelly",))
-    wanted = (*key, row) if in_grid else key
-    best, depth = None, 0
-    for place in places(text):
-        shared = min(len(place.key), len(wanted))
-        if shared > depth and comparable(place.key[:shared]) == wanted[:shared]:
-            best, depth = place, shared
-    if best is None:
-        return finding
-    rows = numbered_rows(best.token.strip("\"'")) if in_grid and depth == 1 else []
-    return replace(finding, line=best.line + (rows[row][0] if row is not None and row < len(rows) else 0))
+def _in_toml(text: str, key: Key) -> _Place:
+    """tomlkit keeps no lines, but it writes a text as it was read. So the value is marked, and the mark is found."""
+    document = tomlkit.parse(text)
+    steps: list[tuple[Any, Any]] = []
+    value: Any = document
+    for name in key:
+        if (typed := typed_name(_names_in(value), name)) is None:
+            break
+        steps.append((value, typed))
+        value = value[typed]
+    if not steps:
+        return _Place(0, 0, "")
+    as_read = document.as_string().split("\n")
+    _mark(*steps[-1])
+    marked = document.as_string()
+    line = line_at(marked, marked.index(_MARK))
+    # Only the entries of a [[list]] that other sections part are written in another order.
+    namesakes = [number for number, typed in enumerate(text.split("\n"), 1) if typed == as_read[line - 1]]
+    rank = as_read[: line - 1].count(as_read[line - 1])
+    return _Place(len(steps), next(iter(namesakes[rank:]), line), value.as_string() if isinstance(value, str) else "")
+
+
+def _names_in(value: Any) -> Iterable[Any]:
+    return value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+
+
+def _mark(parent: Any, name: Any) -> None:
+    value = parent[name]
+    if isinstance(value, Table) and not value.is_super_table():
+        value.comment(_MARK)
+    elif isinstance(value, AoT | dict) and value and not isinstance(value, tomlkit.items.InlineTable):
+        _mark(value, next(iter(_names_in(value))))
+    else:
+        parent[name] = _MARK

@@ -3,50 +3,91 @@
 import json
 from typing import Any
 
-import tomli_w
+import tomlkit
+from tomlkit.items import Item
 
+from match3np._formats.native.places import GRID_KEYS
 from match3np._level.level import Level
 from match3np._level.settings import FORMAT
 
-_GRIDS = ("board", "jelly")
-_SECTIONS = ("goals", "scoring")
+_SECTIONS = ("goals", "scoring", "meta")
 _LISTS_OF_SECTIONS = ("spawners", "portals")
+_MAX_LINE = 100  # beyond which a list or table is spread over lines
 
 
-def _file_keys(level: Level) -> dict[str, Any]:
+def file_keys(level: Level) -> dict[str, Any]:
     return {"format": FORMAT, **level.to_dict()}
 
 
+def _is_grid(key: str, value: object) -> bool:
+    return key in GRID_KEYS and isinstance(value, str) and (key != "gravity" or not value.isalpha() or len(value) < 2)
+
+
 def toml_text(level: Level) -> str:
-    """TOML with aligned grids. tomli-w would escape those into one line, and give each number of a cell its own."""
-    keys = _file_keys(level)
-    simple = {key: value for key, value in keys.items() if key not in _GRIDS + _SECTIONS + _LISTS_OF_SECTIONS}
-    blocks = [_entries(simple) + "".join(f'{key} = """\n{keys[key]}\n"""\n' for key in _GRIDS if key in keys)]
-    blocks += [f"[{key}]\n{_entries(keys[key])}" for key in _SECTIONS if key in keys]
-    blocks += [f"[[{key}]]\n{_entries(entry)}" for key in _LISTS_OF_SECTIONS for entry in keys.get(key, ())]
-    return "\n".join(blocks)
+    """TOML with the simple keys first, then aligned grids, and then sections."""
+    keys = file_keys(level)
+    items = {key: top_item(key, value) for key, value in keys.items()}
+    document = tomlkit.document()
+    for key in sorted(keys, key=lambda key: (items[key].is_table() or items[key].is_aot(), _is_grid(key, keys[key]))):
+        document[key] = items[key]
+    return document.as_string()
 
 
-def _entries(table: dict[str, Any]) -> str:
-    return "".join(f"{key} = {_inline(value)}\n" for key, value in table.items())
+def top_item(key: str, value: Any) -> Item:
+    """One of a level's keys, in the form that reads best."""
+    if _is_grid(key, value):
+        return tomlkit.string(f"\n{value}\n", multiline=True, escape=False)
+    if key == "obstacles":
+        tables = tomlkit.table(is_super_table=True)
+        tables.update({name: section(traits) for name, traits in value.items()})
+        return tables
+    if key in _LISTS_OF_SECTIONS:
+        return tomlkit.items.AoT(list(map(section, value)))
+    item = inline(value)
+    is_long = len(item.as_string()) > _MAX_LINE
+    if isinstance(value, dict) and (key in _SECTIONS or is_long):
+        return section(value)
+    return item.multiline(True) if key == "conveyors" and isinstance(item, tomlkit.items.Array) else item
 
 
-def _inline(value: object) -> str:
+def section(table: dict[str, Any]) -> tomlkit.items.Table:
+    written = tomlkit.table(is_super_table=False)
+    written.update({name: inline(value) for name, value in table.items()})
+    return written
+
+
+def inline(value: Any) -> Item:
+    """A value on one line."""
+    return tomlkit.value(_one_line(value))
+
+
+def _one_line(value: Any) -> str:
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_inline(entry)}" for key, entry in value.items()) + " }"
+        pairs = (f"{tomlkit.key(name).as_string()} = {_one_line(entry)}" for name, entry in value.items())
+        return f"{{ {', '.join(pairs)} }}" if value else "{}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(_inline, value)) + "]"
-    return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
+        return f"[{', '.join(map(_one_line, value))}]"
+    if value is None:
+        raise ValueError("TOML cannot hold the null in the level's meta; write it as .json")
+    # JSON's escapes are TOML's too, and tomlkit's \e is unknown to older readers.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def json_text(level: Level) -> str:
-    """JSON with a line for each key, and for each row of a grid, spawner and portal."""
-    lines = []
-    for key, value in _file_keys(level).items():
-        if key in _GRIDS + _LISTS_OF_SECTIONS:
-            rows = value.split("\n") if key in _GRIDS else value
-            text = "[\n" + ",\n".join(f"    {json.dumps(row)}" for row in rows) + "\n  ]"
-        else:
-            text = json.dumps(value, ensure_ascii=False)
-        lines.append(f'  "{key}": {text}')
+    """JSON with a line for each key, and for each row of a grid, obstacle, spawner, portal and conveyor."""
+    lines = (f'  "{key}": {json_value(key, value)}' for key, value in file_keys(level).items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def json_value(key: str, value: Any) -> str:
+    """One of a level's keys, in the form that reads best."""
+    if key == "obstacles":
+        return "{\n" + ",\n".join(f"    {dumped({name: value[name]})[1:-1]}" for name in value) + "\n  }"
+    if _is_grid(key, value) or key in (*_LISTS_OF_SECTIONS, "conveyors"):
+        rows = value.split("\n") if isinstance(value, str) else value
+        return "[\n" + ",\n".join(f"    {dumped(row)}" for row in rows) + "\n  ]"
+    return dumped(value)
+
+
+def dumped(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -11,12 +11,10 @@ from match3np._core.arguments import real_number, whole_number
 from match3np._core.cells import COLOR_NAMES
 from match3np._core.errors import warn
 from match3np._core.files import AnyPath
-from match3np._core.paths import as_path, require_writable
 from match3np._execution.job import Job
 from match3np._execution.runner import Runner
-from match3np._formats.files import is_kit_file
 from match3np._formats.lookup import as_level
-from match3np._formats.native.updating import update_level
+from match3np._formats.rewriting import saver
 from match3np._level.checks.supply import starting_count, supply
 from match3np._level.level import Level
 from match3np._level.settings import MAX_AMOUNT, MAX_MOVES, MAX_SCORE, MAX_WEIGHT
@@ -73,10 +71,7 @@ def tune(
     tolerance = usual_tolerance if tolerance is None else real_number("tolerance", tolerance, 0, 1)
     dial, was = _dial(job.level, setting, bounds)
     stages = plan_stages(n_games, precision, confidence)
-    if path is not None:
-        require_writable(path, ("toml", "json"))
-        if is_kit_file(as_path(path)):
-            raise ValueError(f"cannot write {path}: it is a kit's level, and would lose the kit's format")
+    save = None if path is None else saver(level, job.level, path)
     with Runner(workers, client, progress) as runner:
         trials = _Trials(runner, job, setting, Stage(stages[-1].n_games, stages[-1].confidence))
         noise = 0 if trials.uses_one_run else math.sqrt(target * (1 - target) / stages[-1].n_games)
@@ -91,8 +86,8 @@ def tune(
         warn(f"too few games to confirm the target: the win rate may be off by {100 * reach:.0f} points. Play more")
     if not tuning.reached:
         warn(tuning._verdict() + ("" if path is None else f". {path} was not written"))
-    elif path is not None:
-        update_level(tuning.level, as_path(path), tuple(setting.split(".")), value)
+    elif save:
+        save(tuning.level)
     return tuning
 
 

@@ -4,9 +4,9 @@ import pytest
 
 import match3np as m3
 from match3np._formats.lookup import as_level, level_files
-from match3np._level.layout import DROP_NAMES, Goal, Scoring, Switches
+from match3np._level.layout import DROP_NAMES, Scoring, Switches
 from match3np._level.values import LEVEL_KEYS
-from tests.level.conftest import FIXTURES
+from tests.formats.conftest import FIXTURES
 
 CLEAN = '''\
 format = 1
@@ -37,7 +37,7 @@ def test_stored_files_of_format_1_open_whole(suffix, full_level):
     assert layout.switches == Switches(True, True, True, True, True, True, False, True, 5, False, True)
     assert layout.scoring == Scoring(20, 2, (60, 120, 200, 40))
     assert len(layout.goals) == 12
-    assert layout.goals[:3] == (Goal("red", 20), Goal("score", 5000), Goal("jelly", None))
+    assert [goal[:2] for goal in layout.goals[:3]] == [("red", 20), ("score", 5000), ("jelly", None)]
     assert [spawner.cell for spawner in layout.spawners] == [(0, 1), (0, 2), (0, 3), (0, 4), (1, 0), (3, 3)]
     assert layout.spawners[0].chances == (0.1, 0.05, 0.01, 0.02, 0.03, 0.04)
     assert dict(zip(DROP_NAMES, layout.spawners[0].caps, strict=True))["swirl"] == 3
@@ -77,6 +77,7 @@ def test_a_written_file_is_what_a_designer_would_type(saved):
     ],
     ids=range(12),
 )
+@pytest.mark.filterwarnings("ignore:.*skipped as a title")
 def test_files_as_people_save_them(saved, content):
     assert m3.read_level(saved(content, "other.toml")) == m3.read_level(saved(CLEAN))
 
@@ -91,7 +92,11 @@ BAD_FILES = [
     ('moves = "5"', "not '5'; write it without quotes"),
     ("rows = 5", "moves is missing"),
     ("moves 5\nrows = 5", "line 1: not valid TOML"),
-    ("moves = 5\nmoves = 6", "line 2: not valid TOML: A key is given twice"),
+    ("moves = 5\nmoves = 6", 'line 2: not valid TOML: the key "moves" is given twice'),
+    ("moves = 5\n[goals]\nred = 1\nred = 2\nblue = 1\n", 'line 4: not valid TOML: the key "red"'),
+    ("moves = 5\n[goals]\nred = 1\n[goals]\nblue = 1\n", 'line 4: not valid TOML: the key "goals"'),
+    ("moves = 5\n\n[gaols]  # ours\nred = 1", "line 3, gaols: unknown key"),
+    ("moves = 5\n[[spawners]]\n[goals]\nred = 1\n[[spawners]]\ncolors = 99", "line 6, spawners[1].colors"),
     ("moves = 5\nMoves = 6", "given twice"),
     ("moves = 5\n\n# colors = 1\nColours = 6", "line 4, Colours: unknown key"),
     ("moves = 5\n[goals]\nred = 3\nrows = 5", "line 4, goals.rows: unknown goal 'rows'; the key rows belongs above"),
@@ -107,10 +112,10 @@ BAD_FILES = [
     ("moves = 5\nportals = [\n{from = [0, 0], to = [3, 3]},\n{from = [5, 1], to = [0, 1]}]", "line 4, portals[1]"),
     ('{"moves": 5,\n"board": [\n["?"],\n["q"]]}', "line 4, board, cell (1, 0)"),
     ('{"moves": 5,\n"moves": 6}', "line 2: duplicate key: 'moves'"),
-    ('{"moves": 5,\n"colors": {"red": NaN}}', "line 2, colors.red: NaN"),
+    ('{"moves": 5,\n"colors": {"red": NaN}}', "line 2, colors.red: must be a number"),
     ('{"moves": 5\n"rows": 6}', "line 2: not valid JSON"),
     ('[{"moves": 5}]', "one table of keys"),
-    ("moves = " + "9" * 5000, "too many digits"),
+    ("moves = " + "9" * 5000, "line 1: not valid TOML: Invalid number"),
     ("moves = 5\n#" + "-" * 1_000_000, "larger than the limit of 1,000,000 bytes"),
     ("moves = " + "[" * 400_000, "nested too deeply"),
     ('{"a":' * 100_000, "nested too deeply"),

@@ -65,9 +65,10 @@ def test_what_could_be_misread_is_refused(saved, text, message):
     assert message in str(refused.value)
 
 
-@pytest.mark.parametrize("title", ["=== Level 1 ===", "Level 12", "Colorful Caves", "Royal Garden", "A saga of moves"])
-def test_a_title_is_skipped(saved, title):
-    assert m3.read_level(saved(f"{title}\nmoves = 5")) == m3.Level(name="level", moves=5)
+@pytest.mark.parametrize("title", ["=== Level 1 ===", "Level 12", "Colorful Caves", "Royal Garden", "goal red 25"])
+def test_a_title_is_skipped_with_a_warning(saved, title):
+    with pytest.warns(m3.Match3Warning, match=f"line 1: '{title}' is skipped as a title"):
+        assert m3.read_level(saved(f"{title}\nmoves = 5")) == m3.Level(name="level", moves=5)
 
 
 def test_three_decimals_are_plain_where_thousands_make_no_sense(saved):
@@ -94,3 +95,8 @@ def test_a_blank_between_tabs_in_a_bare_board():
 def test_a_stack_in_place_of_a_board():
     with pytest.raises(m3.LevelError, match=r"a stack of shape \(1, 6, 6\)"):
         m3.Level(board=m3.random_boards(1, rng=0))
+
+
+def test_a_table_over_several_lines(saved):
+    path = saved('moves = 5\nrules = {\n  preset = "saga",  # as ever\n  slide = false,\n}')
+    assert m3.read_level(path).rules == {"preset": "saga", "slide": False}

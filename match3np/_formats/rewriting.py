@@ -1,0 +1,134 @@
+"""Writing a changed level into a copy of its own file, in that file's format."""
+
+import contextlib
+import filecmp
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from match3np._core.errors import LevelError
+from match3np._core.files import AnyPath, decoded, plain_text, read_bytes, write_bytes
+from match3np._core.paths import as_path, require_writable
+from match3np._formats.files import MAX_FILE_BYTES, WRITERS, is_kit_file, load, load_text, write_level
+from match3np._formats.lookup import find_path
+from match3np._formats.native.changes import Change, changes
+from match3np._formats.native.editing import carried_over, edited
+from match3np._formats.native.parsing import parse, tidied, unwrapped
+from match3np._formats.native.places import typed_name
+from match3np._formats.native.writing import file_keys
+from match3np._level.checks.diagnostic import Refusal
+from match3np._level.level import Level
+
+
+def rewrite_level(level: Level, source: AnyPath, target: AnyPath | None = None, *, was: Level | None = None) -> None:
+    """Write the level as a copy of the file `source`, in which only what differs is changed.
+
+    Comments, layout, encoding and line ends stay. A target that ends in .toml or .json while the source does not is
+    written anew in that format.
+
+    Args:
+        target: Where the copy goes. By default it replaces the source.
+        was: The level as it was read. If the source holds another by now, it is not replaced.
+
+    Raises:
+        LevelError: If the source was edited, or its format cannot hold the level. Then nothing is written.
+    """
+    source = Path(source)
+    target = source if target is None else Path(target)
+    if was is not None and not holds(source, was):
+        if _is_same(source, target):
+            raise LevelError(f"{source} was edited after it was read, so it is left as it is; run again")
+        write_level(level, target)
+    elif target.suffix.lower() in WRITERS and target.suffix.lower() != source.suffix.lower():
+        write_level(level, target)
+    else:
+        write_files(rewritten_files(level, source, target))
+
+
+def saver(given: object, level: Level, path: AnyPath) -> Callable[[Level], None]:
+    """What writes a study's changed level to `path`, which is checked now and not after the games.
+
+    `level` is what the user's `given` was read as. If that is a file, or `path` holds the level, it is the model.
+    """
+    target = as_path(path)
+    source = find_path(given) if isinstance(given, str | os.PathLike) else target if holds(target, level) else None
+    in_place = source is not None and _is_same(source, target)
+    if source is not None and is_kit_file(source) and not in_place and target.suffix.lower() in WRITERS:
+        source = None  # our own format holds whatever the study finds
+    require_writable(target, list(dict.fromkeys(["toml", "json", source.suffix.lower()[1:] if source else "toml"])))
+    if not in_place and is_kit_file(target):
+        raise ValueError(f"cannot write {path}: it is another of a kit's levels, and would be lost")
+    if source is None:
+        return lambda changed: write_level(changed, target)
+    return lambda changed: rewrite_level(changed, source, target, was=level)
+
+
+def _is_same(source: Path, target: Path) -> bool:
+    return target.exists() and source.exists() and target.samefile(source)
+
+
+def holds(path: Path, level: Level) -> bool:
+    """Whether the file still gives this level."""
+    try:
+        return load(path).level == level
+    except Refusal:
+        return False
+
+
+def write_files(files: dict[Path, bytes]) -> None:
+    """Write each file whole, unless it has these bytes already."""
+    for path, data in files.items():
+        if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
+            write_bytes(path, data)
+
+
+def rewritten_files(level: Level, source: Path, target: Path) -> dict[Path, bytes]:
+    """The bytes of each file that the copy at `target` consists of. They are read back, and must give the level."""
+    if is_kit_file(source):  # games: the kits' write-back goes here
+        raise LevelError(f"cannot write {target}: it is a kit's level, and would lose the kit's format")
+    try:
+        saved, encoding = decoded(read_bytes(source, MAX_FILE_BYTES))
+        text = plain_text(saved)
+        old = load_text(text, source).level
+    except Refusal as refusal:
+        raise LevelError(refusal.diagnostic.describe(str(source))) from None
+    seen = tidied(unwrapped(text)[0])
+    for attempt in _attempts(parse(seen), old, level, source, target):
+        copy = carried_over(saved, seen, edited(seen, attempt)) if attempt else saved
+        with contextlib.suppress(Refusal):
+            if load_text(plain_text(copy), target).level == level:
+                return {target: _encoded(copy, encoding, target)}
+    raise LevelError(f"cannot write the changed level into a copy of {source}; write it anew with write_level")
+
+
+def _attempts(typed: dict[str, Any], old: Level, new: Level, source: Path, target: Path) -> Iterator[list[Change]]:
+    """The smallest changes, and then all keys anew with no `use`, which can add to a level but take nothing away."""
+    before, after = old.to_dict(), new.to_dict()
+    if typed.get(typed_name(typed, "name")) is None:
+        before["name"] = target.stem
+    if typed_name(typed, "format"):
+        before, after = before | {"format": typed[typed_name(typed, "format")]}, file_keys(new)
+        after["format"] = max(before["format"], after["format"])
+    use = typed_name(typed, "use")
+    moved = [] if use is None else _new_use(use, typed[use], source, target)
+    yield [*changes(typed, before, after), *moved]
+    gone = [Change((name,), None) for name in typed if typed_name(after, name) is None]
+    yield gone + [Change((typed_name(typed, name) or name,), value) for name, value in after.items()]
+
+
+def _new_use(key: str, use: str | None, source: Path, target: Path) -> list[Change]:
+    """The way from the copy to the studio's file, unless the same file is beside the copy too."""
+    if use is None or (os.path.isfile(beside := target.parent / use) and filecmp.cmp(beside, source.parent / use)):  # noqa: PTH113
+        return []
+    return [Change((key,), Path(os.path.relpath((source.parent / use).resolve(), target.parent.resolve())).as_posix())]
+
+
+def _encoded(text: str, encoding: str, target: Path) -> bytes:
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError as error:
+        letter = error.object[error.start]
+        raise LevelError(
+            f"cannot write {target}: its encoding has no {letter!r}; save the file as UTF-8 first"
+        ) from None
