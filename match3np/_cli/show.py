@@ -13,19 +13,19 @@ from match3np._formats.files import read_level
 from match3np._formats.lookup import find_path, level_files
 from match3np._level.level import Level, headline
 from match3np._render.terminal import printable
-from match3np._views.drawing import draw
+from match3np._views.drawing import PICTURE_KINDS, draw
 from match3np._views.level_sheet import level_sheet
 
 
 @click.command("show")
 @click.argument("level", required=False)
-@output_option("Write a picture to this SVG file.")
+@output_option("Write a picture to this SVG or PNG file.")
 def command(level: str | None, output: Path | None) -> None:
     """Show a level, or list the bundled ones.
 
     LEVEL is a file or a bundled level's name. For a folder, its levels are listed, or drawn side by side.
     """
-    check_output(output, ("svg", ""), level)
+    check_output(output, PICTURE_KINDS, level)
     if level is None:
         _show_all({name: example_level(name) for name in example_levels()}, output)
     elif (path := find_path(level)).is_dir():

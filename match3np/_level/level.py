@@ -16,11 +16,12 @@ from match3np._level.grids import grid_text
 from match3np._level.layout import Layout
 from match3np._level.settings import FORMAT, RULE_KEYS
 from match3np._level.values import table
+from match3np._render.png import Pictured
 from match3np._render.svg import position_svg
 from match3np._render.terminal import position_text, printable, wants_color
 
 
-class Level:
+class Level(Pictured):
     """A board, its rules, a move limit and goals. `Level()` is the plain 6x6 game.
 
     The arguments are the keys of a level file, which docs/levels.md describes. A level cannot be changed, but

@@ -4,25 +4,23 @@ Every picture lies on a dark card of its own, so it looks the same on light and 
 script, and its ids are hashes of what they name, so any number of pictures can share a page.
 """
 
-import hashlib
 import math
-import textwrap
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from match3np._board.contents import Contents
-from match3np._core.cells import HOLE
-from match3np._render.sprites import sprite
-from match3np._render.terminal import cell_tokens, printable
+from match3np._board.obstacle import Obstacle
+from match3np._render.art.brush import CELL, faded
+from match3np._render.art.fixtures import GLOW
+from match3np._render.key import key_entries, key_svg
+from match3np._render.looks import Style, styles_of
+from match3np._render.scene import Fixtures, Sprites, belts, ground, kinds_shown, scene_of, signs
+from match3np._render.text import printable, text_width, wrapped
 
-Cell = tuple[int, int]
-
-CELL = 100  # units; the center of cell (row, col) is at (col * CELL, row * CELL)
 CARD = "#1b1f3b"
 _ROOT_STYLE = (
     'stroke-linejoin="round" stroke-linecap="round" font-family="system-ui,Segoe UI,Helvetica,Arial,sans-serif"'
@@ -42,101 +40,43 @@ class Panel(NamedTuple):
     caption: str = ""
     highlight: NDArray[np.bool_] | None = None
     dealt: NDArray[np.bool_] | None = None
-    fixtures: Mapping[str, Any] | None = None  # exits, portals and spawners
+    fixtures: Fixtures | None = None
 
 
-class Sprites:
-    """Places sprites, and remembers which ones the picture must define."""
-
-    def __init__(self) -> None:
-        self.ids: dict[str, str] = {}
-
-    def id_of(self, name: str) -> str:
-        if name not in self.ids:
-            self.ids[name] = "m3" + hashlib.sha256(sprite(name).encode()).hexdigest()[:8]
-        return self.ids[name]
-
-    def place(self, name: str, cells: Iterable[Sequence[int]]) -> str:
-        return "".join(f'<use xlink:href="#{self.id_of(name)}" x="{c * CELL}" y="{r * CELL}"/>' for r, c in cells)
-
-    def definitions(self) -> str:
-        return "<defs>" + "".join(f'<g id="{id_}">{sprite(name)}</g>' for name, id_ in self.ids.items()) + "</defs>"
+def _board(sprites: Sprites, panel: Panel, styles: Mapping[Obstacle, Style]) -> str:
+    board, fixtures = panel.position.board, panel.fixtures or {}
+    scene = scene_of(panel.position, styles, panel.dealt)
+    lit = {} if panel.highlight is None else {(row, col): [GLOW] for row, col in np.argwhere(panel.highlight).tolist()}
+    # A large object fills its cells, so there the glow lies on top.
+    large = [sheet.layers for sheet in panel.position._sheets if sheet.kind.is_large]
+    on_top = {cell: lit[cell] for cell in lit if any(layers[cell] for layers in large)}
+    parts = [ground(board), *map(sprites.place, (belts(fixtures), scene.under))]
+    parts.append(sprites.place({cell: lit[cell] for cell in lit if cell not in on_top}))
+    for stacks in (scene.pieces, scene.over):
+        plain = sprites.place({cell: stack for cell, stack in stacks.items() if cell not in lit})
+        parts.append(faded(plain, 0.66) if lit else plain)
+        parts.append(sprites.place({cell: stack for cell, stack in stacks.items() if cell in lit}))
+    return "".join([*parts, sprites.place(on_top), sprites.place(signs(board, fixtures))])
 
 
-def floor(board: NDArray[np.int8]) -> str:
-    """The checkered ground, with a rim that follows the holes."""
-    present = board != HOLE
-    edges = np.argwhere(np.diff(present, axis=1, prepend=False, append=False)).reshape(-1, 4).tolist()
-    strips = "".join(_strip(row, start, stop) for row, start, _, stop in edges)
-    checks = "".join(_strip(row, col, col + 1) for row, col in np.argwhere(present).tolist() if (row + col) % 2)
-    return (
-        f'<path d="{strips}" stroke="#4a5494" stroke-width="20"/>'
-        f'<path d="{strips}" fill="#2b325e" stroke="#2b325e" stroke-width="10"/><path d="{checks}" fill="#333b6d"/>'
-    )
-
-
-def _strip(row: int, start: int, stop: int) -> str:
-    width = (stop - start) * CELL
-    return f"M{start * CELL - CELL // 2} {row * CELL - CELL // 2}h{width}v{CELL}h-{width}z"
-
-
-def fixtures(
-    sprites: Sprites,
-    exits: Iterable[Cell] = (),
-    portals: Iterable[tuple[Cell, Cell]] = (),
-    spawners: Iterable[Cell] = (),
-) -> str:
-    """The marks where pieces enter, leave and jump."""
-    ends = (
-        sprites.place(f"entrance{number}", [entrance]) + sprites.place(f"outlet{number}", [outlet])
-        for number, (entrance, outlet) in enumerate(portals)
-    )
-    return sprites.place("spawner", spawners) + sprites.place("exit", exits) + "".join(ends)
-
-
-def _board(sprites: Sprites, panel: Panel) -> str:
-    position, _, highlight, dealt, marks = panel
-    parts = [floor(position.board)]
-    parts += [
-        sprites.place(f"jelly{position.jelly[row, col]}", [(row, col)]) for row, col in np.argwhere(position.jelly)
-    ]
-    lit = np.zeros(position.board.shape, bool) if highlight is None else highlight
-    parts.append(sprites.place("glow", np.argwhere(lit).tolist()))
-    plain: list[str] = []
-    marked: list[str] = []
-    for row, tokens in enumerate(cell_tokens(position, dealt)):
-        for col, token in enumerate(tokens):
-            if token not in ("#", "."):
-                layer = marked if lit[row, col] else plain
-                layer.append(sprites.place(token.removesuffix("L"), [(row, col)]))
-                layer.append(sprites.place("lock", [(row, col)] if position.locks[row, col] else []))
-    return "".join(
-        [*parts, f'<g opacity="{0.66 if lit.any() else 1}">', *plain, "</g>", *marked, fixtures(sprites, **marks or {})]
-    )
-
-
-def _numbers(rows: int, cols: int) -> str:
-    """Row and column numbers, for typing moves."""
+def numbers(rows: int, cols: int) -> str:
+    """Row and column numbers, by which moves and messages name cells."""
     places = [(col * CELL, -76, col) for col in range(cols)] + [(-88, row * CELL + 9, row) for row in range(rows)]
     texts = "".join(f'<text x="{x}" y="{y}">{number}</text>' for x, y, number in places)
     return f'<g font-size="25" fill="#8f98cc" text-anchor="middle">{texts}</g>'
 
 
-def _letter_width(text: str) -> float:
-    """A generous guess at the mean, in font sizes: the font is the reader's, so it cannot be measured."""
-    widths = [1.0 if unicodedata.east_asian_width(sign) in "WF" else 0.8 if sign.isupper() else 0.55 for sign in text]
-    return sum(widths) / len(widths) if widths else 1.0
-
-
 def _wrapped(caption: str, pixels: float) -> list[tuple[str, str]]:
     """Lines that fit the width, each with its ink: bright for the caption's first part, and soft after that."""
-    letters = max(8, int(pixels / (_CAPTION_PIXELS * _letter_width(caption))))
+    width = pixels / _CAPTION_PIXELS
     # A line that must be broken breaks best between its clauses.
-    parts = (part for line in caption.splitlines() for part in (line.split("; ") if len(line) > letters else [line]))
+    parts = (
+        part for line in caption.splitlines() for part in (line.split("; ") if text_width(line) > width else [line])
+    )
     lines = [
         (line, "#b4bbe3" if number else "#f1f3ff")
         for number, part in enumerate(parts)
-        for line in textwrap.wrap(printable(part), letters, max_lines=_CAPTION_LINES, placeholder="…")
+        for line in wrapped(part, width, _CAPTION_LINES)
     ]
     return lines[:_CAPTION_LINES]
 
@@ -166,30 +106,24 @@ def _card(sprites: Sprites, body: str, width: float, height: float, description:
 
 
 def position_svg(
-    position: Contents,
-    *,
-    dealt: NDArray[np.bool_] | None = None,
-    exits: Iterable[Cell] = (),
-    portals: Iterable[tuple[Cell, Cell]] = (),
-    spawners: Iterable[Cell] = (),
-    caption: str = "",
+    position: Contents, *, dealt: NDArray[np.bool_] | None = None, caption: str = "", **fixtures: Unpack[Fixtures]
 ) -> str:
-    """One board of a level, with numbered rows and columns. `caption` may have several lines."""
+    """One board of a level, with numbered rows and columns, and a key. `caption` may have several lines."""
     rows, cols = position.board.shape
     pixels, margin = 42 if max(rows, cols) <= 10 else 34, 28
-    width = max(cols * pixels + 2 * margin, 260 if caption else 0)
+    sprites, styles = Sprites(), styles_of(kinds_shown(position, fixtures))
+    entries = key_entries(styles, [fixtures])
+    width = max(cols * pixels + 2 * margin, 260 if caption or entries else 0)
     lines = _wrapped(caption, width - 20)
-    sprites = Sprites()
-    marks = {"exits": exits, "portals": portals, "spawners": spawners}
-    board = _board(sprites, Panel(position, dealt=dealt, fixtures=marks)) + _numbers(rows, cols)
+    board = _board(sprites, Panel(position, dealt=dealt, fixtures=fixtures), styles) + numbers(rows, cols)
     bottom = margin + rows * pixels + 16
     body = _placed(board, (width - cols * pixels) / 2, margin, pixels) + _caption(lines, width / 2, bottom)
-    return _card(
-        sprites, body, width, bottom + _LINE_PIXELS * len(lines) + 10, caption or f"A {rows}x{cols} match-3 board"
-    )
+    bottom += _LINE_PIXELS * len(lines) + 3
+    key, height = key_svg(sprites, entries, width, bottom)
+    return _card(sprites, body + key, width, bottom + height + 7, caption or f"A {rows}x{cols} match-3 board")
 
 
-def turn_svg(panels: Sequence[tuple[Any, ...]], *, note: str = "") -> str:
+def turn_svg(panels: Sequence[tuple[Any, ...]], *, note: str = "", with_key: bool = True) -> str:
     """Boards side by side, in as many rows as they need. Each panel is the first few fields of a `Panel`."""
     shown = [Panel(*panel) for panel in panels]
     rows, cols = np.max([panel.position.board.shape for panel in shown] or [(1, 1)], axis=0).tolist()
@@ -197,7 +131,9 @@ def turn_svg(panels: Sequence[tuple[Any, ...]], *, note: str = "") -> str:
     step = max(cols * pixels, 120 if any(panel.caption for panel in shown) else 0) + _GAP
     n_lines = math.ceil(len(shown) / max(1, _PAGE_PIXELS // step))
     across = math.ceil(len(shown) / n_lines) if shown else 1
-    width = max(across * step + _GAP, 260 if note else 0)
+    styles = styles_of(kind for panel in shown for kind in kinds_shown(panel.position, panel.fixtures or {}))
+    entries = key_entries(styles, [panel.fixtures or {} for panel in shown]) if with_key else []
+    width = max(across * step + _GAP, 260 if note or entries else 0)
     sprites, body, top = Sprites(), [], _GAP
     for first in range(0, len(shown), across):
         line = shown[first : first + across]
@@ -206,13 +142,15 @@ def turn_svg(panels: Sequence[tuple[Any, ...]], *, note: str = "") -> str:
         for i, panel in enumerate(line):
             middle = width / 2 + (i - (across - 1) / 2) * step
             height, breadth = (side * pixels for side in panel.position.board.shape)
-            body.append(_placed(_board(sprites, panel), middle - breadth / 2, bottom - height, pixels))
+            body.append(_placed(_board(sprites, panel, styles), middle - breadth / 2, bottom - height, pixels))
             body.append(_caption(captions[i], middle, bottom + 8))
         top = bottom + _LINE_PIXELS * max(map(len, captions)) + _GAP
+    key, key_height = key_svg(sprites, entries, width, top - 6)
+    top += key_height
     notes = _wrapped(note, width - 20)
     body.append(_caption(notes, width / 2, top - 4))
     description = "; ".join(panel.caption for panel in shown if panel.caption) or "Match-3 boards"
-    return _card(sprites, "".join(body), width, top + 22 * len(notes), description)
+    return _card(sprites, "".join(body) + key, width, top + 22 * len(notes), description)
 
 
 def _cell_pixels(side: int, n_boards: int) -> int:

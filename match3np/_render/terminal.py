@@ -1,7 +1,6 @@
 """Boards as text, in the tokens of a level file, with color for terminals."""
 
 import os
-import unicodedata
 from typing import TextIO
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from match3np._board.contents import Contents
 from match3np._core.cells import HOLE, Blocker, Special
+from match3np._render.text import printable  # noqa: F401
 
 # No level starts with a primed tile, so files have no token for one; these appear only in the middle of a move.
 SPECIAL_TOKENS: dict[int, str] = {
@@ -104,11 +104,3 @@ def wants_color(stream: TextIO | None) -> bool:
         return stream is not None and stream.isatty()
     except (AttributeError, ValueError):  # not a real stream, or a closed one
         return False
-
-
-def printable(text: str) -> str:
-    """Users' text with control characters replaced, so that it can neither steer a terminal nor break XML."""
-    return "".join(
-        "\ufffd" if unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff" else letter
-        for letter in text.replace("\t", " ").replace("\n", " ")
-    )

@@ -7,33 +7,38 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from match3np._core.files import AnyPath, write_text
+from match3np._core.files import AnyPath, replacing
 from match3np._core.paths import as_path
 from match3np._game.game import Game
 from match3np._game.records import Turn, Wave
 from match3np._grid.boards import as_stack
 from match3np._level.level import Level
 from match3np._level.position import Position
+from match3np._render.png import Pictured, png_of
 from match3np._render.svg import Panel, turn_svg
 from match3np._render.terminal import position_text, printable, wants_color
 
 MAX_BOARDS = 40
 MAX_SIDE = 128
 MAX_CELLS = MAX_SIDE**2
+PICTURE_KINDS = ("svg", "png", "")  # the endings of a picture's name
+_PNG_ZOOM = 2
 _WHOLE = (Position, Level, Game, Turn, Wave)
 
 
-class Picture:
-    """Shows itself in a notebook, prints as text, and saves as SVG. `match3np.draw` makes one."""
+class Picture(Pictured):
+    """Shows itself in a notebook, prints as text, and saves as SVG or PNG. `match3np.draw` makes one."""
 
     def __init__(self, svg: str, text: Callable[[], str]) -> None:
         self._svg, self._text = svg, text
 
     def save(self, path: AnyPath) -> None:
-        """Write the picture to an SVG file."""
-        if (suffix := as_path(path).suffix).lower() not in (".svg", ""):
-            raise ValueError(f"{path} ends in {suffix}, but pictures are saved as SVG; end the name in .svg")
-        write_text(path, self._svg + "\n")
+        """Write the picture to a file: as PNG if its name ends in .png, at twice the size, and else as SVG."""
+        if (kind := as_path(path).suffix.lower()[1:]) not in PICTURE_KINDS:
+            raise ValueError(f"{path} ends in .{kind}, but pictures are saved as SVG or PNG; end it in .svg or .png")
+        data = png_of(self._svg, zoom=_PNG_ZOOM, any_font=True) if kind == "png" else f"{self._svg}\n".encode()
+        with replacing(path) as temporary:
+            temporary.write_bytes(data)
 
     def _repr_svg_(self) -> str:
         return self._svg
@@ -140,7 +145,11 @@ def _within_limits(panels: list[Panel], count: int) -> tuple[list[Panel], str]:
 
 def _cropped(panel: Panel) -> Panel:
     corner = np.s_[:MAX_SIDE, :MAX_SIDE]
-    position = Position(*(plane[corner] for plane in vars(panel.position).values()))
+    if max(panel.position.board.shape) <= MAX_SIDE:
+        return panel
+    whole = panel.position
+    planes = (whole.board, whole.specials, whole.blockers, whole.crate_layers, whole.locks, whole.jelly)
+    position = Position(*(plane[corner] for plane in planes))
     return panel._replace(position=position, highlight=None if panel.highlight is None else panel.highlight[corner])
 
 

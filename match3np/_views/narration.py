@@ -2,24 +2,16 @@
 
 from collections import Counter
 
-from match3np._core.cells import Special
 from match3np._game.game import Game
 from match3np._game.records import GoalProgress, Move, Turn, Wave
 from match3np._results.wording import counted, goal_amount
+from match3np._views.traits import SPECIAL_WORDS
 
-_SPECIAL_WORDS: dict[int, str] = {
-    Special.STRIPED_ROW: "striped",
-    Special.STRIPED_COLUMN: "striped",
-    Special.WRAPPED: "wrapped",
-    Special.FISH: "fish",
-    Special.COLOR_BOMB: "color bomb",
-    Special.PRIMED: "second blast",
-    Special.PRIMED_WIDE: "second blast",
-}
 _LOSSES = {
     "out_of_moves": "Out of moves",
     "no_moves": "Lost, with no move left to make",
     "endless": "Cut off in a cascade that would not end",
+    "timer": "A countdown ran out",
 }
 
 
@@ -40,7 +32,7 @@ def move_text(move: Move) -> str:
 def wave_text(wave: Wave) -> str:
     parts = [f"{counted(wave.n_cleared, 'tile')}, +{wave.score:,}"]
     for verb, plane in (("fired", wave.fired), ("made", wave.made)):
-        if kinds := Counter(_SPECIAL_WORDS[code] for code in plane[plane > 0].tolist()):
+        if kinds := Counter(SPECIAL_WORDS[code] for code in plane[plane > 0].tolist()):
             parts.append(f"{verb} " + ", ".join(kind if n == 1 else f"{kind} x{n}" for kind, n in kinds.items()))
     if wave.n_collected:
         parts.append(f"collected {counted(wave.n_collected, 'ingredient')}")
@@ -61,4 +53,4 @@ def ending_text(game: Game) -> str:
     if game.end_reason == "completed":
         return f"Finished with {counted(game.score, 'point')}"
     lacking = ", ".join(goal_amount(goal.name, goal.amount - goal.done) for goal in game.goals if not goal.met)
-    return _LOSSES[str(game.end_reason)] + (f": {lacking} short" if lacking else "")
+    return _LOSSES[str(game.end_reason)] + (f". Short by {lacking}" if lacking else "")

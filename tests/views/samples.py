@@ -36,6 +36,24 @@ def texts(svg):
 def placed(svg):
     """The ids of the sprites on each cell, from the bottom up."""
     cells = {}
-    for use in ET.fromstring(svg).iter(f"{SVG}use"):
+    for use in ET.fromstring(svg).iterfind(f".//{SVG}use[@x]"):
         cells.setdefault((int(use.get("y")) // 100, int(use.get("x")) // 100), []).append(use.get(HREF)[1:])
+    return cells
+
+
+def filmed(film, step):
+    """The same of a step of a film, but for the signs of the board itself."""
+    cells = {}
+    for layer in ("under", "pieces", "over"):
+        for cell, stack in enumerate(map(int, step.get(layer, "").split())):
+            cells.setdefault(divmod(cell, film["cols"]), []).extend(film["stacks"][stack])
+    return {cell: ids for cell, ids in cells.items() if ids}
+
+
+def on_screen(board, cols):
+    """The same of a board in the browser."""
+    script = "uses => uses.map(use => [Number(use.parentNode.dataset.cell), use.getAttribute('href').slice(1)])"
+    cells = {}
+    for cell, id_ in board.locator(":is(.m3-under, .m3-pieces, .m3-over) use").evaluate_all(script):
+        cells.setdefault(divmod(cell, cols), []).append(id_)
     return cells

@@ -4,17 +4,30 @@ import xml.etree.ElementTree as ET
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import match3np as m3
-from match3np._render.sprites import sprite
-from match3np._render.svg import Sprites
+from match3np._board.built_in import BUILT_IN
+from match3np._render.art import fixtures
+from match3np._render.art.obstacles import obstacle_art
+from match3np._render.art.tiles import tile_art
+from match3np._render.looks import styles_of
+from match3np._render.scene import Sprites
 from match3np._render.terminal import position_text, wants_color
 from tests.views.samples import AWKWARD_NAME, EVERYTHING, SMALL, SVG, placed, texts
 
 id_of = Sprites().id_of
 TILES = [color + special for color in "12345678" for special in ("", "h", "v", "w", "f", "w!", "w!!")]
-OTHERS = ["h", "v", "w", "f", "w!", "?", "?h", "?v", "?w", "?f", "*", "S", "C", "@", "I", "X1", "X2", "X3", "X4", "X5"]
-MARKS = ["lock", "exit", "spawner", "jelly1", "jelly2", "jelly3", "entrance0", "outlet0", "entrance1", "outlet1"]
+OTHERS = ["h", "v", "w", "f", "w!", "?", "?h", "?v", "?w", "?f", "*"]
+
+
+def tile(token):
+    return id_of(tile_art(token))
+
+
+def built_in(name, layers=1):
+    kind = BUILT_IN[name]
+    return [id_of(art) for art in obstacle_art(kind, styles_of([kind])[kind], layers) if art]
 
 
 class Terminal(io.StringIO):
@@ -22,24 +35,24 @@ class Terminal(io.StringIO):
         return True
 
 
-def test_everything_has_a_look_of_its_own():
-    names = [*TILES, *OTHERS, *MARKS, *map(str, range(9, 128))]
-    assert len({ET.tostring(ET.fromstring(f"<g>{sprite(name)}</g>")) for name in names}) == len(names)
+def test_every_tile_has_a_look_of_its_own():
+    names = [*TILES, *OTHERS, *map(str, range(9, 128))]
+    assert len({ET.tostring(ET.fromstring(f"<g>{tile_art(name)}</g>")) for name in names}) == len(names)
 
 
 def test_tiles_differ_without_their_colors():
-    assert len({re.sub("#[0-9a-f]+", "", sprite(str(color))) for color in range(1, 128)}) == 127
+    assert len({re.sub("#[0-9a-f]+", "", tile_art(str(color))) for color in range(1, 128)}) == 127
 
 
 def test_a_level_has_each_thing_on_its_cell():
     cells = placed(EVERYTHING._repr_svg_())
     assert (0, 0) not in cells
-    assert cells[1, 2] == [id_of("1h")]
-    assert cells[3, 0] == [id_of("X2")]
-    assert cells[3, 2] == [id_of("?"), id_of("lock")]
-    assert cells[6, 3] == [id_of("jelly2"), id_of("?"), id_of("exit")]
-    assert id_of("entrance0") in cells[1, 0]
-    assert id_of("outlet0") in cells[4, 6]
+    assert cells[1, 2] == [tile("1h")]
+    assert cells[3, 0] == built_in("crate", 2)
+    assert cells[3, 2] == [tile("?"), *built_in("lock")]
+    assert cells[6, 3] == [*built_in("jelly", 2), tile("?"), id_of(fixtures.exit_mark(fixtures.DOWN))]
+    assert id_of(fixtures.portal(0, fixtures.DOWN, is_entrance=True)) in cells[1, 0]
+    assert id_of(fixtures.portal(0, fixtures.DOWN, is_entrance=False)) in cells[4, 6]
 
 
 def test_pictures_can_share_a_page():
@@ -88,8 +101,13 @@ def test_only_a_willing_terminal_gets_color(monkeypatch, stream, no_color, term,
 
 def test_draw_a_bare_board():
     picture = m3.draw([[1, 127, 0], [-1, 2, 3]], highlight=[[True, False, False], [False, False, False]])
-    expected = {(0, 0): ["glow", "1"], (0, 1): ["127"], (1, 1): ["2"], (1, 2): ["3"]}
-    assert placed(picture._repr_svg_()) == {cell: list(map(id_of, names)) for cell, names in expected.items()}
+    expected = {
+        (0, 0): [id_of(fixtures.GLOW), tile("1")],
+        (0, 1): [tile("127")],
+        (1, 1): [tile("2")],
+        (1, 2): [tile("3")],
+    }
+    assert placed(picture._repr_svg_()) == expected
     assert str(picture) == "[1  ] 127  .\n #    2    3"
 
 
@@ -159,5 +177,12 @@ def test_draw_refuses(boards, options, message):
 def test_save(tmp_path):
     m3.draw(EVERYTHING).save(tmp_path / "level.svg")
     assert placed((tmp_path / "level.svg").read_text("utf-8")) == placed(EVERYTHING._repr_svg_())
-    with pytest.raises(ValueError, match="saved as SVG"):
-        m3.draw(EVERYTHING).save(tmp_path / "level.png")
+    with pytest.raises(ValueError, match="saved as SVG or PNG"):
+        m3.draw(EVERYTHING).save(tmp_path / "level.jpg")
+
+
+def test_a_png_has_each_tile_in_its_place(tmp_path):
+    m3.draw([[1, 3]]).save(tmp_path / "tiles.PNG")
+    image = Image.open(tmp_path / "tiles.PNG").convert("RGB")
+    left, right = (image.getpixel((image.width // 2 + shift, image.height // 2)) for shift in (-40, 40))
+    assert (np.argmax(left), np.argmax(right)) == (0, 2)

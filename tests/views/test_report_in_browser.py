@@ -3,15 +3,14 @@
 import contextlib
 
 import match3np as m3
-from match3np._render.terminal import cell_tokens
-from tests.views.samples import AWKWARD_NAME, EVERYTHING, SMALL
+from tests.views.samples import AWKWARD_NAME, EVERYTHING, SMALL, on_screen, placed
 
 # A fall may be over before anyone looks, and the report's security policy forbids polling with a script.
 MARK_A_FALL = """() => {
     delete document.body.dataset.fell;
     const animate = Element.prototype.animate;
     Element.prototype.animate = function (frames, timing) {
-        if (JSON.stringify(frames).includes("translateY")) document.body.dataset.fell = "yes";
+        if (JSON.stringify(frames).includes("ease-in")) document.body.dataset.fell = "yes";
         return animate.call(this, frames, timing);
     };
 }"""
@@ -32,8 +31,7 @@ def opened(browser, path):
 
 def assert_draws(player, position):
     player.locator("xpath=self::*[@data-playing='false']").wait_for()
-    drawn = player.locator("[data-cell]").evaluate_all("pieces => pieces.map(piece => piece.dataset.token)")
-    assert drawn == [token for row in cell_tokens(position) for token in row if token not in ("#", ".")]
+    assert on_screen(player, position.board.shape[1]) == placed(position._repr_svg_())
 
 
 def test_a_replay_steps_and_plays_to_its_end(browser, tmp_path):

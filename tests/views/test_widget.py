@@ -7,9 +7,8 @@ import sys
 import pytest
 
 import match3np as m3
-from match3np._render.terminal import cell_tokens
 from match3np._views import film as films
-from tests.views.samples import EVERYTHING, SMALL
+from tests.views.samples import EVERYTHING, SMALL, filmed, placed
 
 
 @pytest.fixture
@@ -20,8 +19,9 @@ def widget():
     return made
 
 
-def ask(widget, action, cells=None):
-    widget._handle_custom_msg({"action": action, "cells": cells, "revision": widget._film["revision"]}, [])
+def ask(widget, action, cells=None, shown=None):
+    about = {"revision": widget._film["revision"], "moves_used": widget.game.moves_used if shown is None else shown}
+    widget._handle_custom_msg({"action": action, "cells": cells} | about, [])
 
 
 def played_out(level, seed):
@@ -56,9 +56,22 @@ def test_a_request_about_an_older_board_is_ignored(widget):
     assert widget.game.moves_used == 1
 
 
-def test_a_new_game_is_the_next_of_the_seed(widget):
+def test_a_new_game_is_the_next_of_the_seed_and_can_be_undone(widget):
+    ask(widget, "play", films.move_cells(widget.game.hint(), 6))
+    left = widget.game
     ask(widget, "deal")
     assert widget.game.position == m3.Game(SMALL, rng=3, number=1).position
+    ask(widget, "undo")
+    assert (widget.game.number, widget.game.position) == (0, left.position)
+
+
+def test_a_replay_goes_on_from_the_move_that_is_shown():
+    game = played_out(SMALL.replace(goals={"red": 99}), 0)
+    widget = m3.widget(game)
+    ask(widget, "undo", shown=5)
+    assert widget.game.position == game.turns[4].before
+    ask(widget, "play", films.move_cells(game.turns[1].move, 6), shown=1)
+    assert (widget.game.moves_used, widget.game.position) == (2, game.turns[1].after)
 
 
 def test_the_given_game_is_left_alone():
@@ -89,12 +102,11 @@ def test_a_film_follows_its_game(seed):
     steps, last = film["steps"], film["steps"][-1]
     assert sum("swap" in step for step in steps) == game.moves_used
     assert sum("hit" in step for step in steps) == game.n_waves
-    assert last["pieces"].split() == [token for row in cell_tokens(game.position) for token in row]
+    assert filmed(film, last) == placed(game.position._repr_svg_())
     assert (last["score"], last["moves_left"], last["end"]) == (f"{game.score:,}", game.moves_left, game.end_reason)
     assert [share == 1 for _, share in last["goals"]] == [goal.met for goal in game.goals]
     for before, step in itertools.pairwise(steps):
         old, new = before["pieces"].split(), step["pieces"].split()
-        assert {token.removesuffix("L") for token in new} - {"#", "."} <= set(film["ids"])
         untouched = [
             (cell, origin) for cell, origin in enumerate(step.get("origin", [])) if origin not in (-1, *step["hit"])
         ]

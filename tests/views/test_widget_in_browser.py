@@ -3,8 +3,8 @@
 import pytest
 
 import match3np as m3
-from match3np._render.terminal import cell_tokens
 from tests.views.lab import in_kernel, notebook_in_lab
+from tests.views.samples import on_screen, placed
 
 LEVEL = m3.Level(
     name="<b>Live</b>", moves=9, rules="royal", goals={"red": 500}, board="? ? ? ? ? ?\n" * 5 + "h ? ? ? ? ?"
@@ -36,8 +36,7 @@ def middle(page, row, col):
 def assert_shows(page, game):
     page.wait_for_selector(f".m3-player[data-playing=false] .m3-left:text-is('{game.moves_left}')")
     assert in_kernel(page, "played.game.board.tolist()").split() == repr(game.board.tolist()).split()
-    drawn = page.locator(".m3-pieces [data-cell]").evaluate_all("pieces => pieces.map(piece => piece.dataset.token)")
-    assert drawn == [token for row in cell_tokens(game.position) for token in row]
+    assert on_screen(page.locator(".m3-player"), LEVEL.cols) == placed(game.position._repr_svg_())
     assert page.locator(".m3-progress").inner_text() == f"{game.goals[0].done}/500"
 
 

@@ -10,16 +10,10 @@ const ICONS = {
 };
 const SPEEDS = [1, 2, 4, 0.5];
 
-function htmlElement(parent, tag, name, text = "") {
-  const element = Object.assign(document.createElement(tag), { className: `m3-${name}`, textContent: text });
-  parent.append(element);
-  return element;
-}
-
-function button(parent, label, action, icon) {
-  const element = htmlElement(parent, "button", "button", icon ? "" : label);
-  Object.assign(element, { type: "button", title: label, onclick: action });
-  if (icon) svgElement(svgElement(element, "svg", { viewBox: "0 0 20 20" }), "path", { d: ICONS[icon] });
+function iconButton(parent, label, action, icon) {
+  const element = button(parent, label, action);
+  element.replaceChildren();
+  svgElement(svgElement(element, "svg", { viewBox: "0 0 20 20" }), "path", { d: ICONS[icon] });
   return element;
 }
 
@@ -34,6 +28,7 @@ class Player {
     this.movesLeft = this.counter(head, "left", "moves left");
     this.goals = htmlElement(this.root, "div", "goals");
     this.board = new Board(this.root);
+    this.key = htmlElement(this.root, "div", "key");
     this.note = htmlElement(this.root, "div", "note");
     this.addControls(htmlElement(this.root, "div", "controls"));
     this.run = 0; // counts requests, so that a new one ends the animation of the last
@@ -50,14 +45,14 @@ class Player {
   addControls(row) {
     const toggle = () => (this.playing ? this.seek(this.index) : this.playFrom(this.atEnd ? 0 : this.index));
     this.backward = [
-      button(row, "Start", () => this.seek(0), "first"),
-      button(row, "Step back", () => this.seek(this.index - 1), "back"),
+      iconButton(row, "Start", () => this.seek(0), "first"),
+      iconButton(row, "Step back", () => this.seek(this.index - 1), "back"),
     ];
-    this.toggle = button(row, "Play", toggle, "play");
+    this.toggle = iconButton(row, "Play", toggle, "play");
     this.toggle.classList.add("m3-main");
     this.forward = [
-      button(row, "Step forward", () => this.playFrom(this.index, this.index + 1), "next"),
-      button(row, "End", () => this.seek(this.last), "last"),
+      iconButton(row, "Step forward", () => this.playFrom(this.index, this.index + 1), "next"),
+      iconButton(row, "End", () => this.seek(this.last), "last"),
     ];
     this.slider = Object.assign(htmlElement(row, "input", "slider"), { type: "range", min: 0, title: "Step" });
     this.slider.oninput = () => this.seek(Number(this.slider.value));
@@ -83,6 +78,12 @@ class Player {
     this.root.style.maxWidth = `${Math.max(400, Math.min(600, film.cols * 52 + 50))}px`;
     this.slider.max = this.last;
     this.board.load(film);
+    this.key.replaceChildren();
+    for (const { name, icon, about } of film.key) {
+      const entry = Object.assign(htmlElement(this.key, "span", "entry"), { title: about });
+      this.board.icon(entry, icon);
+      entry.append(name);
+    }
     this.seek(index);
   }
 
@@ -138,10 +139,10 @@ class Player {
     step.goals.forEach((progress, number) => this.addGoal(this.film.goals[number], progress));
   }
 
-  addGoal({ name, sprite }, [text, share]) {
+  addGoal({ name, icon }, [text, share]) {
     const chip = htmlElement(this.goals, "div", share >= 1 ? "goal m3-met" : "goal");
     chip.style.setProperty("--m3-share", `${100 * share}%`);
-    svgElement(svgElement(chip, "svg", { viewBox: "-52 -52 104 104" }), "use", { href: `#${this.film.ids[sprite]}` });
+    this.board.icon(chip, icon);
     htmlElement(chip, "span", "progress", text);
     htmlElement(chip, "span", "about", share >= 1 ? `${name} ✓` : name);
   }

@@ -4,9 +4,10 @@ class Hand {
   constructor(player, model) {
     Object.assign(this, { player, model, selected: null, pressed: null });
     const row = htmlElement(player.root, "div", "actions");
-    this.hint = button(row, "Hint", () => this.ask("hint"));
+    this.advice = [button(row, "Hint", () => this.ask("hint")), button(row, "Rank moves", () => this.ask("rank"))];
     this.undo = button(row, "Undo", () => this.ask("undo"));
     button(row, "New game", () => this.ask("deal"));
+    this.ranks = htmlElement(player.root, "div", "ranks");
     const svg = player.board.svg;
     svg.onpointerdown = (event) => this.press(event);
     svg.onpointermove = (event) => this.drag(event);
@@ -15,28 +16,43 @@ class Hand {
     player.onRest = () => this.refresh();
   }
 
+  get step() {
+    return this.player.film.steps[this.player.index];
+  }
+
+  /** Whether a move can be made on the board that is shown. */
   get live() {
-    return this.player.atEnd && !this.player.film.over;
+    return Boolean(this.step.settled && !this.step.end);
   }
 
   refresh() {
     this.selected = this.pressed = null;
-    this.hint.disabled = this.player.film.over;
-    this.undo.disabled = this.player.film.moves_used === 0;
+    this.ranks.replaceChildren();
+    for (const element of this.advice) element.disabled = !this.live;
+    this.undo.disabled = this.step.moves_used === 0 && !this.player.film.has_earlier;
     this.player.root.classList.toggle("m3-live", this.live);
   }
 
+  /** Ends an animation, at the end of the move that it shows. */
+  settle() {
+    const { film, index, playing } = this.player;
+    if (playing) this.player.seek(film.steps.findIndex((step, number) => number >= index && step.settled));
+  }
+
   ask(action, cells) {
-    // The kernel ignores a request about a board that has since changed.
-    this.model.send({ action, cells, revision: this.player.film.revision });
+    this.settle();
+    // The kernel ignores a request about a game that has since changed.
+    this.model.send({ action, cells, moves_used: this.step.moves_used, revision: this.player.film.revision });
+    if (action === "rank") this.player.say("Playing on from each move…");
     clearTimeout(this.waiting);
-    this.waiting = setTimeout(() => this.player.say("Waiting for the kernel. It may be compiling, busy, or gone."), 2000);
+    this.waiting = setTimeout(() => this.player.say("Waiting for the kernel. It may be compiling, busy, or gone."), 4000);
   }
 
   press(event) {
-    if (event.button !== 0 || this.player.film.over) return;
-    if (this.player.playing) this.player.seek(this.player.last);
-    if (!this.live) return this.player.say("This is an earlier step. Go to the end to play on.");
+    if (event.button !== 0) return;
+    this.settle();
+    if (!this.step.settled) return this.player.say("This move is not over. Step to its end to play on.");
+    if (!this.live) return;
     this.pressed = this.player.board.cellAt(event);
     this.player.board.svg.setPointerCapture(event.pointerId);
   }
@@ -50,15 +66,14 @@ class Hand {
     const [first, cell] = [this.selected, this.pressed];
     this.pressed = null;
     if (cell === null) return;
-    const tappable = this.player.film.taps.includes(cell);
+    const tappable = this.step.taps.includes(cell);
     if (first !== null && (first === cell ? tappable : this.touch(first, cell))) return this.play(first, cell);
-    this.select(first === cell || !this.player.board.nodes[cell] ? null : cell);
+    this.select(first === cell || !this.player.board.nodes.pieces[cell] ? null : cell);
     if (this.selected !== null && tappable) this.player.say("Click it again to fire it, or swap it.");
   }
 
   touch(a, b) {
-    const board = this.player.board;
-    return Math.abs(board.rowOf(a) - board.rowOf(b)) + Math.abs(board.colOf(a) - board.colOf(b)) === 1;
+    return this.player.board.distance(a, b) === 1;
   }
 
   select(cell) {
@@ -80,9 +95,19 @@ class Hand {
     if (film.fresh > 0) this.player.playFrom(this.player.last - film.fresh);
   }
 
-  answer({ hint, refused, note }) {
+  addRank({ cells, move, result, share }) {
+    const row = Object.assign(htmlElement(this.ranks, "button", "rank"), { type: "button", title: "Play this move" });
+    row.style.setProperty("--m3-share", `${100 * share}%`);
+    htmlElement(row, "span", "move", move);
+    htmlElement(row, "span", "result", result);
+    row.onpointerenter = row.onfocus = () => this.player.board.mark(cells, "hint");
+    row.onclick = () => this.play(...cells);
+  }
+
+  answer({ moves_used, hint, refused, ranks, note }) {
     clearTimeout(this.waiting);
-    this.player.seek(this.player.last);
+    this.player.seek(this.player.film.steps.findIndex((step) => step.settled && step.moves_used === moves_used));
+    for (const rank of ranks ?? []) this.addRank(rank);
     if (hint) this.player.board.mark(hint, "hint");
     if (refused) this.player.board.refuse(refused);
     if (note) this.player.say(note);

@@ -3,14 +3,21 @@
 from typing import Any
 
 import anywidget
+import numpy as np
 import traitlets
 
 from match3np._core.errors import IllegalMoveError, LevelError
 from match3np._game.game import Game
 from match3np._game.records import Move
+from match3np._results.wording import percent, percent_range
 from match3np._views.assets import PLAYER_SCRIPTS, asset
 from match3np._views.film import film, move_cells
 from match3np._views.narration import move_text
+from match3np._views.widget.stills import still_bundle
+
+RANKING_BOT = "human"
+RANKING_GAMES = 400  # from each move
+_RANKS_SHOWN = 6
 
 
 class GameWidget(anywidget.AnyWidget):
@@ -22,6 +29,7 @@ class GameWidget(anywidget.AnyWidget):
 
     def __init__(self, game: Game) -> None:
         self._game = game
+        self._earlier: list[Game] = []  # those that New game has put aside
         super().__init__(_film=self._filmed(revision=0))
         self.on_msg(self._answer)
 
@@ -34,9 +42,8 @@ class GameWidget(anywidget.AnyWidget):
         return str(self._game)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        # A still picture stands in wherever widgets don't run, as in a notebook read on the web.
         data, metadata = super()._repr_mimebundle_(**options)
-        return data | {"text/plain": repr(self), "image/svg+xml": self._game._repr_svg_()}, metadata
+        return data | still_bundle(self._game), metadata
 
     def _filmed(self, revision: int, *, moved: bool = False) -> dict[str, Any]:
         game = self._game
@@ -44,43 +51,81 @@ class GameWidget(anywidget.AnyWidget):
         steps = shown["steps"]
         if not game.turns and not game.over:
             steps[0]["note"] = "Drag a tile, or click two that are side by side"
-        swaps = [move_cells(move, game.level.cols) for move in game.legal_moves()]
+        positions = [*(turn.before for turn in game.turns), game.position]
+        for step in (step for step in steps if step.get("settled")):
+            tappable = (positions[step["moves_used"]].specials > 0) & game.level._layout.switches.tap
+            step["taps"] = np.flatnonzero(tappable).tolist()
         return shown | {
             "revision": revision,
             "over": game.over,
-            "moves_used": game.moves_used,
-            "taps": [start for start, end in swaps if start == end],
+            "has_earlier": bool(self._earlier),
             "fresh": next(n for n, step in enumerate(reversed(steps), 1) if "swap" in step) if moved else 0,
         }
 
-    def _publish(self, *, moved: bool = False) -> None:
+    def _publish(self, game: Game, *, moved: bool = False) -> None:
+        self._game = game
         self._film = self._filmed(self._film["revision"] + 1, moved=moved)
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
-        action = request.get("action") if request.get("revision") == self._film["revision"] else None
+        """A request is about the move that is shown, which need not be the last."""
+        if request.get("revision") != self._film["revision"]:
+            return
+        game = self._game.copy()
+        while game.moves_used > request["moves_used"]:
+            game.undo()
+        if reply := self._act(game, request["action"], request.get("cells")):
+            self.send({"moves_used": game.moves_used} | reply)
+
+    def _act(self, game: Game, action: str, cells: Any) -> dict[str, Any] | None:
         if action == "play":
-            self._play(request["cells"])
-        elif action == "hint" and (move := self._game.hint()) is not None:
-            self.send({"hint": move_cells(move, self._game.level.cols), "note": f"Hint: {move_text(move)}"})
-        elif action == "undo" and self._game.turns:
-            self._game.undo()
-            self._publish()
-        elif action == "deal":
-            self._deal()
+            return self._play(game, cells)
+        if action == "deal":
+            return self._deal(game)
+        if action == "rank" and not game.over:
+            return _ranking(game)
+        if action == "hint" and (move := game.hint()) is not None:
+            return {"hint": move_cells(move, game.level.cols), "note": f"Hint: {move_text(move)}"}
+        if action == "undo" and game.turns:
+            game.undo()
+            self._publish(game)
+        elif action == "undo" and self._earlier:
+            self._publish(self._earlier.pop())
+        return None
 
-    def _play(self, cells: list[int]) -> None:
-        start, end = (divmod(cell, self._game.level.cols) for cell in cells)
+    def _play(self, game: Game, cells: list[int]) -> dict[str, Any] | None:
+        start, end = (divmod(cell, game.level.cols) for cell in cells)
         try:
-            self._game.play(Move(*start, *end))
+            game.play(Move(*start, *end))
         except IllegalMoveError as error:
-            self.send({"refused": cells, "note": str(error)})
-        else:
-            self._publish(moved=True)
+            return {"refused": cells, "note": str(error)}
+        self._publish(game, moved=True)
+        return None
 
-    def _deal(self) -> None:
+    def _deal(self, game: Game) -> dict[str, Any] | None:
         try:
-            self._game = Game(self._game.level, rng=self._game.seed, number=self._game.number + 1)
+            dealt = Game(game.level, rng=game.seed, number=game.number + 1)
         except LevelError as error:
-            self.send({"note": str(error)})
-        else:
-            self._publish()
+            return {"note": str(error)}
+        self._earlier.append(self._game)
+        self._publish(dealt)
+        return None
+
+
+def _ranking(game: Game) -> dict[str, Any]:
+    """The best moves by their chance to win, or in a level without goals by the score that they lead to."""
+    table = game.rank_moves(RANKING_BOT, n_games=RANKING_GAMES, rng=game.seed, progress=False)
+    has_goals, top_score = bool(game.level.goals), table["mean_score"].max() or 1
+    ranks = [
+        {
+            "cells": move_cells(row.move, game.level.cols),
+            "move": move_text(row.move),
+            "share": row.win_rate if has_goals else row.mean_score / top_score,
+            "result": f"{percent(row.win_rate, 0)} ({percent_range((row.win_rate_low, row.win_rate_high))})"
+            if has_goals
+            else f"{row.mean_score:,.0f} points",
+        }
+        for row in table.head(_RANKS_SHOWN).itertuples()
+    ]
+    measure = "chance to win" if has_goals else "mean score"
+    note = f"The best {len(ranks)} of {len(table)} moves, by the {RANKING_BOT} bot's {measure}"
+    return {"ranks": ranks, "hint": ranks[0]["cells"], "note": note}

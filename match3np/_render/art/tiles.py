@@ -1,23 +1,12 @@
-"""The artwork of tiles and specials. Each is an SVG fragment for a cell of 100 units, centered on the origin.
-
-There are no gradients, filters or clip paths: those need ids, and fail when their first copy on a page is hidden.
-"""
+"""Tiles and specials."""
 
 import colorsys
-import math
+from functools import cache
 
-INK = "#171a33"
+from match3np._render.art.brush import INK, label, mix, scaled, star
+
 TILE_COLORS = ("#f4475c", "#3fc963", "#3b8bff", "#ffd12e", "#a765f7", "#ff8d24", "#33d9e6", "#ff8fcd")
 _SILVER = "#dfe5f5"
-
-
-def star(points: int, outer: float, inner: float, down: float = 0) -> str:
-    """The path of a star with one tip straight up."""
-    corners = []
-    for i in range(2 * points):
-        angle, radius = math.pi * i / points, inner if i % 2 else outer
-        corners.append(f"{round(radius * math.sin(angle))} {round(down - radius * math.cos(angle))}")
-    return f"M{' '.join(corners)}z"
 
 
 _BALL = ("M0-31a31 31 0 1 1 0 62a31 31 0 1 1 0-62z", (-13, -17))
@@ -34,12 +23,6 @@ _SHAPES = (
 )
 
 
-def mix(color: str, other: str, share: float) -> str:
-    """`color`, moved by `share` toward `other`."""
-    pairs = zip(bytes.fromhex(color[1:]), bytes.fromhex(other[1:]), strict=True)
-    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
-
-
 def tile_color(number: int) -> str:
     """The paint of a color. 0 stands for any color. Past the named ones, hues step by the golden angle."""
     if number == 0:
@@ -47,16 +30,6 @@ def tile_color(number: int) -> str:
     if number <= len(TILE_COLORS):
         return TILE_COLORS[number - 1]
     return "#" + bytes(round(255 * part) for part in colorsys.hls_to_rgb(number * 0.381966 % 1, 0.66, 0.7)).hex()
-
-
-def scaled(art: str, factor: float, x: float = 0, y: float = 0) -> str:
-    return f'<g transform="translate({x} {y})scale({factor})">{art}</g>'
-
-
-def label(text: object, size: int, fill: str, x: float = 0, y: float = 0) -> str:
-    """Bold text of ours, centered on a point."""
-    place = f'x="{x}" y="{round(y + size * 0.36)}" text-anchor="middle"'
-    return f'<text {place} font-size="{size}" font-weight="700" fill="{fill}">{text}</text>'
 
 
 def candy(path: str, paint: str, glint: tuple[int, int]) -> str:
@@ -120,7 +93,7 @@ def _burst(art: str, wide: bool) -> str:
     return rays + '<circle r="34" fill="#fff6d6"/>' + scaled(art, 0.68)
 
 
-def color_bomb() -> str:
+def _color_bomb() -> str:
     wedges = "".join(
         f'<path d="M0 0V-36A36 36 0 0 1 31.2-18z" transform="rotate({60 * i})" fill="{TILE_COLORS[color]}"/>'
         for i, color in enumerate((0, 5, 3, 1, 2, 4))
@@ -131,8 +104,13 @@ def color_bomb() -> str:
     )
 
 
-def tile_art(color: str, special: str) -> str:
-    """A tile by the two parts of its token. Its color is a number, "?" if random, or "" if it has none."""
+@cache
+def tile_art(token: str) -> str:
+    """A tile by its token. Its color is a number, "?" if random, 0 for any, or left out if it has none."""
+    color = token.rstrip("hvwf!*")
+    special = token[len(color) :]
+    if special == "*":
+        return _color_bomb()
     if color == "?" and not special:
         return _RANDOM_TILE
     number = int(color) if color.isdigit() else 0

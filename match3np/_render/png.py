@@ -1,0 +1,46 @@
+"""Pictures as pixels."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def png_of(svg: str, *, zoom: float = 1, background: str | None = None, any_font: bool = False) -> bytes:
+    """Text is set in matplotlib's font, so that it shows on a server too. `any_font` adds the machine's own."""
+    import matplotlib
+    import resvg_py
+
+    folder = Path(matplotlib.get_data_path(), "fonts", "ttf")
+    return resvg_py.svg_to_bytes(
+        svg_string=svg,
+        zoom=zoom,
+        background=background,
+        skip_system_fonts=not any_font,
+        font_files=[str(folder / name) for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")],
+        sans_serif_family="DejaVu Sans",
+    )
+
+
+def pixels_of(svg: str, background: str) -> NDArray[np.uint8]:
+    """Red, green and blue, in shape (height, width, 3)."""
+    from PIL import Image
+
+    return np.array(Image.open(io.BytesIO(png_of(svg, background=background))).convert("RGB"))
+
+
+class Pictured:
+    """Gives a notebook its subclass's SVG as PNG too, since one that is not trusted hides all SVG."""
+
+    __slots__ = ()
+
+    def _repr_svg_(self) -> str:
+        raise NotImplementedError
+
+    def _repr_png_(self) -> bytes:
+        from PIL import Image
+
+        small = io.BytesIO()  # in 256 colors, as the notebook's file holds it
+        Image.open(io.BytesIO(png_of(self._repr_svg_()))).quantize().save(small, "png")
+        return small.getvalue()

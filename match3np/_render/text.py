@@ -1,0 +1,25 @@
+"""Users' text, made safe to show."""
+
+import textwrap
+import unicodedata
+
+
+def printable(text: str) -> str:
+    """Users' text with control characters replaced, so that it can neither steer a terminal nor break XML."""
+    if text.isprintable():
+        return text
+    return "".join(
+        "\ufffd" if unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffe\uffff" else letter
+        for letter in text.replace("\t", " ").replace("\n", " ")
+    )
+
+
+def text_width(text: str) -> float:
+    """A generous guess, in font sizes: the font is the reader's, so it cannot be measured."""
+    return sum(1.0 if unicodedata.east_asian_width(sign) in "WF" else 0.8 if sign.isupper() else 0.57 for sign in text)
+
+
+def wrapped(text: str, width: float, max_lines: int) -> list[str]:
+    """Lines that fit a width in font sizes."""
+    letters = max(8, int(width * len(text) / (text_width(text) or 1)))
+    return textwrap.wrap(printable(text), letters, max_lines=max_lines, placeholder="…")
