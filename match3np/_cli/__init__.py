@@ -2,7 +2,6 @@
 
 import contextlib
 import importlib
-import io
 import os
 import sys
 import warnings
@@ -84,7 +83,6 @@ def _run(arguments: list[str]) -> int:
 
 
 def _invoke(arguments: list[str]) -> int:
-    _buffer_output()
     _escape_what_cannot_be_encoded()
     try:
         with group.make_context("match3np", arguments or ["--help"]) as context:
@@ -113,13 +111,6 @@ def _explain(error: BaseException) -> str:
 def _tell(message: str) -> None:
     with contextlib.suppress(OSError):
         click.echo("\n".join(map(printable, message.split("\n"))), err=True)
-
-
-def _buffer_output() -> None:
-    """Under PYTHONUNBUFFERED, Python would drop the rest of a write that a full disk cut short, and raise nothing."""
-    if isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):
-        output = io.BufferedWriter(io.FileIO(sys.stdout.fileno(), "w", closefd=False))
-        sys.stdout = io.TextIOWrapper(output, sys.stdout.encoding, line_buffering=True)
 
 
 def _escape_what_cannot_be_encoded() -> None:

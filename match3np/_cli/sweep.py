@@ -12,7 +12,7 @@ from match3np._cli.output import check_output, printing
 from match3np._cli.scheduler import run_study
 from match3np._results.printout import Printout
 from match3np._results.tables import FILE_KINDS, records, write_table
-from match3np._results.wording import counted, interval_name, rate_cells
+from match3np._results.wording import counted, interval_name, level_label, rate_cells
 from match3np._studies.spikes import SPIKE_RATIO
 from match3np._studies.sweep import MAX_ROWS, sweep
 
@@ -92,8 +92,10 @@ def _printout(table: "pd.DataFrame") -> Printout:
     rows = records(table)
     varied = [*table.attrs["settings"], *(["bot"] if table["bot"].nunique() > 1 else [])]
     header = ["Level", *varied, "Win rate", interval_name(table.attrs["confidence"]), "Attempts", "Score", ""]
-    lines = [[row["level"], *(str(row[name]) for name in varied), *_figures(row)] for row in rows]
-    spikes = list(dict.fromkeys(row["level"] for row in rows if row["spike"]))
+    lines = [
+        [level_label(row["level"], row["file"]), *(str(row[name]) for name in varied), *_figures(row)] for row in rows
+    ]
+    spikes = list(dict.fromkeys(level_label(row["level"], row["file"]) for row in rows if row["spike"]))
     found = f"{', '.join(spikes)}: {SPIKE_RATIO} times the attempts of the levels around, or more" if spikes else "none"
     player = "" if "bot" in varied else f" by the {rows[0]['bot']} bot"
     subtitle = f"{counted(int(table['n_games'].sum()), 'game')} in all{player}, seed {rows[0]['seed']}"

@@ -43,7 +43,7 @@ def command(level: str, bounds: str | None, output: Path | None, as_json: bool, 
     If the target is out of reach, it tells how near it came, writes nothing, and exits with status 1.
     """
     if not as_json:  # or the verdict would be told twice
-        warnings.filterwarnings("ignore", "A win rate of .* is out of reach", Match3Warning)
+        warnings.filterwarnings("ignore", "A win rate of ", Match3Warning)
     tuning = run_study(tune, level, bounds=None if bounds is None else _read_bounds(bounds), path=output, **flags)
     print_answer(tuning.summary() if as_json else str(tuning))
     if not as_json and output is not None:

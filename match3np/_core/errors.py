@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -15,6 +16,11 @@ class IllegalMoveError(ValueError):
 
 class Match3Warning(UserWarning):
     """Something that works, but may not be what was meant."""
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    """Names for a message, which stays short however many they are."""
+    return ", ".join(map(repr, names[:most])) + (f" and {len(names) - most:,} more" if names[most:] else "")
 
 
 def warn(message: str) -> None:

@@ -20,6 +20,11 @@ class Cluster:
     def __init__(self, client: Any) -> None:
         if not (hasattr(client, "get_executor") and hasattr(client, "nthreads")):
             raise TypeError(f"client must be a dask.distributed.Client, not {client!r}")
+        if client.asynchronous:
+            raise TypeError(
+                "client is asynchronous, and a study would block the event loop that it needs. "
+                "Make one without asynchronous=True, or call the study through asyncio.to_thread"
+            )
         if client.status != "running":
             raise ConnectionError(f"the Dask client is {client.status}")
         self._client = client

@@ -73,7 +73,7 @@ class GameTable:
             start, stop = start - len(piece), stop - len(piece)
         return np.concatenate(pieces)
 
-    def table(self, games: range) -> dict[str, NDArray[Any]]:
+    def columns_of(self, games: range) -> dict[str, NDArray[Any]]:
         """The columns of `Results.games` for these games, with end reasons as codes. Most are views."""
         kept = {name: column[games.start : games.stop] for name, column in self.columns.items()}
         by_goal = self.goal_progress[games.start : games.stop]
@@ -89,7 +89,7 @@ class GameTable:
         """All games, in a frame that shares these arrays."""
         import pandas as pd
 
-        columns = self.table(range(len(self)))
+        columns = self.columns_of(range(len(self)))
         end_reason = pd.Categorical.from_codes(columns["end_reason"], END_REASONS, validate=False)
         return pd.DataFrame({**columns, "end_reason": end_reason}, copy=False)
 

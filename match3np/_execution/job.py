@@ -43,4 +43,4 @@ def play_games(job: Job, games: range, keep_games: bool, stop: Stop | None = Non
     start = time.perf_counter()
     chunk = play_chunk(job.level, job.bot, job.seed, games.start, len(games), extra_moves=job.extra_moves, stop=stop)
     seconds = max(time.perf_counter() - start, 1e-6)
-    return Totals.of(chunk), chunk if keep_games else None, seconds
+    return Totals.of(chunk, job.level._layout.stars), chunk if keep_games else None, seconds

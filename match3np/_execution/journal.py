@@ -9,6 +9,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from match3np._execution.run import Run
 from match3np._execution.totals import Totals
 
 FILE_NAME = "progress.sqlite"
-FORMAT = 1
+FORMAT = 2
 
 
 class Journal:
@@ -57,7 +58,11 @@ class Journal:
             for number, packed in self._database.execute("SELECT number, played FROM runs"):
                 stored = _unpack(packed)
                 spans = tuple(range(*span) for span in stored["spans"])
-                runs[number].totals = Totals.from_dict(spans, stored["tally"])
+                totals = Totals.from_dict(spans, stored["tally"])
+                # Format 1 found near misses by the mean of the goals. Runs that it may have miscounted start over.
+                if totals.furthest_goal_percent or len(totals.goal_met) < 2 or not totals.n_near_misses:
+                    runs[number].totals = replace(totals, furthest_goal_percent=totals.nearness)
+            self._database.execute(f"PRAGMA user_version = {FORMAT}")
 
     def record(self, run: Run) -> None:
         """Store all that the run has finished."""
@@ -75,8 +80,10 @@ class Journal:
                 self._database.execute("CREATE TABLE runs (number INTEGER PRIMARY KEY, played BLOB NOT NULL)")
                 self._database.execute(f"PRAGMA user_version = {FORMAT}")
             self._database.execute("COMMIT")
-        if found not in (0, FORMAT):
-            raise ValueError(f"{self._path} has format {found}, and this release reads {FORMAT}. Upgrade match3np")
+        if not 0 <= found <= FORMAT:
+            raise ValueError(
+                f"{self._path} has format {found}, and this release reads up to {FORMAT}. Upgrade match3np"
+            )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

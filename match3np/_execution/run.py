@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from match3np._bots.chunks import Chunk
+from match3np._core.errors import LevelError
 from match3np._execution.game_table import GameTable
 from match3np._execution.job import Job
 from match3np._execution.totals import Totals
@@ -17,9 +18,12 @@ class Run:
         self.table = GameTable.empty(tuple(job.level.goals)) if keep_games else None
         self.totals: Totals | None = None
         self.games_a_second: float | None = None  # on one thread
+        self.refusal: LevelError | None = None  # why its level cannot be dealt
 
     def missing(self, n_games: int) -> list[range]:
         """Those of the first `n_games` that are still to be played."""
+        if self.refusal:
+            return []
         spans = self.totals.spans if self.totals else ()
         starts, stops = [0, *(span.stop for span in spans)], [*(span.start for span in spans), n_games]
         gaps = (range(start, min(stop, n_games)) for start, stop in zip(starts, stops, strict=True))

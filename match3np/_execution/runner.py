@@ -2,13 +2,14 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
 from typing import Any
 
 from match3np._bots.bot import Bot
 from match3np._core.arguments import flag, worker_count
-from match3np._core.errors import warn
+from match3np._core.errors import LevelError, listed, warn
 from match3np._execution.cluster import Cluster
 from match3np._execution.job import Outcome, play_games
 from match3np._execution.progress import Progress
@@ -21,7 +22,10 @@ MAX_CHUNK = 65_536
 POLICY_CHUNK = 2048  # fixed, so that a policy with state sees the same batches on every machine
 _SHORTEST_SHARE = 0.03  # of the usual time of a chunk: below this, splitting costs more than it gains
 _WAKE_SECONDS = 0.1
-_MOST_NAMED = 10
+
+# Of each built-in bot on the last level that it played, as if every game used all its moves. It outlasts a study, so
+# that a small one is played in one chunk.
+_moves_a_second: dict[Bot, float] = {}
 
 
 class Runner:
@@ -32,8 +36,8 @@ class Runner:
         self._progress = Progress(None if progress is None else flag("progress", progress))
         self._pool: Threads | Cluster = Threads(workers) if client is None else Cluster(client)
         self._in_flight: dict[Future[Outcome], Run] = {}
-        self._moves_a_second: dict[Bot, float] = {}  # as if every game used all its moves
         self._cut_off: dict[str, None] = {}  # the levels' names, in order
+        self.skips_undealable = False  # and leaves the error in the run's `refusal`
         self.after_chunk: Callable[[Run], None] = lambda run: None
 
     def __enter__(self) -> "Runner":
@@ -47,7 +51,11 @@ class Runner:
                 if future.done() and not future.cancelled() and future.exception() is None:
                     self._collect(future)
         elif kind is None and self._cut_off:
-            warn(_cut_off_warning(list(self._cut_off)))
+            warn(
+                f"moves of {listed(list(self._cut_off))} would not end, and were cut off. Such a game counts as won "
+                "if its goals were met by then, and else as 'endless', so the figures may mislead. "
+                "Look for a spawner or a conveyor that keeps making matches"
+            )
 
     def play_stages(self, runs: Sequence[Run], stages: Sequence[Stage]) -> list[Stage]:
         """Play each run until its win rate is precise enough, and tell where each stopped. Runs may be part played."""
@@ -83,6 +91,8 @@ class Runner:
             width = self._pool.width()
             while work and len(self._in_flight) < 2 * width:
                 run, gap = work.popleft()
+                if run.refusal:
+                    continue
                 size = _chunk_size(self._speed_of(run), self._pool.chunk_seconds, math.ceil(unsent / width))
                 if gap[size:]:
                     work.appendleft((run, gap[size:]))
@@ -93,35 +103,38 @@ class Runner:
 
     def _speed_of(self, run: Run) -> float | None:
         """Games a second on one thread: as measured, or a cautious guess from the bot's speed on another level."""
-        if run.games_a_second is None and run.job.bot in self._moves_a_second:
-            return self._moves_a_second[run.job.bot] / run.job.level.moves / 4
+        if run.games_a_second is None and run.job.bot in _moves_a_second:
+            return _moves_a_second[run.job.bot] / run.job.level.moves / 4
         return run.games_a_second
 
     def _play_here(self, run: Run, games: range) -> None:
         if isinstance(self._pool, Cluster):
             warn(f"{run.job.bot} is a Python function, so it plays here, not on the cluster")
-        for start in range(0, len(games), POLICY_CHUNK):
-            self._add(run, play_games(run.job, games[start : start + POLICY_CHUNK], run.table is not None))
+        with self._dealing(run):
+            for start in range(0, len(games), POLICY_CHUNK):
+                self._add(run, play_games(run.job, games[start : start + POLICY_CHUNK], run.table is not None))
 
     def _collect(self, future: Future[Outcome]) -> None:
         run = self._in_flight.pop(future)
-        self._add(run, self._pool.result(future))
+        with self._dealing(run):
+            self._add(run, self._pool.result(future))
+
+    @contextmanager
+    def _dealing(self, run: Run) -> Iterator[None]:
+        try:
+            yield
+        except LevelError as error:
+            if not self.skips_undealable:
+                raise
+            run.refusal = error
 
     def _add(self, run: Run, outcome: Outcome) -> None:
         run.add(*outcome)
         self.after_chunk(run)
         totals, _, seconds = outcome
-        self._moves_a_second[run.job.bot] = totals.n_games / seconds * run.job.level.moves
+        if not run.job.runs_python:
+            _moves_a_second[run.job.bot] = totals.n_games / seconds * run.job.level.moves
         self._progress.advance(totals.n_games)
-
-
-def _cut_off_warning(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
-    return (
-        f"moves of {', '.join(map(repr, names[:_MOST_NAMED]))}{more} would not end, and were cut off. Such a game "
-        "counts as won if its goals were met by then, and else as 'endless', so the figures may mislead. "
-        "Look for a spawner or a conveyor that keeps making matches"
-    )
 
 
 def _chunk_size(games_a_second: float | None, seconds: float, fair_share: int) -> int:

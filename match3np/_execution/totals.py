@@ -1,6 +1,6 @@
 """All that is known of a set of games without their rows."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from match3np._bots.chunks import Chunk
 from match3np._core.cells import END_REASONS, MAX_WAVES
-from match3np._statistics import distribution
 from match3np._statistics.distribution import Distribution, count, from_table
 
 WON, _ENDLESS = END_REASONS.index("won"), END_REASONS.index("endless")
+NEAR_MISS_PERCENT = 90
 PROGRESS_UNIT = 1 << 20  # progress is summed in whole units, because sums of floats depend on their order
 
 
@@ -31,25 +31,33 @@ class Totals:
     goal_progress: NDArray[np.int64]  # in PROGRESS_UNIT
     cleared: NDArray[np.int64]
     unfinished: NDArray[np.int64]
+    # Format 1 did not have these, so they are unknown wherever its counts are part of the sum.
+    furthest_goal_percent: Distribution | None = None
+    winning_score: Distribution | None = None
+    star_counts: NDArray[np.int64] | None = None  # the wins that reach each of the level's stars
 
     @classmethod
-    def of(cls, chunk: Chunk) -> "Totals":
+    def of(cls, chunk: Chunk, stars: tuple[int, ...]) -> "Totals":
         """Count a chunk's games."""
         rows, by_goal = chunk.rows, chunk.goal_progress.T
-        lost = (rows["end_reason"] != WON) & (len(by_goal) > 0)
+        won = rows["end_reason"] == WON
+        lost, winning_scores = chunk.goal_progress[~won & (len(by_goal) > 0)], rows["score"][won]
         return cls(
-            spans=(range(chunk.first_game, chunk.first_game + len(lost)),),
+            spans=(range(chunk.first_game, chunk.first_game + len(won)),),
             end_counts=np.bincount(rows["end_reason"], minlength=len(END_REASONS)),
             moves_used=count(rows["moves_used"]),
             moves_to_win=count(rows["moves_to_win"].compress(rows["moves_to_win"] > 0)),
             score=count(rows["score"]),
             shuffles=count(rows["n_shuffles"]),
             cascade_depth=from_table(chunk.depth_counts),
-            lost_percent=count(_unfinished_percent(mean_progress(chunk.goal_progress).compress(lost))),
+            lost_percent=count(_unfinished_percent(mean_progress(lost))),
             goal_met=np.array([np.count_nonzero(goal >= 1) for goal in by_goal], np.int64),
             goal_progress=np.array([(goal * PROGRESS_UNIT).astype(np.int32).sum() for goal in by_goal], np.int64),
             cleared=chunk.cleared_counts,
             unfinished=chunk.unfinished_counts,
+            furthest_goal_percent=count(_unfinished_percent(lost.min(axis=1, initial=1))),
+            winning_score=count(winning_scores),
+            star_counts=np.array([np.count_nonzero(winning_scores >= star) for star in stars], np.int64),
         )
 
     @property
@@ -61,22 +69,35 @@ class Totals:
         return int(self.end_counts[WON])
 
     @property
+    def nearness(self) -> Distribution:
+        """How near the losses came, by the goal that was furthest from done. Format 1 has only the goals' mean."""
+        return self.furthest_goal_percent or self.lost_percent
+
+    @property
+    def n_near_misses(self) -> int:
+        return int(self.nearness.counts[self.nearness.values >= NEAR_MISS_PERCENT].sum())
+
+    @property
     def has_cut_offs(self) -> bool:
         """Whether a move was stopped because it would not end, even if it won its game."""
         return bool(self.end_counts[_ENDLESS] or MAX_WAVES in self.cascade_depth.values[-1:])
 
     def __add__(self, other: "Totals") -> "Totals":
-        pairs = zip(self._counts().values(), other._counts().values(), strict=True)
-        sums: list[Any] = [distribution.merge(a, b) if isinstance(a, Distribution) else a + b for a, b in pairs]
-        return Totals(_joined(self.spans + other.spans), *sums)
+        ours, theirs = self._counts(), other._counts()
+        sums = {name: ours[name] + theirs[name] for name in ours.keys() & theirs.keys()}
+        return Totals(_joined(self.spans + other.spans), **sums)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Totals) and self.to_dict() == other.to_dict()
+        """Of the counts that both know."""
+        if not isinstance(other, Totals):
+            return False
+        ours, theirs = self.to_dict(), other.to_dict()
+        return all(ours[name] == theirs[name] for name in ours.keys() & theirs.keys())
 
     def to_dict(self) -> dict[str, Any]:
         """The counts, as they are stored."""
         return {
-            name: distribution.to_dict(value) if isinstance(value, Distribution) else value.tolist()
+            name: value._to_dict() if isinstance(value, Distribution) else value.tolist()
             for name, value in self._counts().items()
         }
 
@@ -84,7 +105,7 @@ class Totals:
     def from_dict(cls, spans: tuple[range, ...], stored: dict[str, Any]) -> "Totals":
         """The reverse of `to_dict`."""
         values: dict[str, Any] = {
-            name: distribution.from_dict(value) if isinstance(value, dict) else np.array(value, np.int64)
+            name: Distribution._from_dict(value) if isinstance(value, dict) else np.array(value, np.int64)
             for name, value in stored.items()
         }
         # Format 1 did not know the last end reason.
@@ -92,7 +113,7 @@ class Totals:
         return cls(spans, **values)
 
     def _counts(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+        return {name: value for name, value in vars(self).items() if name != "spans" and value is not None}
 
 
 def _joined(spans: tuple[range, ...]) -> tuple[range, ...]:

@@ -1,8 +1,10 @@
 """Results in words for people, and as a summary for programs."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from match3np._execution.totals import NEAR_MISS_PERCENT
+from match3np._results.figures import OFFERED_MOVES, STAR_SHARES, Figures
 from match3np._results.printout import Printout, Table
 from match3np._results.wording import (
     counted,
@@ -15,18 +17,10 @@ from match3np._results.wording import (
 )
 from match3np._statistics.distribution import Distribution
 
-if TYPE_CHECKING:
-    from match3np._results.results import Results
-
-_ENDINGS = {
-    "won": "won",
-    "out_of_moves": "out of moves",
-    "completed": "completed",
-    "no_moves": "stuck with no legal move",
-}
+_ENDINGS = {"out_of_moves": "out of moves", "no_moves": "stuck with no legal move", "timer": "lost to a countdown"}
 
 
-def printout(results: "Results") -> Printout:
+def printout(results: Figures) -> Printout:
     """The answer first, then what lies behind it."""
     level = results.level
     title = f"{level_title(level)}: {level.rows}x{level.cols}, {counted(level.moves, 'move')}"
@@ -34,11 +28,11 @@ def printout(results: "Results") -> Printout:
     if not level.goals:
         facts = [("Win rate", "none: the level has no goals, so every game is played for score"), *_play_facts(results)]
         return Printout(title, subtitle, facts)
-    tables = [_goal_table(results), _limit_table(results)]
+    tables = [_goal_table(results), _limit_table(results), _star_table(results)]
     return Printout(title, subtitle, [*_win_facts(results), *_play_facts(results)], [t for t in tables if t])
 
 
-def _win_facts(results: "Results") -> list[tuple[str, str]]:
+def _win_facts(results: Figures) -> list[tuple[str, str]]:
     facts = [("Win rate", rate_with_interval(results.win_rate, results.win_rate_ci(), results.confidence))]
     low, high = results.expected_attempts_ci()
     if results.n_wins:
@@ -47,15 +41,28 @@ def _win_facts(results: "Results") -> list[tuple[str, str]]:
     else:
         facts.append(("Attempts to win", f"no game was won, so {math.floor(low):,} or more"))
     if results.lost_percent.n:
-        facts.append(("Goals done on a loss", _typical(results.lost_percent, "%")))
-        facts.append(("Near misses", f"{percent(results.near_miss_rate)} of games were lost with 90% or more done"))
+        facts += _loss_facts(results)
     best = results.best_runs()
     if best.win_rate == 1:
         return [*facts, ("Best 5% of games", f"won with {best.moves_left:.1f} moves left on average")]
     return [*facts, ("Best 5% of games", f"did {percent(best.progress)} of the goals on average")]
 
 
-def _play_facts(results: "Results") -> list[tuple[str, str]]:
+def _loss_facts(results: Figures) -> list[tuple[str, str]]:
+    by_furthest = len(results.level.goals) > 1 and results._totals.furthest_goal_percent is not None
+    near = f"{percent(results.near_miss_rate)} of games were lost with {NEAR_MISS_PERCENT}% or more"
+    facts = [
+        (f"{'Furthest goal' if by_furthest else 'Goals done'} on a loss", _typical(results.furthest_goal_percent, "%")),
+        ("Near misses", f"{near}{' of every goal' if by_furthest else ''} done"),
+    ]
+    if moves := min(results.extra_moves, OFFERED_MOVES):
+        rescued = rate_with_interval(results.rescue_rate(moves), results.rescue_rate_ci(moves), results.confidence)
+        return [*facts, (f"Losses won with {counted(moves, 'more move')}", rescued)]
+    unknown = f"not played; give extra_moves={OFFERED_MOVES}, or --extra-moves {OFFERED_MOVES}"
+    return facts if results._job.runs_python else [*facts, (f"Losses won with {OFFERED_MOVES} more moves", unknown)]
+
+
+def _play_facts(results: Figures) -> list[tuple[str, str]]:
     depth, shuffles = results.cascade_depth, results.shuffles
     shuffled = int(shuffles.counts[shuffles.values > 0].sum()) / results.n_games
     endings = (f"{n:,} {_ENDINGS.get(reason, reason)}" for reason, n in results.end_reasons.items() if n)
@@ -76,7 +83,7 @@ def _typical(distribution: Distribution, unit: str = "") -> str:
     return f"typically {median}  (8 in 10 have {low} to {high})"
 
 
-def _goal_table(results: "Results") -> Table:
+def _goal_table(results: Figures) -> Table:
     rows = [
         [goal_amount(goal["goal"], goal["amount"]), percent(goal["met_rate"]), percent(goal["lost_progress"], 0)]
         for goal in results._goal_records()
@@ -84,7 +91,7 @@ def _goal_table(results: "Results") -> Table:
     return [["Goal", "Met in", "Done on a loss"], *rows]
 
 
-def _limit_table(results: "Results") -> Table:
+def _limit_table(results: Figures) -> Table:
     own, limits = results.level.moves, results._limits()
     step = max(round(own / 10), 1)
     extra_step = max(step, math.ceil(results.extra_moves / 4))
@@ -102,10 +109,30 @@ def _limit_table(results: "Results") -> Table:
     return [["Move limit", "Win rate", interval_name(results.confidence)], *rows]
 
 
-def summary(results: "Results") -> dict[str, Any]:
+def _star_table(results: Figures) -> Table:
+    """The level's own stars or, if it has none, where they might go."""
+    stars = results.level._layout.stars
+    if not results._winning_score or not results.n_wins:
+        return []
+    scores, shares = (stars, results.star_rates) if stars else (results.star_thresholds(), STAR_SHARES)
+    pairs = enumerate(zip(scores, shares, strict=True), 1)
+    rows = [[counted(n, "star"), f"{score:,}", percent(share, 1 if stars else 0)] for n, (score, share) in pairs]
+    return [["Stars" if stars else "Stars could go at", "Score", "Share of wins"], *rows]
+
+
+def summary(results: Figures) -> dict[str, Any]:
     """The keys are public."""
     run = ("seed", "rules_version", "n_games", "confidence", "precision", "extra_moves", "n_wins")
-    spreads = ("moves_used", "moves_left", "lost_percent", "score", "cascade_depth", "shuffles")
+    spreads = (
+        "moves_used",
+        "moves_left",
+        "lost_percent",
+        "furthest_goal_percent",
+        "score",
+        "cascade_depth",
+        "shuffles",
+    )
+    has_offer = results.extra_moves >= OFFERED_MOVES
     return {
         "level": results.level.name,
         "moves": results.level.moves,
@@ -117,6 +144,10 @@ def summary(results: "Results") -> dict[str, Any]:
         "expected_attempts_ci": results.expected_attempts_ci(),
         "near_miss_rate": results.near_miss_rate,
         "near_miss_rate_ci": results.near_miss_rate_ci(),
+        "rescue_rate": results.rescue_rate() if has_offer else None,
+        "rescue_rate_ci": results.rescue_rate_ci() if has_offer else (None, None),
+        "star_thresholds": results.star_thresholds() if results._winning_score and results.n_wins else [],
+        "star_rates": results.star_rates,
         "end_reasons": results.end_reasons,
         "best_runs": results.best_runs()._asdict(),
         **{name: _spread(getattr(results, name)) for name in spreads},

@@ -6,6 +6,7 @@ import json
 import math
 import re
 from collections.abc import Mapping, Sequence
+from numbers import Number
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -103,8 +104,10 @@ def _flattened(summary: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
             flat |= {f"{prefix}{key[:-3]}_low": value[0], f"{prefix}{key[:-3]}_high": value[1]}
         elif isinstance(value, Mapping):
             flat |= _flattened(value, f"{prefix}{key}_")
-        elif not isinstance(value, list):  # a curve is a table of its own
+        elif not isinstance(value, list):
             flat[prefix + key] = value
+        else:  # but not a curve, which is a table of its own
+            flat |= {f"{prefix}{key}_{n}": item for n, item in enumerate(value, 1) if not isinstance(item, Mapping)}
     return flat
 
 
@@ -120,4 +123,4 @@ def _write_csv(rows: Sequence[Sequence[Any]], path: str | AnyPath) -> None:
 
 
 def _as_text(value: Any) -> Any:
-    return _FORMULA_START.sub("'", value) if isinstance(value, str) else value
+    return value if isinstance(value, Number | None) else _FORMULA_START.sub("'", str(value))

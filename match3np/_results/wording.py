@@ -58,12 +58,15 @@ def goal_words(name: str) -> str:
     return name.replace("_", " ")
 
 
-def goal_amount(name: str, amount: int | str) -> str:
-    """Such as "12 red", "1 crate", "500 points" or "all jelly"."""
+def goal_amount(name: str, amount: int | str | Mapping[str, int | str]) -> str:
+    """Such as "12 red", "1 crate", "500 points", "all jelly" or "12 hits on mailbox"."""
+    if isinstance(amount, Mapping):
+        hits = amount["hits"]
+        return f"{'all layers of' if isinstance(hits, str) else counted(hits, 'hit') + ' on'} {goal_words(name)}"
     if isinstance(amount, str):
         return f"{amount} {goal_words(name)}"
     noun = _GOAL_NOUNS.get(name)
-    return counted(amount, noun) if noun else f"{amount:,} {name}"
+    return counted(amount, noun) if noun else f"{amount:,} {goal_words(name)}"
 
 
 def level_title(level: Level) -> str:

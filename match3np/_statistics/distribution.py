@@ -52,8 +52,22 @@ class Distribution:
         rank = math.ceil(round(real_number("q", q, 0, 1) * self.n, 6))
         return int(self.values[np.searchsorted(self.counts.cumsum(), rank)]) if len(self.values) else math.nan
 
+    def _to_dict(self) -> dict[str, Any]:
+        return {"values": self.values.tolist(), "counts": self.counts.tolist(), "total": self.total}
+
+    @classmethod
+    def _from_dict(cls, stored: dict[str, Any]) -> "Distribution":
+        return cls(np.array(stored["values"], np.int64), np.array(stored["counts"], np.int64), stored["total"])
+
+    def __add__(self, other: "Distribution") -> "Distribution":
+        if not len(self.values) or not len(other.values):
+            return self if len(self.values) else other
+        values, counts = np.concatenate([self.values, other.values]), np.concatenate([self.counts, other.counts])
+        order = values.argsort(kind="stable")
+        return _from_sorted(values[order], counts[order], self.total + other.total)
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Distribution) and to_dict(self) == to_dict(other)
+        return isinstance(other, Distribution) and self._to_dict() == other._to_dict()
 
     def __repr__(self) -> str:
         return f"<Distribution of {self.n:,}: mean {self.mean:,.2f}, from {self.quantile(0):,} to {self.quantile(1):,}>"
@@ -77,25 +91,6 @@ def from_table(table: NDArray[Any]) -> Distribution:
     return Distribution(values, counts, int(values @ counts))
 
 
-def merge(first: Distribution, second: Distribution) -> Distribution:
-    """The distribution of the observations of both."""
-    if not len(first.values) or not len(second.values):
-        return first if len(first.values) else second
-    values = np.concatenate([first.values, second.values])
-    order = values.argsort(kind="stable")
-    return _from_sorted(values[order], np.concatenate([first.counts, second.counts])[order], first.total + second.total)
-
-
 def _from_sorted(values: NDArray[np.int64], counts: NDArray[np.int64], total: int) -> Distribution:
     starts = np.flatnonzero(np.concatenate([[True], values[1:] != values[:-1]]))
     return Distribution(values[starts], np.add.reduceat(counts, starts), total)
-
-
-def to_dict(distribution: Distribution) -> dict[str, Any]:
-    """As it is stored."""
-    return {"values": distribution.values.tolist(), "counts": distribution.counts.tolist(), "total": distribution.total}
-
-
-def from_dict(stored: dict[str, Any]) -> Distribution:
-    """The reverse of `to_dict`."""
-    return Distribution(np.array(stored["values"], np.int64), np.array(stored["counts"], np.int64), stored["total"])

@@ -20,10 +20,11 @@ def t_value(alpha: float, freedom: int) -> float:
 
 def wilson(wins: int, n: int, alpha: float) -> Interval:
     """Wilson's score interval for a rate."""
-    z2 = z_value(alpha) ** 2
-    center = (wins + z2 / 2) / (n + z2)
-    reach = math.sqrt(z2 * (wins * (n - wins) / n + z2 / 4)) / (n + z2)
-    return (center - reach if wins else 0.0, center + reach if wins < n else 1.0)
+    from scipy.stats import binomtest
+
+    # Tested against its own rate, the p-value that comes with it costs nothing.
+    low, high = binomtest(wins, n, wins / n).proportion_ci(1 - alpha, "wilson")
+    return float(low), float(high)
 
 
 def clopper_pearson(wins: int, n: int, alpha: float) -> Interval:
@@ -42,14 +43,14 @@ def tango(gains: int, losses: int, n: int, alpha: float) -> Interval:
 
 
 def _tango_high(gains: int, losses: int, n: int, z: float) -> float:
-    inside, outside = (gains - losses) / n, 1.0
-    for _ in range(60):
-        middle = (inside + outside) / 2
-        if n * middle - (gains - losses) <= z * math.sqrt(n * _paired_variance(gains, losses, n, middle)):
-            inside = middle
-        else:
-            outside = middle
-    return inside
+    from scipy.optimize import bisect
+
+    # Only the side counts: where no pair disagrees, the estimate is a root too.
+    def side(difference: float) -> int:
+        reach = z * math.sqrt(n * _paired_variance(gains, losses, n, difference))
+        return 1 if n * difference - (gains - losses) > reach else -1
+
+    return 1.0 if gains == n else float(bisect(side, (gains - losses) / n, 1, xtol=1e-17))
 
 
 def _paired_variance(gains: int, losses: int, n: int, difference: float) -> float:

@@ -30,10 +30,10 @@ class Stage:
         """The chance of error that an interval may spend here."""
         return (1 - (self.confidence if confidence is None else as_confidence(confidence))) * self.share
 
-    def rate_interval(self, count: int, confidence: float | None = None) -> Interval:
-        """The interval of the rate of something that happened in `count` of the games."""
+    def rate_interval(self, count: int, confidence: float | None = None, *, among: int | None = None) -> Interval:
+        """The interval of the rate of something that happened in `count` of the games, or `among` some of them."""
         method = wilson if self.precision is None else clopper_pearson
-        return method(count, self.n_games, self.alpha(confidence))
+        return method(count, among or self.n_games, self.alpha(confidence))
 
     def is_met_by(self, interval: Interval) -> bool:
         """Whether the interval is as narrow as was asked."""

@@ -20,7 +20,7 @@ from match3np._results.tables import json_safe
 from match3np._results.wording import counted, digits_for, interval_name, level_title, percent
 from match3np._statistics.intervals import Interval, t_value, tango
 from match3np._statistics.stopping import plan_stages
-from match3np._studies.running import BotLike, LevelLike, results_of, warn_if_imprecise
+from match3np._studies.running import BotLike, LevelLike, results_of, warn_if_imprecise, warn_if_played_for_score
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,7 +89,7 @@ class Comparison(Shown):
         return bool(self.baseline.level.goals and self.variant.level.goals)
 
     def _columns(self, name: str) -> list[Any]:
-        return [side._rows.columns[name] for side in (self.baseline, self.variant) if side._rows is not None]
+        return [side._table.columns[name] for side in (self.baseline, self.variant) if side._table is not None]
 
     def _printout(self) -> Printout:
         interval, score_interval = self.difference_ci(), self.score_difference_ci()
@@ -164,6 +164,8 @@ def compare(
     stages = plan_stages(n_games, precision, confidence, paired=True)
     if bool(first.level.goals) != bool(second.level.goals):
         warn("only one of the levels has goals, so the other is never won. Go by score_difference")
+    if not first.level.goals and not second.level.goals:
+        warn_if_played_for_score([first, second], precision)
     runs = [Run(job, keep_games=True) for job in (first, second)]
     with Runner(workers, client, progress) as runner:
         for stage in stages:

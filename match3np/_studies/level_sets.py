@@ -1,10 +1,13 @@
 """The levels that a study of many is given."""
 
+import itertools
 import os
+from pathlib import Path
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
-from match3np._formats.lookup import as_level, find_path, level_files
+from match3np._formats.lookup import as_level, file_name, find_path
+from match3np._formats.folders import read_folder
 from match3np._level.level import Level
 from match3np._results.wording import level_label
 from match3np._studies.running import LevelLike
@@ -17,7 +20,7 @@ class Entry(NamedTuple):
 
     level: Level
     name: str
-    file: str  # without its folder, and empty if it came from none
+    file: str  # empty if it came from none; with its folder only where files in several have one name
 
     @property
     def label(self) -> str:
@@ -26,24 +29,39 @@ class Entry(NamedTuple):
 
 
 def gather_levels(levels: Levels) -> list[Entry]:
-    """The entries of a level, a folder in natural order, a list of those, or a mapping of names to levels."""
+    """The entries of a level, a folder in natural order, a list of those, or a mapping of names to levels.
+
+    A folder's files that hold no playable level are left out, with a warning.
+    """
     if isinstance(levels, Mapping):
-        entries = [Entry(as_level(level), str(name), "") for name, level in levels.items()]
-    elif isinstance(levels, Iterable) and not isinstance(levels, str | bytes):
-        entries = [entry for source in levels for entry in _entries_of(source)]
-    else:
-        entries = _entries_of(levels)
-    if not entries:
+        levels = [Entry(as_level(level), str(name), "") for name, level in levels.items()]
+    sources = levels if isinstance(levels, Iterable) and not isinstance(levels, str | bytes | Entry) else [levels]
+    found = [each for source in sources for each in _entries_of(source)]
+    if not found:
         raise ValueError("levels is empty, but at least one is needed")
-    return [entry._replace(name=entry.name or f"Level {number}") for number, entry in enumerate(entries, 1)]
+    files = _distinct_names({path for _, path in found if path})
+    return [
+        Entry(entry.level, entry.name or f"Level {number}", files[path] if path else entry.file)
+        for number, (entry, path) in enumerate(found, 1)
+    ]
 
 
-def _entries_of(source: object) -> list[Entry]:
+def _entries_of(source: object) -> list[tuple[Entry, Path | None]]:
     if isinstance(source, Entry):
-        return [source]
+        return [(source, None)]
     if not isinstance(source, str | os.PathLike):
         level = as_level(source)
-        return [Entry(level, level.name, "")]
-    path = find_path(source)
-    levels = {file: as_level(file) for file in (level_files(path) if path.is_dir() else [path])}
-    return [Entry(level, level.name, file.name) for file, level in levels.items()]
+        return [(Entry(level, level.name, ""), None)]
+    if (path := find_path(source)).is_dir():
+        folder = read_folder(path)
+        folder.warn()
+        levels = folder.levels
+    else:
+        levels = {path: as_level(path)}
+    return [(Entry(level, level.name, ""), Path(os.path.abspath(file))) for file, level in levels.items()]  # noqa: PTH100
+
+
+def _distinct_names(paths: set[Path]) -> dict[Path, str]:
+    """The files' names, with as many of their folders as it takes to tell them apart."""
+    depth = next(n for n in itertools.count(1) if len({path.parts[-n:] for path in paths}) == len(paths))
+    return {path: "/".join(file_name(Path(part)) for part in path.parts[-depth:]) for path in paths}

@@ -4,15 +4,13 @@ from typing import Any
 
 from match3np._bots.bot import as_bot
 from match3np._core.arguments import flag, whole_number
-from match3np._core.errors import warn
 from match3np._execution.job import Job
 from match3np._execution.runner import Runner
 from match3np._formats.lookup import as_level
 from match3np._random.seeds import Rng, as_seed
 from match3np._results.results import Results
-from match3np._results.wording import level_title
 from match3np._statistics.stopping import plan_stages
-from match3np._studies.running import BotLike, LevelLike, play, warn_if_imprecise
+from match3np._studies.running import BotLike, LevelLike, play, warn_if_imprecise, warn_if_played_for_score
 
 MAX_EXTRA_MOVES = 10_000
 
@@ -51,9 +49,9 @@ def simulate(
     if extra_moves and job.runs_python:
         raise ValueError(f"extra_moves needs a bot that ignores the move limit, and {job.bot} sees it. Sweep 'moves'")
     stages = plan_stages(n_games, precision, confidence)
-    if precision is not None and not job.level.goals:
-        warn(f"precision is of the win rate, but {level_title(job.level)!r} has no goals, so no game of it is won")
+    warn_if_played_for_score([job], precision)
     with Runner(workers, client, progress) as runner:
         (results,) = play(runner, [job], stages, keep_games=flag("keep_games", keep_games))
-    warn_if_imprecise(results._stage, results.win_rate_ci())
+    if precision is not None:
+        warn_if_imprecise(results._stage, results.win_rate_ci())
     return results

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from match3np._bots.bot import Bot, bot_to_dict, is_nameless
-from match3np._core.errors import LevelError
+from match3np._core.errors import LevelError, warn
 from match3np._core.files import AnyPath
 from match3np._core.paths import as_path
 from match3np._execution.job import Job
@@ -21,10 +21,18 @@ from match3np._level.level import Level
 from match3np._random.seeds import RULES_VERSION, Rng, as_seed
 from match3np._results import tables
 from match3np._results.results import Results
+from match3np._statistics.intervals import half_width
 from match3np._statistics.stopping import Stage, plan_stages
 from match3np._studies.level_sets import Entry, Levels, gather_levels
 from match3np._studies.levers import as_setting, with_settings
-from match3np._studies.running import HOW_TO_NAME, BotLike, as_bots, results_of, warn_if_imprecise
+from match3np._studies.running import (
+    HOW_TO_NAME,
+    BotLike,
+    as_bots,
+    results_of,
+    warn_if_imprecise,
+    warn_if_played_for_score,
+)
 from match3np._studies.spikes import find_spikes
 
 if TYPE_CHECKING:
@@ -34,13 +42,13 @@ MAX_ROWS = 100_000
 TABLE_NAME = "table.parquet"
 
 
-class _Cell(NamedTuple):
+class _Row(NamedTuple):
     order: int
     entry: Entry
     values: dict[str, Any]
     level: Level
     bot: Bot
-    curve: int  # the same for cells that differ only in their level
+    curve: int  # the same for rows that differ only in their level
 
 
 def sweep(
@@ -78,25 +86,32 @@ def sweep(
     bots = as_bots(bot)
     if path is not None and any(map(is_nameless, bots)):
         raise ValueError(f"a sweep with a path knows a policy by its name, and this one has none. {HOW_TO_NAME}")
-    cells = _cells(gather_levels(levels), grid, bots)
+    rows = _rows(gather_levels(levels), grid, bots)
     stages = plan_stages(n_games, precision, confidence)
     seed, runner = as_seed(rng), Runner(workers, client, progress)
     with ExitStack() as stack:
         journal = None if path is None else stack.enter_context(closing(Journal(as_path(path))))
         if journal:
-            seed = _join_plan(journal, _plan(cells, bots, stages, seed), any_seed=rng is None, path=path)
-        runs = [Run(Job(cell.level, cell.bot, seed, label=cell.entry.label), keep_games=False) for cell in cells]
+            seed = _join_plan(journal, _plan(rows, bots, stages, seed), any_seed=rng is None, path=path)
+        runs = [Run(Job(row.level, row.bot, seed, label=row.entry.label), keep_games=False) for row in rows]
+        warn_if_played_for_score((run.job for run in runs), precision)
         if journal:
             journal.restore(runs)
             runner.after_chunk = journal.record
+        runner.skips_undealable = True
         with runner:
-            all_results = list(map(results_of, runs, runner.play_stages(runs, stages)))
-        table = _table(cells, all_results)
+            stops = runner.play_stages(runs, stages)
+        _report_refusals(runs)
+        played = [
+            (row, results_of(run, stop)) for row, run, stop in zip(rows, runs, stops, strict=True) if not run.refusal
+        ]
+        table = _table(played)
         table.attrs = {"settings": list(grid), "confidence": stages[0].confidence}
         if path is not None:
             tables.write_table(table, as_path(path) / TABLE_NAME)
-    widest = max(all_results, key=lambda results: results.win_rate_ci()[1] - results.win_rate_ci()[0])
-    warn_if_imprecise(widest._stage, widest.win_rate_ci())
+    if precision is not None:
+        widest = max((results for _, results in played), key=lambda results: half_width(results.win_rate_ci()))
+        warn_if_imprecise(widest._stage, widest.win_rate_ci())
     return table
 
 
@@ -116,16 +131,16 @@ def _as_grid(settings: Mapping[str, Iterable[Any]] | None) -> dict[str, list[Any
     return grid
 
 
-def _cells(entries: list[Entry], grid: dict[str, list[Any]], bots: list[Bot]) -> list[_Cell]:
+def _rows(entries: list[Entry], grid: dict[str, list[Any]], bots: list[Bot]) -> list[_Row]:
     if len(entries) * math.prod(map(len, grid.values())) * len(bots) > MAX_ROWS:
         raise ValueError(f"the levels, settings and bots make more than the limit of {MAX_ROWS:,} rows")
     combinations = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
-    cells = []
+    rows = []
     for order, entry in enumerate(entries, 1):
         variants = [(values, _edited(entry, values)) for values in combinations]
         for curve, ((values, level), bot) in enumerate(itertools.product(variants, bots)):
-            cells.append(_Cell(order, entry, values, level, bot, curve))
-    return cells
+            rows.append(_Row(order, entry, values, level, bot, curve))
+    return rows
 
 
 def _edited(entry: Entry, values: dict[str, Any]) -> Level:
@@ -136,13 +151,13 @@ def _edited(entry: Entry, values: dict[str, Any]) -> Level:
         raise LevelError(f"{entry.file or entry.name} with {tried}: {error}") from None
 
 
-def _plan(cells: list[_Cell], bots: list[Bot], stages: Sequence[Stage], seed: int) -> dict[str, Any]:
+def _plan(rows: list[_Row], bots: list[Bot], stages: Sequence[Stage], seed: int) -> dict[str, Any]:
     """All that the stored games depend on. Each key is a phrase for the message about a mismatch."""
     plan = {
         "rules version": RULES_VERSION,
         "seed": seed,
         "bots": [bot_to_dict(bot) for bot in bots],
-        "levels or settings": [cell.level.to_dict() for cell in cells],
+        "levels or settings": [row.level.to_dict() for row in rows],
         "number of games, precision or confidence": [asdict(stage) for stage in stages],
     }
     return json.loads(json.dumps(plan))  # as it will come back
@@ -161,30 +176,38 @@ def _join_plan(journal: Journal, plan: dict[str, Any], *, any_seed: bool, path: 
     return stored["seed"]
 
 
-def _table(cells: list[_Cell], all_results: list[Results]) -> "pd.DataFrame":
-    rows = list(map(_row, cells, all_results))
+def _report_refusals(runs: list[Run]) -> None:
+    refusals = {run.job.label: run.refusal for run in runs if run.refusal}
+    if all(run.refusal for run in runs):
+        raise next(iter(refusals.values()))
+    for label, refusal in refusals.items():
+        warn(f"rows of {label} were left out: {refusal}")
+
+
+def _table(played: list[tuple[_Row, Results]]) -> "pd.DataFrame":
+    records = list(itertools.starmap(_record, played))
     curves = defaultdict(list)
-    for cell, row in zip(cells, rows, strict=True):
-        if cell.level.goals:
-            curves[cell.curve].append(row)
+    for (row, _), record in zip(played, records, strict=True):
+        if row.level.goals:
+            curves[row.curve].append(record)
     for curve in curves.values():
-        spikes = find_spikes([(row["win_rate_low"], row["win_rate_high"]) for row in curve])
-        for row, is_spike in zip(curve, spikes, strict=True):
-            row["spike"] = is_spike
-    return tables.frame(rows)
+        spikes = find_spikes([(record["win_rate_low"], record["win_rate_high"]) for record in curve])
+        for record, is_spike in zip(curve, spikes, strict=True):
+            record["spike"] = is_spike
+    return tables.frame(records)
 
 
-def _row(cell: _Cell, results: Results) -> dict[str, Any]:
+def _record(row: _Row, results: Results) -> dict[str, Any]:
     def if_goals(figure: float) -> float:
-        return figure if cell.level.goals else math.nan
+        return figure if row.level.goals else math.nan
 
     low, high = results.win_rate_ci()
     return {
-        "order": cell.order,
-        "level": cell.entry.name,
-        "file": cell.entry.file,
-        **{setting: _label(value) for setting, value in cell.values.items()},
-        "bot": str(cell.bot),
+        "order": row.order,
+        "level": row.entry.name,
+        "file": row.entry.file,
+        **{setting: _label(value) for setting, value in row.values.items()},
+        "bot": str(row.bot),
         "n_games": results.n_games,
         "n_wins": results.n_wins,
         "win_rate": if_goals(results.win_rate),

@@ -1,3 +1,4 @@
+import functools
 import math
 import pickle
 import threading
@@ -30,7 +31,7 @@ def test_every_figure_agrees_with_the_rows(results):
     assert 0.1 < results.win_rate == len(won) / 3000 < 0.9
     assert results.expected_attempts == pytest.approx(3000 / len(won))
     assert results.end_reasons == games["end_reason"].value_counts().to_dict()
-    assert results.near_miss_rate == (lost["progress"] > 0.8999).sum() / 3000 > 0
+    assert results.near_miss_rate == (lost[["progress_red", "progress_blue"]].min(axis=1) > 0.8999).sum() / 3000 > 0
     assert results.cascade_depth.mean == games["n_waves"].sum() / games["moves_used"].sum()
     assert results.cascade_depth.quantile(1) == games["longest_cascade"].max()
     assert results.cleared_map.sum() == pytest.approx(games["n_cleared"].mean())
@@ -222,11 +223,29 @@ def test_bad_arguments_are_named(arguments, kind, phrase):
         m3.simulate(SMALL, **arguments)
 
 
-def test_precision_draws_a_warning_without_goals():
+@pytest.mark.parametrize("study", [m3.simulate, m3.sweep, functools.partial(m3.compare, "classic")])
+def test_precision_draws_a_warning_without_goals(study):
     with pytest.warns(m3.Match3Warning, match="precision is of the win rate"):
-        m3.simulate("classic", precision=0.05, rng=0)
+        study("classic", precision=0.05, rng=0)
 
 
 def test_stray_tiles_of_a_goal_s_color_are_not_unfinished_work():
     level = m3.Level(board="? ? ? ? / ? ? ? ? / ? ? ? ? / X5 ? ? ?", moves=1, goals={"red": 99, "crates": "all"})
     assert m3.simulate(level, n_games=20, rng=0).unfinished_map.tolist() == [[0] * 4] * 3 + [[1, 0, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        lambda level, **few: m3.simulate(level, **few),
+        lambda level, **few: m3.compare(SMALL, level, **few),
+        lambda level, **few: m3.sweep([SMALL, level], **few),
+        lambda level, **few: m3.tune(level, 0.5, bounds=(20, 20), precision=0.5, **few),
+    ],
+)
+def test_every_study_warns_of_cut_off_moves_that_win(study):
+    spawners = [{"colors": {"red": 10**9, "green": 1, "blue": 1}}]
+    level = m3.Level(name="Runaway", colors=3, spawners=spawners, goals={"red": 2000})
+    with pytest.warns(m3.Match3Warning) as caught:
+        study(level, n_games=3, rng=0)
+    assert sum("moves of 'Runaway' would not end" in str(each.message) for each in caught) == 1

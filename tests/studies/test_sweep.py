@@ -1,11 +1,14 @@
 import math
+import os
+import sys
 
 import pytest
 
 import match3np as m3
 from match3np._studies.levers import with_settings
 from match3np._studies.spikes import find_spikes
-from tests.studies.levels import SMALL
+from tests.cli.running import run
+from tests.studies.levels import SMALL, first_legal
 
 
 def test_each_row_is_the_simulation_of_its_cell():
@@ -25,7 +28,8 @@ def test_a_folder_comes_in_natural_order_with_its_spike_marked(tmp_path):
     for number, moves in {1: 14, 2: 14, 9: 7, 10: 13, 11: 12}.items():
         m3.write_level(SMALL.replace(name=f"L{number}", moves=moves), tmp_path / f"level{number}.toml")
     m3.write_level(m3.Level(name="Free play"), tmp_path / "level3.json")
-    table = m3.sweep(tmp_path, precision=0.03, rng=0)
+    with pytest.warns(m3.Match3Warning, match=r"'Free play \(level3.json\)', for lack of goals"):
+        table = m3.sweep(tmp_path, precision=0.03, rng=0)
     assert table["level"].tolist() == ["L1", "L2", "Free play", "L9", "L10", "L11"]
     assert table["file"][table["spike"]].tolist() == ["level9.toml"]
     assert math.isnan(table["win_rate"][2])
@@ -41,6 +45,11 @@ def test_a_folder_comes_in_natural_order_with_its_spike_marked(tmp_path):
         ([0.9, 0.9, 0.9, 0.4, 0.4, 0.4], 0.005, []),
         ([0.1, 0.8, 0.8, 0.8, 0.1], 0.005, [0, 4]),
         ([0.1], 0.005, []),
+        ([0.94, 0.74, 0.45, 0.21, 0.08, 0.026], 0.001, []),
+        ([0.026, 0.08, 0.21, 0.45, 0.74, 0.94], 0.001, []),
+        ([0.9, 0.8, 0.7, 0.6, 0.1], 0.005, [4]),
+        ([1, 1, 0.9, 0.2], 0, [3]),
+        ([0.5, 0, 0, 0], 0, []),
     ],
 )
 def test_spikes_stand_out_from_both_sides_beyond_noise(rates, reach, spikes):
@@ -86,3 +95,38 @@ def test_policies_must_be_told_apart_by_name(tmp_path):
         m3.sweep(SMALL, bot=first, n_games=5, path=tmp_path)
     table = m3.sweep(SMALL, bot=m3.bots.policy(first, name="first"), n_games=5, path=tmp_path)
     assert table["bot"].tolist() == ["first"]
+
+
+def test_a_level_that_cannot_be_dealt_costs_only_its_own_rows():
+    stuck = m3.Level(name="Stuck", board="? # ? / # ? # / ? # ?")
+    with pytest.warns(m3.Match3Warning, match="rows of Stuck were left out: .* cannot be dealt"):
+        table = m3.sweep([stuck, SMALL], bot=["random", first_legal], n_games=300, rng=0)
+    assert table[["order", "n_games"]].to_numpy().tolist() == [[2, 300]] * 2
+    with pytest.raises(m3.LevelError, match="cannot be dealt"):
+        m3.sweep(stuck, n_games=300)
+
+
+def test_what_a_folder_holds_besides_levels_is_left_out_and_listed(tmp_path):
+    m3.write_level(SMALL, tmp_path / "1.toml")
+    m3.simulate(SMALL, n_games=5).save(tmp_path / "summary.json")
+    (tmp_path / "2.toml").write_text("moves = -1")
+    with pytest.warns(m3.Match3Warning, match="left out") as caught:
+        assert m3.sweep(tmp_path, n_games=5)["file"].tolist() == ["1.toml"]
+    assert [str(each.message).split(":")[0] for each in caught] == ["2.toml", "summary.json"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_in_latin_1_is_played_and_saved(tmp_path):
+    (tmp_path / os.fsdecode(b"caf\xe9.toml")).write_text("goals = { red = 9 }")
+    table = m3.sweep(tmp_path, n_games=5, path=tmp_path / "kept")
+    m3.write_table(table, tmp_path / "table.csv")
+    assert table["file"].tolist() == ["caf\\xe9.toml"]
+
+
+def test_files_of_one_name_are_told_apart_by_their_folders(tmp_path, capsys):
+    for folder in (tmp_path / "easy", tmp_path / "hard"):
+        folder.mkdir()
+        (folder / "2.toml").write_text("goals = { red = 9 }")
+    assert m3.sweep([tmp_path / "easy", tmp_path / "hard"], n_games=5)["file"].tolist() == ["easy/2.toml", "hard/2.toml"]
+    printed = run(capsys, "sweep", tmp_path / "easy", tmp_path / "hard", "--games", 5).out
+    assert "  easy/2.toml" in printed and "  hard/2.toml" in printed

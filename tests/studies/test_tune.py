@@ -37,7 +37,8 @@ def test_a_goal_of_all_becomes_a_number():
 def test_a_policy_is_played_at_each_limit_that_is_tried():
     tuning = m3.tune(SMALL, 0.5, bot=first_legal, n_games=300, rng=0)
     for trial in tuning.trials.itertuples():
-        assert trial.win_rate == m3.simulate(SMALL.replace(moves=trial.value), first_legal, 300, rng=0).win_rate
+        level = SMALL.replace(moves=trial.value)
+        assert trial.win_rate == m3.simulate(level, first_legal, tuning.results.n_games, rng=0).win_rate
 
 
 def test_the_level_is_written_and_the_search_repeats(tmp_path):
@@ -80,6 +81,20 @@ def test_bad_arguments_are_refused_before_any_game(arguments, phrase):
         m3.tune(**{"level": LONG, "target": 0.4, "n_games": 10**12, **arguments})
 
 
-def test_too_few_games_confirm_nothing():
-    with pytest.warns(m3.Match3Warning, match="too few games to confirm"):
-        m3.tune(SMALL, 0.4, n_games=5, rng=0)
+@pytest.mark.parametrize("setting", ["moves", "goals.red"])
+def test_with_few_games_it_plays_on_until_it_can_tell(setting):
+    tunings = [m3.tune(LONG, 0.5, setting=setting, n_games=100, rng=seed) for seed in range(12)]
+    assert all(tuning.reached and tuning.results.n_games > 100 for tuning in tunings)
+    for level in {tuning.level for tuning in tunings}:
+        assert unseen_rate(level) == pytest.approx(0.5, abs=0.06)
+
+
+def test_a_limit_on_games_that_leaves_doubt_is_told(tmp_path):
+    with pytest.warns(m3.Match3Warning, match="too few games to tell"):
+        tuning = m3.tune(SMALL, 0.4, n_games=20, precision=0.3, rng=0, path=tmp_path / "tuned.toml")
+    assert not tuning.reached and "out of reach" not in str(tuning) and not list(tmp_path.iterdir())
+
+
+def test_a_hopeless_level_gets_a_warning_with_the_other_settings():
+    with pytest.warns(m3.Match3Warning, match="too hard for its moves to mend.*goals.red, colors.red"):
+        assert m3.tune(m3.Level(moves=20, goals={"red": 120}), 0.5, n_games=1000, rng=0).value > 60

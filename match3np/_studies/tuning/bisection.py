@@ -1,5 +1,6 @@
 """Finding the value of one setting at which the win rate crosses a target."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise, zip_longest
@@ -26,7 +27,8 @@ class Dial:
         value, previous = self.rounded(self.start), None
         while value != previous:
             yield value
-            value, previous = self.rounded(value * factor), value
+            least_step = math.copysign(self.whole, factor - 1)  # so that a count gets to 0, and away from it
+            value, previous = self.rounded(value + max(value * (factor - 1), least_step, key=abs)), value
 
 
 def find_crossing(dial: Dial, rate: Callable[[float], float], target: float, noise: float) -> Span | None:

@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from match3np._execution.totals import NEAR_MISS_PERCENT
 from match3np._render.terminal import printable
-from match3np._results.results import NEAR_MISS_PERCENT, Results
+from match3np._results.results import Results
 from match3np._results.wording import counted, goal_amount, interval_name, percent, percent_range
 
 # Each word, from the win rate at which it starts.

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from match3np._execution.totals import NEAR_MISS_PERCENT
 from match3np._random.seeds import RULES_VERSION
 from match3np._render.terminal import printable
-from match3np._results.results import NEAR_MISS_PERCENT, Results
+from match3np._results.results import Results
 from match3np._results.wording import counted, level_title
 from match3np._studies.simulate import simulate
 from match3np._views.film import film

@@ -1,12 +1,14 @@
 import csv
 import json
 
+import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import match3np as m3
 from match3np._results import parquet
-from tests.studies import stored_results
+from tests.results import stored_results
 from tests.studies.levels import SMALL, first_legal
 
 
@@ -66,10 +68,54 @@ def test_other_files_are_refused_by_name(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match=r"not one that Results\.save wrote"):
         m3.read_results(path)
     with monkeypatch.context() as patch:
-        patch.setattr(parquet, "FORMAT", 2)
+        patch.setattr(parquet, "FORMAT", 3)
         results.save(path)
-    with pytest.raises(ValueError, match=r"format 2.*Upgrade"):
+    with pytest.raises(ValueError, match=r"format 3.*Upgrade"):
         m3.read_results(path)
+
+
+def test_a_flipped_bit_in_the_footer_never_gives_other_figures(tmp_path):
+    results, path = m3.simulate(SMALL, first_legal, 30, rng=0), tmp_path / "run.parquet"
+    results.save(path)
+    whole, random = path.read_bytes(), np.random.default_rng(0)
+    header = range(whole.index(b'{"format"'), whole.index(b"]}}") + 3)
+    footer = range(len(whole) - 8 - int.from_bytes(whole[-8:-4], "little"), len(whole))
+    for place in [*random.choice(header, 150), *random.choice(footer, 350)]:
+        damaged = bytearray(whole)
+        damaged[place] ^= 1 << random.integers(8)
+        path.write_bytes(damaged)
+        try:
+            reopened = m3.read_results(path)
+        except ValueError as error:
+            assert "cannot be read as saved results" in str(error)
+        else:
+            assert place not in header and reopened == results
+
+
+@pytest.mark.parametrize("arguments", [{}, {"bot": first_legal}, {"keep_games": False}])
+def test_a_file_that_pyarrow_wrote_again_opens(tmp_path, arguments):
+    results, path = m3.simulate(SMALL, n_games=50, rng=0, **arguments), tmp_path / "run.parquet"
+    results.save(path)
+    pq.write_table(pq.read_table(path), path, row_group_size=7, compression="gzip")
+    assert m3.read_results(path) == results
+
+
+def test_edited_games_are_refused(tmp_path):
+    m3.simulate(SMALL, n_games=50, rng=0).save(path := tmp_path / "run.parquet")
+    table = pq.read_table(path)
+    pq.write_table(table.set_column(4, table.field("score"), table["n_cleared"]), path)
+    with pytest.raises(ValueError, match="checksum of its games"):
+        m3.read_results(path)
+
+
+def test_a_file_of_format_1_keeps_its_figures():
+    old, new = (
+        m3.read_results(stored_results.FOLDER / "results-format-1-rules-1-random.parquet"),
+        stored_results.fresh("random"),
+    )
+    assert old == new and old.star_thresholds() == new.star_thresholds()
+    assert old.furthest_goal_percent == new.lost_percent != new.furthest_goal_percent
+    assert "every goal" in str(new) and "every goal" not in str(old)
 
 
 def test_a_failed_save_leaves_the_older_file(tmp_path, monkeypatch):

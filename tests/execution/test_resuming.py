@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 import match3np as m3
-from match3np._execution import runner
+from match3np._execution import journal, runner
 from match3np._execution.journal import Journal
 from match3np._execution.run import Run
+from match3np._execution.totals import Totals
 from tests.studies.levels import SMALL, start_python
 
 GRID = {"moves": [6, 8, 10, 12]}
@@ -127,3 +128,14 @@ def test_a_second_writer_in_this_process_and_a_damaged_file_are_refused(tmp_path
         small_sweep(tmp_path)
     with pytest.raises(ValueError, match="is a file"):
         small_sweep(tmp_path / "table.parquet")
+
+
+def test_a_folder_of_format_1_ends_with_the_near_misses_of_a_fresh_sweep(tmp_path, monkeypatch, played):
+    levels, to_dict = [SMALL, SMALL.replace(goals={"red": 12})], Totals.to_dict
+    with monkeypatch.context() as patch:
+        patch.setattr(journal, "FORMAT", 1)
+        patch.setattr(Totals, "to_dict", lambda totals: dict(list(to_dict(totals).items())[:11]))
+        whole = small_sweep(tmp_path, levels=levels, settings=None)
+    played.clear()
+    assert small_sweep(tmp_path, levels=levels, settings=None).equals(whole)
+    assert sum(played) == 2000  # those of the level with two goals

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -29,3 +31,9 @@ def test_all_but_row_numbers_is_written(tmp_path, kind, table, columns):
 def test_two_columns_of_one_name_are_refused(tmp_path):
     with pytest.raises(ValueError, match="two columns named 'rate'"):
         m3.write_table(TABLE[["rate", "rate"]], tmp_path / "table.csv")
+
+
+def test_headings_and_objects_stay_text_in_a_spreadsheet(tmp_path):
+    table = pd.DataFrame({"=name": [Path("=1+1.toml")], "kind": pd.Categorical(["@urn"]), "gain": [-0.5]})
+    m3.write_table(table, tmp_path / "table.csv")
+    assert (tmp_path / "table.csv").read_text().splitlines() == ["'=name,kind,gain", "'=1+1.toml,'@urn,-0.5"]

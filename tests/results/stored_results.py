@@ -1,4 +1,4 @@
-"""Writes the stored results files of the current format: `python -m tests.studies.stored_results`.
+"""Writes the stored results files of the current format: `python -m tests.results.stored_results`.
 
 Run it when the format or the rules version goes up. The older files stay, and must still open.
 """

@@ -1,5 +1,6 @@
 """Studies on a real Dask cluster of processes, on loopback."""
 
+import asyncio
 import json
 
 import psutil
@@ -89,3 +90,13 @@ def test_a_cluster_without_workers_or_a_closed_client_is_an_error(monkeypatch):
         m3.simulate(SMALL, n_games=10, client=client)
     with pytest.raises(ConnectionError, match="closed"):
         m3.simulate(SMALL, n_games=10, client=client)
+
+
+def test_an_asynchronous_client_is_refused_with_advice_that_works(client):
+    async def study():
+        async with Client(client.scheduler.address, asynchronous=True, set_as_default=False) as other:
+            with pytest.raises(TypeError, match=r"asynchronous.*to_thread"):
+                m3.simulate(SMALL, n_games=10, client=other)
+            return await asyncio.to_thread(m3.simulate, SMALL, n_games=10, rng=0, client=other)
+
+    assert asyncio.run(study()) == m3.simulate(SMALL, n_games=10, rng=0)
