@@ -108,5 +108,5 @@ def _figures(row: dict[str, Any]) -> list[str]:
     if row["win_rate"] is None:
         return ["no goals", "-", "-", score, ""]
     attempts = "-" if row["expected_attempts"] is None else f"{row['expected_attempts']:,.1f}"
-    bar = f"{'#' * round(_BAR_WIDTH * row['win_rate']):<{_BAR_WIDTH}} {'spike' if row['spike'] else '':<5}"
+    bar = "#" * round(_BAR_WIDTH * row["win_rate"]) + " spike" * row["spike"]
     return [*rate_cells(row), attempts, score, bar]

@@ -21,7 +21,7 @@ class Printout:
 
     def text(self) -> str:
         head = "\n".join(map(printable, [self.title, self.subtitle]))
-        facts = [_aligned(self.facts, "left")] if self.facts else []
+        facts = [_aligned(self.facts, ["left", "left"])] if self.facts else []
         return "\n\n".join([head, *facts, *map(table_text, self.tables)])
 
     def html(self) -> str:
@@ -46,15 +46,15 @@ class Shown:
 
 
 def table_text(table: Table) -> str:
-    """A table in aligned columns."""
-    return _aligned(table, "right")
+    """A table in aligned columns. Those with a heading hold figures, but for the first."""
+    return _aligned(table, ["left", *("right" if heading else "left" for heading in table[0][1:])])
 
 
-def _aligned(rows: Table, side: str) -> str:
+def _aligned(rows: Table, sides: list[str]) -> str:
     from tabulate import tabulate
 
     cells = [list(map(printable, row)) for row in rows]
-    text = tabulate(cells, tablefmt="plain", colalign=["left"], stralign=side, disable_numparse=True)
+    text = tabulate(cells, tablefmt="plain", colalign=sides, disable_numparse=True)
     return textwrap.indent(text, "  ")
 
 

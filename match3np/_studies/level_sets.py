@@ -2,12 +2,12 @@
 
 import itertools
 import os
-from pathlib import Path
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from match3np._formats.lookup import as_level, file_name, find_path
 from match3np._formats.folders import read_folder
+from match3np._formats.lookup import as_level, file_name, find_path
 from match3np._level.level import Level
 from match3np._results.wording import level_label
 from match3np._studies.running import LevelLike

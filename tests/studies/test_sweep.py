@@ -117,7 +117,7 @@ def test_what_a_folder_holds_besides_levels_is_left_out_and_listed(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 def test_a_file_name_in_latin_1_is_played_and_saved(tmp_path):
-    (tmp_path / os.fsdecode(b"caf\xe9.toml")).write_text("goals = { red = 9 }")
+    (tmp_path / os.fsdecode(b"caf\xe9.toml")).write_text("moves = 5")
     table = m3.sweep(tmp_path, n_games=5, path=tmp_path / "kept")
     m3.write_table(table, tmp_path / "table.csv")
     assert table["file"].tolist() == ["caf\\xe9.toml"]
@@ -126,7 +126,10 @@ def test_a_file_name_in_latin_1_is_played_and_saved(tmp_path):
 def test_files_of_one_name_are_told_apart_by_their_folders(tmp_path, capsys):
     for folder in (tmp_path / "easy", tmp_path / "hard"):
         folder.mkdir()
-        (folder / "2.toml").write_text("goals = { red = 9 }")
-    assert m3.sweep([tmp_path / "easy", tmp_path / "hard"], n_games=5)["file"].tolist() == ["easy/2.toml", "hard/2.toml"]
+        (folder / "2.toml").write_text("moves = 5")
+    assert m3.sweep([tmp_path / "easy", tmp_path / "hard"], n_games=5)["file"].tolist() == [
+        "easy/2.toml",
+        "hard/2.toml",
+    ]
     printed = run(capsys, "sweep", tmp_path / "easy", tmp_path / "hard", "--games", 5).out
     assert "  easy/2.toml" in printed and "  hard/2.toml" in printed
