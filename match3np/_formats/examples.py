@@ -9,12 +9,12 @@ from match3np._level.checks.diagnostic import shown
 from match3np._level.level import Level
 
 _BUNDLED = Path(__file__).with_name("bundled")
-PACK_FOLDER = _BUNDLED / "pack"
+SETS = {name: _BUNDLED / name for name in ("pack", "modern")}
 DEFAULT_EXAMPLE = "01-first-steps"
 
 
 def _bundled_files() -> dict[str, Path]:
-    return {path.stem: path for path in (_BUNDLED / "classic.toml", *sorted(PACK_FOLDER.glob("*.toml")))}
+    return {path.stem: path for path in (_BUNDLED / "classic.toml", *sorted(SETS["pack"].glob("*.toml")))}
 
 
 def example_levels() -> list[str]:

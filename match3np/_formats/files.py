@@ -15,7 +15,6 @@ from match3np._formats.native.json_text import is_json
 from match3np._formats.native.parsing import parse, require_shallow, unwrapped
 from match3np._formats.native.places import located
 from match3np._formats.native.writing import json_text, toml_text
-from match3np._level.building import known_keys
 from match3np._level.checks.diagnostic import Diagnostic, Refusal, shown
 from match3np._level.checks.warnings import fixed_matches
 from match3np._level.level import Level, level_from_keys
@@ -89,8 +88,7 @@ def _level_in(text: str, path: Path) -> tuple[Level, list[str]]:
 def _native_level(keys: dict[str, Any], path: Path) -> Level:
     foreign.refuse_strange_keys(keys)
     require_shallow(keys)
-    keys = known_keys(keys)
-    return level_from_keys(keys | {"name": path.stem} if keys.get("name") is None else keys)
+    return level_from_keys(keys, path.parent, path.stem)
 
 
 def is_kit_file(path: Path) -> bool:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from match3np._level.checks.diagnostic import Refusal
-from match3np._level.values import LEVEL_KEYS, plain_name
+from match3np._level.keys import LEVEL_KEYS
+from match3np._level.values import plain_name
 
 FORMATS_READ = "our own TOML and JSON, and those of Jelly Garden, Candy Match 3 Kit, Sweet Sugar and Candy Crush Saga"
 _BY_SUFFIX = {

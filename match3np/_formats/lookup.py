@@ -11,7 +11,7 @@ from match3np._core.arguments import nearest
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, natural_key
 from match3np._core.paths import as_path
-from match3np._formats.examples import PACK_FOLDER, bundled_file, example_levels
+from match3np._formats.examples import SETS, bundled_file, example_levels
 from match3np._formats.files import WRITERS, read_level, text_of
 from match3np._formats.native.parsing import parse, unwrapped
 from match3np._formats.native.places import typed_name
@@ -24,9 +24,9 @@ _USE = re.compile(r"""use["']?\s*+[=:]""", re.IGNORECASE)
 
 
 def find_path(value: AnyPath) -> Path:
-    """The file or folder of that name or, failing that, a bundled level's file. "pack" is the bundled pack's folder."""
+    """The file or folder of that name or, failing that, a bundled level's file. A bundled set is a folder."""
     path, name = as_path(value), os.fspath(value)
-    bundled = PACK_FOLDER if name == "pack" else bundled_file(name)
+    bundled = SETS.get(name) or bundled_file(name)
     if name and os.path.exists(path) and not (path.is_dir() and bundled and bundled.is_file()):  # noqa: PTH110
         return path
     if bundled is None:

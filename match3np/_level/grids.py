@@ -2,20 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
+from itertools import chain
 from typing import Any
 
 from match3np._core.cells import MAX_SIDE
 from match3np._core.typed_rows import BLANK_CELL, blank_among_tabs, rows_in_line
-from match3np._level.checks.diagnostic import Key, Refusal, shown
+from match3np._level.checks.diagnostic import Errors, Key, Refusal, listed, shown
 from match3np._level.values import is_list, whole
 
 Grid = list[list[str]]
 
-MAX_GRID_LETTERS = 20_000
+MAX_GRID_LETTERS = 200_000
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _SEPARATORS = ",;|"
 _UNSPACED_CELL = re.compile(r"-1|x\d|[1-8?][hvwf]?l?|[hvwf*@i]l?|.", re.IGNORECASE)
+_WORDY_CELL = re.compile(r".*[+:]|[^\W\d]\w*[^\W\dhvwflxsci]|[^\W\dhvwflxsci]\w", re.IGNORECASE)
+_WIDEST_TOKEN = 3
 
 
 def numbered_rows(text: str) -> list[tuple[int, str]]:
@@ -28,14 +31,17 @@ def _is_blank(row: str) -> bool:
     return all(letter.isspace() or letter in _SEPARATORS for letter in row)
 
 
-def read_grid(value: Any, key: Key) -> Grid:
-    """The cells of a grid that is given as text, as a list of rows, or as an array."""
+def read_grid(value: Any, key: Key, names: Container[str] = (), *, blank: str = "") -> Grid:
+    """The cells of a grid that is given as text, as a list of rows, or as an array.
+
+    Each of `names` is one cell. A cell that is left blank is refused, unless `blank` says what it stands for.
+    """
     rows = _rows(value, key)
     if not 1 <= len(rows) <= MAX_SIDE:
         raise Refusal(f"has {len(rows)} rows, and must have 1 to {MAX_SIDE}", key)
-    if blank := blank_among_tabs([row if isinstance(row, str) else "" for row in rows]):
-        raise Refusal(BLANK_CELL, key, cell=blank)
-    grid = [_cells(row, key, index) for index, row in enumerate(rows)]
+    if cell := blank_among_tabs([row if isinstance(row, str) else "" for row in rows]):
+        raise Refusal(BLANK_CELL, key, cell=cell)
+    grid = [_cells(row, key, index, names) for index, row in enumerate(rows)]
     _require_rectangle(grid, key)
     _require_one_reading(rows, grid, key)
     return grid
@@ -57,19 +63,19 @@ def _limited(text: str, key: Key) -> str:
     return text
 
 
-def _cells(row: Any, key: Key, index: int) -> list[str]:
+def _cells(row: Any, key: Key, index: int, names: Container[str]) -> list[str]:
     if isinstance(row, str):
-        cells = _split(row, key, index)
+        cells = _split(row, key, index, names)
     elif is_list(row):
         cells = row
     else:
         raise Refusal(f"a row must be text or a list of cells, not {shown(row)}", key, row=index)
     if not 1 <= len(cells) <= MAX_SIDE:
         raise Refusal(f"has {len(cells)} cells, and must have 1 to {MAX_SIDE}", key, row=index)
-    return [_cell_text(cell, key, (index, col)) for col, cell in enumerate(cells)]
+    return [cell.strip() if isinstance(cell, str) else _code(cell, key, (index, col)) for col, cell in enumerate(cells)]
 
 
-def _split(row: str, key: Key, index: int) -> list[str]:
+def _split(row: str, key: Key, index: int, names: Container[str]) -> list[str]:
     fields = re.split(f"[{_SEPARATORS}]", unicodedata.normalize("NFKC", row).strip().removeprefix("|"))
     while len(fields) > 1 and not fields[-1].strip():
         fields.pop()
@@ -77,12 +83,12 @@ def _split(row: str, key: Key, index: int) -> list[str]:
         if not field.strip():
             raise Refusal(BLANK_CELL, key, cell=(index, col))
     words = [word.strip("\"'") for field in fields for word in field.split()]
-    return _UNSPACED_CELL.findall(words[0]) if len(words) == 1 else words
+    if len(words) != 1 or words[0].lower() in names or _WORDY_CELL.match(words[0]):
+        return words
+    return _UNSPACED_CELL.findall(words[0])
 
 
-def _cell_text(cell: object, key: Key, place: tuple[int, int]) -> str:
-    if isinstance(cell, str):
-        return cell.strip()
+def _code(cell: object, key: Key, place: tuple[int, int]) -> str:
     try:
         return str(whole(cell, key, -1, 8))
     except Refusal as refusal:
@@ -111,18 +117,21 @@ def _require_one_reading(rows: list[Any], grid: Grid, key: Key) -> None:
 
 
 def read_cells(grid: Grid, read: Callable[[str], Any], key: Key) -> list[list[Any]]:
-    """Apply `read` to each cell. Its ValueError is reported with the cell's place."""
-
-    def read_one(row: int, col: int) -> Any:
+    """Apply `read` to each cell. Each text for which it raises ValueError is reported once, at its first cell."""
+    meanings, errors = {}, Errors()
+    for typed in dict.fromkeys(chain.from_iterable(grid)):
         try:
-            return read(grid[row][col])
+            meanings[typed] = read(typed)
         except ValueError as error:
-            raise Refusal(str(error), key, cell=(row, col)) from None
-
-    return [[read_one(row, col) for col in range(len(cells))] for row, cells in enumerate(grid)]
+            first, *more = ((row, col) for row, cells in enumerate(grid) for col, at in enumerate(cells) if at == typed)
+            errors.add(f"{error} (also at {listed(more)})" if more else str(error), key, first)
+    errors.refuse_if_any()
+    return [[meanings[typed] for typed in cells] for cells in grid]
 
 
 def grid_text(grid: Sequence[Sequence[str]]) -> str:
-    """One line for each row, with the columns lined up."""
-    width = max(len(cell) for row in grid for cell in row)
-    return "\n".join(" ".join(cell.ljust(width) for cell in row).rstrip() for row in grid)
+    """One line for each row, with the columns lined up. Without names in them, all are equally wide."""
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    if max(widths) <= _WIDEST_TOKEN:
+        widths = [max(widths)] * len(widths)
+    return "\n".join(" ".join(map(str.ljust, row, widths)).rstrip() for row in grid)

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
+from msgspec import Meta
 from numpy.typing import NDArray
 
 from match3np._board.obstacle import Filling, Goal, Obstacle
@@ -33,15 +34,15 @@ class Switches:
     square: bool = False
     colorless: bool = False
     tap: bool = False
-    wrapped_size: int = 3
+    wrapped_size: Literal[3, 5] = 3
     wrapped_twice: bool = True
     slide: bool = False
     holes_stop: bool = False
     bomb_hits_beside: bool = False
     blasted_bomb: Literal["fires", "stays", "vanishes"] = "fires"
-    avoid_runs: Literal[False, True, "new", "behind"] = False
+    avoid_runs: bool | Literal["new", "behind"] = False
     one_special: bool = False
-    fish_count: int = 1
+    fish_count: Annotated[int, Meta(ge=1, le=MAX_FISH_COUNT)] = 1
     any_special: bool = False
 
 

@@ -2,20 +2,27 @@
 
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
 from numpy.typing import ArrayLike
 
+from match3np._board.built_in import JELLY
+from match3np._board.obstacle import Goal
 from match3np._core.errors import LevelError, warn
-from match3np._level.building import build, known_keys
+from match3np._core.files import AnyPath
+from match3np._level.building import Built, build, known_keys
+from match3np._level.cells import Kinds
 from match3np._level.checks.diagnostic import Refusal
 from match3np._level.checks.warnings import fixed_matches
+from match3np._level.editing import edited_grids
 from match3np._level.grids import grid_text
+from match3np._level.keys import LEVEL_KEYS
 from match3np._level.layout import Layout
-from match3np._level.settings import FORMAT, RULE_KEYS
-from match3np._level.values import table
+from match3np._level.settings import rules_over
 from match3np._render.png import Pictured
 from match3np._render.svg import position_svg
 from match3np._render.terminal import position_text, printable, wants_color
@@ -31,8 +38,9 @@ class Level(Pictured):
         LevelError: If a key is unknown, a value is wrong, or a goal cannot be reached.
     """
 
-    __slots__ = ("_json", "_layout")
+    __slots__ = ("_json", "_kinds", "_layout")
     _json: str
+    _kinds: Kinds
     _layout: Layout
 
     def __init__(
@@ -46,41 +54,43 @@ class Level(Pictured):
         cols: int | None = None,
         board: ArrayLike | None = None,
         jelly: ArrayLike | None = None,
-        goals: Mapping[Any, int | str] | None = None,
+        goals: Mapping[Any, int | str | Mapping[str, int | str]] | None = None,
         scoring: Mapping[str, int] | None = None,
         spawners: Sequence[Mapping[str, Any]] | None = None,
         portals: Sequence[Mapping[str, Sequence[int]]] | None = None,
         exits: Sequence[Sequence[int]] | None = None,
-        format: int = FORMAT,
+        format: int = 1,
+        obstacles: Mapping[str, Mapping[str, Any]] | None = None,
+        use: AnyPath | None = None,
+        gravity: ArrayLike | None = None,
+        conveyors: Sequence[Sequence[Sequence[int]]] | None = None,
+        boosters: Sequence[str] | None = None,
+        scatter: Mapping[str, int] | None = None,
+        stars: Sequence[int] | None = None,
+        meta: Mapping[str, Any] | None = None,
         **unknown: Any,  # taken only to be refused with the nearest right name
     ) -> None:
-        keys = {"format": format, "name": name, "moves": moves, "colors": colors, "rules": rules}
-        keys |= {"rows": rows, "cols": cols, "board": board, "jelly": jelly, "goals": goals, "scoring": scoring}
-        keys |= {"spawners": spawners, "portals": portals, "exits": exits}
-        try:
-            self._fill(keys | unknown)
-        except Refusal as refusal:
-            raise LevelError(refusal.diagnostic.describe()) from None
-        for finding in fixed_matches(self._layout):
-            warn(finding.describe())
+        arguments = locals()
+        with _as_level_error():
+            self._fill(build({key: arguments[key] for key in LEVEL_KEYS} | unknown))
+        for diagnostic in fixed_matches(self._layout):
+            warn(diagnostic.describe())
 
-    def _fill(self, given: Mapping[Any, Any]) -> None:
-        keys, layout = build(given)
-        object.__setattr__(self, "_json", json.dumps(keys))
-        object.__setattr__(self, "_layout", layout)
+    def _fill(self, built: Built) -> None:
+        object.__setattr__(self, "_json", json.dumps(built.keys))
+        object.__setattr__(self, "_layout", built.layout)
+        object.__setattr__(self, "_kinds", built.kinds)
 
     def replace(self, **keys: Any) -> "Level":
         """A copy with other values for these keys. None gives a key its default.
 
         A new `board` brings its own size. A table of `rules` without a preset changes only the switches that it names.
         """
-        try:
+        with _as_level_error():
             level = level_from_keys(self._edited(known_keys(keys)))
-        except Refusal as refusal:
-            raise LevelError(refusal.diagnostic.describe()) from None
-        for finding in fixed_matches(level._layout):
-            if finding not in fixed_matches(self._layout):
-                warn(finding.describe())
+        for diagnostic in fixed_matches(level._layout):
+            if diagnostic not in fixed_matches(self._layout):
+                warn(diagnostic.describe())
         return level
 
     def _edited(self, changes: dict[str, Any]) -> dict[str, Any]:
@@ -88,12 +98,18 @@ class Level(Pictured):
         if "board" in changes:
             size = {"rows": self.rows, "cols": self.cols}
             keys |= size if changes["board"] is None else dict.fromkeys(size)
-        if isinstance(changes.get("rules"), Mapping):
-            switches = table(changes["rules"], RULE_KEYS, ("rules",), "switch")
-            if "preset" not in switches:
-                kept = {"preset": keys["rules"]} if isinstance(keys["rules"], str) else keys["rules"]
-                changes = changes | {"rules": kept | switches}
+        if "rules" in changes:
+            changes["rules"] = rules_over(keys["rules"], changes["rules"])
         return keys | changes
+
+    def with_cells(self, cells: Mapping[tuple[int, int], str | int]) -> "Level":
+        """A copy with other contents in these cells of the board: `level.with_cells({(7, 3): "?+grass"})`.
+
+        A cell keeps its jelly, unless it becomes a hole or a stone, or its text names jelly.
+        """
+        with _as_level_error():
+            grids = edited_grids(self.board, self._layout.start, cells, self._kinds)
+        return self.replace(**grids)
 
     def to_dict(self) -> dict[str, Any]:
         """The level's keys as plain values that JSON can hold. `Level(**level.to_dict())` equals the level."""
@@ -149,8 +165,8 @@ class Level(Pictured):
         return self._key("jelly")
 
     @property
-    def goals(self) -> Mapping[str, int | str]:
-        """Each goal's amount, or "all". Colors come first, then score, things to remove, and specials."""
+    def goals(self) -> Mapping[str, Any]:
+        """Each goal's amount, "all", or table of `hits`. Colors come first, then score, obstacles and specials."""
         return self._key("goals", {})
 
     @property
@@ -172,6 +188,41 @@ class Level(Pictured):
     def exits(self) -> tuple[tuple[int, int], ...] | None:
         """The cells by which ingredients leave, or None for the bottom of each column."""
         return self._key("exits")
+
+    @property
+    def obstacles(self) -> Mapping[str, Mapping[str, Any]]:
+        """The traits of each kind that the level declares, or took from the file that it uses. Not the catalog's."""
+        return self._key("obstacles", {})
+
+    @property
+    def gravity(self) -> str:
+        """One direction for the whole board, or a grid with a line for each row."""
+        return self._key("gravity", "down")
+
+    @property
+    def conveyors(self) -> tuple[tuple[tuple[int, int], ...], ...]:
+        """The cells of each loop."""
+        return self._key("conveyors", [])
+
+    @property
+    def boosters(self) -> tuple[str, ...]:
+        """The specials that start on random plain tiles."""
+        return self._key("boosters", [])
+
+    @property
+    def scatter(self) -> Mapping[str, int]:
+        """How many of each cell start in place of random plain tiles."""
+        return self._key("scatter", {})
+
+    @property
+    def stars(self) -> tuple[int, ...]:
+        """The scores for one, two and three stars, or none."""
+        return self._layout.stars
+
+    @property
+    def meta(self) -> Mapping[str, Any]:
+        """The studio's own values."""
+        return self._key("meta", {})
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a level cannot be changed; use level.replace({name}=...)")
@@ -208,20 +259,32 @@ class Level(Pictured):
         return {"exits": layout.exits if has_ingredients else (), "portals": layout.portals, "spawners": unusual}
 
 
-def level_from_keys(keys: Mapping[Any, Any]) -> Level:
-    """A level without its warnings. A problem comes as a Refusal, which knows its key."""
+def level_from_keys(keys: Mapping[Any, Any], folder: Path | None = None, default_name: str = "") -> Level:
+    """A level without its warnings. Problems come as a Refusal, which knows their keys. `use` starts from `folder`."""
     level = object.__new__(Level)
-    level._fill(keys)
+    level._fill(build(keys, folder, default_name))
     return level
+
+
+@contextmanager
+def _as_level_error() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise LevelError(refusal.diagnostic.describe()) from None
 
 
 def headline(level: Level) -> str:
     """The level in one line."""
     rules = level.rules if isinstance(level.rules, str) else f"adjusted {level.rules['preset']}"
     n_colors = sum(weight > 0 for weight in level._layout.weights)
-    goals = ", ".join(f"{name} {amount}" for name, amount in level.goals.items())
+    goals = ", ".join(_goal_in_short(goal) for goal in level._layout.goals)
     facts = f"{level.rows}x{level.cols}, {n_colors} colors, {level.moves} moves, {rules} rules"
     return (f"{level.name}: " if level.name else "") + facts + (f"; goals: {goals}" if goals else "; no goals")
+
+
+def _goal_in_short(goal: Goal) -> str:
+    return f"{goal.name} {goal.amount or 'all'}" + (" hits" if goal.counts_hits and goal.kind != JELLY.name else "")
 
 
 def _frozen(value: object) -> object:

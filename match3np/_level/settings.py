@@ -1,22 +1,24 @@
-"""The keys that do not name cells. Each reader gives its key in the simplest form that a file could hold."""
+"""The keys that name neither cells nor obstacles. Each reader gives the simplest form that a file could hold."""
 
+import datetime
+import math
 from collections.abc import Mapping
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from typing import Any
 
+import numpy as np
+
+from match3np._board.built_in import BUILT_IN
 from match3np._core.cells import COLOR_NAMES, MAX_COLORS
 from match3np._level.checks.diagnostic import Key, Refusal, shown
-from match3np._level.layout import GOAL_NAMES, REMOVABLE_NAMES, SPECIAL_NAMES, Scoring, Switches
-from match3np._level.values import choice, is_list, items, number, plain_name, switch, table, whole
+from match3np._level.conforming import read_field, read_table, text
+from match3np._level.keys import FORMAT, MAX_AMOUNT, MAX_NAME, MAX_WEIGHT, LevelKeys, RuleKeys, ScoringKeys
+from match3np._level.layout import SPECIAL_NAMES, Scoring, Switches
+from match3np._level.values import choice, is_list, items, number, place_of, table, whole
 
-FORMAT = 1
-MAX_MOVES = 100_000
-MAX_NAME = 300
-MAX_WEIGHT = 1_000_000_000
-MAX_AMOUNT = 1_000_000_000
-MAX_SCORE = 2**62
-MAX_POINTS = 1_000_000
-MAX_MULTIPLIER = 100
+MAX_META_VALUES = 10_000
+MAX_META_DEPTH = 12
+MAX_META_TEXT = 100_000
 
 _SAGA = Switches(striped=True, wrapped=True, color_bomb=True, slide=True)
 PRESETS = {
@@ -26,7 +28,7 @@ PRESETS = {
 }
 SWITCH_FOR_SPECIAL = {"striped": "striped", "wrapped": "wrapped", "color_bomb": "color_bomb", "fish": "square"}
 RULE_KEYS = ("preset", *(field.name for field in fields(Switches)))
-_DEFAULT_SCORING = {"points": Scoring.points, "multiplier": Scoring.multiplier, **dict.fromkeys(SPECIAL_NAMES, 0)}
+_DEFAULT_SCORING = {"points": Scoring.points, "multiplier": Scoring.multiplier}
 
 Colors = int | list[str] | dict[str, float]
 
@@ -41,13 +43,7 @@ def require_known_format(value: object) -> None:
 
 def read_name(value: object) -> str:
     """The level's name. A number will do."""
-    if type(value) is int:
-        return shown(value)
-    if not isinstance(value, str):
-        raise Refusal(f"must be text, not {shown(value)}", ("name",))
-    if len(value) > MAX_NAME:
-        raise Refusal(f"has {len(value):,} characters, and the limit is {MAX_NAME}", ("name",))
-    return value.encode(errors="replace").decode()  # no file can hold half of a surrogate pair
+    return shown(value) if type(value) is int else text(value, ("name",), MAX_NAME)
 
 
 def read_colors(value: Any, key: Key) -> Colors:
@@ -85,53 +81,73 @@ def weights_of(colors: Colors) -> tuple[float, ...]:
     return tuple(float(name in names) for name in COLOR_NAMES)
 
 
-def read_rules(value: object) -> tuple[str | dict[str, Any], Switches]:
+def read_rules(value: object) -> str | dict[str, Any]:
     """A preset's name, or a table of a preset and the switches that differ from it."""
     if not isinstance(value, Mapping):
-        preset = choice(value, PRESETS, ("rules",), "preset")
-        return preset, PRESETS[preset]
-    given = table(value, RULE_KEYS, ("rules",), "switch")
-    preset = choice(given.pop("preset", "classic"), PRESETS, ("rules", "preset"), "preset")
-    usual = asdict(PRESETS[preset])
-    settings = {name: _read_switch(name, setting) for name, setting in given.items()}
-    changes = {name: setting for name, setting in settings.items() if setting != usual[name]}
-    return {"preset": preset, **changes} if changes else preset, replace(PRESETS[preset], **changes)
+        return choice(value, PRESETS, ("rules",), "preset")
+    given = read_table(value, RuleKeys, ("rules",), "switch")
+    preset = given.pop("preset", "classic")
+    changes = {name: setting for name, setting in given.items() if setting != getattr(PRESETS[preset], name)}
+    return {"preset": preset, **changes} if changes else preset
 
 
-def _read_switch(name: str, value: object) -> Any:
-    key = ("rules", name)
-    if name != "wrapped_size":
-        return switch(value, key)
-    try:
-        if (size := whole(value, key, 3, 5)) != 4:
-            return size
-    except Refusal:
-        pass
-    raise Refusal(f"must be 3 or 5, not {shown(value)}", key)
+def switches_of(rules: str | dict[str, Any]) -> Switches:
+    if isinstance(rules, str):
+        return PRESETS[rules]
+    return replace(PRESETS[rules["preset"]], **{name: rules[name] for name in rules if name != "preset"})
 
 
-def read_goals(value: object) -> dict[str, int | str]:
-    """Each goal's amount, in the order of GOAL_NAMES."""
-    return {name: _read_amount(name, amount) for name, amount in table(value, GOAL_NAMES, ("goals",), "goal").items()}
+def rules_over(kept: str | dict[str, Any], given: object) -> object:
+    """A table without a preset changes only the switches that it names."""
+    if not isinstance(given, Mapping) or "preset" in (switches := table(given, RULE_KEYS, ("rules",), "switch")):
+        return given
+    return ({"preset": kept} if isinstance(kept, str) else kept) | switches
 
 
-def _read_amount(name: str, value: object) -> int | str:
-    key = ("goals", name)
-    if isinstance(value, str) and name in REMOVABLE_NAMES:
-        if plain_name(value) != "all":
-            raise Refusal(f'must be a whole number or "all", not {shown(value)}', key)
-        return "all"
-    if isinstance(value, str) and plain_name(value) == "all":
-        raise Refusal(f'needs a number; "all" is for {", ".join(REMOVABLE_NAMES)}', key)
-    return whole(value, key, 1, MAX_SCORE if name == "score" else MAX_AMOUNT)
-
-
-def read_scoring(value: object) -> tuple[dict[str, int], Scoring]:
+def read_scoring(value: object) -> dict[str, int]:
     """The entries that differ from the default scoring."""
-    given = {
-        name: whole(points, ("scoring", name), 0, MAX_MULTIPLIER if name == "multiplier" else MAX_POINTS)
-        for name, points in table(value, tuple(_DEFAULT_SCORING), ("scoring",)).items()
-    }
-    full = _DEFAULT_SCORING | given
-    changes = {name: points for name, points in given.items() if points != _DEFAULT_SCORING[name]}
-    return changes, Scoring(full["points"], full["multiplier"], tuple(full[name] for name in SPECIAL_NAMES))
+    given = read_table(value, ScoringKeys, ("scoring",))
+    return {name: points for name, points in given.items() if points != _DEFAULT_SCORING.get(name, 0)}
+
+
+def scoring_of(entries: dict[str, int]) -> Scoring:
+    full = _DEFAULT_SCORING | entries
+    bonuses = tuple(full.get(name, 0) for name in SPECIAL_NAMES)
+    return Scoring(full["points"], full["multiplier"], bonuses, full.get("move_left", 0))
+
+
+def points_of_built_ins(entries: dict[str, int]) -> tuple[int, ...]:
+    return tuple(entries.get(kind.goal_name, 0) for kind in BUILT_IN.values())
+
+
+def read_stars(value: object) -> list[int]:
+    stars = read_field(value, LevelKeys, ("stars",)) if not is_list(value) or len(value) else []  # type: ignore[arg-type]
+    if stars != sorted(stars):
+        raise Refusal(f"the scores must rise from the first star to the third, and {stars} do not", ("stars",))
+    return stars
+
+
+def read_meta(value: object) -> dict[str, Any]:
+    """The table as values that JSON can hold. A date becomes text."""
+    if not isinstance(value, Mapping):
+        raise Refusal(f"must be a table, not {shown(value)}", ("meta",))
+    budget = iter(range(MAX_META_VALUES))
+
+    def plain(value: Any, key: Key) -> Any:
+        if len(key) > MAX_META_DEPTH or next(budget, None) is None:
+            raise Refusal(f"is past the limit of {MAX_META_VALUES:,} values, nested {MAX_META_DEPTH} deep", ("meta",))
+        if isinstance(value, Mapping):
+            entries = {text(name, place_of(name, key), MAX_NAME): entry for name, entry in value.items()}
+            return {name: plain(entries[name], (*key, name)) for name in sorted(entries)}
+        if is_list(value):
+            return [plain(entry, (*key, index)) for index, entry in enumerate(value)]
+        value = value.item() if isinstance(value, np.generic) else value
+        if isinstance(value, str | datetime.date | datetime.time):
+            return text(value if isinstance(value, str) else value.isoformat(), key, MAX_META_TEXT)
+        if isinstance(value, float) and math.isfinite(value):
+            return float(value)
+        if value is None or (isinstance(value, int) and value.bit_length() <= 64):
+            return value
+        raise Refusal(f"must be text, a finite number, true, false, a list or a table, not {shown(value)}", key)
+
+    return plain(value, ("meta",))

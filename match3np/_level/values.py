@@ -2,21 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
+from match3np._board.built_in import BUILT_IN
 from match3np._core.arguments import nearest
 from match3np._core.cells import COLOR_NAMES, Cell
-from match3np._level.checks.diagnostic import Key, Refusal, shown
+from match3np._level.checks.diagnostic import Errors, Key, Refusal, shown
+from match3np._level.keys import LEVEL_KEYS
 
-LEVEL_KEYS = (
-    *("format", "name", "moves", "colors", "rules", "rows", "cols", "board", "jelly"),
-    *("exits", "portals", "goals", "scoring", "spawners"),
-)
 COLOR_BY_NUMBER = {str(number): name for number, name in enumerate(COLOR_NAMES, 1)}
+OTHER_SPELLINGS = COLOR_BY_NUMBER | {kind.name: kind.plural for kind in BUILT_IN.values() if kind.plural}
 
 
 def plain_name(text: str) -> str:
@@ -25,7 +24,9 @@ def plain_name(text: str) -> str:
 
 
 def choice(value: object, names: Collection[str], key: Key, what: str) -> str:
-    """One of `names`. Where those are colors, a color's number will do."""
+    """One of `names`. Where those are colors, a color's number will do, and `crate` for `crates`."""
+    if type(value) is str and value in names:
+        return value
     name = _spelling(value, names)
     if name not in names:
         misplaced = name in LEVEL_KEYS and len(key) > 1
@@ -36,25 +37,56 @@ def choice(value: object, names: Collection[str], key: Key, what: str) -> str:
 
 def _spelling(value: Any, names: Collection[str]) -> str:
     name = plain_name(value if isinstance(value, str) else shown(int(value) if _is_integer(value) else value))
-    return COLOR_BY_NUMBER.get(name, name) if COLOR_NAMES[0] in names else name
+    return OTHER_SPELLINGS[name] if OTHER_SPELLINGS.get(name) in names else name
 
 
 def _is_integer(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
+    return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
 
 
-def table(value: object, names: Sequence[str], key: Key, what: str = "key") -> dict[str, Any]:
+def table(
+    value: object,
+    names: Collection[str],
+    key: Key,
+    what: str = "key",
+    read: Callable[[str, Any], Any] = lambda name, entry: entry,
+) -> dict[str, Any]:
     """A table whose keys are among `names`, with their spelling and in their order."""
+    entries = open_table(value, key, lambda typed, place: choice(typed, names, place, what), read, what)
+    return {name: entries[name] for name in names if name in entries}
+
+
+def open_table(
+    value: object, key: Key, spell: Callable[[Any, Key], str], read: Callable[[str, Any], Any], what: str
+) -> dict[str, Any]:
+    """Each entry as `read` gives it, under the name that `spell` gives it. All that are wrong are refused together."""
     if not isinstance(value, Mapping):
         raise Refusal(f"must be a table, not {shown(value)}", key)
     entries: dict[str, Any] = {}
+    errors = Errors()
     for typed, entry in value.items():
-        place = (*key, typed[:60] if isinstance(typed, str) else shown(typed))
-        name = choice(typed, names, place, what)
-        if name in entries:
-            raise Refusal(f"the {what} {name!r} is given twice", place)
-        entries[name] = entry
-    return {name: entries[name] for name in names if name in entries}
+        place = place_of(typed, key)
+        with errors:
+            if (name := spell(typed, place)) in entries:
+                raise Refusal(f"the {what} {name!r} is given twice", place)
+            entries[name] = read(name, entry)
+    errors.refuse_if_any()
+    return entries
+
+
+def place_of(typed: object, key: Key) -> Key:
+    """The key of a table's entry, as it was typed."""
+    return (*key, typed[:60] if isinstance(typed, str) else shown(typed))
+
+
+def each(value: object, key: Key, limit: int, read: Callable[[Any, Key], Any]) -> list[Any]:
+    """A list's entries as `read` gives them. All that are wrong are refused together."""
+    entries, errors = [], Errors()
+    for index, entry in enumerate(items(value, key, limit)):
+        with errors:
+            entries.append(read(entry, (*key, index)))
+    errors.refuse_if_any()
+    return entries
 
 
 def is_list(value: object) -> bool:

@@ -16,9 +16,12 @@ REFUSED = [
     ({"rules": {"refil": False}}, "did you mean 'refill'"),
     ({"colors": ["red", "gren", "blue"]}, "colors[1]: unknown color 'gren'; did you mean 'green'"),
     ({"goals": {"stripped": 3}}, "did you mean 'striped'"),
-    ({"goals": {"crate": 3}}, "did you mean 'crates'"),
+    ({"goals": {"crats": 3}}, "did you mean 'crates'"),
     ({"scoring": {"colour_bomb": 3}}, "did you mean 'color_bomb'"),
-    ({"spawners": [{"drops": {"wraped": 0.1}}]}, "spawners[0].drops.wraped: unknown drop 'wraped'; did you mean"),
+    (
+        {"spawners": [{"drops": {"wraped": 0.1}}]},
+        "spawners[0].drops.wraped: unknown obstacle 'wraped'; did you mean 'wrapped'?",
+    ),
     ({"board": "? 2x"}, "cell (0, 1): unknown cell '2x'; after a tile comes h or v"),
     ({"board": "? X6"}, "a crate is X1 to X5"),
     ({"board": "? SL"}, "only a tile, swirl or ingredient can be locked"),
@@ -50,7 +53,7 @@ REFUSED = [
     ({"goals": {"red": "all"}}, "needs a number"),
     ({"goals": {"red": 0}}, "not 0"),
     ({"scoring": {"multiplier": 101}}, "from 0 to 100"),
-    ({"format": 2, "boosters": 1}, "format 2, and this version reads up to 1"),
+    ({"format": 3, "lives": 1}, "format 3, and this version reads up to 2"),
     ({"spawners": [{"drops": {"swirl": 0.6, "ingredient": 0.6}}]}, "add up to 1.2"),
     ({"spawners": [{"columns": [6]}]}, "from 0 to 5, not 6"),
     ({"exits": [[-1, 0]]}, "not a cell of the board"),
@@ -61,7 +64,6 @@ REFUSED = [
     # Rule 33
     ({"portals": [{"from": [2, 0], "to": [1, 0]}]}, "cycle, so pieces would loop for ever: (2, 0) -> (1, 0) -> (2, 0)"),
     ({"portals": [{"from": [2, 0], "to": [2, 0]}]}, "cycle"),
-    ({"portals": UPWARD, "rules": "saga"}, "falls, portals and slides form a cycle"),
     ({"spawners": [{"drops": SURE}]}, "without end"),
     ({"spawners": [{"drops": SURE, "caps": {"ingredient": 6}}]}, "without end"),
     ({"spawners": [{"drops": SURE}], "goals": {"ingredients": "all"}}, "without end"),
@@ -92,6 +94,7 @@ PLAYABLE = [
     {"spawners": [{"columns": [0], "colors": ["pink"]}], "goals": {"pink": 300}},
     {"board": "C??", "goals": {"chocolate": 9}},
     {"portals": UPWARD},
+    {"portals": UPWARD, "rules": "saga"},  # a slide gives way
     {"board": "?/S/?", "portals": [{"from": [2, 0], "to": [0, 0]}]},  # the stone breaks the cycle
     {"spawners": [{"drops": SURE}], "goals": {"ingredients": 4}},
     {"spawners": [{"drops": SURE, "caps": {"ingredient": 5}}]},

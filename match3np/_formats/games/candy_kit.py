@@ -7,10 +7,8 @@ from typing import Any
 from match3np._core.arguments import nearest
 from match3np._core.cells import COLOR_NAMES, MAX_SIDE
 from match3np._formats.games.draft import Draft
-from match3np._level.checks.diagnostic import Key, Refusal, shown
-from match3np._level.checks.warnings import listed
-from match3np._level.routes import MAX_CELLS
-from match3np._level.settings import MAX_AMOUNT, MAX_MOVES
+from match3np._level.checks.diagnostic import Key, Refusal, listed, shown
+from match3np._level.keys import MAX_AMOUNT, MAX_CELLS, MAX_MOVES
 from match3np._level.values import items, whole
 
 _COLORS = {name: COLOR_NAMES.index(name.lower()) + 1 for name in ("Blue", "Green", "Orange", "Purple", "Red", "Yellow")}

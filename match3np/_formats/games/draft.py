@@ -7,12 +7,13 @@ from typing import Any
 from match3np._core.cells import COLOR_NAMES, Blocker, Cell
 from match3np._formats.games.opening import could_have_move, undealable_cells
 from match3np._level.building import MIN_COLORS_TO_REFILL, build
-from match3np._level.checks.reach import cells_of, distances, distances_to, ways_down
+from match3np._level.checks.diagnostic import listed
+from match3np._level.checks.reach import distances, distances_to, ways_down
 from match3np._level.checks.supply import droppers, starting_count, supply
-from match3np._level.checks.warnings import listed
+from match3np._level.flow import cells_of
 from match3np._level.grids import Grid
+from match3np._level.keys import MAX_AMOUNT
 from match3np._level.layout import Layout
-from match3np._level.settings import MAX_AMOUNT
 
 _ALWAYS_DIFFERS = "points are counted differently than in the kit, and the level is played by the saga rules"
 

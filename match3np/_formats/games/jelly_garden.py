@@ -8,7 +8,7 @@ from match3np._core.arguments import nearest
 from match3np._core.cells import COLOR_NAMES, MAX_COLORS, MAX_SIDE
 from match3np._formats.games.draft import Draft
 from match3np._level.checks.diagnostic import Refusal, shown
-from match3np._level.settings import MAX_AMOUNT, MAX_MOVES
+from match3np._level.keys import MAX_AMOUNT, MAX_MOVES
 from match3np._level.values import whole
 
 _HEADERS = {"MODE": 1, "SIZE": 2, "LIMIT": 2, "COLOR LIMIT": 1, "STARS": 3, "COLLECT COUNT": 2, "COLLECT ITEMS": 2}

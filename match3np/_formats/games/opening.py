@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from match3np._core.cells import Blocker, Cell, Special
-from match3np._level.checks.reach import cells_of
+from match3np._level.flow import cells_of
 from match3np._level.layout import Layout
 
 _Colors = dict[Cell, set[int]]

@@ -13,8 +13,9 @@ from tomlkit.parser import Parser
 
 from match3np._formats.native.json_text import entries, is_json, line_at, root
 from match3np._level.checks.diagnostic import Diagnostic, Key, Refusal, shown
+from match3np._level.keys import LEVEL_KEYS
 from match3np._level.settings import PRESETS
-from match3np._level.values import LEVEL_KEYS, read_decimal
+from match3np._level.values import read_decimal
 
 MAX_DEPTH = 16
 

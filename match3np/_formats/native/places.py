@@ -11,7 +11,7 @@ from match3np._formats.native.json_text import entries, is_json, line_at, root
 from match3np._formats.native.parsing import tidied
 from match3np._level.checks.diagnostic import Diagnostic, Key
 from match3np._level.grids import numbered_rows
-from match3np._level.values import COLOR_BY_NUMBER, plain_name
+from match3np._level.values import OTHER_SPELLINGS, plain_name
 
 GRID_KEYS = ("board", "jelly", "gravity")
 _MARK = "\U0010fffd"  # a private letter, which no file has
@@ -27,7 +27,7 @@ class _Place(NamedTuple):
 
 def comparable(name: str | int) -> str | int:
     """A part of a key in its one spelling."""
-    return COLOR_BY_NUMBER.get(name, plain_name(name)) if isinstance(name, str) else name
+    return OTHER_SPELLINGS.get(name, plain_name(name)) if isinstance(name, str) else name
 
 
 def typed_name(names: Iterable[Any], name: str | int) -> Any:

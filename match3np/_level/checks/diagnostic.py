@@ -9,6 +9,8 @@ from match3np._render.terminal import printable
 Key = tuple[str | int, ...]
 """The way to a value, such as ("spawners", 0, "drops")."""
 
+_MOST_LISTED = 8
+
 
 @dataclass(frozen=True)
 class Diagnostic:
@@ -88,3 +90,9 @@ def shown(value: object) -> str:
     if "\n" in text:  # an array, a table or a study's answer
         return f"a value of type {type(value).__name__}"
     return text if len(text) <= 60 else text[:57] + "..."
+
+
+def listed(cells: list[Cell]) -> str:
+    """Cells for a message, cut short if there are many."""
+    more = f" and {len(cells) - _MOST_LISTED} more" if len(cells) > _MOST_LISTED else ""
+    return ", ".join(map(str, cells[:_MOST_LISTED])) + more

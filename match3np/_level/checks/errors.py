@@ -1,38 +1,54 @@
 """Rule 33, and goals that cannot be reached: what keeps a well-formed level from loading."""
 
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import Any
 
-from match3np._board.obstacle import Goal
-from match3np._core.cells import COLOR_NAMES, HOLE, Blocker, Special
-from match3np._level.checks.diagnostic import Refusal
-from match3np._level.checks.reach import cells_of, distances_to, ways_down
-from match3np._level.checks.supply import allowed_specials, droppers, supply, trapped_ingredients
-from match3np._level.layout import DROP_NAMES, SPECIAL_NAMES, Layout
+from match3np._board.built_in import JELLY, STONE
+from match3np._board.obstacle import Filling, Goal, Obstacle
+from match3np._core.cells import COLOR_NAMES, HOLE, Cell, Special
+from match3np._level import flow
+from match3np._level.cells import SPECIAL_NAME_OF, Kinds, read_filling
+from match3np._level.checks import supply
+from match3np._level.checks.diagnostic import Diagnostic, Key, listed
+from match3np._level.checks.reach import distances_to, ways_down
+from match3np._level.goals import goal_text
+from match3np._level.layout import SPECIAL_NAMES, Layout
 from match3np._level.settings import SWITCH_FOR_SPECIAL
-from match3np._level.tokens import SPECIAL_NAME_OF
 
 _CERTAIN = 1 - 2**-24  # a draw has 24 bits, so any chance above this never fails
 
 
-def require_playable(layout: Layout, spawner_entries: list[dict[str, Any]]) -> None:
-    """Refuse the level for the first thing that is wrong with it."""
-    _require_uncovered_jelly(layout)
-    _require_allowed_specials(layout, spawner_entries)
-    _require_no_cycle(layout)
-    _require_finite_ingredients(layout)
-    for goal in layout.goals:
-        _require_reachable(layout, goal)
+def faults(layout: Layout, keys: dict[str, Any], kinds: Kinds) -> list[Diagnostic]:
+    """What the rules refuse."""
+    return [
+        *_buried_floors(layout),
+        *_lacking_specials(layout, keys, kinds),
+        *_cycles(layout),
+        *_endless_feeds(layout),
+    ]
 
 
-def _require_uncovered_jelly(layout: Layout) -> None:
+def _error(message: str, key: Key, cell: Cell | None = None) -> Diagnostic:
+    return Diagnostic(message, key, cell, severity="error")
+
+
+def _at_each(message: str, key: Key, cells: list[Cell]) -> list[Diagnostic]:
+    return [
+        _error(f"{message} (also at {listed(cells[1:])})" if cells[1:] else message, key, cell) for cell in cells[:1]
+    ]
+
+
+def _buried_floors(layout: Layout) -> Iterator[Diagnostic]:
     start = layout.start
-    for cell in cells_of(start.jelly):
-        if start.board[cell] == HOLE:
-            raise Refusal("jelly cannot lie on a hole", ("jelly",), cell=cell)
-        if start.blockers[cell] == Blocker.STONE:
-            raise Refusal("jelly cannot lie under a stone", ("jelly",), cell=cell)
+    for sheet in start._sheets:
+        if sheet.kind.name == JELLY.name:
+            is_stone = (start.blockers == STONE.blocker) & flow.permanent_pieces(layout)
+            for where, cells in (("on a hole", start.board == HOLE), ("under a stone", is_stone)):
+                yield from _at_each(f"jelly cannot lie {where}", ("jelly",), flow.cells_of(cells & (sheet.layers > 0)))
+        elif sheet.kind.paints:
+            cells = flow.permanent_pieces(layout) & (sheet.layers > 0)
+            message = f"{sheet.kind.name} is paint, and cannot lie under a piece that stays for ever"
+            yield from _at_each(message, ("board",), flow.cells_of(cells))
 
 
 def _lacking(special: str) -> str:
@@ -40,74 +56,123 @@ def _lacking(special: str) -> str:
     return f'the rules have no {special} special; use rules = "{preset}", or switch on {SWITCH_FOR_SPECIAL[special]}'
 
 
-def _require_allowed_specials(layout: Layout, spawner_entries: list[dict[str, Any]]) -> None:
-    allowed = allowed_specials(layout)
-    for cell in cells_of(layout.start.specials):
-        if (name := SPECIAL_NAME_OF[Special(layout.start.specials[cell])]) not in allowed:
-            raise Refusal(_lacking(name), ("board",), cell=cell)
-    for index, entry in enumerate(spawner_entries):
-        for name, chance in entry.get("drops", {}).items():
-            if chance and name in SPECIAL_NAMES and name not in allowed:
-                raise Refusal(_lacking(name), ("spawners", index, "drops", name))
+def _lacking_specials(layout: Layout, keys: dict[str, Any], kinds: Kinds) -> Iterator[Diagnostic]:
+    allowed, specials = supply.allowed_specials(layout), layout.start.specials
+    for code in sorted(set(specials.ravel().tolist()) - {0}):
+        if (name := SPECIAL_NAME_OF[Special(code)]) not in allowed:
+            yield from _at_each(_lacking(name), ("board",), flow.cells_of(specials == code))
+    for key, filling in _fillings(layout, keys, kinds):
+        if filling.tile and filling.tile.special and (name := SPECIAL_NAME_OF[filling.tile.special]) not in allowed:
+            yield _error(_lacking(name), key)
 
 
-def _require_no_cycle(layout: Layout) -> None:
-    if not layout.portals:  # all other ways lead down
+def _fillings(layout: Layout, keys: dict[str, Any], kinds: Kinds) -> Iterator[tuple[Key, Filling]]:
+    for index, entry in enumerate(keys.get("spawners", ())):
+        drops = (text for text, drop in entry.get("drops", {}).items() if drop)
+        yield from ((("spawners", index, "drops", text), read_filling(text, kinds)) for text in drops)
+    yield from ((("scatter", text), read_filling(text, kinds)) for text in keys.get("scatter", ()))
+    yield from ((("boosters", index), read_filling(name, kinds)) for index, name in enumerate(keys.get("boosters", ())))
+    yield from ((("obstacles", name), filling) for name, kind in layout.obstacles.items() for filling in kind.fillings)
+
+
+def _cycles(layout: Layout) -> Iterator[Diagnostic]:
+    if not layout.portals and layout.gravity is None:  # all ways lead down
         return
-    try:
-        TopologicalSorter(ways_down(layout)).prepare()
-    except CycleError as error:
-        cycle = error.args[1][::-1]
-        steps = set(pairwise(cycle))
-        index = next(index for index, portal in enumerate(layout.portals) if portal in steps)
-        entrance = layout.portals[index][0]
-        at = cycle.index(entrance)
-        way = " -> ".join(map(str, cycle[at:] + cycle[1 : at + 1]))
-        means = "falls, portals and slides" if layout.switches.slide else "falls and portals"
-        message = f"{means} form a cycle, so pieces would loop for ever: {way}"
-        raise Refusal(message, ("portals", index), cell=entrance) from None
+    falls, entrances = flow.open_falls(layout), [entrance for entrance, _ in layout.portals]
+    for cell in (*entrances, *falls):
+        way = [cell]
+        while way[-1] in falls:
+            way.append(falls.pop(way[-1]))
+        if way[-1] in way[:-1]:
+            cycle = way[way.index(way[-1]) : -1]
+            first = next((entrance for entrance in entrances if entrance in cycle), cycle[0])
+            at = cycle.index(first)
+            means, key = (
+                ("falls and portals", ("portals", entrances.index(first)))
+                if first in entrances
+                else ("falls", ("gravity",))
+            )
+            steps = " -> ".join(map(str, cycle[at:] + cycle[: at + 1]))
+            yield _error(f"{means} form a cycle, so pieces would loop for ever: {steps}", key, first)
 
 
-def _require_finite_ingredients(layout: Layout) -> None:
+def feeds_without_bound(layout: Layout, filling: Filling) -> Obstacle | None:
+    """The kind in a drop that exits, unless a goal for a number of them stops the drop."""
+    kinds = (layout.obstacles[part.name] for part in filling.parts)
+    kind = next((kind for kind in kinds if kind.exits), None)
+    is_bounded = kind and any(goal.kind == kind.name and goal.amount for goal in layout.goals)
+    return None if is_bounded or any(layout.obstacles[part.name].holds for part in filling.parts) else kind
+
+
+def _endless_feeds(layout: Layout) -> Iterator[Diagnostic]:
     """Any other piece from a spawner blocks its way to the exit in the end, so only a sure drop can go on for ever."""
-    kind = DROP_NAMES.index("ingredient")
-    sure = [spawner for spawner in droppers(layout, "ingredient") if spawner.chances[kind] > _CERTAIN]
-    if not sure or any(goal.name == "ingredients" and goal.amount for goal in layout.goals):
-        return
-    steps_out = distances_to(ways_down(layout), layout.exits)
-    for spawner in sure:
-        cap = spawner.caps[kind]
-        if spawner.cell in steps_out and (cap is None or cap > steps_out[spawner.cell]):
-            remedy = "lower the chance or the cap, or ask for a number of ingredients"
-            message = f"this spawner could feed ingredients to an exit without end; {remedy}"
-            raise Refusal(message, ("spawners",), cell=spawner.cell)
+    sure = [
+        (spawner.cell, drop) for spawner in layout.spawners for drop in spawner.chance_drops if drop.chance > _CERTAIN
+    ]
+    if feeds := [(cell, drop.cap, kind) for cell, drop in sure if (kind := feeds_without_bound(layout, drop.filling))]:
+        steps_out = distances_to(ways_down(layout), layout.exits)
+        for cell, cap, kind in feeds:
+            if cell in steps_out and (cap is None or cap > steps_out[cell]):
+                remedy = f"lower the chance or the cap, or ask for a number of {kind.goal_name}"
+                yield _error(
+                    f"this spawner could feed {kind.goal_name} to an exit without end; {remedy}", ("spawners",), cell
+                )
+                return
 
 
-def _require_reachable(layout: Layout, goal: Goal) -> None:
-    if goal.amount is None:
-        if goal.name == "ingredients" and (trapped := trapped_ingredients(layout)):
-            raise Refusal(unreachable(goal, "this ingredient has no way out to an exit"), ("board",), cell=trapped[0])
-        return
-    most = supply(layout, goal.name)
-    # A small fixed board that runs short of a color still plays, and serves to try out the rules. `check` fails it.
-    if most < goal.amount and not (most and goal.name in COLOR_NAMES):
-        raise Refusal(unreachable(goal, _shortage(layout, goal, most)), ("goals", goal.name))
+def unreachable_goals(layout: Layout) -> Iterator[Diagnostic]:
+    """The goals that no game can meet, whatever tiles it gets."""
+    for goal in layout.goals:
+        if goal.amount is None:
+            yield from _never_all(layout, goal, layout.obstacles[goal.kind])
+            continue
+        most = supply.supply_of(layout, goal)
+        # A small fixed board that runs short of a color still plays, and serves to try out the rules. `check` fails it.
+        if most < goal.amount and not (most and goal.name in COLOR_NAMES):
+            yield _error(unreachable(goal, shortage(layout, goal, most)), ("goals", goal.name))
+
+
+def _never_all(layout: Layout, goal: Goal, kind: Obstacle) -> Iterator[Diagnostic]:
+    if kind.paints:
+        if supply.unpainted(layout) and not supply.things(layout, kind.name):
+            yield _error(unreachable(goal, shortage(layout, goal, 0)), ("goals", goal.name))
+    elif not supply.can_vanish(layout, kind):
+        stuck = supply.trapped(layout, kind) if kind.exits else [cell for cell, _ in supply.things(layout, kind.name)]
+        cause = f"this {kind.name} has no way out to an exit" if kind.exits else _everlasting(kind)
+        yield from (_error(unreachable(goal, cause), ("board",), cell) for cell in stuck[:1])
 
 
 def unreachable(goal: Goal, cause: str) -> str:
     """The message for a goal that no game can meet."""
-    return f"the goal {goal.name} = {goal.amount or 'all'} cannot be reached: {cause}"
+    return f"the goal {goal_text(goal)} cannot be reached: {cause}"
 
 
-def _shortage(layout: Layout, goal: Goal, most: float) -> str:
+def _everlasting(kind: Obstacle) -> str:
+    if kind.lasting and kind.hit_by:
+        return f"{kind.name} is lasting, and never removed; count its hits, as in {kind.goal_name} = {{ hits = 10 }}"
+    return f"nothing harms {kind.name}: its hit_by is empty, and nothing in the level hits it by an effect"
+
+
+def shortage(layout: Layout, goal: Goal, most: float) -> str:
+    """Why a count stops at `most`."""
     if goal.name in COLOR_NAMES:
         return f"no {goal.name} tile ever appears; add it to colors"
     if goal.name in SPECIAL_NAMES:
-        return _lacking(goal.name)
+        return (
+            f"no {goal.name} special is made, placed or dropped" if layout.switches.any_special else _lacking(goal.name)
+        )
     if goal.name == "score":
         return "nothing scores any points"
-    if goal.name == "ingredients" and (trapped_ingredients(layout) or droppers(layout, "ingredient")):
-        where = "".join(f", such as the one at {cell}," for cell in trapped_ingredients(layout)[:1])
-        others = f"only {most} can leave, and other" if most else "the"
-        return f"{others} ingredients{where} have no way out to an exit"
-    return f"the level has only {most}" if most else "the level has none"
+    kind = layout.obstacles[goal.kind]
+    if kind.paints:
+        return f"only {most} more cells can have it" if supply.things(layout, kind.name) else "no cell starts with it"
+    if kind.name not in supply.cast_of(layout).kinds:
+        return "the level has none"
+    if not supply.can_be_destroyed(layout, kind):
+        if not kind.exits:
+            return _everlasting(kind)
+        if (stuck := supply.trapped(layout, kind)) or not most or supply.droppers(layout, kind.name):
+            where = "".join(f", such as the one at {cell}," for cell in stuck[:1])
+            others = f"only {most} can leave, and other" if most else "the"
+            return f"{others} {kind.plural or f'{kind.name} pieces'}{where} have no way out to an exit"
+    return f"the level has only {most}" + (" layers" if goal.counts_hits else "")

@@ -1,46 +1,43 @@
-"""Where pieces can ever go on a board, supposing that all but the stones get cleared away."""
+"""Where pieces can ever go on a board, supposing that all but what is permanent gets cleared away."""
 
+import functools
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
-import numpy as np
-from numpy.typing import NDArray
-
-from match3np._core.cells import HOLE, Blocker, Cell
+from match3np._core.cells import HOLE, STEPS, Cell
+from match3np._level import flow
 from match3np._level.layout import Layout
 
 Ways = dict[Cell, list[Cell]]
-"""For each cell that is neither a hole nor a stone, the cells that a piece can go to from there."""
-
-SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
+"""For each cell that is no hole and has no permanent piece, the cells that a piece can go to from there."""
 
 
-def cells_of(plane: NDArray[np.generic]) -> list[Cell]:
-    """The cells that are set, in reading order."""
-    return [(row, col) for row, col in np.argwhere(plane).tolist()]
-
-
+@functools.lru_cache(maxsize=4)  # several checks of one level ask
 def ways_down(layout: Layout) -> Ways:
     """The falls, portals and slides of rule 31."""
-    on_board = layout.start.board != HOLE
-    ways: Ways = {cell: [] for cell in cells_of(on_board & (layout.start.blockers != Blocker.STONE))}
-    portals = dict(layout.portals)
-    outlets = set(portals.values())
-    for (row, col), targets in ways.items():
-        below = next(((lower, col) for lower in range(row + 1, len(on_board)) if on_board[lower, col]), None)
-        steps = [portals.get((row, col), None if below in outlets else below)]
-        if layout.switches.slide:
-            steps += [(row + 1, col - 1), (row + 1, col + 1)]
-        targets.extend(step for step in steps if step is not None and step in ways)
+    ways: Ways = {cell: [] for cell in flow.cells_of((layout.start.board != HOLE) & ~flow.permanent_pieces(layout))}
+    for cell, target in (*flow.open_falls(layout).items(), *flow.slides(layout)):
+        ways[cell].append(target)
     return ways
 
 
-def with_swaps(ways: Ways) -> Ways:
-    """Those ways, and swaps in all four directions."""
-    return {
-        (row, col): targets + [cell for down, right in SIDES if (cell := (row + down, col + right)) in ways]
-        for (row, col), targets in ways.items()
-    }
+def ways_unaided(layout: Layout) -> Ways:
+    """Those, and the steps of conveyors."""
+    ways = ways_down(layout)
+    steps = (step for loop in layout.conveyors for step in pairwise((*loop, loop[0])))
+    return ways | {cell: [*ways[cell], target] for cell, target in steps}
+
+
+def neighbors(cell: Cell, walls: set[tuple[Cell, int]]) -> Iterator[Cell]:
+    """The places next to a cell, which need not be on the board."""
+    return ((cell[0] + down, cell[1] + right) for side, (down, right) in enumerate(STEPS) if (cell, side) not in walls)
+
+
+def ways_with_swaps(layout: Layout) -> Ways:
+    """Those, and swaps in all four directions."""
+    ways, walls = ways_unaided(layout), flow.permanent_walls(layout)
+    return {cell: [*targets, *filter(ways.__contains__, neighbors(cell, walls))] for cell, targets in ways.items()}
 
 
 def distances(ways: Ways, sources: Iterable[Cell]) -> dict[Cell, int]:

@@ -1,99 +1,244 @@
-"""How much a level can give toward each goal, at the very most."""
+"""How much a level can give toward each goal, at the very most. All of it follows from the traits of the kinds."""
 
+import functools
+from collections.abc import Iterator
 from math import inf
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from match3np._core.cells import COLOR_NAMES, Blocker, Cell
-from match3np._level.checks.reach import cells_of, distances_to, ways_down, with_swaps
-from match3np._level.layout import DROP_NAMES, SPECIAL_NAMES, Layout, Spawner
+from match3np._board.built_in import JELLY
+from match3np._board.obstacle import NEEDED, Filling, Goal, Obstacle, Part, Place
+from match3np._core.cells import COLOR_NAMES, HOLE, Cell
+from match3np._level import flow
+from match3np._level.cells import SPECIAL_NAME_OF
+from match3np._level.checks.reach import distances_to, ways_unaided, ways_with_swaps
+from match3np._level.layout import SPECIAL_NAMES, Layout, Spawner
 from match3np._level.settings import SWITCH_FOR_SPECIAL
 
-_BLOCKER_OF = {
-    "crates": Blocker.CRATE,
-    "chocolate": Blocker.CHOCOLATE,
-    "swirls": Blocker.SWIRL,
-    "ingredients": Blocker.INGREDIENT,
-}
 
-
-def allowed_specials(layout: Layout) -> list[str]:
-    """The kinds of special that the level's rules have."""
+def made_specials(layout: Layout) -> list[str]:
+    """The kinds of special that groups make."""
     return [name for name in SPECIAL_NAMES if getattr(layout.switches, SWITCH_FOR_SPECIAL[name])]
 
 
+def allowed_specials(layout: Layout) -> list[str]:
+    """The kinds of special that the level may place or drop."""
+    return list(SPECIAL_NAMES) if layout.switches.any_special else made_specials(layout)
+
+
 def working_spawners(layout: Layout) -> list[Spawner]:
-    """The spawners that no stone stops up."""
-    return [spawner for spawner in layout.spawners if layout.start.blockers[spawner.cell] != Blocker.STONE]
+    """The spawners that no permanent piece stops up."""
+    permanent = flow.permanent_pieces(layout)
+    return [spawner for spawner in layout.spawners if not permanent[spawner.cell]]
 
 
-def droppers(layout: Layout, drop: str) -> list[Spawner]:
-    """The spawners that can give that drop."""
-    kind = DROP_NAMES.index(drop)
-    return [spawner for spawner in working_spawners(layout) if spawner.chances[kind] and spawner.caps[kind] != 0]
+def _drops_of(spawner: Spawner) -> Iterator[Filling]:
+    yield from (drop.filling for drop in spawner.chance_drops if drop.cap != 0)
+    yield from (drop.filling for drop in spawner.timed_drops if drop.at_most != 0)
 
 
-def starting_amounts(layout: Layout, name: str) -> NDArray[Any]:
-    """How many each cell starts with, of a thing that a goal can ask all of."""
-    start = layout.start
-    if name in _BLOCKER_OF:
-        return start.blockers == _BLOCKER_OF[name]
-    return start.jelly if name == "jelly" else start.locks
+def _holds(filling: Filling, name: str) -> bool:
+    return any(part.name == name for part in filling.parts)
+
+
+def droppers(layout: Layout, name: str) -> list[Spawner]:
+    """The spawners that can give a thing of that kind."""
+    return [spawner for spawner in working_spawners(layout) if any(_holds(drop, name) for drop in _drops_of(spawner))]
+
+
+def things(layout: Layout, name: str) -> list[tuple[Cell, Part]]:
+    """Those of a kind that the board starts with. A large one stands at its top left cell."""
+    sheets = (sheet for sheet in layout.start._sheets if sheet.kind.name == name)
+    return sorted((cell, sheet.part_at(cell)) for sheet in sheets for cell in sheet.corners())
+
+
+class _Cast:
+    """The kinds and the cells that can ever be on the board."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.fillings = {*layout.scattered, *(drop for one in working_spawners(layout) for drop in _drops_of(one))}
+        self.kinds: dict[str, Obstacle] = {}
+        self.gives_needed = False
+        waiting = {sheet.kind.name for sheet in layout.start._sheets}
+        while waiting := (waiting | {part.name for one in self.fillings for part in one.parts}) - self.kinds.keys():
+            kind = layout.obstacles[waiting.pop()]
+            self.kinds[kind.name] = kind
+            self.fillings |= {*kind.fillings, *made_by(layout, kind)}
+            if any(effect.becomes == NEEDED for effect in kind.effects):
+                self.gives_needed = True
+                waiting |= {goal.kind for goal in layout.goals if _can_be_needed(layout, goal) and goal.kind}
+
+
+cast_of = functools.lru_cache(maxsize=4)(_Cast)
+
+
+def made_by(layout: Layout, kind: Obstacle) -> tuple[Filling, ...]:
+    making = kind.makes and (layout.obstacles[kind.makes.joins].makes if kind.makes.joins else kind.makes)
+    return making.what if making else ()
+
+
+def _can_be_needed(layout: Layout, goal: Goal) -> bool:
+    """Rule 41."""
+    kind = layout.obstacles.get(goal.kind)
+    return bool(goal.amount) and not (kind and (kind.is_large or kind.paints or kind.place == Place.WALL))
+
+
+def is_target(layout: Layout, kind: Obstacle) -> bool:
+    """Whether a thing that can be on the board hits this kind by an effect."""
+    return any(effect.hits == kind.name for other in cast_of(layout).kinds.values() for effect in other.effects)
+
+
+def can_be_hit(layout: Layout, kind: Obstacle) -> bool:
+    return bool(kind.hit_by or kind.opens_at or kind.place == Place.MARK or is_target(layout, kind))
+
+
+def can_be_destroyed(layout: Layout, kind: Obstacle) -> bool:
+    """Whether it can lose its last layer."""
+    return bool(kind.opens_at or kind.place == Place.MARK or (not kind.lasting and can_be_hit(layout, kind)))
+
+
+def can_vanish(layout: Layout, kind: Obstacle) -> bool:
+    """Whether it can leave the board in any way but by an exit."""
+    return can_be_destroyed(layout, kind) or bool(kind.on_hit and kind.on_hit.becomes and can_be_hit(layout, kind))
+
+
+def goal_named(layout: Layout, name: str) -> Goal:
+    """The level's goal of that name, or one like it that counts in the usual way."""
+    kind = next((kind.name for kind in layout.obstacles.values() if kind.goal_name == name), "")
+    return next((goal for goal in layout.goals if goal.name == name), Goal(name, None, kind, kind == JELLY.name))
 
 
 def starting_count(layout: Layout, name: str) -> int:
-    """The same for the whole board."""
-    return int(starting_amounts(layout, name).sum())
+    """What "all" of a goal comes to on the board as it starts."""
+    goal = goal_named(layout, name)
+    if goal.kind and layout.obstacles[goal.kind].paints:
+        return len(unpainted(layout))
+    parts = [part for _, part in things(layout, goal.kind)] + _parts_in(layout.scattered, goal.kind)
+    return sum(part.layers if goal.counts_hits else 1 for part in parts)
+
+
+def _parts_in(fillings: tuple[Filling, ...], name: str) -> list[Part]:
+    return [part for filling in fillings for part in filling.parts if part.name == name]
+
+
+def unpainted(layout: Layout) -> list[Cell]:
+    """The cells that can have paint, and start without (rule 40)."""
+    floors = [sheet for sheet in layout.start._sheets if sheet.kind.place == Place.FLOOR]
+    room = 2 - sum((sheet.layers > 0) * (2 if sheet.kind.paints else 1) for sheet in floors)
+    return flow.cells_of((layout.start.board != HOLE) & ~flow.permanent_pieces(layout) & (room > 0))
 
 
 def supply(layout: Layout, name: str) -> float:
-    """A bound on the progress that any game can make on that goal."""
-    if name in COLOR_NAMES:
-        return _color_supply(layout, COLOR_NAMES.index(name))
-    if name in SPECIAL_NAMES:
-        return inf if name in allowed_specials(layout) else 0
-    if name == "score":
-        bonuses = dict(zip(SPECIAL_NAMES, layout.scoring.bonuses, strict=True))
-        return inf if layout.scoring.points or any(bonuses[special] for special in allowed_specials(layout)) else 0
-    if name == "ingredients":
-        return _ingredient_supply(layout)
-    count = starting_count(layout, name)
-    renewed = (name == "chocolate" and count) or (name == "swirls" and droppers(layout, "swirl"))
-    return inf if renewed else count
+    """A bound on the progress that any game can make on the goal of that name."""
+    return supply_of(layout, goal_named(layout, name))
+
+
+def supply_of(layout: Layout, goal: Goal) -> float:
+    if goal.kind:
+        return _obstacle_supply(layout, layout.obstacles[goal.kind], goal.counts_hits)
+    if goal.name in COLOR_NAMES:
+        return _color_supply(layout, COLOR_NAMES.index(goal.name))
+    if goal.name in SPECIAL_NAMES:
+        return inf if goal.name in possible_specials(layout) else 0
+    return inf if goal.name == "score" and _scores(layout) else 0
+
+
+def possible_specials(layout: Layout) -> set[str]:
+    """The kinds of special that can ever be on the board."""
+    if not layout.switches.any_special:
+        return set(made_specials(layout))
+    cast = cast_of(layout)
+    codes = {*layout.start.specials.flat, *(filling.tile.special for filling in cast.fillings if filling.tile)}
+    needed = {goal.name for goal in layout.goals if cast.gives_needed and goal.name in SPECIAL_NAMES}
+    return {*made_specials(layout), *needed, *(SPECIAL_NAME_OF[code] for code in codes if code)}
+
+
+def _scores(layout: Layout) -> bool:
+    bonuses = dict(zip(SPECIAL_NAMES, layout.scoring.bonuses, strict=True))
+    return bool(
+        layout.scoring.points or any(bonuses[name] for name in made_specials(layout)) or _obstacles_score(layout)
+    )
+
+
+def _obstacles_score(layout: Layout) -> bool:
+    return any(kind.points for kind in cast_of(layout).kinds.values())
 
 
 def most_points(layout: Layout) -> float:
-    """A bound on the score, which is finite only if no new tiles enter."""
-    if working_spawners(layout):
+    """A bound on the score, which is finite only if nothing enters, and only tiles score."""
+    if working_spawners(layout) or _obstacles_score(layout) or _puts_tiles(layout):
         return inf
     start, scoring = layout.start, layout.scoring
     n_tiles = int(np.count_nonzero(layout.dealt | (start.board > 0) | (start.specials > 0)))
-    # A tile may turn into a special, and be cleared again. Each wave clears a tile, opens a lock or primes a wrapped.
+    # A tile may turn into a special, and be cleared again. Each wave clears a tile, primes a wrapped or takes a layer.
     n_cleared, n_waves = (2 * n_tiles, 4 * n_tiles) if allowed_specials(layout) else (n_tiles, 2 * n_tiles)
+    n_waves += sum(int(sheet.layers.sum()) for sheet in start._sheets if not sheet.kind.token)
     return n_cleared * scoring.points * (1 + scoring.multiplier * n_waves) + n_tiles * max(scoring.bonuses)
 
 
+def _puts_tiles(layout: Layout) -> bool:
+    """Whether an effect may fill an empty cell."""
+    return any(effect.becomes for kind in cast_of(layout).kinds.values() for effect in kind.effects)
+
+
 def _color_supply(layout: Layout, index: int) -> float:
-    if any(spawner.weights[index] for spawner in working_spawners(layout)):
+    spawners = working_spawners(layout)
+    if any(spawner.weights[index] for spawner in spawners):
         return inf
-    tiles = int(np.count_nonzero((layout.start.board == index + 1) | (layout.dealt & bool(layout.weights[index]))))
+    cast, is_in_play = cast_of(layout), bool(layout.weights[index])
+    is_put = cast.gives_needed or any(filling.tile and filling.tile.color == index + 1 for filling in cast.fillings)
+    if is_put or (is_in_play and (_puts_tiles(layout) or (spawners and layout.switches.avoid_runs))):
+        return inf
+    tiles = int(np.count_nonzero((layout.start.board == index + 1) | (layout.dealt & is_in_play)))
     # A tile that turns into a special counts then, and again when the special is cleared.
     return 2 * tiles if allowed_specials(layout) else tiles
 
 
-def _ingredient_supply(layout: Layout) -> float:
-    if _cells_with_way_out(layout) & {spawner.cell for spawner in droppers(layout, "ingredient")}:
+def _obstacle_supply(layout: Layout, kind: Obstacle, counts_hits: bool) -> float:
+    if kind.paints:
+        return len(unpainted(layout)) if things(layout, kind.name) else 0
+    if kind.name not in cast_of(layout).kinds:
+        return 0
+    if counts_hits and kind.lasting and can_be_hit(layout, kind):
         return inf
-    return starting_count(layout, "ingredients") - len(trapped_ingredients(layout))
+    if can_be_destroyed(layout, kind):
+        return ever_placed(layout, kind.name, counts_hits)
+    if not kind.exits:
+        return 0
+    # In doubt, one that leaves counts with all its layers.
+    stuck, free = trapped(layout, kind), ways_out(layout, kind)
+    is_fed = any(spawner.cell in free for spawner in droppers(layout, kind.name))
+    return inf if is_fed else ever_placed(layout, kind.name, counts_hits, dropped=False) - len(stuck) if free else 0
 
 
-def trapped_ingredients(layout: Layout) -> list[Cell]:
-    """The starting ingredients that no falls and swaps can bring to an exit."""
-    free = _cells_with_way_out(layout)
-    return [cell for cell in cells_of(layout.start.blockers == Blocker.INGREDIENT) if cell not in free]
+def ever_placed(layout: Layout, name: str, in_layers: bool, *, dropped: bool = True, as_source: bool = False) -> float:
+    """How many things of a kind, or how many of their layers, a game can see."""
+    cast = cast_of(layout)
+    is_made = any(_holds(filling, name) for kind in cast.kinds.values() for filling in made_by(layout, kind))
+    is_needed = cast.gives_needed and any(goal.kind == name and _can_be_needed(layout, goal) for goal in layout.goals)
+    if is_made or is_needed or (dropped and droppers(layout, name)):
+        return inf
+    parts = [part for _, part in things(layout, name)] + _parts_in(layout.scattered, name)
+    total: float = sum(part.layers if in_layers else 1 for part in parts)
+    for source in cast.kinds.values():
+        if left := _parts_in(source.fillings, name):
+            # Counting each source's own sources in turn could take very long, and a bound may always be too high.
+            count = inf if as_source else ever_placed(layout, source.name, False, as_source=True)
+            total += count * source.size[0] * source.size[1] * max(part.layers if in_layers else 1 for part in left)
+    return total
 
 
-def _cells_with_way_out(layout: Layout) -> set[Cell]:
-    return set(distances_to(with_swaps(ways_down(layout)), layout.exits))
+def trapped(layout: Layout, kind: Obstacle) -> list[Cell]:
+    """The starting things of a kind that exits, which no falls, conveyors and swaps can bring to an exit."""
+    free = ways_out(layout, kind)
+    return [cell for cell, _ in things(layout, kind.name) if cell not in free]
+
+
+@functools.lru_cache(maxsize=4)
+def _ways_out(layout: Layout, swaps: bool) -> set[Cell]:
+    return set(distances_to(ways_with_swaps(layout) if swaps else ways_unaided(layout), layout.exits))
+
+
+def ways_out(layout: Layout, kind: Obstacle) -> set[Cell]:
+    """The cells from which a thing of this kind might reach an exit."""
+    return _ways_out(layout, kind.swaps)

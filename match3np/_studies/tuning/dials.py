@@ -7,8 +7,8 @@ from statistics import fmean
 from match3np._core.arguments import real_number, whole_number
 from match3np._core.cells import COLOR_NAMES
 from match3np._level.checks.supply import starting_count, supply
+from match3np._level.keys import MAX_AMOUNT, MAX_MOVES, MAX_SCORE, MAX_WEIGHT
 from match3np._level.level import Level
-from match3np._level.settings import MAX_AMOUNT, MAX_MOVES, MAX_SCORE, MAX_WEIGHT
 from match3np._results.wording import level_title
 from match3np._studies.tuning.bisection import Dial
 

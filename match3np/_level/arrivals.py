@@ -1,0 +1,172 @@
+"""The keys that bring pieces onto the board: spawners, scatter and boosters (rules 32, 49 and 50)."""
+
+from collections.abc import Callable, Mapping
+from math import fsum
+from typing import Any
+
+from match3np._board.obstacle import Filling
+from match3np._core.cells import Cell
+from match3np._level.cells import SPECIAL_NAME_OF, Kinds, read_cell, read_filling
+from match3np._level.checks.diagnostic import Key, Refusal, shown
+from match3np._level.conforming import read_field, read_table
+from match3np._level.keys import MAX_CELLS, LevelKeys, SpawnerKeys, TimingKeys
+from match3np._level.layout import (
+    DROP_NAMES,
+    MAX_DROPS,
+    MAX_SCATTERED,
+    ChanceDrop,
+    Layout,
+    Spawner,
+    TimedDrop,
+)
+from match3np._level.position import Position
+from match3np._level.routes import as_tables, board_cells
+from match3np._level.settings import read_colors, weights_of
+from match3np._level.values import each, items, number, open_table, switch, table, whole
+
+# The drops that go by a name, in the order of rule 32, by their text as a cell.
+_NAMED_DROPS = {"I": "ingredient", "@": "swirl", "striped": "striped", "?w": "wrapped", "*": "color_bomb", "?f": "fish"}
+_RANKS = {name: rank for rank, name in enumerate(_NAMED_DROPS.values())}
+
+
+def _cell_table(
+    value: object, key: Key, kinds: Kinds, read: Callable[[Any, Key], Any], names: Mapping[str, str]
+) -> dict[str, Any]:
+    """A table whose keys are cells to put on the board. Those with `names` come first."""
+
+    def spell(typed: object, place: Key) -> str:
+        text = typed if isinstance(typed, str) else shown(typed)
+        try:
+            read_filling(text, kinds)
+        except ValueError as error:
+            raise Refusal(str(error), place) from None
+        text = read_cell(text, kinds).text(kinds)
+        return names.get(text, text)
+
+    entries = open_table(value, key, spell, lambda text, entry: read(entry, (*key, text)), "cell")
+    ranks = _RANKS if names else {}
+    return {text: entries[text] for text in sorted(entries, key=lambda text: (ranks.get(text, len(ranks)), text))}
+
+
+def read_spawners(value: object, start: Position, heads: list[Cell], kinds: Kinds) -> list[dict[str, Any]]:
+    """The entries of `spawners` in their simplest form. `heads` are the cells that no other falls into."""
+    readers: dict[str, Callable[[Any, Key], Any]] = {
+        "columns": lambda value, key: _read_columns(value, key, start, heads),
+        "cells": lambda value, key: [list(cell) for cell in sorted(set(board_cells(value, key, start)))],
+        "colors": read_colors,
+        "drops": lambda value, key: _read_drops(value, key, kinds),
+        "caps": lambda value, key: _cell_table(value, key, kinds, _read_count, _NAMED_DROPS),
+        "enabled": switch,
+    }
+
+    def read(value: object, key: Key) -> dict[str, Any]:
+        entry = table(
+            value, SpawnerKeys.__annotations__, key, read=lambda name, given: readers[name](given, (*key, name))
+        )
+        if "columns" in entry and "cells" in entry:
+            raise Refusal("takes columns or cells, not both", key)
+        for text in entry.get("caps", ()):
+            if isinstance(entry.get("drops", {}).get(text), dict):
+                raise Refusal("a cap is for a drop by chance; give this one at_most", (*key, "caps", text))
+        return entry
+
+    return each(as_tables(value), ("spawners",), MAX_CELLS, read)
+
+
+def _read_columns(value: object, key: Key, start: Position, heads: list[Cell]) -> list[int]:
+    columns = {whole(col, key, 0, start.board.shape[1] - 1) for col in items(value, key, MAX_CELLS)}
+    for col in sorted(columns - {col for _, col in heads}):
+        cause = "only holes" if (start.board[:, col] < 0).all() else "no spawner with this gravity; name cells"
+        raise Refusal(f"column {col} has {cause}", key)
+    return sorted(columns)
+
+
+def _read_count(value: object, key: Key) -> int:
+    return whole(value, key, 0, MAX_CELLS)
+
+
+def _read_drops(value: object, key: Key, kinds: Kinds) -> dict[str, Any]:
+    drops = _cell_table(value, key, kinds, _read_drop, _NAMED_DROPS)
+    if len(drops) > MAX_DROPS:
+        raise Refusal(f"has {len(drops)} drops, and the limit is {MAX_DROPS}", key)
+    if (total := fsum(chance for chance in drops.values() if not isinstance(chance, dict))) > 1 + 1e-9:
+        raise Refusal(f"the chances add up to {total:g}, which is more than 1", key)
+    return drops
+
+
+def _read_drop(value: object, key: Key) -> float | dict[str, int]:
+    if not isinstance(value, Mapping):
+        return number(value, key, 1)
+    timing = read_table(value, TimingKeys, key)
+    if not (timing.get("at_least") or timing.get("every")):
+        raise Refusal("needs at_least or every, or it would never drop", key)
+    if timing.get("at_least", 0) > timing.get("at_most", MAX_CELLS):
+        raise Refusal(f"at_least = {timing['at_least']} is more than at_most = {timing['at_most']}", key)
+    return timing
+
+
+def like_of(filling: Filling) -> str | int:
+    """What a cap counts (rule 32): the name of an obstacle or a special, or else a color."""
+    if filling.parts or filling.tile is None:
+        return filling.parts[-1].name
+    return SPECIAL_NAME_OF.get(filling.tile.special, filling.tile.color)
+
+
+def place_spawners(
+    entries: list[dict[str, Any]], layout: Layout, heads: list[Cell], kinds: Kinds
+) -> tuple[Spawner, ...]:
+    """The default spawners, as the entries change them one after another."""
+    defaults = set(heads) - {outlet for _, outlet in layout.portals}
+    applied: dict[Cell, tuple[int, ...]] = dict.fromkeys(defaults, ())
+    for index, entry in enumerate(entries):
+        cells = defaults
+        if "columns" in entry or "cells" in entry:
+            cells = {cell for cell in heads if cell[1] in entry.get("columns", ())}
+            cells |= {(row, col) for row, col in entry.get("cells", ())}
+        applied |= {cell: (*applied.get(cell, ()), index) for cell in cells}
+    settings = {
+        indices: _settings({name: value for index in indices for name, value in entries[index].items()}, layout, kinds)
+        for indices in set(applied.values())
+    }
+    spawners = tuple(Spawner(cell, **fields) for cell in sorted(applied) if (fields := settings[applied[cell]]))
+    if (count := len({drop for spawner in spawners for drop in spawner.timed_drops})) > MAX_DROPS:
+        raise Refusal(f"the level has {count} timed drops, and the limit is {MAX_DROPS}", ("spawners",))
+    return spawners
+
+
+def _settings(entry: dict[str, Any], layout: Layout, kinds: Kinds) -> dict[str, Any]:
+    """The fields of a Spawner, or none if it is switched off."""
+    if not entry.get("enabled", True):
+        return {}
+    drops, caps = entry.get("drops", {}), entry.get("caps", {})
+    caps_by_like = {like_of(read_filling(text, kinds)): cap for text, cap in caps.items()}
+    by_chance, timed = [], []
+    for text, drop in drops.items():
+        filling = read_filling(text, kinds)
+        if isinstance(drop, dict):
+            timed.append(TimedDrop(filling, **drop))
+        elif drop:
+            by_chance.append(ChanceDrop(filling, float(drop), caps.get(text, caps_by_like.get(like_of(filling)))))
+    return {
+        "weights": weights_of(entry["colors"]) if "colors" in entry else layout.weights,
+        "chances": tuple(0.0 if isinstance(drop := drops.get(name, 0), dict) else float(drop) for name in DROP_NAMES),
+        "caps": tuple(caps.get(name) for name in DROP_NAMES),
+        "chance_drops": tuple(by_chance),
+        "timed_drops": tuple(timed),
+    }
+
+
+def read_scatter(value: object, kinds: Kinds) -> dict[str, int]:
+    counts = _cell_table(value, ("scatter",), kinds, lambda count, key: whole(count, key, 0, MAX_SCATTERED), {})
+    return {text: count for text, count in counts.items() if count}
+
+
+def read_boosters(value: object) -> list[str]:
+    return read_field(value, LevelKeys, ("boosters",))
+
+
+def scattered(scatter: dict[str, int], boosters: list[str], kinds: Kinds) -> tuple[Filling, ...]:
+    if (count := sum(scatter.values()) + len(boosters)) > MAX_SCATTERED:
+        raise Refusal(f"scatter and boosters put {count} cells, and the limit is {MAX_SCATTERED}", ("scatter",))
+    amounts = [*scatter.items(), *((name, 1) for name in boosters)]
+    return tuple(filling for text, count in amounts for filling in [read_filling(text, kinds)] * count)

@@ -1,0 +1,63 @@
+"""Goals, and `opens_at`, which is written as one (rule 30)."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from match3np._board.built_in import JELLY
+from match3np._board.obstacle import Goal
+from match3np._core.cells import COLOR_NAMES
+from match3np._level.cells import Kinds
+from match3np._level.checks.diagnostic import Key, Refusal, shown
+from match3np._level.keys import MAX_AMOUNT, MAX_SCORE
+from match3np._level.layout import SPECIAL_NAMES
+from match3np._level.values import plain_name, table, whole
+
+
+def goal_kinds(kinds: Kinds) -> dict[str, str]:
+    """Every name that a goal can have, in the order of goals, and the obstacle that it is about."""
+    of_obstacles = {kind.goal_name: name for name, kind in kinds.items()}
+    return dict.fromkeys((*COLOR_NAMES, "score"), "") | of_obstacles | dict.fromkeys(SPECIAL_NAMES, "")
+
+
+def read_goals(value: object, kinds: Kinds, key: Key = ("goals",)) -> dict[str, Any]:
+    """Each goal's amount: a number, "all", or a table of `hits`."""
+    names = goal_kinds(kinds)
+    return table(value, names, key, "goal", lambda name, amount: _read_goal(amount, names[name], (*key, name)))
+
+
+def _read_goal(value: object, kind: str, key: Key) -> Any:
+    if not isinstance(value, Mapping):
+        return _read_amount(value, kind, key)
+    if not kind:
+        raise Refusal("needs a number; only an obstacle takes hits", key)
+    if not (entries := table(value, ("hits",), key)):
+        raise Refusal("needs an amount, such as { hits = 5 }", key)
+    amount = _read_amount(entries["hits"], kind, (*key, "hits"))
+    return amount if kind == JELLY.name else {"hits": amount}
+
+
+def _read_amount(value: object, kind: str, key: Key) -> int | str:
+    if isinstance(value, str) and plain_name(value) == "all":
+        if not kind:
+            raise Refusal('needs a number; "all" is for obstacles', key)
+        return "all"
+    if isinstance(value, str) and kind:
+        raise Refusal(f'must be a whole number or "all", not {shown(value)}', key)
+    return whole(value, key, 1, MAX_SCORE if key[-1] == "score" else MAX_AMOUNT)
+
+
+def goals_of(amounts: Mapping[str, Any], kinds: Kinds) -> tuple[Goal, ...]:
+    names, goals = goal_kinds(kinds), []
+    for name, amount in amounts.items():
+        number = amount["hits"] if isinstance(amount, dict) else amount
+        counts_hits = isinstance(amount, dict) or names[name] == JELLY.name
+        goals.append(Goal(name, None if number == "all" else number, names[name], counts_hits))
+    return tuple(goals)
+
+
+def goal_text(goal: Goal) -> str:
+    """The goal as a level file has it, but for quotes."""
+    amount = goal.amount or "all"
+    return f"{goal.name} = " + (
+        f"{{ hits = {amount} }}" if goal.counts_hits and goal.kind != JELLY.name else f"{amount}"
+    )

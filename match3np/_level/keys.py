@@ -1,0 +1,188 @@
+"""The keys of a level file, with their types and limits. The readers and the JSON Schema both follow from these."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Required, TypedDict
+
+from msgspec import Meta
+
+from match3np._board.obstacle import MAX_COUNTDOWN, MAX_LARGE_LAYERS, MAX_MADE_CELLS, Hit, Place
+from match3np._core.cells import COLOR_NAMES, MAX_COLORS, MAX_SIDE
+from match3np._level.layout import MAX_FISH_COUNT, MAX_SCATTERED, SPECIAL_NAMES, Switches
+from match3np._render.looks import MAX_LABEL, SHAPES
+
+FORMAT = 2
+MAX_CELLS = MAX_SIDE * MAX_SIDE
+MAX_MOVES = 100_000
+MAX_NAME = 300
+MAX_WEIGHT = 1_000_000_000
+MAX_AMOUNT = 1_000_000_000
+MAX_SCORE = 2**62
+MAX_POINTS = 1_000_000
+MAX_MULTIPLIER = 100
+MAX_DECLARATIONS = 256
+MAX_PERIOD = 1_000  # moves between makings or timed drops
+MAX_CELL_TEXT = 500
+
+if TYPE_CHECKING:
+    ColorName = SpecialName = PlaceName = HitName = Shape = str
+else:
+    ColorName, SpecialName, Shape = Literal[COLOR_NAMES], Literal[SPECIAL_NAMES], Literal[tuple(SHAPES)]
+    PlaceName, HitName = Literal[tuple(map(str, Place))], Literal[tuple(hit.name.lower() for hit in Hit)]
+
+Preset = Literal["classic", "saga", "royal"]
+Color = ColorName | Annotated[int, Meta(ge=1, le=MAX_COLORS)]
+TypedColors = Annotated[int, Meta(ge=1, le=MAX_COLORS)] | list[Color] | dict[str, Annotated[float, Meta(ge=0)]]
+Side = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
+Index = Annotated[int, Meta(ge=0, le=MAX_SIDE - 1)]
+RowCol = Annotated[list[Index], Meta(min_length=2, max_length=2)]
+CellText = Annotated[str, Meta(max_length=MAX_CELL_TEXT)]
+TypedGrid = str | list[str | list[str | int]]
+Count = Annotated[int, Meta(ge=0, le=MAX_CELLS)]
+Period = Annotated[int, Meta(ge=1, le=MAX_PERIOD)]
+Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
+Amount = Annotated[int, Meta(ge=1, le=MAX_SCORE)] | Literal["all"]
+
+
+class HitsKeys(TypedDict):
+    """Counts the layers that are taken, and not the things removed."""
+
+    hits: Amount
+
+
+Goals = dict[str, Amount | HitsKeys]
+
+
+@dataclass(frozen=True)
+class RuleKeys(Switches):
+    """A preset, and the switches that differ from it."""
+
+    preset: Preset = "classic"
+
+
+class ScoringKeys(TypedDict, total=False):
+    """Points for a tile, for making a special, for a layer of a built-in obstacle, and for a move left on a win."""
+
+    points: Points
+    multiplier: Annotated[int, Meta(ge=0, le=MAX_MULTIPLIER)]
+    striped: Points
+    wrapped: Points
+    color_bomb: Points
+    fish: Points
+    jelly: Points
+    locks: Points
+    crates: Points
+    chocolate: Points
+    swirls: Points
+    ingredients: Points
+    stone: Points
+    move_left: Points
+
+
+class MakingKeys(TypedDict, total=False):
+    """After a move it puts `count` of `what` on the nearest plain tiles."""
+
+    what: CellText | Annotated[list[CellText], Meta(min_length=1, max_length=MAX_MADE_CELLS)]
+    count: Annotated[int, Meta(ge=1, le=MAX_CELLS)]
+    every: Period
+    unless_hit: bool
+    shared: bool
+    reach: Count
+    bare: bool
+    joins: CellText
+
+
+class EffectKeys(TypedDict, total=False):
+    """What it sets off."""
+
+    becomes: CellText
+    blast: Literal["row", "column", "board"] | Annotated[int, Meta(ge=1, le=2 * MAX_SIDE - 1)]
+    fish: Annotated[int, Meta(ge=0, le=MAX_FISH_COUNT)]
+    hits: CellText
+
+
+class LookKeys(TypedDict, total=False):
+    """How it is drawn."""
+
+    shape: Shape
+    color: CellText
+    label: Annotated[str, Meta(max_length=MAX_LABEL)]
+
+
+class Traits(TypedDict, total=False):
+    """A kind of obstacle."""
+
+    like: Annotated[CellText, Meta(description="Another kind, whose traits this one starts from")]
+    place: PlaceName
+    layers: Annotated[int, Meta(ge=1, le=MAX_LARGE_LAYERS, description="Hits to remove it")]
+    hit_by: HitName | Annotated[list[HitName], Meta(max_length=len(Hit))]
+    color: Annotated[Color, Meta(description="Only matches of this color count as match or beside")]
+    lasting: Annotated[bool, Meta(description="Hits count, but take no layer")]
+    falls: bool
+    swaps: bool
+    exits: Annotated[bool, Meta(description="It leaves by an exit")]
+    stops_lines: Annotated[bool, Meta(description="A row or column blast ends at it")]
+    size: Annotated[list[Side], Meta(min_length=2, max_length=2, description="Rows and columns")]
+    holds: Annotated[bool, Meta(description="A cover keeps its piece from falling")]
+    hides: Annotated[bool, Meta(description="The tile under a cover does not match")]
+    shields: Annotated[bool, Meta(description="A hit goes no further")]
+    paints: Annotated[bool, Meta(description="A floor spreads by the matches and blasts that start on it")]
+    countdown: Annotated[int, Meta(ge=0, le=MAX_COUNTDOWN, description="Moves until the game is lost")]
+    makes: MakingKeys
+    on_hit: EffectKeys
+    on_removed: EffectKeys
+    opens_at: Annotated[Goals, Meta(description="It is removed when this count is reached")]
+    points: Points
+    look: LookKeys
+
+
+class TimingKeys(TypedDict, total=False):
+    """A drop that comes by count or by time, and not by chance."""
+
+    at_least: Count
+    every: Period
+    at_most: Count
+    per_move: Annotated[int, Meta(ge=1, le=MAX_CELLS)]
+
+
+class SpawnerKeys(TypedDict, total=False):
+    """Changes the default spawners, or adds more."""
+
+    columns: list[Index]
+    cells: list[RowCol]
+    colors: TypedColors
+    drops: dict[str, Annotated[float, Meta(ge=0, le=1)] | TimingKeys]
+    caps: dict[str, Count]
+    enabled: bool
+
+
+PortalKeys = TypedDict("PortalKeys", {"from": RowCol, "to": RowCol})
+
+
+class LevelKeys(TypedDict, total=False):
+    """A match3np level."""
+
+    format: Annotated[int, Meta(ge=1, le=FORMAT)]
+    name: Annotated[str, Meta(max_length=MAX_NAME)] | int
+    use: Annotated[str, Meta(description="A file of shared obstacles, rules and scoring")]
+    moves: Required[Annotated[int, Meta(ge=1, le=MAX_MOVES, description="The move limit")]]
+    colors: Annotated[TypedColors, Meta(description="A count, a list, or a table of weights")]
+    rules: Preset | RuleKeys
+    rows: Side
+    cols: Side
+    board: Annotated[TypedGrid, Meta(description="Each cell is parts joined by +, such as ?+grass:2")]
+    jelly: TypedGrid
+    gravity: Annotated[TypedGrid, Meta(description="down, up, left, right, or a grid of v ^ < >")]
+    exits: list[RowCol]
+    conveyors: Annotated[list[list[RowCol]], Meta(description="Loops of cells")]
+    boosters: Annotated[list[SpecialName], Meta(max_length=MAX_SCATTERED, description="Specials to start with")]
+    scatter: Annotated[dict[str, Count], Meta(description="How many of each cell start in random places")]
+    stars: Annotated[list[Annotated[int, Meta(ge=0, le=MAX_SCORE)]], Meta(min_length=3, max_length=3)]
+    portals: list[PortalKeys]
+    obstacles: dict[str, Traits]
+    goals: Goals
+    scoring: ScoringKeys
+    spawners: list[SpawnerKeys]
+    meta: Annotated[dict[str, Any], Meta(description="The studio's own values, kept as they are")]
+
+
+LEVEL_KEYS = tuple(LevelKeys.__annotations__)

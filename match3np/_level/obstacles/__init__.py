@@ -1,0 +1,1 @@
+"""Kinds of obstacle: the catalog, and those that a level declares."""

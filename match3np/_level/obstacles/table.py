@@ -1,0 +1,160 @@
+"""All the kinds that a level can name: the built-in ones, the catalog's, and its own."""
+
+import functools
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from match3np._board.built_in import BUILT_IN
+from match3np._board.obstacle import MAX_DECLARED_KINDS, NEEDED, Obstacle
+from match3np._level.cells import NAMED_TILES, TOKEN, Kinds, unknown_kind
+from match3np._level.checks.diagnostic import Errors, Key, Refusal, shown
+from match3np._level.keys import MAX_DECLARATIONS
+from match3np._level.obstacles.conflicts import conflicts
+from match3np._level.obstacles.traits import linked, read_opens_at, read_traits, traits_of, unlinked
+from match3np._level.values import open_table, plain_name
+
+Declarations = dict[str, dict[str, Any]]
+
+MAX_KIND_NAME = 40
+_CATALOG_FILE = Path(__file__).with_name("catalog.toml")
+_NAME = re.compile(rf"[^\W\d_]\w{{0,{MAX_KIND_NAME - 1}}}")
+_BUILT_IN_NAMES = {name: kind.name for kind in BUILT_IN.values() for name in (kind.name, kind.goal_name)}
+_KEY = ("obstacles",)
+
+
+def read_declarations(value: object, others: Iterable[str] = ()) -> Declarations:
+    """The table `obstacles` in its one spelling, by name. It may speak of the catalog's kinds, and of `others`."""
+    if isinstance(value, Mapping) and len(value) > MAX_DECLARATIONS:
+        raise Refusal(f"declares {len(value):,} kinds, and the limit is {MAX_DECLARATIONS}", _KEY)
+    declared = open_table(value, _KEY, _read_name, lambda name, traits: read_traits(traits, (*_KEY, name)), "obstacle")
+    if opening := [name for name, traits in declared.items() if "opens_at" in traits]:
+        names = _ordered({name: Obstacle(name) for name in (*_catalog_declarations(), *others, *declared)})
+        for name in opening:
+            declared[name]["opens_at"] = read_opens_at(declared[name]["opens_at"], names, (*_KEY, name, "opens_at"))
+    return dict(sorted(declared.items()))
+
+
+def _read_name(typed: object, key: Key) -> str:
+    name = plain_name(typed) if isinstance(typed, str) else ""
+    if not _NAME.fullmatch(name):
+        rule = f"it starts with a letter, and has up to {MAX_KIND_NAME} letters, digits and _"
+        raise Refusal(f"{shown(typed)} cannot be an obstacle's name: {rule}", key)
+    if name in _BUILT_IN_NAMES:
+        advice = f'give yours another name, and like = "{_BUILT_IN_NAMES[name]}"'
+        raise Refusal(f"{name} is built in, and cannot be declared again; {advice}", key)
+    if name in (*NAMED_TILES, "score", NEEDED) or TOKEN.fullmatch(name):
+        raise Refusal(f"{shown(typed)} already has a meaning in a level; give the obstacle another name", key)
+    return name
+
+
+@functools.cache
+def _catalog_declarations() -> Declarations:
+    return tomllib.loads(_CATALOG_FILE.read_text(encoding="utf-8"))
+
+
+def catalog() -> dict[str, Obstacle]:
+    """The kinds that need no declaring, in the order of their file."""
+    kinds = kinds_of({})
+    return {name: kinds[name] for name in _catalog_declarations()}
+
+
+def _ordered(declared: Kinds, points: tuple[int, ...] = ()) -> dict[str, Obstacle]:
+    """Rule 34."""
+    scored = {kind.name: replace(kind, points=n) for kind, n in zip(BUILT_IN.values(), points, strict=False) if n}
+    return BUILT_IN | scored | dict(sorted(declared.items()))
+
+
+def kinds_of(declared: Declarations, points: tuple[int, ...] = ()) -> Kinds:
+    """Every kind by name, in the order of kinds. `points` are those of the built-in ones."""
+    return _kinds_of(json.dumps(declared), points)
+
+
+@functools.lru_cache(maxsize=256)  # a studio's levels share their declarations, as do the edits of one level
+def _kinds_of(declared_json: str, points: tuple[int, ...]) -> Kinds:
+    declared, errors = json.loads(declared_json), Errors()
+    all_traits = dict(_catalog_declarations())
+    for name in declared:
+        all_traits[name] = {}
+        with errors:
+            all_traits[name] = _with_inherited(name, declared)
+    plain = {name: _unlinked(name, json.dumps(traits)) for name, traits in all_traits.items()}
+    kinds = _ordered(plain, points)
+    for name, traits in all_traits.items():
+        with errors:
+            kinds[name] = linked(plain[name], traits, kinds)
+    for name in declared:
+        for trait, message in conflicts(kinds[name]):
+            errors.add(message, (*_KEY, name, trait))
+        if (making := kinds[name].makes) and making.joins and not ((host := kinds[making.joins].makes) and host.shared):
+            errors.add(f"joins names {making.joins}, which makes nothing with shared = true", (*_KEY, name, "makes"))
+    errors.refuse_if_any()
+    return kinds
+
+
+@functools.lru_cache(maxsize=1024)
+def _unlinked(name: str, traits_json: str) -> Obstacle:
+    return unlinked(name, json.loads(traits_json))
+
+
+def _with_inherited(name: str, declared: Declarations) -> dict[str, Any]:
+    """The traits of a kind, over those of what it is like. One that is like its own name starts from the catalog's."""
+    line, traits, key = [name], dict(declared[name]), (*_KEY, name, "like")
+    while (like := traits.pop("like", None)) is not None:
+        if like in declared and like != line[-1]:
+            if like in line:
+                raise Refusal(f"like goes round in a circle: {' -> '.join([*line, like])}", key)
+            base = declared[like]
+        elif like in _BUILT_IN_NAMES:
+            base = traits_of(BUILT_IN[_BUILT_IN_NAMES[like]])
+        elif like in _catalog_declarations():
+            base = {"look": {"shape": like}} | _catalog_declarations()[like]
+        else:
+            others = {other: Obstacle(other) for other in (*_catalog_declarations(), *declared) if other != line[-1]}
+            raise Refusal(unknown_kind(like, _ordered(others)), key)
+        line.append(like)
+        traits = over(_renamed(base, like, name), traits)
+    return traits
+
+
+def over(base: dict[str, Any], traits: dict[str, Any]) -> dict[str, Any]:
+    """Each trait replaces the base's whole, but a look only in what it names."""
+    looks = {"look": base["look"] | traits["look"]} if "look" in base and "look" in traits else {}
+    return base | traits | looks
+
+
+def _renamed(traits: dict[str, Any], old: str, new: str) -> dict[str, Any]:
+    """A kind that is like one that makes itself makes itself too."""
+    what = traits.get("makes", {}).get("what")
+    if what is None:
+        return traits
+    itself = re.compile(rf"(?<!\w){re.escape(old)}(?!\w)", re.IGNORECASE)
+    renamed = itself.sub(new, what) if isinstance(what, str) else [itself.sub(new, cell) for cell in what]
+    return traits | {"makes": traits["makes"] | {"what": renamed}}
+
+
+def named_by(kind: Obstacle) -> set[str]:
+    """The kinds that its traits speak of."""
+    names = {part.name for filling in kind.fillings for part in filling.parts} | {
+        effect.hits for effect in kind.effects
+    }
+    return (names | {kind.makes.joins if kind.makes else "", kind.opens_at.kind if kind.opens_at else ""}) - {""}
+
+
+def in_use(names: Iterable[str], kinds: Kinds) -> dict[str, Obstacle]:
+    """These kinds and all that they speak of, in the order of kinds."""
+    used, waiting = set(), set(names)
+    while waiting:
+        used.add(name := waiting.pop())
+        waiting |= named_by(kinds[name]) - used
+    if (count := len(used - BUILT_IN.keys())) > MAX_DECLARED_KINDS:
+        raise Refusal(
+            f"the level uses {count} kinds beside the built-in ones, and the limit is {MAX_DECLARED_KINDS}", _KEY
+        )
+    if len(paints := sorted(name for name in used if kinds[name].paints)) > 1:
+        raise Refusal(f"{' and '.join(paints)} have paints = true, and a level has one kind of paint at most", _KEY)
+    return {name: kind for name, kind in kinds.items() if name in used}

@@ -1,0 +1,67 @@
+"""`use`: the obstacles, rules and scoring that a studio keeps in one file for all its levels."""
+
+import json
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from match3np._core.files import read_text
+from match3np._level import settings
+from match3np._level.checks.diagnostic import Refusal, shown
+from match3np._level.conforming import read_table
+from match3np._level.keys import ScoringKeys
+from match3np._level.obstacles.table import kinds_of, over, read_declarations
+from match3np._level.values import plain_name, read_decimal, table
+
+MAX_SHARED_BYTES = 1_000_000
+_SHARED_KEYS = ("obstacles", "rules", "scoring")
+
+
+def with_shared(keys: dict[str, Any], folder: Path | None) -> dict[str, Any]:
+    """The level's keys over those of the file that it uses."""
+    if not isinstance(keys["use"], str | os.PathLike):
+        raise Refusal(f"must be the name of one file, not {shown(keys['use'])}", ("use",))
+    path = (folder or Path()) / keys["use"]
+    try:
+        shared = _read(_parsed(path))
+    except Refusal as refusal:
+        inside = refusal.diagnostics
+        refusal.diagnostics = [replace(one, message=one.describe(str(path)), key=("use",)) for one in inside]
+        raise
+    own = read_declarations(keys.get("obstacles", {}), shared["obstacles"])
+    for name, traits in own.items():
+        if traits.get("like") == name and name in shared["obstacles"]:
+            del traits["like"]
+            own[name] = over(shared["obstacles"][name], traits)
+    return keys | {
+        "obstacles": shared["obstacles"] | own,
+        "rules": settings.rules_over(shared["rules"], keys.get("rules", {})),
+        "scoring": shared["scoring"] | read_table(keys.get("scoring", {}), ScoringKeys, ("scoring",)),
+    }
+
+
+def _parsed(path: Path) -> Any:
+    if not os.path.isfile(path):  # noqa: PTH113 (it takes any name)
+        raise Refusal("there is no such file")
+    loads = json.loads if path.suffix.lower() == ".json" else tomllib.loads
+    try:
+        return loads(read_text(path, MAX_SHARED_BYTES), parse_float=read_decimal)
+    except (OSError, ValueError, RecursionError) as error:
+        raise Refusal(f"cannot be read: {str(error).removeprefix(f'{path} ')[:200]}") from None
+
+
+def _read(given: object) -> dict[str, Any]:
+    for name in (plain_name(str(name)) for name in (given if isinstance(given, Mapping) else ())):
+        if name == "use":
+            raise Refusal("a file that is used cannot use another")
+        if name == "moves":
+            raise Refusal(f"this is a level, and a file that is used holds only {', '.join(_SHARED_KEYS)}")
+    keys = table(given, ("format", *_SHARED_KEYS), ())
+    settings.require_known_format(keys.get("format", 1))
+    obstacles = read_declarations(keys.get("obstacles", {}))
+    kinds_of(obstacles)
+    rules, scoring = settings.read_rules(keys.get("rules", "classic")), settings.read_scoring(keys.get("scoring", {}))
+    return {"obstacles": obstacles, "rules": rules, "scoring": scoring}

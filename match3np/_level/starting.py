@@ -1,0 +1,205 @@
+"""From the grids `board`, `jelly` and `gravity` to the position that a level starts from."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._board.built_in import JELLY
+from match3np._board.contents import Sheet, sheets_of
+from match3np._board.obstacle import Part, Place, Tile
+from match3np._core.arguments import nearest
+from match3np._core.cells import EMPTY, HOLE, STEPS, Cell
+from match3np._level.cells import Kinds, TypedCell, read_cell
+from match3np._level.checks.diagnostic import Errors, Refusal, shown
+from match3np._level.conforming import read_field
+from match3np._level.flow import cells_of
+from match3np._level.grids import Grid, grid_text, read_cells, read_grid
+from match3np._level.keys import LevelKeys
+from match3np._level.position import Position
+from match3np._level.values import plain_name
+
+DEFAULT_SIDE = 6
+DIRECTIONS = ("right", "down", "left", "up")  # in the order of STEPS
+ARROWS = ">v<^"
+_DOWN = STEPS.index((1, 0))
+
+
+class Start(NamedTuple):
+    """What the grids say."""
+
+    keys: dict[str, Any]  # in their simplest form
+    position: Position
+    dealt: NDArray[np.bool_]
+    gravity: NDArray[np.int8] | None
+
+
+class _Square(NamedTuple):
+    """A cell of the board. Its text leaves out the jelly that the grid `jelly` can hold."""
+
+    text: str
+    planes: tuple[int, int, bool]  # color, special, and whether it is dealt
+    jelly: int
+    parts: tuple[Part, ...]  # without that jelly
+    numbered: frozenset[Part]
+
+
+def read_start(keys: Mapping[str, Any], kinds: Kinds, *, colorless: bool) -> Start:
+    grids, errors = _read_grids(keys, kinds), Errors()
+    shape = _shape(keys, grids)
+    with errors:
+        typed = grids.get("board") or [["?"] * shape[1]] * shape[0]
+        squares = read_cells(typed, lambda text: _square(read_cell(text, kinds), kinds, colorless), ("board",))
+    with errors:
+        jelly = read_cells(grids.get("jelly") or [["."] * shape[1]] * shape[0], _read_jelly, ("jelly",))
+    errors.refuse_if_any()
+    planes = np.array([square.planes for row in squares for square in row], np.int8).T.reshape(3, *shape).copy()
+    sheets = sheets_of(_parts(squares, jelly, kinds), kinds, shape)
+    dealt = planes[2] != 0
+    dealt.flags.writeable = False
+    with errors:
+        _cut_large_objects(sheets, squares)
+    with errors:
+        gravity_key, gravity = _read_gravity(keys.get("gravity", "down"), grids.get("gravity"), planes[0] == HOLE)
+    errors.refuse_if_any()
+    simplest = _grid_keys(squares, jelly) | ({} if gravity is None else {"gravity": gravity_key})
+    return Start(simplest, Position._of(planes[0], planes[1], sheets), dealt, gravity)
+
+
+def _read_grids(keys: Mapping[str, Any], kinds: Kinds) -> dict[str, Grid]:
+    grids, errors = {}, Errors()
+    for key in ("board", "jelly", "gravity"):
+        if key in keys and not (key == "gravity" and _is_word(keys[key])):
+            with errors:
+                grids[key] = read_grid(keys[key], (key,), kinds, blank="." if key == "jelly" else "")
+    errors.refuse_if_any()
+    return grids
+
+
+def _is_word(value: object) -> bool:
+    return isinstance(value, str) and value.strip().isalpha() and bool(value.strip().strip("vV"))
+
+
+def _shape(keys: Mapping[str, Any], grids: dict[str, Grid]) -> tuple[int, int]:
+    """The size on which `rows`, `cols` and the grids all agree."""
+    sides = {side: read_field(keys[side], LevelKeys, (side,)) for side in ("rows", "cols") if side in keys}
+    for key, grid in grids.items():
+        for side, length in (("rows", len(grid)), ("cols", len(grid[0]))):
+            if sides.setdefault(side, length) != length:
+                other = f"{side} = {sides[side]}" if side in keys else f"the {next(iter(grids))} has {sides[side]}"
+                raise Refusal(f"has {length} {side}, but {other}", (key,))
+    return sides.get("rows", DEFAULT_SIDE), sides.get("cols", DEFAULT_SIDE)
+
+
+def _square(cell: TypedCell, kinds: Kinds, colorless: bool) -> _Square:
+    tile, parts = cell.tile, cell.parts
+    if tile and tile.alternates:
+        raise ValueError("on the board, a striped tile is ?h or ?v")
+    if not (tile or cell.no_piece or any(kinds[part.name].place == Place.PIECE for part in parts)):
+        tile = Tile()
+    lowest = next((part for part in parts if not kinds[part.name].paints), None)
+    jelly = lowest.layers if lowest and lowest.name == JELLY.name else 0
+    parts = tuple(part for part in parts if not (jelly and part == lowest))
+    if tile is None:
+        planes = HOLE if cell.no_piece == "#" else EMPTY, 0, False
+    elif tile.is_colorless or (colorless and tile.special):
+        planes = EMPTY, tile.special, False
+    else:
+        planes = tile.color, tile.special, not tile.color
+    return _Square(cell._replace(tile=tile, parts=parts).text(kinds), planes, jelly, parts, cell.numbered)
+
+
+def _read_jelly(typed: str) -> int:
+    """Layers of jelly. Holes may be marked, so that the grid looks like its board."""
+    if typed in (".", "#", "0"):
+        return 0
+    if typed not in ("1", "2", "3"):
+        raise ValueError(f"unknown cell {shown(typed)}; jelly is . for none, or 1 to 3 layers")
+    return int(typed)
+
+
+def _parts(squares: list[list[_Square]], jelly: list[list[int]], kinds: Kinds) -> dict[Cell, tuple[Part, ...]]:
+    """Each cell's obstacles. Jelly that the board names is entered in `jelly`."""
+    cells, errors = {}, Errors()
+    for row, line in enumerate(squares):
+        for col, square in enumerate(line):
+            if jelly[row][col] and (square.jelly or square.parts):
+                floors = [part.name for part in square.parts if kinds[part.name].place == Place.FLOOR]
+                if square.jelly or JELLY.name in floors:
+                    errors.add("the board has jelly in this cell already", ("jelly",), (row, col))
+                elif len(floors) > 1:
+                    errors.add(
+                        f"a cell holds 2 floors at most, and this has {' and '.join(floors)}", ("jelly",), (row, col)
+                    )
+            if layers := jelly[row][col] or square.jelly:
+                jelly[row][col], cells[row, col] = layers, (Part(JELLY.name, layers), *square.parts)
+            elif square.parts:
+                cells[row, col] = square.parts
+    errors.refuse_if_any()
+    return cells
+
+
+def _cut_large_objects(sheets: tuple[Sheet, ...], squares: list[list[_Square]]) -> None:
+    """Rule 38. A number in any cell of an object holds for all of it."""
+    errors, by_name = Errors(), defaultdict(list)
+    for sheet in sheets:
+        if sheet.kind.is_large:
+            by_name[sheet.kind.name].append(sheet)
+    for tiers in by_name.values():
+        with errors:
+            for sheet in tiers:
+                _cut(sheet, squares, "; all its cells need the same number of floors below it" if tiers[1:] else "")
+    errors.refuse_if_any()
+
+
+def _cut(sheet: Sheet, squares: list[list[_Square]], hint: str) -> None:
+    name, (height, width), unclaimed = sheet.kind.name, sheet.kind.size, set(cells_of(sheet.layers))
+    for top, left in sheet.corners():
+        cells = [(top + down, left + right) for down in range(height) for right in range(width)]
+        if lacking := [cell for cell in cells if cell not in unclaimed]:
+            message = f"{name} has the size {height}x{width}, but the one that starts here lacks the cell {lacking[0]}"
+            raise Refusal(message + hint, ("board",), cell=(top, left))
+        unclaimed -= set(cells)
+        typed = {part for row, col in cells for part in squares[row][col].numbered if part.name == name}
+        if len(typed) > 1:
+            raise Refusal(f"the cells of this {name} give it different numbers", ("board",), cell=(top, left))
+        for part in typed:
+            plane, number = (
+                (sheet.layers, part.layers) if sheet.countdowns is None else (sheet.countdowns, part.countdown)
+            )
+            plane[top : top + height, left : left + width] = number
+
+
+def _read_gravity(value: Any, grid: Grid | None, holes: NDArray[np.bool_]) -> tuple[str, NDArray[np.int8] | None]:
+    if grid is None:
+        if (word := plain_name(value)) not in DIRECTIONS:
+            raise Refusal(f"unknown direction {shown(value)}{nearest(word[:60], DIRECTIONS)}", ("gravity",))
+        ways = np.full(holes.shape, DIRECTIONS.index(word), np.int8)
+    else:
+        ways = np.array(read_cells(grid, _read_arrow, ("gravity",)), np.int8)
+        if lacking := cells_of((ways < 0) & ~holes):
+            raise Refusal("needs one of v ^ < >, since the board has no hole here", ("gravity",), cell=lacking[0])
+    used = set(ways[~holes].tolist()) or {_DOWN}
+    if len(used) == 1:
+        way = used.pop()
+        return DIRECTIONS[way], None if way == _DOWN else np.full(holes.shape, way, np.int8)
+    text = grid_text([["#" if way < 0 else ARROWS[way] for way in row] for row in ways.tolist()])
+    ways[ways < 0] = _DOWN
+    return text, ways
+
+
+def _read_arrow(typed: str) -> int:
+    if typed.lower() not in (*ARROWS, "#", "."):
+        raise ValueError(f"unknown cell {shown(typed)}; gravity is v, ^, < or >, and # on a hole")
+    return ARROWS.find(typed.lower())
+
+
+def _grid_keys(squares: list[list[_Square]], jelly: list[list[int]]) -> dict[str, Any]:
+    keys: dict[str, Any] = {"rows": len(squares), "cols": len(squares[0])}
+    if any(square.text != "?" for row in squares for square in row):
+        keys = {"board": grid_text([[square.text for square in row] for row in squares])}
+    if any(map(any, jelly)):
+        keys["jelly"] = grid_text([[str(layers or ".") for layers in row] for row in jelly])
+    return keys
