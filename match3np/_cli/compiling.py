@@ -9,7 +9,7 @@ from numba.core import event
 
 
 class _EndOnInterrupt(event.Listener):
-    """Leaves Ctrl-C to the system, which ends the process. No file is being written while a kernel compiles."""
+    """Leaves Ctrl-C to the system, which ends the process. Only the cache is written meanwhile, and can bear it."""
 
     def __init__(self) -> None:
         self._took_over: list[bool] = []  # compiles can nest

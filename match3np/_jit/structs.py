@@ -21,7 +21,7 @@ from numba.extending import (
 )
 from numpy.typing import NDArray
 
-from match3np._jit.decorators import BOUNDSCHECK
+from match3np._jit.symbols import BOUNDSCHECK
 from match3np._jit.vectors import BITBOARD, I8, I64, NUMBERS, Bitboard, Numbers, stack_room, touching_only
 
 _ALIGNMENT = 32
@@ -76,16 +76,15 @@ class Struct:
     numba_type: ClassVar[_StructType]
 
     def __init_subclass__(cls) -> None:
-        kinds = {
-            name: _describe(f"{cls.__name__}.{name}", annotation) for name, annotation in cls.__annotations__.items()
-        }
+        title = f"{cls.__module__}.{cls.__qualname__}"  # numba takes two types of one name for the same
+        kinds = {name: _describe(f"{title}.{name}", annotation) for name, annotation in cls.__annotations__.items()}
         packed = np.dtype([(name, dtype) for name, (_, dtype) in kinds.items()], align=True)
         offsets = [field[1] for field in (packed.fields or {}).values()]
         size = -(-packed.itemsize // _ALIGNMENT) * _ALIGNMENT
         formats = [dtype for _, dtype in kinds.values()]
         cls.dtype = np.dtype({"names": list(kinds), "formats": formats, "offsets": offsets, "itemsize": size})
         fields = {name: (kinds[name][0], offset) for name, offset in zip(kinds, offsets, strict=True)}
-        cls.numba_type = _StructType(cls.__name__, fields, size)
+        cls.numba_type = _StructType(title, fields, size)
 
     @classmethod
     def allocate(cls, n: int = 1) -> NDArray[np.uint8]:

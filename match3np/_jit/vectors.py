@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -98,9 +99,10 @@ def stack_room(builder: Any, kind: Any) -> Any:
 def look_up(builder: Any, name: str, table: Callable[[], list[list[int]]], index: Any) -> Any:
     """A bitboard from a constant table: one load, which is quicker than building it from a number."""
     if name not in builder.module.globals:
-        entries = ir.Constant.literal_array([ir.Constant(LANES, entry) for entry in table()])
+        entries = cgutils.make_bytearray(np.array(table()).astype(np.uint16).tobytes())
         cgutils.global_constant(builder.module, name, entries, "linkonce_odr").align = 32
-    return builder.load(builder.gep(builder.module.globals[name], [I64(0), index], inbounds=True))
+    first = builder.bitcast(builder.module.globals[name], LANES.as_pointer())
+    return builder.load(builder.gep(first, [index], inbounds=True))
 
 
 def opaque(builder: Any, value: Any, constraint: str = "r") -> Any:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import match3np
+from match3np._jit.linking import NOTICE
 
 PACKAGE = Path(match3np.__file__).parent
 # Long enough for a first compile on a busy machine. It is there to end a hang, and measures nothing.
@@ -51,9 +52,9 @@ def finish(process, timeout=PATIENCE):
 
 
 def output_of(process):
-    """The stdout of a process that must succeed without a word on stderr."""
+    """The stdout of a process that must succeed without a word on stderr, but for the notice of a compile."""
     status, stdout, stderr = finish(process)
-    assert (status, stderr) == (0, "")
+    assert (status, stderr.replace(f"{NOTICE}\n", "")) == (0, "")
     return stdout.strip()
 
 

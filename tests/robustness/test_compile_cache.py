@@ -68,7 +68,7 @@ def test_nothing_at_all_can_be_written(install, tmp_path, warm_cache):
 def test_a_change_in_any_compiled_source_is_noticed(install, tmp_path, warm_cache):
     cache = shutil.copytree(warm_cache, tmp_path / "cache")
     with (install / "match3np" / "_core" / "cells.py").open("a") as source:
-        source.write("# changed\n")
+        source.write("EMPTY = np.int8(0)\n")
     assert run_with(cache, cwd=install) == COMPILED
 
 
