@@ -21,8 +21,8 @@ GAMES_A_LEVEL = {"random": 1000, "greedy": 50, "human": 50, "lookahead": 1}
 
 def against_oracle(keys, seed):
     """One game wave by wave, and some of the random bot's by their results."""
-    from tests.rules.chunks import compare_chunk
-    from tests.rules.side_by_side import compare_game
+    from tests.engine.chunks import compare_chunk
+    from tests.engine.side_by_side import compare_game
 
     games = [compare_game(keys, seed), *compare_chunk(keys, seed, range(1, 5))]
     return sum(game.moves_used for game in games if game)
@@ -32,7 +32,7 @@ def engine_alone(keys, seed):
     import match3np as m3
     from match3np._bots.bot import as_bot
     from match3np._bots.chunks import audit_chunk
-    from tests.rules.side_by_side import how_to_repeat
+    from tests.engine.side_by_side import how_to_repeat
 
     level, n_moves = m3.Level(**keys), 0
     with suppress(m3.LevelError):  # a few levels cannot be dealt

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import match3np as m3
 from match3np._random.seeds import RULES_VERSION
-from tests.rules.engine_game import plain_turn
-from tests.rules.notation import position_text, wave_text
+from tests.engine.engine_game import plain_turn
+from tests.engine.notation import position_text, wave_text
 
 LEVELS = sorted(Path(__file__).parent.glob("*.toml"))
 SEED = 1

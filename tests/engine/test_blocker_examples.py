@@ -1,6 +1,6 @@
 """Rules 22 to 30, one small board each."""
 
-from tests.rules.notation import board_line
+from tests.engine.notation import board_line
 
 LAST_TWO = (0, 2, 0, 3)  # the swap that makes a run of `1 1 2 1`
 

@@ -11,10 +11,10 @@ import numpy as np
 import match3np as m3
 from match3np._bots.chunks import play_chunk
 from match3np._core.cells import END_REASONS
+from tests.engine.side_by_side import how_to_repeat, refuses, require_same
 from tests.oracle.deal import UndealableError
 from tests.oracle.game import Game
 from tests.oracle.goals import unfinished_cells
-from tests.rules.side_by_side import how_to_repeat, refuses, require_same
 
 COLUMNS = ("end_reason", "moves_used", "score", "n_cleared", "n_waves", "n_shuffles")
 

@@ -3,8 +3,8 @@
 import pytest
 
 import match3np as m3
+from tests.engine.notation import board_line
 from tests.oracle.deal import UndealableError
-from tests.rules.notation import board_line
 
 
 def test_a_deal_has_exactly_a_thousand_tries(start):

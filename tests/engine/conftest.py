@@ -5,10 +5,10 @@ import warnings
 import pytest
 
 import match3np as m3
+from tests.engine.engine_game import EngineGame
+from tests.engine.notation import board_line, one_line
 from tests.oracle.game import Game
 from tests.oracle.level import CLASSIC, tokens_of
-from tests.rules.engine_game import EngineGame
-from tests.rules.notation import board_line, one_line
 
 
 @pytest.fixture(autouse=True)

@@ -9,9 +9,9 @@ from match3np._core.cells import END_REASONS
 from match3np._engine.features import OWN_SPAWNERS
 from match3np._game.replay import replay_game
 from match3np._packing.packing import features_of, pack_rules
+from tests.engine.chunks import COLUMNS, compare_chunk, compare_counts
 from tests.level_generator import any_level
 from tests.oracle.game import Game
-from tests.rules.chunks import COLUMNS, compare_chunk, compare_counts
 
 
 @pytest.mark.parametrize("seed", range(10_000, 10_060))

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.engine.notation import board_line
 from tests.oracle.pieces import COLOR_BOMB, FISH, PRIMED, STRIPED_COLUMN, STRIPED_ROW, WRAPPED
-from tests.rules.notation import board_line
 
 SEEDS = range(24)
 

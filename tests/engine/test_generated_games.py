@@ -7,10 +7,10 @@ from itertools import combinations_with_replacement
 import pytest
 
 import match3np as m3
+from tests.engine.side_by_side import compare_game
 from tests.level_generator import classic_level, mixed_level, single_level
 from tests.oracle.level import DROP_NAMES
 from tests.oracle.pieces import COLOR_NAMES
-from tests.rules.side_by_side import compare_game
 
 BATCH = 29
 BATCHES = [(kind, n) for kind, count in ((classic_level, 3), (single_level, 3), (mixed_level, 9)) for n in range(count)]

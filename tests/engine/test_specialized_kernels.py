@@ -9,7 +9,7 @@ import match3np as m3
 from match3np._bots import loop
 from match3np._bots.bot import as_bot
 from match3np._bots.chunks import play_chunk
-from tests.rules.chunks import compare_chunk
+from tests.engine.chunks import compare_chunk
 
 PIECES = ["?", "2", "7", ".", "#", "S", "X1", "C", "@", "I", "?L"]
 RULES = ["classic", "saga", "royal", {"chain": True}, {"refill": False}, {"slide": True}]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.rules.notation import board_line, board_tokens
+from tests.engine.notation import board_line, board_tokens
 
 LAST_TWO = (0, 2, 0, 3)  # the swap that makes a run of `1 1 2 1`
 

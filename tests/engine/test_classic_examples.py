@@ -3,11 +3,11 @@
 import pytest
 
 import match3np as m3
+from tests.engine.notation import board_line, board_tokens
 from tests.oracle.deal import UndealableError
 from tests.oracle.game import IllegalMoveError
 from tests.oracle.matches import in_matches
 from tests.oracle.pieces import colors_of
-from tests.rules.notation import board_line, board_tokens
 
 ILLEGAL = (m3.IllegalMoveError, IllegalMoveError)
 UNDEALABLE = (m3.LevelError, UndealableError)

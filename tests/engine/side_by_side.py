@@ -4,13 +4,13 @@ import random
 from contextlib import contextmanager
 
 import match3np as m3
+from tests.engine.engine_game import EngineGame
+from tests.engine.invariants import check_turn
+from tests.engine.notation import position_text
 from tests.oracle.deal import UndealableError
 from tests.oracle.game import Game
 from tests.oracle.moves import is_legal
 from tests.oracle.state import Position
-from tests.rules.engine_game import EngineGame
-from tests.rules.invariants import check_turn
-from tests.rules.notation import position_text
 
 TOTALS = ("position", "score", "goals", "end_reason", "moves_used", "n_cleared", "n_waves", "n_shuffles")
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0), (0, 0))
