@@ -11,7 +11,7 @@ from match3np._core.arguments import nearest
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, natural_key
 from match3np._core.paths import as_path
-from match3np._formats.examples import SETS, bundled_file, example_levels
+from match3np._formats.examples import SETS, bundled_file, bundled_names
 from match3np._formats.files import WRITERS, read_level, text_of
 from match3np._formats.native.parsing import parse, unwrapped
 from match3np._formats.native.places import typed_name
@@ -30,7 +30,7 @@ def find_path(value: AnyPath) -> Path:
     if name and os.path.exists(path) and not (path.is_dir() and bundled and bundled.is_file()):  # noqa: PTH110
         return path
     if bundled is None:
-        hint = "" if path.suffix or len(path.parts) > 1 else nearest(name, example_levels())
+        hint = "" if path.suffix or len(path.parts) > 1 else nearest(name, bundled_names())
         raise LevelError(f"{name[:300]!r} is neither a file nor the name of a bundled level{hint}")
     return bundled
 

@@ -143,7 +143,7 @@ def _unknown(word: str, kinds: Kinds) -> str:
 
 def unknown_kind(typed: str, kinds: Kinds) -> str:
     """The message for a name that neither the level nor the catalog has."""
-    near = difflib.get_close_matches(plain_name(typed[:60]), [*kinds, *NAMED_TILES], cutoff=0.65)
+    near = difflib.get_close_matches(plain_name(typed[:60]), [*kinds, *NAMED_TILES], cutoff=0.7)
     if near:
         return f"unknown obstacle {shown(typed)}; did you mean {' or '.join(map(repr, near))}?"
     return f"unknown obstacle {shown(typed)}; declare it under [obstacles], or use one of {', '.join(kinds)}"
