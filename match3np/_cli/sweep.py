@@ -32,7 +32,8 @@ _BAR_WIDTH = 20
     "settings",
     multiple=True,
     metavar="NAME=VALUES",
-    help="Values to try, such as moves=20,25 or goals.red=30:50:5 (from, to, step). Repeat it for a grid.",
+    help="Values to try, such as moves=20,25, goals.red=30:50:5 (from, to, step), obstacles.urn.layers=1:3 or "
+    "boosters=none,striped+wrapped. Repeat it for a grid.",
 )
 @click.option(
     "--bot",

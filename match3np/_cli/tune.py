@@ -16,7 +16,7 @@ from match3np._studies.tuning.tune import tune
 OUT_OF_REACH = 1
 
 
-@click.command("tune", short_help="Set a level's moves, goal or colors to reach a win rate.")
+@click.command("tune", short_help="Set a level's moves, or another setting, to reach a win rate.")
 @click.argument("level")
 @click.option("--target", type=options.SHARE, required=True, help="The win rate to reach, such as 0.4 or 40%.")
 @click.option(
@@ -24,7 +24,7 @@ OUT_OF_REACH = 1
     default="moves",
     show_default=True,
     metavar="NAME",
-    help="What to change: moves, a goal's amount such as goals.red, or a color's weight such as colors.red.",
+    help="What to change: moves, boosters, or a number such as goals.red, colors.red or obstacles.urn.layers.",
 )
 @click.option("--bounds", metavar="LOW:HIGH", help="The least and the greatest value to try.")
 @click.option(

@@ -1,22 +1,34 @@
-"""The settings that a study can vary, named as a level file's keys are: "moves", "goals.red", "rules.slide"."""
+"""The settings that a study can vary, named as a level file's keys are: "moves", "obstacles.urn.layers"."""
 
-from collections.abc import Mapping
+import itertools
+import json
+import re
+from collections.abc import Mapping, Sequence
+from numbers import Integral
 from typing import Any
 
-from match3np._core.arguments import nearest
+from match3np._board.built_in import BUILT_IN
+from match3np._core.arguments import nearest, whole_number
 from match3np._core.cells import COLOR_NAMES
-from match3np._level.layout import GOAL_NAMES, SPECIAL_NAMES
+from match3np._core.errors import LevelError
+from match3np._level.checks.supply import allowed_specials
+from match3np._level.goals import goal_kinds
+from match3np._level.keys import LEVEL_KEYS, ScoringKeys, Traits
+from match3np._level.layout import MAX_SCATTERED
 from match3np._level.level import Level
+from match3np._level.obstacles.table import with_inherited
 from match3np._level.settings import RULE_KEYS
 
 SETTINGS = (
-    *("moves", "size", "rows", "cols", "colors", "rules", "goals", "scoring"),
-    *("board", "jelly", "spawners", "portals", "exits"),
-    *(f"goals.{name}" for name in GOAL_NAMES),
+    *(key for key in (*LEVEL_KEYS, "size") if key not in ("format", "name", "use", "meta")),
+    *(f"goals.{name}" for name in goal_kinds(BUILT_IN)),
     *(f"colors.{name}" for name in COLOR_NAMES),
     *(f"rules.{name}" for name in RULE_KEYS if name != "preset"),
-    *(f"scoring.{name}" for name in ("points", "multiplier", *SPECIAL_NAMES)),
+    *(f"scoring.{name}" for name in ScoringKeys.__annotations__),
 )
+# These hold names that only a level can vouch for.
+_OPEN_SETTING = re.compile(r"goals\.\w+(\.hits)?|scatter\.[^.]+|obstacles\.\w+\.(?P<trait>\w+)(\.\w+)?")
+_OPEN_EXAMPLES = ("goals.NAME.hits", "obstacles.NAME.layers")
 
 
 def as_setting(name: object) -> str:
@@ -24,11 +36,48 @@ def as_setting(name: object) -> str:
     if not isinstance(name, str):
         raise TypeError(f"a setting is named by text, such as 'moves' or 'goals.red', not {name!r}")
     setting = name.strip().lower()
-    if setting not in SETTINGS:
+    if found := _OPEN_SETTING.fullmatch(setting):
+        if found["trait"] and found["trait"] not in Traits.__annotations__:
+            raise ValueError(f"{name!r} names no trait{nearest(found['trait'], Traits.__annotations__)}")
+    elif setting not in SETTINGS:
         endings = [known for known in SETTINGS if known.endswith(f".{setting}")]
-        hint = f"; did you mean {' or '.join(map(repr, endings))}?" if endings else nearest(setting, SETTINGS)
+        endings += [f"obstacles.{setting}"] if _OPEN_SETTING.fullmatch(f"obstacles.{setting}") else []
+        hint = (
+            f"; did you mean {' or '.join(map(repr, endings))}?"
+            if endings
+            else nearest(setting, SETTINGS + _OPEN_EXAMPLES)
+        )
         raise ValueError(f"there is no setting {name!r}{hint}")
     return setting
+
+
+def require_effect(levels: Sequence[Level], setting: str) -> None:
+    """Refuse the trait of an obstacle if it would change none of the levels."""
+    if not setting.startswith("obstacles."):
+        return
+    _, name, trait, *_ = setting.split(".")
+    if name in (*BUILT_IN, *goal_kinds(BUILT_IN)):
+        raise ValueError(f"{setting!r} cannot be set: {name} is built in. Declare an obstacle that is `like` it")
+    users = [level for level in levels if _has_kind(level, name)]
+    if not users:
+        kinds = sorted({kind for level in levels for kind in level._layout.obstacles} - BUILT_IN.keys())
+        raise ValueError(f"{setting!r} would change nothing: there is no {name}{nearest(name, kinds) if kinds else ''}")
+    if all(_is_set_by_cells(level, name, trait) for level in users):
+        raise ValueError(f"{setting!r} would change nothing: every {name} has a number of its own, as in {name}:2")
+
+
+def _has_kind(level: Level, name: str) -> bool:
+    return name in level._layout.obstacles or any(traits.get("like") == name for traits in level.obstacles.values())
+
+
+def _is_set_by_cells(level: Level, name: str, trait: str) -> bool:
+    if trait != ("countdown" if level._kinds[name].countdown else "layers"):
+        return False
+    keys = level.to_dict()
+    with_cells = [level.board.split(), keys.get("spawners"), keys.get("scatter"), *keys.get("obstacles", {}).values()]
+    cells = json.dumps(with_cells, ensure_ascii=False)
+    numbers = re.findall(rf"(?<!\w){name}(?:\.\w+)?(?!\w)(:?)", cells)
+    return bool(numbers) and all(numbers)
 
 
 def with_settings(level: Level, values: Mapping[str, Any]) -> Level:
@@ -37,9 +86,14 @@ def with_settings(level: Level, values: Mapping[str, Any]) -> Level:
     if "size" in keys:
         keys |= dict.fromkeys(("rows", "cols"), keys.pop("size"))
     for setting, value in values.items():
-        key, _, entry = setting.partition(".")
-        if entry:
-            keys[key] = {**_as_table(key, keys.get(key, getattr(level, key))), entry: value}
+        key, *path = setting.split(".")
+        if path:
+            entries = _as_table(key, keys[key] if key in keys else level.to_dict().get(key))
+            keys[key] = {**entries, **_entry(level, key, entries, path, value)}
+    if isinstance(keys.get("boosters"), Integral | str):  # after the rules, which decide what specials there are
+        boosters = keys.pop("boosters")
+        level = level.replace(**keys) if keys else level
+        keys = {"boosters": _boosters(level, boosters)}
     return level.replace(**keys) if keys else level
 
 
@@ -49,3 +103,33 @@ def _as_table(key: str, value: Any) -> Mapping[str, Any]:
         weights = Level(colors=value, rules={"refill": False})._layout.weights
         return dict(zip(COLOR_NAMES, weights, strict=True))
     return {"preset": value} if isinstance(value, str) else value or {}
+
+
+def _entry(level: Level, key: str, entries: Mapping[str, Any], path: list[str], value: Any) -> dict[str, Any]:
+    """What a setting puts into the table of its key."""
+    name, *within = path
+    if key == "goals":
+        counts_hits = within or (isinstance(entries.get(name), Mapping) and not isinstance(value, Mapping))
+        return {name: {"hits": value} if counts_hits else value}
+    if key != "obstacles":
+        return {name: value}
+    if name not in entries and not _has_kind(level, name):
+        return {}  # one of the levels of a folder that do without it
+    trait, *part = within
+    traits = entries.get(name, {"like": name})
+    if part:  # a trait replaces an inherited one whole, so its other parts are written out
+        whole = with_inherited(name, {**entries, name: traits}).get(trait, {})
+        if not isinstance(whole, Mapping):
+            raise LevelError(f"the trait {trait} has no part {part[0]!r}")
+        value = {**whole, part[0]: value}
+    return {name: {**traits, trait: value}}
+
+
+def _boosters(level: Level, value: Any) -> list[str]:
+    """From "striped+wrapped", "none", or a count of the level's own kinds in turn, or else of all that it allows."""
+    if isinstance(value, str):
+        return [] if value.lower() == "none" else [name.strip() for name in value.split("+")]
+    count, kinds = whole_number("boosters", value, 0, MAX_SCATTERED), level.boosters or allowed_specials(level._layout)
+    if count and not kinds:
+        raise LevelError("its rules have no specials, so it can have no boosters")
+    return list(itertools.islice(itertools.cycle(kinds), count))

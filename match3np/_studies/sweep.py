@@ -24,7 +24,7 @@ from match3np._results.results import Results
 from match3np._statistics.intervals import half_width
 from match3np._statistics.stopping import Stage, plan_stages
 from match3np._studies.level_sets import Entry, Levels, gather_levels
-from match3np._studies.levers import as_setting, with_settings
+from match3np._studies.levers import as_setting, require_effect, with_settings
 from match3np._studies.running import (
     HOW_TO_NAME,
     BotLike,
@@ -134,6 +134,8 @@ def _as_grid(settings: Mapping[str, Iterable[Any]] | None) -> dict[str, list[Any
 def _rows(entries: list[Entry], grid: dict[str, list[Any]], bots: list[Bot]) -> list[_Row]:
     if len(entries) * math.prod(map(len, grid.values())) * len(bots) > MAX_ROWS:
         raise ValueError(f"the levels, settings and bots make more than the limit of {MAX_ROWS:,} rows")
+    for setting in () if grid.keys() & {"board", "obstacles", "scatter", "spawners"} else grid:
+        require_effect([entry.level for entry in entries], setting)
     combinations = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
     rows = []
     for order, entry in enumerate(entries, 1):

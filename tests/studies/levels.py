@@ -16,6 +16,15 @@ THIRD = m3.Level(
     name="Third", moves=1, colors=6, rules={"refill": False}, board="1 1 4 1\n2 2 5 2\n3 3 6 3", goals={"red": 3}
 )
 
+YARD = m3.Level(
+    name="Yard",
+    moves=10,
+    rules="royal",
+    board="? ? ? ? ? ? / ? ? ? ? ? ? / ? ? ?+grass ? ? ? / ? ? ? ? ? ? / ? ? ? ? ? ? / urn ? mailbox ? ? urn",
+    obstacles={"urn": {"layers": 2, "falls": True}},
+    goals={"urn": "all", "mailbox": {"hits": 3}},
+)
+
 
 def first_legal(observation, masks):
     return masks.argmax(axis=1)

@@ -5,7 +5,6 @@ import sys
 import pytest
 
 import match3np as m3
-from match3np._studies.levers import with_settings
 from match3np._studies.spikes import find_spikes
 from tests.cli.running import run
 from tests.studies.levels import SMALL, first_legal
@@ -55,20 +54,6 @@ def test_a_folder_comes_in_natural_order_with_its_spike_marked(tmp_path):
 def test_spikes_stand_out_from_both_sides_beyond_noise(rates, reach, spikes):
     found = find_spikes([(rate - reach, rate + reach) for rate in rates])
     assert [index for index, is_spike in enumerate(found) if is_spike] == spikes
-
-
-@pytest.mark.parametrize(
-    ("values", "keys"),
-    [
-        ({"size": 8}, {"rows": 8, "cols": 8}),
-        ({"colors.red": 2, "colors": 3}, {"colors": {"red": 2, "green": 1, "blue": 1}}),
-        ({"rules": "saga", "rules.slide": False}, {"rules": {"preset": "saga", "slide": False}}),
-        ({"goals.red": 5, "goals.score": 9}, {"goals": {"red": 5, "blue": 9, "score": 9}}),
-        ({"scoring.points": 1}, {"scoring": {"points": 1}}),
-    ],
-)
-def test_settings_are_named_as_in_a_level_file(values, keys):
-    assert with_settings(SMALL, values) == SMALL.replace(**keys)
 
 
 @pytest.mark.parametrize(

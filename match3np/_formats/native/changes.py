@@ -38,6 +38,8 @@ def changes(typed: dict[str, Any], old: dict[str, Any], new: dict[str, Any], key
 
 
 def _changes_of(typed: Any, old: Any, new: Any, key: Key) -> Iterator[Change]:
+    if isinstance(typed, dict) and isinstance(new, dict) and not isinstance(old, dict) and len(typed) == len(new):
+        old = {name: typed.get(typed_name(typed, name)) for name in new}  # it has a short form, as equal weights do
     if all(isinstance(value, dict) for value in (typed, old, new)):
         yield from changes(typed, old, new, key)
     elif all(isinstance(value, list) for value in (typed, old, new)) and len(typed) == len(old) == len(new):

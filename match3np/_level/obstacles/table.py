@@ -81,7 +81,7 @@ def _kinds_of(declared_json: str, points: tuple[int, ...]) -> Kinds:
     for name in declared:
         all_traits[name] = {}
         with errors:
-            all_traits[name] = _with_inherited(name, declared)
+            all_traits[name] = with_inherited(name, declared)
     plain = {name: _unlinked(name, json.dumps(traits)) for name, traits in all_traits.items()}
     kinds = _ordered(plain, points)
     for name, traits in all_traits.items():
@@ -101,7 +101,7 @@ def _unlinked(name: str, traits_json: str) -> Obstacle:
     return unlinked(name, json.loads(traits_json))
 
 
-def _with_inherited(name: str, declared: Declarations) -> dict[str, Any]:
+def with_inherited(name: str, declared: Declarations) -> dict[str, Any]:
     """The traits of a kind, over those of what it is like. One that is like its own name starts from the catalog's."""
     line, traits, key = [name], dict(declared[name]), (*_KEY, name, "like")
     while (like := traits.pop("like", None)) is not None:

@@ -104,6 +104,8 @@ class Tuning(Shown):
         rate = rate_with_interval(results.win_rate, results.win_rate_ci(), results.confidence)
         games = f"{counted(results.n_games, 'fresh game')} at {self.setting} = {self.value:,}"
         facts = [("Win rate", rate), ("Measured on", games)]
+        if self.setting == "boosters":
+            facts.append(("Boosters", ", ".join(self.level.boosters) or "none"))
         if not self.reached and self._can_tell():
             facts.append(("Next", other_settings(self.level, self.setting)))
         nearest = sorted(sorted(self._trials, key=lambda value: abs(value - self.value))[:5])

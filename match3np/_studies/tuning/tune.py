@@ -49,7 +49,8 @@ def tune(
 
     Args:
         target: The win rate to reach, such as 0.4.
-        setting: "moves", a goal's amount such as "goals.red", or a color's weight such as "colors.red".
+        setting: "moves", a goal's amount such as "goals.red", a color's weight such as "colors.red", an obstacle's
+            number such as "obstacles.urn.layers", or the count of "boosters".
         bounds: The least and the greatest value to try.
         tolerance: How far from the target the win rate may be, where whole values step over it. By default 0.05,
             or half the way to 0 or 1 if that is less.
