@@ -5,13 +5,15 @@ import sys
 import click
 
 from benchmarks.bots import bots
-from benchmarks.processes import growth, memory, startup
+from benchmarks.growth import growth, many_levels, memory
+from benchmarks.levels import levels
 from benchmarks.ratios import ratios
 from benchmarks.rival import rival
+from benchmarks.starts import starts
 from match3np._cli.bench import describe_machine
 
 
-@click.group(commands=[ratios, startup, memory, growth, bots, rival])
+@click.group(commands=[ratios, levels, starts, bots, growth, memory, many_levels, rival])
 def main() -> None:
     """Measure match3np on this machine. Without a command, this runs `ratios`."""
     print(", ".join(describe_machine().values()), end="\n\n")

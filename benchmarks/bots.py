@@ -6,7 +6,7 @@ import click
 import numpy as np
 
 import match3np as m3
-from benchmarks.races import pack
+from benchmarks.races import bundled
 from benchmarks.tables import figure, print_table
 
 BOTS = ("random", "greedy", "human:0.2", "human:0.5", "human:0.9", "lookahead")
@@ -18,7 +18,7 @@ LOOKAHEAD_SHARE = 10
 @click.option("--games", default=2_000, show_default=True, type=click.IntRange(min=10), help="For each level and bot.")
 def bots(games: int) -> None:
     """Each bot's win rate and speed on the pack. Lookahead plays a tenth of the games."""
-    levels = pack()
+    levels = bundled("pack")
     columns = [_column(levels, bot, games // LOOKAHEAD_SHARE if bot == "lookahead" else games) for bot in BOTS]
     names = [*(level.name for level in levels), "Mean win rate", "Games a level", "Moves a second, one thread"]
     print_table(("Level", *BOTS), zip(names, *columns, strict=True))

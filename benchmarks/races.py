@@ -1,6 +1,6 @@
 """Each speed target, as a race between a public call and its baseline.
 
-A runner is made outside the timing. Calling it does the work, and returns how many moves or boards that was.
+A runner is made outside the timing.
 """
 
 from collections.abc import Callable
@@ -11,9 +11,10 @@ import numpy as np
 
 import match3np as m3
 from benchmarks import plain_loops, plain_scans
+from benchmarks.timing import Runner
 from match3np._cli.bench_levels import BLOCKED_9X9, CLASSIC_6X6, CLASSIC_9X9, SAGA_9X9
-
-Runner = Callable[[], int]
+from match3np._formats.examples import SETS
+from match3np._formats.folders import read_folder
 
 N_BOARDS = 100_000
 
@@ -26,8 +27,8 @@ class Race(NamedTuple):
     make_baseline: Callable[[], Runner]
 
 
-def pack() -> list[m3.Level]:
-    return [m3.example_level(name) for name in m3.example_levels() if name != "classic"]
+def bundled(name: str) -> list[m3.Level]:
+    return list(read_folder(SETS[name]).levels.values())
 
 
 def simulating(levels: list[m3.Level], bot: str, n_games: int, workers: int = 1) -> Runner:
@@ -82,19 +83,27 @@ def _simulate(level: m3.Level, bot: str, n_games: int, target: float) -> Race:
     return Race(f"{level.name}, {bot}", target, "moves", ours, partial(plain_play, level.rows))
 
 
+def _on_set(name: str, bot: str, n_games: int, target: float | None) -> Race:
+    work = f"`{name}`, {n_games:,} games a level, {bot}"
+    return Race(work, target, "moves", lambda: simulating(bundled(name), bot, n_games), plain_play)
+
+
 def _on_boards(name: str, target: float, ours: Callable, baseline: Callable) -> Race:
     runners = (partial(on_random_boards, function) for function in (ours, baseline))
     return Race(f"{name}, {N_BOARDS:,} random 9x9 boards", target, "boards", *runners)
 
 
 RACES = {
-    "classic": _simulate(CLASSIC_9X9, "random", 100_000, 35),
+    "classic": _simulate(CLASSIC_9X9, "random", 100_000, 34),
     "small": _simulate(CLASSIC_6X6, "random", 100_000, 12),
-    "saga": _simulate(SAGA_9X9, "random", 40_000, 15),
+    "saga": _simulate(SAGA_9X9, "random", 40_000, 17),
     "blockers": _simulate(BLOCKED_9X9, "random", 30_000, 10),
     "greedy": _simulate(SAGA_9X9, "greedy", 12_000, 5),
     "human": _simulate(SAGA_9X9, "human", 8_000, 2),
-    "pack": Race("The pack, random", None, "moves", lambda: simulating(pack(), "random", 3_000), plain_play),
+    "pack": _on_set("pack", "random", 10_000, 20),
+    "pack-human": _on_set("pack", "human", 10_000, 6),
+    "modern": _on_set("modern", "random", 10_000, 10),
+    "modern-human": _on_set("modern", "human", 10_000, 4),
     "threads": Race(
         "Two threads against one, classic 9x9",
         1.7,

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import time
 from pathlib import Path
 
 import click
@@ -10,22 +11,23 @@ import pytest
 
 from benchmarks.races import RACES
 from benchmarks.tables import figure, print_table
+from benchmarks.timing import Clock, clock_option
 
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(RACES)))
 @click.option("--rounds", default=5, show_default=True, type=click.IntRange(min=1), help="Timings of each side.")
-@click.option("--cpu-time", is_flag=True, help="Steadier on a busy machine. Leaves out the row on threads.")
-def ratios(names: tuple[str, ...], rounds: int, cpu_time: bool) -> None:
+@clock_option
+def ratios(names: tuple[str, ...], rounds: int, clock: Clock) -> None:
     """Speed against plain compiled loops, beside the targets. Name rows to run only those."""
-    chosen = [name for name in names or RACES if not (cpu_time and name == "threads")]
+    chosen = [name for name in names or RACES if not (clock is time.process_time and name == "threads")]
     if not chosen:
         raise click.UsageError("threads cannot be compared by their CPU time")
     tests = [f"{Path(__file__).with_name('test_ratios.py')}::test_ratio[{name}]" for name in chosen]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "timings.json")
         options = ["-q", "--benchmark-quiet", f"--benchmark-min-rounds={rounds}", f"--benchmark-json={path}"]
-        options.append(f"--benchmark-timer=time.{'process_time' if cpu_time else 'perf_counter'}")
+        options.append(f"--benchmark-timer=time.{clock.__name__}")
         status = pytest.main([*tests, *options])
         timings = json.loads(path.read_text() or "{}").get("benchmarks", [])
     print(f"\nRatios are of each side's best round of {rounds}. The median is over the pairs of rounds.\n")

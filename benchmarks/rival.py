@@ -4,13 +4,14 @@ import os
 import subprocess
 import sys
 import tempfile
-import timeit
+import time
 from pathlib import Path
 
 import click
 
-from benchmarks.races import Runner, simulating, stepping
+from benchmarks.races import simulating, stepping
 from benchmarks.tables import figure, print_table
+from benchmarks.timing import Runner, rate_of
 from match3np._cli.bench_levels import CLASSIC_9X9, SAGA_9X9
 
 REQUIREMENT = "tile-match-gym==1.0.6"
@@ -43,4 +44,4 @@ def _install(python: str, folder: str) -> Path:
 
 
 def _best_rate(runner: Runner) -> float:
-    return runner() / min(timeit.repeat(runner, number=1, repeat=3))
+    return max(rate_of(runner, time.perf_counter) for _ in range(4))
