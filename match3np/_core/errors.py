@@ -18,7 +18,7 @@ class Match3Warning(UserWarning):
     """Something that works, but may not be what was meant."""
 
 
-def listed(names: Sequence[str], most: int = 10) -> str:
+def first_names(names: Sequence[str], most: int = 10) -> str:
     """Names for a message, which stays short however many they are."""
     return ", ".join(map(repr, names[:most])) + (f" and {len(names) - most:,} more" if names[most:] else "")
 

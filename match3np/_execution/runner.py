@@ -9,7 +9,7 @@ from typing import Any
 
 from match3np._bots.bot import Bot
 from match3np._core.arguments import flag, worker_count
-from match3np._core.errors import LevelError, listed, warn
+from match3np._core.errors import LevelError, first_names, warn
 from match3np._execution.cluster import Cluster
 from match3np._execution.job import Outcome, play_games
 from match3np._execution.progress import Progress
@@ -52,7 +52,7 @@ class Runner:
                     self._collect(future)
         elif kind is None and self._cut_off:
             warn(
-                f"moves of {listed(list(self._cut_off))} would not end, and were cut off. Such a game counts as won "
+                f"moves of {first_names(list(self._cut_off))} would not end, and were cut off. Such a game counts as won "
                 "if its goals were met by then, and else as 'endless', so the figures may mislead. "
                 "Look for a spawner or a conveyor that keeps making matches"
             )

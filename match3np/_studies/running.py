@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from match3np._bots.bot import Bot, as_bot
-from match3np._core.errors import listed, warn
+from match3np._core.errors import first_names, warn
 from match3np._core.files import AnyPath
 from match3np._execution.job import Job
 from match3np._execution.run import Run
@@ -69,6 +69,6 @@ def warn_if_played_for_score(jobs: Iterable[Job], precision: float | None) -> No
     names = dict.fromkeys(job.label or level_title(job.level) for job in jobs if not job.level.goals)
     if names and precision is not None:
         warn(
-            f"precision is of the win rate, but no game is won of {listed(list(names))}, for lack of goals. "
+            f"precision is of the win rate, but no game is won of {first_names(list(names))}, for lack of goals. "
             "So it stops early; for a precise score, give the number of games instead"
         )
