@@ -8,7 +8,8 @@ import match3np as m3
 from tests.engine.engine_game import EngineGame
 from tests.engine.notation import board_line, one_line
 from tests.oracle.game import Game
-from tests.oracle.level import CLASSIC, tokens_of
+from tests.oracle.level import switches_of
+from tests.oracle.tokens import tokens_of
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +23,7 @@ def start(request):
     """Start a game of one move, without refill or sliding. Keywords are the level's keys and switches."""
 
     def start(board, preset="classic", *, seed=0, **keys):
-        switches = {name: keys.pop(name) for name in CLASSIC if name in keys}
+        switches = {name: keys.pop(name) for name in switches_of("classic") if name in keys}
         rules = {"preset": preset, "refill": False, "slide": False} | switches
         return request.param({"board": board.replace("/", "\n"), "moves": 1, "rules": rules} | keys, seed)
 

@@ -5,18 +5,19 @@ from functools import cache
 import numpy as np
 
 import match3np as m3
+from tests.oracle.board import Position
 from tests.oracle.game import Turn
-from tests.oracle.pieces import Piece
-from tests.oracle.state import Position
+from tests.oracle.tiles import Tile
+from tests.oracle.tokens import Part
 from tests.oracle.waves import Wave
 
-_piece = cache(Piece)
+_tile = cache(Tile)
 
 
 def plain_position(position):
-    planes = (position.board, position.specials, position.blockers, position.crate_layers, position.locks)
-    lines = zip(*(plane.tolist() for plane in planes), strict=True)
-    return Position([list(map(_piece, *line)) for line in lines], position.jelly.tolist())
+    lines = zip(position.board.tolist(), position.specials.tolist(), strict=True)
+    parts = {cell: [Part(*part) for part in parts] for cell, parts in position._parts().items()}
+    return Position([list(map(_tile, *line)) for line in lines], parts)
 
 
 def cells_in(plane):
@@ -28,12 +29,26 @@ def codes_in(plane):
     return {cell: int(plane[cell]) for cell in cells_in(plane)}
 
 
+def new_fields(wave):
+    if not hasattr(wave, "blasted"):
+        return dict.fromkeys(("by_conveyor", "blasted", "damaged", "harmed", "removed", "goals"))
+    return {
+        "by_conveyor": wave.by_conveyor,
+        "blasted": set(cells_in(wave.blasted)),
+        "damaged": set(cells_in(wave.damaged)),
+        "harmed": {name: set(cells_in(plane)) for name, plane in wave.harmed.items()},
+        "removed": {name: set(cells_in(plane)) for name, plane in wave.removed.items()},
+        "goals": plain_goals(wave.goals),
+    }
+
+
 def plain_wave(wave):
     origin = enumerate(wave.origin.tolist())
     return Wave(
         before=plain_position(wave.before),
         after=plain_position(wave.after),
         matched=set(cells_in(wave.matched)),
+        **new_fields(wave),
         hit=set(cells_in(wave.hit)),
         cleared=set(cells_in(wave.cleared)),
         fired=codes_in(wave.fired),
@@ -58,6 +73,8 @@ def plain_turn(turn):
         after=plain_position(turn.after),
         score=turn.score,
         n_cleared=turn.n_cleared,
+        conveyed=plain_wave(turn.conveyed) if getattr(turn, "conveyed", None) else None,
+        made=set(getattr(turn, "made", [turn.chocolate] * bool(turn.chocolate))),
         chocolate=turn.chocolate,
         shuffled=turn.shuffled,
         goals=plain_goals(turn.goals),

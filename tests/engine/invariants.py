@@ -1,67 +1,86 @@
 """What must hold of every turn, whatever the level. Each check reads only the turn's record."""
 
-from tests.oracle.matches import in_matches, inside
-from tests.oracle.pieces import EMPTY, HOLE, INGREDIENT, cells_where, colors_of, is_loose, is_primed
+from tests.oracle.board import Board
+from tests.oracle.matches import in_matches
+from tests.oracle.routes import is_open
+from tests.oracle.tiles import cells_where, is_primed, is_tile
 
 
-def piece_at(position, cell):
-    return position.board[cell[0]][cell[1]]
+def in_order(turn):
+    """The waves, with the conveyors' step in its place."""
+    own = [wave for wave in turn.waves if not wave.by_conveyor]
+    return own + [turn.conveyed] * bool(turn.conveyed) + turn.waves[len(own) :]
 
 
-def ingredients_in(position):
-    return cells_where(position.board, lambda piece: piece.blocker == INGREDIENT)
+def board_of(level, position):
+    board = Board()
+    board.lay_out(position.board, position.parts, level.kinds)
+    return board
 
 
-def check_no_match_is_left(level, turn):
-    assert not in_matches(colors_of(turn.after.board), level.rules.square)
-    assert not cells_where(turn.after.board, is_primed)
+def cells_with(level, position, test):
+    return {cell for cell, parts in position.parts.items() for part in parts if test(level.kinds[part.name])}
 
 
-def check_nothing_can_fall(level, turn):
-    for row, col in cells_where(turn.after.board, EMPTY.__eq__):
-        diagonals = [(row - 1, col - 1), (row - 1, col + 1)] if level.rules.slide else []
-        sources = [cell for cell in (level.above.get((row, col), (-1, -1)), *diagonals) if inside(level.board, *cell)]
-        assert not any(is_loose(piece_at(turn.after, cell)) for cell in sources)
-        assert (row, col) not in [spawner.cell for spawner in level.spawners]
-    assert all(piece_at(turn.after, cell).locked for cell in ingredients_in(turn.after) if cell in level.exits)
+def n_things(position, name):
+    return sum(part.name == name for parts in position.parts.values() for part in parts)
 
 
-def check_ingredients_are_conserved(level, turn):
-    can_enter = any(spawner.drop_bounds[0] for spawner in level.spawners)
-    for wave in turn.waves:
-        n_entered = len(ingredients_in(wave.after)) + wave.n_collected - len(ingredients_in(wave.before))
-        assert n_entered >= 0 if can_enter else n_entered == 0
-    assert ingredients_in(turn.after) == ingredients_in(turn.waves[-1].after)
+def check_no_match_is_left(level, board, last_wave):
+    """Only a wave that clears nothing can leave one."""
+    assert not (last_wave.n_cleared and in_matches(board.seen_colors(), level.rules.square, board.edges()))
+    assert not cells_where(board.board, is_primed)
 
 
-def check_no_special_fires_twice(turn):
+def check_nothing_can_fall(level, board):
+    routes, walls = level.routes, board.edges()
+    for cell in (cell for cell in level.cells if not board.has_piece(cell)):
+        ways = routes.falls_into.get(cell, []) + routes.slides_into.get(cell, [])
+        assert not any(board.is_loose(way.source) and is_open(way, walls) for way in ways)
+        assert cell not in [spawner.cell for spawner in level.spawners]
+    assert all(board.is_held(cell) for cell in routes.exits for piece in board.at(cell) if piece.kind.exits)
+
+
+def check_things_are_conserved(level, wave):
+    """Of a kind that nothing puts on the board, those that are gone are those that were removed or left."""
+    effects = [effect for kind in level.kinds.values() for effect in (kind.on_hit, kind.on_removed)]
+    if any("becomes" in effect for effect in effects) or any(each.drops or each.timed for each in level.spawners):
+        return
+    n_left = 0
+    for name, kind in level.kinds.items():
+        n_gone, n_removed = n_things(wave.before, name) - n_things(wave.after, name), len(wave.removed.get(name, ()))
+        if kind.exits:
+            n_left += n_gone - n_removed
+        elif kind.place != "wall":  # a cell can lose several
+            assert n_gone == (-n_removed if kind.paints else n_removed)
+    assert n_left == wave.n_collected
+
+
+def check_no_special_fires_twice(wave):
     """One that fires is gone, or is primed. A primed one blasts in the next wave, and then is gone."""
-    for wave in turn.waves:
-        primed_before = set(cells_where(wave.before.board, is_primed))
-        primed_now = {wave.origin[cell] for cell in cells_where(wave.after.board, is_primed)}
-        assert primed_before <= wave.fired.keys() & wave.cleared
-        assert wave.fired.keys() - wave.cleared == primed_now
+    primed_now = {wave.origin[cell] for cell in cells_where(wave.after.board, is_primed)}
+    assert set(cells_where(wave.before.board, is_primed)) <= wave.fired.keys() & wave.cleared
+    assert wave.fired.keys() - wave.cleared == primed_now
 
 
-def check_every_piece_is_accounted_for(turn):
-    for wave in turn.waves:
-        pieces = set(cells_where(wave.before.board, lambda piece: piece not in (EMPTY, HOLE)))
-        ingredients = set(ingredients_in(wave.before))
-        stayed = (pieces - wave.cleared | wave.made.keys()) - ingredients
-        assert sorted(cell for cell in wave.origin.values() if cell not in ingredients) == sorted(stayed)
-
-
-def check_the_move_ends(turn):
-    """Each wave does something, and none is run past the limit."""
-    assert 1 <= len(turn.waves) <= 10_000
-    assert all(wave.hit for wave in turn.waves)
+def check_every_piece_is_accounted_for(level, wave):
+    pieces = cells_with(level, wave.before, lambda kind: kind.place == "piece")
+    stayed = pieces.union(cells_where(wave.before.board, is_tile)) - wave.cleared | wave.made.keys()
+    may_go = cells_with(level, wave.before, lambda kind: kind.exits or "becomes" in kind.on_hit | kind.on_removed)
+    origins = list(wave.origin.values())
+    assert len(origins) == len(set(origins))
+    assert stayed - may_go <= set(origins) <= stayed
 
 
 def check_turn(level, turn):
-    check_the_move_ends(turn)
-    check_ingredients_are_conserved(level, turn)
-    check_no_special_fires_twice(turn)
-    check_every_piece_is_accounted_for(turn)
-    if len(turn.waves) < 10_000 and turn.waves[-1].n_collected < 10_000:
-        check_no_match_is_left(level, turn)
-        check_nothing_can_fall(level, turn)
+    assert 1 <= len(turn.waves) <= 10_000
+    assert all(wave.hit or wave.harmed for wave in turn.waves)
+    for wave in in_order(turn):
+        if wave.removed is not None:
+            check_things_are_conserved(level, wave)
+        check_no_special_fires_twice(wave)
+        check_every_piece_is_accounted_for(level, wave)
+    if len(turn.waves) < 10_000 and wave.n_collected < 10_000:
+        board = board_of(level, wave.after)
+        check_no_match_is_left(level, board, wave)
+        check_nothing_can_fall(level, board)

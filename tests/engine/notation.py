@@ -1,6 +1,23 @@
 """Boards and turns as text, for examples, golden files and the report of a disagreement."""
 
-from tests.oracle.pieces import Piece, token_of
+from tests.oracle.tiles import HOLE
+from tests.oracle.tokens import PIECE_LETTERS, SPECIAL_LETTERS
+
+LETTERS = {code: letter for letter, code in (SPECIAL_LETTERS | PIECE_LETTERS).items()}
+
+
+def part_token(part):
+    if part.name == "crate":
+        return f"X{part.layers}"
+    numbers = [part.layers] * (part.layers > 1) + [part.countdown] * (part.countdown > 0)
+    return LETTERS.get(part.name, part.name) + f".{part.side}" * bool(part.side) + "".join(f":{n}" for n in numbers)
+
+
+def token_of(tile, parts):
+    """As a level has it, without jelly. Layers over 1 are always shown, and an empty cell only if it is bare."""
+    words = ["#" if tile == HOLE else f"{tile.color or ''}{LETTERS[tile.special]}"]
+    words += [part_token(part) for part in parts if part.name != "jelly"]
+    return "+".join(filter(None, words)).replace("+lock", "L") or "."
 
 
 def lines_of(grid):
@@ -9,7 +26,8 @@ def lines_of(grid):
 
 
 def board_tokens(position):
-    return [[token_of(piece) for piece in line] for line in position.board]
+    rows = enumerate(position.board)
+    return [[token_of(tile, position.parts.get((r, c), ())) for c, tile in enumerate(line)] for r, line in rows]
 
 
 def jelly_tokens(position):
@@ -35,7 +53,7 @@ def wave_text(wave):
 
     def mark(cell):
         if cell in wave.made:
-            return "+" + token_of(Piece(special=wave.made[cell]))
+            return "+" + LETTERS[wave.made[cell]]
         return "!" if cell in wave.fired else "m" if cell in wave.matched else "x" if cell in wave.hit else "."
 
     marks = [[mark((row, col)) for col in range(len(line))] for row, line in enumerate(wave.before.board)]

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 
 import match3np as m3
 from tests.engine.engine_game import EngineGame
-from tests.engine.invariants import check_turn
+from tests.engine.invariants import check_turn, in_order
 from tests.engine.notation import position_text
+from tests.oracle.board import Position
 from tests.oracle.deal import UndealableError
 from tests.oracle.game import Game
 from tests.oracle.moves import is_legal
-from tests.oracle.state import Position
 
 TOTALS = ("position", "score", "goals", "end_reason", "moves_used", "n_cleared", "n_waves", "n_shuffles")
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0), (0, 0))
@@ -22,26 +22,33 @@ def shown(value):
     return sorted(value) if isinstance(value, set) else value
 
 
+def only_in(one, other):
+    return {key: one[key] for key in one if one[key] != other.get(key)} if isinstance(one, dict) else one - other
+
+
 def require_same(what, engine, oracle, board=None):
     if engine != oracle:
-        if isinstance(engine, dict | set):  # show only what the other lacks
-            engine, oracle = (set(side.items()) if isinstance(side, dict) else side for side in (engine, oracle))
-            engine, oracle = engine - oracle, oracle - engine
+        if isinstance(engine, dict | set):
+            engine, oracle = only_in(engine, oracle), only_in(oracle, engine)
         where = f"\non the board: {shown(board)}" if board else ""
         raise AssertionError(f"{what} differs{where}\nengine: {shown(engine)}\noracle: {shown(oracle)}")
 
 
+def require_same_wave(what, engine, oracle):
+    for field, ours, theirs in zip(oracle._fields, engine, oracle, strict=True):
+        if ours is not None:
+            require_same(f"`{field}` of {what}", ours, theirs, oracle.before)
+
+
 def require_same_turn(engine, oracle):
-    if engine == oracle:
-        return
-    for number, (ours, theirs) in enumerate(zip(engine.waves, oracle.waves, strict=False), 1):
-        # Causes come before their effects.
-        for field in ("before", "matched", "made", "fired", "hit", "cleared", *theirs._fields):
-            what = f"after the move {oracle.move}, `{field}` of wave {number}"
-            require_same(what, getattr(ours, field), getattr(theirs, field), theirs.before)
-    require_same("the number of waves", len(engine.waves), len(oracle.waves), oracle.waves[-1].after)
-    for field in oracle._fields:
-        require_same(f"the turn's `{field}`", getattr(engine, field), getattr(oracle, field), oracle.waves[-1].after)
+    """In the order of play, so that the first difference is the cause of the others."""
+    for number, (ours, theirs) in enumerate(zip(in_order(engine), in_order(oracle), strict=False), 1):
+        require_same_wave(f"step {number} after the move {oracle.move}", ours, theirs)
+    last = in_order(oracle)[-1].after
+    require_same("the number of waves", len(engine.waves), len(oracle.waves), last)
+    require_same("whether conveyors ran", bool(engine.conveyed), bool(oracle.conveyed), last)
+    for field in (field for field in oracle._fields if field not in ("waves", "conveyed")):
+        require_same(f"the turn's `{field}`", getattr(engine, field), getattr(oracle, field), last)
 
 
 def require_same_game(engine, oracle):

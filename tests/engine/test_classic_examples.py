@@ -7,7 +7,7 @@ from tests.engine.notation import board_line, board_tokens
 from tests.oracle.deal import UndealableError
 from tests.oracle.game import IllegalMoveError
 from tests.oracle.matches import in_matches
-from tests.oracle.pieces import colors_of
+from tests.oracle.tiles import colors_of
 
 ILLEGAL = (m3.IllegalMoveError, IllegalMoveError)
 UNDEALABLE = (m3.LevelError, UndealableError)

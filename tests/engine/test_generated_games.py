@@ -9,8 +9,8 @@ import pytest
 import match3np as m3
 from tests.engine.side_by_side import compare_game
 from tests.level_generator import classic_level, mixed_level, single_level
-from tests.oracle.level import DROP_NAMES
-from tests.oracle.pieces import COLOR_NAMES
+from tests.oracle.spawners import DROP_NAMES
+from tests.oracle.tiles import COLOR_NAMES
 
 BATCH = 29
 BATCHES = [(kind, n) for kind, count in ((classic_level, 3), (single_level, 3), (mixed_level, 9)) for n in range(count)]
@@ -21,11 +21,10 @@ EVENTS = [
     *(f"made {kind}" for kind in KINDS),
     *(f"dropped {name}" for name in DROP_NAMES),
     *(f"progress on {name}" for name in THINGS),
-    *(f"lock off a {piece}" for piece in ("tile", "special", "blocker")),
     *("won", "out_of_moves", "completed", "no_moves", "16x16", "one row", "3 colors", "8 colors"),
     *("chain", "tap", "colorless swap", "color bomb with a plain tile", "second blast", "wide second blast"),
     *("commonest color", "commonest color tied", "fish for a goal", "fish for any cell", "fish without a target"),
-    *("swirl ends a blast", "layer off a crate", "jelly off an empty cell", "chocolate spreads"),
+    *("a piece stops a line", "a cover shields", "layers", "a floor is hit by blast", "chocolate spreads"),
     *("portal", "slide by a draw", "slide from one side", "second spawner in a column"),
     *("cap reached", "enough ingredients", "deal started over", "shuffle", "shuffle started over"),
 ]

@@ -10,7 +10,7 @@ from tests.grid.boards import messy_boards
 from tests.oracle import classic as oracle
 from tests.oracle import deal as oracle_deal
 from tests.oracle.game import Game
-from tests.oracle.pieces import colors_of
+from tests.oracle.tiles import colors_of
 
 SIZES = [((1, 1), 3), ((1, 9), 3), ((9, 1), 3), ((2, 2), 2), ((2, 5), 3), ((6, 6), 3), ((9, 9), 5), ((16, 16), 8)]
 SIZES += [((3, 20), 4), ((19, 17), 127)]

@@ -1,184 +1,201 @@
-"""Rules 16 to 22: all that a wave hits, worked out on the board as the wave found it."""
+"""Rules 16 to 21, 40 and 41: all that a wave sets off, worked out on the board as the wave found it."""
 
 from collections import Counter
 
-from tests.oracle.goals import fish_targets, needed_cells
-from tests.oracle.matches import cells_of, inside, neighbors
-from tests.oracle.pieces import (
-    CHOCOLATE,
+from tests.oracle.goals import needed_cells, tiles_named
+from tests.oracle.shapes import ALONG_COLUMN, ALONG_ROW, line, square
+from tests.oracle.tiles import (
     COLOR_BOMB,
-    CRATE,
+    COLOR_NAMES,
     FISH,
-    HOLE,
-    KIND_NAMES,
     PRIMED,
     PRIMED_WIDE,
+    SPECIAL_NAMES,
     STRIPED_COLUMN,
     STRIPED_ROW,
-    SWIRL,
     WRAPPED,
     cells_where,
-    is_plain,
     is_primed,
+    is_tile,
+    stripe,
 )
-
-ALONG_ROW, ALONG_COLUMN = (0, 1), (1, 0)
 
 
 class Blasts:
-    """The hits of one wave. It draws from the rules' stream, and leaves the board alone."""
+    """It adds to the wave's harm, draws from the rules' stream, and leaves the board alone."""
 
-    def __init__(self, state, matched, made):
-        self.state = state
-        self.rules = state.rules
+    def __init__(self, state, harm, made, wet):
+        self.state, self.rules = state, state.rules
+        self.harm = harm
         self.made = made
-        self.hit = set(matched) | self._blockers_next_to(matched)
+        self.wet = wet
+        self.painted = set(wet)
         self.fired = {}  # cell: the special that fired there
-        self.primed = {}  # cell: the code that it stays as
         self.converted = {}  # cell: the special that a plain tile turned into
-        self.waiting_fish = []  # (cell, the special that it carries or 0)
+        self.waiting_fish = []  # (cell, the special that it carries or 0, whether it paints)
+        self.n_fish_of_effects = 0
+        self.effects_done = set()
         self.commonest = None
-
-    def _blockers_next_to(self, matched):
-        near = {near for cell in matched for near in neighbors(self.state.board, cell)}
-        return {
-            cell
-            for cell in near
-            if (piece := self.state[cell]).blocker in (CRATE, CHOCOLATE)
-            or (piece.blocker == SWIRL and not piece.locked)
-        }
 
     def work_out(self, move):
         """`move` is None after a move's first wave."""
-        self.hit.update(cells_where(self.state.board, is_primed))
+        self._set_off(*cells_where(self.state.board, is_primed))
         if move:
             self._begin(move[:2], move[2:])
+        self._settle()
+        while self.waiting_fish or self.n_fish_of_effects:
+            if self.waiting_fish:
+                self.waiting_fish.sort()
+                _, carried, paints = self.waiting_fish.pop(0)
+                for count in range(self.rules.fish_count):
+                    self.state.note("fish_count", self._swim(carried, paints) and count)
+            else:
+                self.n_fish_of_effects -= 1
+                self.state.note("effect: fish", self._swim(0, False))
+            self._settle()
+
+    def _settle(self):
         self._fire_all()
-        while self.waiting_fish:
-            self.waiting_fish.sort()
-            self._swim(self.waiting_fish.pop(0)[1])
+        while self._run_effects():
             self._fire_all()
+
+    def _set_off(self, *cells, paints=False):
+        self.harm.set_off.update(cells)
+        self._strike(cells, paints)
 
     def _begin(self, start, end):
         """Rule 20. The pieces have traded places already."""
-        at_start, at_end = self.state[start], self.state[end]
+        state, paints = self.state, start in self.wet or end in self.wet
         if start == end:
-            self.state.seen["tap"] += 1
-            self.hit.add(start)
-        elif at_start.special and at_end.special:
-            self._pair(start, end)
+            state.note("tap")
+            self._set_off(start)
+        elif state[start].special and state[end].special:
+            self._pair(start, end, paints)
         else:
-            for cell, piece, other in ((start, at_start, at_end), (end, at_end, at_start)):
-                if piece.special == COLOR_BOMB and is_plain(other):
-                    self.state.seen["color bomb with a plain tile"] += 1
+            for cell, other in ((start, state[end]), (end, state[start])):
+                if state[cell].special == COLOR_BOMB and is_tile(other):
+                    state.note("color bomb with a plain tile")
                     self.fired[cell] = COLOR_BOMB
-                    self._strike([cell, *self._tiles_of(other.color)])
-                elif piece.special and self.rules.colorless:
-                    self.state.seen["colorless swap"] += 1
-                    self.hit.add(cell)
+                    self._set_off(cell, paints=paints)
+                    self._bomb(other.color, paints)
+                elif state[cell].special and self.rules.colorless:
+                    state.note("colorless swap")
+                    self._set_off(cell)
 
-    def _pair(self, start, center):
+    def _pair(self, start, center, paints):
         """Rule 21."""
-        for cell in (start, center):
-            self.fired[cell] = self.state[cell].special
-            self.hit.add(cell)
-        by_kind = {KIND_NAMES[self.state[cell].special]: self.state[cell] for cell in (start, center)}
-        kinds = sorted(KIND_NAMES[special] for special in self.fired.values())
-        self.state.seen["pair " + " ".join(kinds)] += 1
-        row, col = center
-        match kinds:
-            case ["striped", "striped"]:
-                self._strike(self._line(center, ALONG_ROW) + self._line(center, ALONG_COLUMN))
-            case ["striped", "wrapped"]:
-                for shift in (-1, 0, 1):
-                    self._strike(self._line((row + shift, col), ALONG_ROW))
-                    self._strike(self._line((row, col + shift), ALONG_COLUMN))
+        state, (row, col) = self.state, center
+        self._set_off(start, center, paints=paints)
+        self.fired = {cell: state[cell].special for cell in (start, center)}
+        by_name = {SPECIAL_NAMES[state[cell].special]: state[cell] for cell in (start, center)}
+        names = sorted(SPECIAL_NAMES[special] for special in self.fired.values())
+        state.note("pair " + " ".join(names))
+        match names:
+            case ["striped", "striped" | "wrapped" as other]:
+                for shift in (-1, 0, 1) if other == "wrapped" else (0,):
+                    self._strike(line(state, (row + shift, col), ALONG_ROW), paints)
+                    self._strike(line(state, (row, col + shift), ALONG_COLUMN), paints)
             case ["wrapped", "wrapped"]:
-                self._blast(center, PRIMED_WIDE)
+                self._blast(center, PRIMED_WIDE, paints)
                 if self.rules.wrapped_twice:
-                    self.primed[center] = PRIMED_WIDE
+                    self.harm.primed[center] = PRIMED_WIDE
             case ["color_bomb", "color_bomb"]:
-                self._strike(cells_of(self.state.board))
+                self._strike(state.level.cells, paints)
             case ["color_bomb", other]:
-                self._convert(by_kind[other])
+                for cell in self._bomb(by_name[other].color or self._commonest_color(), paints):
+                    if state.is_plain(cell) and cell not in self.made:
+                        self.converted[cell] = stripe(sum(cell)) if other == "striped" else by_name[other].special
             case ["fish", "fish"]:
-                self.waiting_fish += [(center, 0)] * 3
+                self.waiting_fish += [(center, 0, paints)] * 3
             case ["fish", other]:
-                self.waiting_fish.append((center, by_kind[other].special))
+                self.waiting_fish.append((center, by_name[other].special, paints))
 
-    def _convert(self, model):
-        tiles = self._tiles_of(model.color or self._commonest_color())
-        for row, col in tiles:
-            if is_plain(self.state[row, col]) and (row, col) not in self.made:
-                stripe = STRIPED_ROW if (row + col) % 2 == 0 else STRIPED_COLUMN
-                self.converted[row, col] = stripe if KIND_NAMES[model.special] == "striped" else model.special
-        self._strike(tiles)
-
-    def _special_at(self, cell):
-        piece = self.state[cell]
-        return 0 if piece.locked else self.converted.get(cell, piece.special)
+    def _fires(self, cell):
+        """The special that fires in a cell that is hit, or 0."""
+        special = self.converted.get(cell, self.state[cell].special)
+        if special == COLOR_BOMB and cell not in self.harm.set_off and self.rules.blasted_bomb != "fires":
+            self.state.note("blasted_bomb " + self.rules.blasted_bomb)
+            return 0
+        return special and self.harm.reaches_tile(cell) and special
 
     def _fire_all(self):
-        while ready := [cell for cell in self.hit if cell not in self.fired and self._special_at(cell)]:
+        harm = self.harm
+        while ready := [cell for cell in harm.matched | harm.blasted if cell not in self.fired and self._fires(cell)]:
             for cell in ready:
-                special = self.fired[cell] = self._special_at(cell)
+                special = self.fired[cell] = self._fires(cell)
                 if special == WRAPPED and self.rules.wrapped_twice:
-                    self.primed[cell] = PRIMED
-                self._blast(cell, special)
+                    harm.primed[cell] = PRIMED
+                self._blast(cell, special, cell in self.wet)
+        harm.update()
 
-    def _blast(self, cell, special):
+    def _blast(self, cell, special, paints):
         """Rule 14: one special's own blast, starting at a cell."""
-        reach = self.rules.wrapped_size // 2
         if special in (STRIPED_ROW, STRIPED_COLUMN):
-            self._strike(self._line(cell, ALONG_ROW if special == STRIPED_ROW else ALONG_COLUMN))
+            self._strike(line(self.state, cell, ALONG_ROW if special == STRIPED_ROW else ALONG_COLUMN), paints)
         elif special in (WRAPPED, PRIMED, PRIMED_WIDE):
-            self._strike(self._square(cell, reach + 1 if special == PRIMED_WIDE else reach))
+            self._strike(square(cell, self.rules.wrapped_size // 2 + (special == PRIMED_WIDE)), paints)
         elif special == COLOR_BOMB:
-            self._strike(self._tiles_of(self._commonest_color()))
+            self._bomb(self._commonest_color(), paints)
         elif special == FISH:
-            self.waiting_fish.append((cell, 0))
+            self.waiting_fish.append((cell, 0, paints))
 
-    def _swim(self, carried):
-        """Rule 19."""
-        targets = fish_targets(self.state) - self.hit
-        needed = targets & needed_cells(self.state)
-        self.state.seen[
-            "fish for a goal" if needed else "fish for any cell" if targets else "fish without a target"
-        ] += 1
+    def _bomb(self, color, paints):
+        tiles = tiles_named(self.state, COLOR_NAMES[color - 1]) if color else []
+        self._strike(tiles, paints)
+        if self.rules.bomb_hits_beside:
+            self.harm.bombed.update(tiles)
+        return tiles
+
+    def _run_effects(self):
+        """Rule 41. Returns whether any was due."""
+        due = [
+            (thing, name, cells)
+            for thing, (cells, _, n_lost) in self.harm.losses().items()
+            for name in ("on_hit", "on_removed")[: 1 + (n_lost == thing.layers)]
+            if getattr(thing.kind, name) and (thing, name) not in self.effects_done
+        ]
+        for thing, name, cells in due:
+            self.state.note("an effect sets off another", self.effects_done and not self.fired)
+            self.effects_done.add((thing, name))
+            self.state.note(name)
+            effect = getattr(thing.kind, name)
+            for cell in cells if "blast" in effect else ():
+                self._strike(self._area(cell, effect["blast"]), cell in self.wet)
+            self.n_fish_of_effects += effect.get("fish", 0)
+            if "hits" in effect:
+                self.harm.struck[self.state.level.kinds.of_goal(effect["hits"])] += 1
+        return bool(due)
+
+    def _area(self, cell, shape):
+        self.state.note(f"effect: blast {'square' if isinstance(shape, int) else shape}")
+        if shape in ("row", "column"):
+            return line(self.state, cell, ALONG_ROW if shape == "row" else ALONG_COLUMN, leaves_start=True)
+        return self.state.level.cells if shape == "board" else square(cell, shape // 2)
+
+    def _swim(self, carried, paints):
+        """Rule 19. Returns whether there was a target."""
+        state = self.state
+        targets = set(filter(self.harm.would_do_something, set(state.level.cells) - self.harm.hit))
+        needed = targets & needed_cells(state)
+        state.note("fish for a goal" if needed else "fish for any cell" if targets else "fish without a target")
         if targets:
-            target = self.state.chance.one_cell(needed or targets)
-            self.hit.add(target)
-            self._blast(target, carried)
+            target = state.chance.one_cell(needed or targets)
+            self._strike([target], paints)
+            self._blast(target, carried, paints)
+        return bool(targets)
 
     def _commonest_color(self):
         """Rule 18. It is 0 if no tile has a color."""
         if self.commonest is None:
-            counts = Counter(piece.color for line in self.state.board for piece in line if piece.color > 0)
+            counts = Counter(tile.color for line in self.state.board for tile in line if tile.color > 0)
             tied = sorted(color for color in counts if counts[color] == max(counts.values()))
             self.commonest = self.state.chance.one_of(tied) if tied else 0
-            self.state.seen["commonest color tied" if len(tied) > 1 else "commonest color"] += 1
+            self.state.note("commonest color tied" if len(tied) > 1 else "commonest color")
         return self.commonest
 
-    def _strike(self, cells):
-        self.hit.update(cell for cell in cells if self.state[cell] != HOLE)
-
-    def _tiles_of(self, color):
-        return cells_where(self.state.board, lambda piece: 0 < piece.color == color)
-
-    def _square(self, center, reach):
-        shifts = range(-reach, reach + 1)
-        cells = [(center[0] + down, center[1] + right) for down in shifts for right in shifts]
-        return [cell for cell in cells if inside(self.state.board, *cell)]
-
-    def _line(self, start, direction):
-        """Rule 16: outward both ways from the start, up to and including a swirl."""
-        cells = []
-        for sign in (-1, 1):
-            row, col = start
-            while inside(self.state.board, row, col):
-                cells.append((row, col))
-                if self.state[row, col].blocker == SWIRL:
-                    self.state.seen["swirl ends a blast"] += 1
-                    break
-                row, col = row + sign * direction[0], col + sign * direction[1]
-        return cells
+    def _strike(self, cells, paints):
+        cells = set(filter(self.state.has, cells))
+        self.harm.blasted |= cells
+        if paints:
+            self.state.note("a blast paints", cells - self.painted)
+            self.painted |= cells

@@ -1,11 +1,12 @@
-"""Rules 9 and 10."""
+"""Rules 9, 10 and 50."""
 
 from tests.oracle.classic import copied
 from tests.oracle.falling import Fall
 from tests.oracle.matches import match_through
 from tests.oracle.moves import listed_moves
-from tests.oracle.pieces import COLOR_NAMES, TO_DEAL, cells_where, colors_of, is_plain
+from tests.oracle.putting import kinds_in, put
 from tests.oracle.streams import first_above, shares
+from tests.oracle.tiles import BY_CHANCE, COLOR_NAMES, cells_where
 
 DEAL_TRIES = 1_000
 SHUFFLE_TRIES = 100
@@ -15,29 +16,49 @@ class UndealableError(Exception):
     pass
 
 
-def lay(state, colors, cell, color, amounts, stream):
-    """Give a cell the color offered or, while that completes a match, one picked by the amounts. 0 if none will do."""
-    amounts = list(amounts)
-    while True:
-        colors[cell[0]][cell[1]] = color
-        if not match_through(colors, cell, state.rules.square):
-            state[cell] = state[cell]._replace(color=color)
-            return color
-        amounts[color - 1] = 0
-        if not any(amounts):
-            return 0
-        color = stream.pick(amounts)
+class Laying:
+    """Colors for cells, one after another."""
+
+    def __init__(self, state, cells):
+        self.state = state
+        self.colors, self.hidden, self.walls = state.seen_colors(), state.hidden(), state.edges()
+        for row, col in cells:
+            self.colors[row][col] = 0
+
+    def lay(self, cell, color, amounts, stream):
+        """The color offered or, while that completes a match, one picked by the amounts. 0 if none will do."""
+        amounts = list(amounts)
+        while True:
+            self.colors[cell[0]][cell[1]] = 0 if cell in self.hidden else color
+            if not match_through(self.colors, cell, self.state.rules.square, self.walls):
+                self.state[cell] = self.state[cell]._replace(color=color)
+                return color
+            amounts[color - 1] = 0
+            if not any(amounts):
+                return 0
+            color = stream.pick(amounts)
+
+
+def scatter(state):
+    for k, written in enumerate(state.level.scattered):
+        barred = state.level.routes.exits if any(kind.exits for kind in kinds_in(state, written, "piece")) else ()
+        cells = [cell for cell in state.level.cells if state.is_plain(cell) and not state.at(cell, "cover")]
+        if cells := [cell for cell in cells if cell not in barred]:
+            state.note("scattered obstacle" if written.parts else "booster")
+            put(state, state.extras.one_cell(cells), written, k)
 
 
 def try_deal(state, attempt):
     bounds = state.level.color_bounds
-    state.board = copied(state.level.board)
-    colors = colors_of(state.board)
-    for row, col in cells_where(state.board, lambda piece: piece.color == TO_DEAL):
+    state.start_over()
+    cells = cells_where(state.board, lambda tile: tile.color == BY_CHANCE)
+    laying = Laying(state, cells)
+    for row, col in cells:
         offered = first_above(bounds, state.deals.draw(col, 16 * attempt + row))
-        if not lay(state, colors, (row, col), offered, shares(bounds), state.redraws):
+        if not laying.lay((row, col), offered, shares(bounds), state.redraws):
             return False
     Fall(state, exits=()).run()
+    scatter(state)
     return bool(listed_moves(state))
 
 
@@ -45,16 +66,14 @@ def deal(state):
     for attempt in range(DEAL_TRIES):
         if try_deal(state, attempt):
             return
-        state.seen["deal started over"] += 1
+        state.note("deal started over")
     raise UndealableError
 
 
 def try_shuffle(state, cells, stock):
-    colors = colors_of(state.board)
-    for row, col in cells:
-        colors[row][col] = 0
+    laying = Laying(state, cells)
     for cell in cells:
-        color = lay(state, colors, cell, state.shuffles.pick(stock), stock, state.shuffles)
+        color = laying.lay(cell, state.shuffles.pick(stock), stock, state.shuffles)
         if not color:
             return False
         stock[color - 1] -= 1
@@ -64,11 +83,11 @@ def try_shuffle(state, cells, stock):
 def shuffle(state):
     """Returns whether it worked."""
     board = copied(state.board)
-    cells = cells_where(board, is_plain)
+    cells = list(filter(state.is_plain, state.level.cells))
     stock = [sum(state[cell].color == color for cell in cells) for color in range(1, len(COLOR_NAMES) + 1)]
     for _ in range(SHUFFLE_TRIES):
         if try_shuffle(state, cells, list(stock)):
             return True
-        state.seen["shuffle started over"] += 1
+        state.note("shuffle started over")
     state.board = board
     return False

@@ -1,36 +1,22 @@
-"""Rules 31 and 32."""
+"""Rules 31, 47 and 48."""
 
-from tests.oracle.goals import n_on_board
-from tests.oracle.level import DROP_NAMES
-from tests.oracle.pieces import (
-    COLOR_BOMB,
-    EMPTY,
-    FISH,
-    HOLE,
-    INGREDIENT,
-    STRIPED_COLUMN,
-    STRIPED_ROW,
-    SWIRL,
-    WRAPPED,
-    Piece,
-    cells_where,
-    is_loose,
-    new_special,
-)
-from tests.oracle.streams import first_above
+from tests.oracle.avoiding import avoid_runs
+from tests.oracle.routes import is_open
+from tests.oracle.spawning import spawn
 
 MAX_LEAVING_STEPS = 10_000
-FROM_LEFT, FROM_RIGHT = -1, 1
 
 
 class Fall:
     """One fall, until nothing moves. Each step returns whether it did anything."""
 
     def __init__(self, state, exits):
-        self.state = state
+        self.state, self.routes = state, state.level.routes
         self.exits = exits
-        self.origin = {cell: cell for cell in cells_where(state.board, lambda piece: piece not in (EMPTY, HOLE))}
-        self.empty = set(cells_where(state.board, EMPTY.__eq__))
+        self.walls = state.edges()
+        self.origin = {cell: cell for cell in state.level.cells if state.has_piece(cell)}
+        self.empty = set(state.level.cells) - self.origin.keys()
+        self.new = set()  # the tiles that entered with no drop
         self.collected = []
         self.n_leaving_steps = 0
 
@@ -41,91 +27,88 @@ class Fall:
     def run(self):
         while not self.endless and (self.drop() or self.spawn() or self.leave() or self.slide()):
             pass
+        if self.state.rules.avoid_runs:
+            avoid_runs(self.state, self.new)
+        return self
 
-    def put(self, cell, piece):
-        self.state[cell] = piece
-        self.empty.remove(cell)
-
-    def take(self, cell):
-        piece, self.state[cell] = self.state[cell], EMPTY
-        self.empty.add(cell)
-        return piece
+    def convey(self):
+        state, before = self.state, dict(self.origin)
+        for loop in state.level.conveyors:
+            taken = [state.take(cell, "piece", "mark", "cover") for cell in loop]
+            for source, target, contents in zip(loop, loop[1:] + loop[:1], taken, strict=True):
+                state.set_down(target, contents)
+                state.note("a conveyor carries an obstacle", contents[1])
+                self.origin.pop(target, None)
+                if source in before:
+                    self.origin[target] = source
+        self.empty = set(state.level.cells) - self.origin.keys()
+        return self
 
     def move(self, source, target):
-        self.put(target, self.take(source))
+        state = self.state
+        taken = state.take(source, "piece", "mark")
+        state.set_down(target, taken)
+        if source in state.stacks or taken[1]:
+            state.note("a fall out of a cover", state.at(source, "cover"))
+            state.seen.update(f"a {thing.kind.place} falls" for thing in taken[1])
+        self.empty.remove(target)
+        self.empty.add(source)
         if source in self.origin:
             self.origin[target] = self.origin.pop(source)
+        if source in self.new:
+            self.new.remove(source)
+            self.new.add(target)
+
+    def sources(self, ways):
+        """The cells whose pieces could come by these ways."""
+        loose = [way for way in ways if self.state.is_loose(way.source)]
+        found = [way.source for way in loose if is_open(way, self.walls)]
+        if len(found) < len(loose):
+            self.state.note("a wall stops a piece")
+        return found
 
     def drop(self):
-        above, moved = self.state.level.above, False
-        while falls := [cell for cell in self.empty if cell in above and is_loose(self.state[above[cell]])]:
-            for cell in falls:
-                self.move(above[cell], cell)
-                if above[cell] in self.state.level.portals:
-                    self.state.seen["portal"] += 1
-            moved = True
-        return moved
+        """A cell at a time. Where all falls go down, no two pieces compete, so that comes to the same."""
+        queue, arrived = list(self.empty), set()
+        for cell in queue:
+            sources = [other for other in self.sources(self.routes.falls_into.get(cell, ())) if other not in arrived]
+            if sources:
+                self.move(sources[0], cell)
+                arrived.add(cell)
+                queue.append(sources[0])
+                if len(sources) > 1 or sources[0] in self.routes.portals:
+                    self.state.note("two falls meet" if len(sources) > 1 else "portal")
+        return bool(arrived)
 
     def spawn(self):
         ready = [spawner for spawner in self.state.level.spawners if spawner.cell in self.empty]
-        for spawner in ready:
-            self.put(spawner.cell, next_piece(self.state, spawner))
+        self.empty -= {spawner.cell for spawner in ready}
+        self.new.update(spawn(self.state, ready) if ready else ())
         return bool(ready)
 
     def leave(self):
-        leaving = [cell for cell in self.exits if self.state[cell] == Piece(blocker=INGREDIENT)]
-        for cell in leaving:
-            self.take(cell)
+        state = self.state
+        leaving = [(cell, piece) for cell in self.exits for piece in state.at(cell, "piece") if piece.kind.exits]
+        leaving = [(cell, piece) for cell, piece in leaving if not state.is_held(cell)]
+        for cell, piece in leaving:
+            state.remove(cell, piece)
+            state.done[piece.kind.goal_name] += 1
+            state.note("exits", piece.kind.name != "ingredient")
+            self.empty.add(cell)
             self.origin.pop(cell, None)
-        self.collected += leaving
-        self.state.done["ingredients"] += len(leaving)
+            self.collected.append(cell)
         self.n_leaving_steps += bool(leaving)
         return bool(leaving)
 
-    def slides(self, side):
-        """(source, target) for each piece that could slide in from one side."""
-        return [
-            ((row - 1, col + side), (row, col))
-            for row, col in self.empty
-            if row > 0 and 0 <= col + side < self.state.level.cols and is_loose(self.state[row - 1, col + side])
-        ]
+    def slides(self, hand):
+        """(source, target) for each piece that would slide to one of its sides."""
+        ways = {cell: [way for way in self.routes.slides_into.get(cell, ()) if way.hand == hand] for cell in self.empty}
+        return [(source, cell) for cell in ways for source in self.sources(ways[cell])[:1]]
 
     def slide(self):
-        if not self.state.rules.slide:
-            return False
-        left, right = self.slides(FROM_LEFT), self.slides(FROM_RIGHT)
+        left, right = self.slides(0), self.slides(1)
         slides = self.state.chance.one_of([left, right]) if left and right else left or right
         for source, target in slides:
             self.move(source, target)
-            self.state.seen["slide by a draw" if left and right else "slide from one side"] += 1
+            self.state.note("slide by a draw" if left and right else "slide from one side")
         return bool(slides)
-
-
-def next_piece(state, spawner):
-    k = state.n_spawned[spawner.cell]
-    state.n_spawned[spawner.cell] += 1
-    state.seen["second spawner in a column"] += spawner.lane >= 16
-    color = first_above(spawner.color_bounds, state.tiles.draw(spawner.lane, k))
-    place = spawner.drop_bounds[-1] and first_above(spawner.drop_bounds, state.drops.draw(spawner.lane, k))
-    if not place or held_back(state, spawner, DROP_NAMES[place - 1]):
-        return Piece(color)
-    name = DROP_NAMES[place - 1]
-    state.seen["dropped " + name] += 1
-    if name in ("ingredient", "swirl"):
-        return Piece(blocker=INGREDIENT if name == "ingredient" else SWIRL)
-    stripe = STRIPED_ROW if k % 2 == 0 else STRIPED_COLUMN
-    special = {"striped": stripe, "wrapped": WRAPPED, "color_bomb": COLOR_BOMB, "fish": FISH}[name]
-    return new_special(special, color, state.rules)
-
-
-def held_back(state, spawner, name):
-    """Whether a plain tile comes in place of a drop."""
-    thing = name + "s" if name in ("ingredient", "swirl") else name
-    if name in spawner.caps and n_on_board(state, thing) >= spawner.caps[name]:
-        state.seen["cap reached"] += 1
-        return True
-    wanted = state.level.goals.get("ingredients", "all")
-    if name == "ingredient" and wanted != "all" and state.done["ingredients"] + n_on_board(state, thing) >= wanted:
-        state.seen["enough ingredients"] += 1
-        return True
-    return False

@@ -1,16 +1,16 @@
-"""Rules 7, 12 and 27: whole moves and games."""
+"""Rules 7, 12 and 44: whole moves and games."""
 
 from typing import NamedTuple
 
-from tests.oracle import goals
+from tests.oracle import goals, spawning
+from tests.oracle.board import Position
 from tests.oracle.classic import MAX_WAVES
 from tests.oracle.deal import deal, shuffle
 from tests.oracle.level import Level
-from tests.oracle.matches import neighbors, trade
-from tests.oracle.moves import is_legal, listed_moves
-from tests.oracle.pieces import CHOCOLATE, Piece, is_plain
-from tests.oracle.state import Position, State
-from tests.oracle.waves import run_wave, wave_to_come
+from tests.oracle.makers import run_makers
+from tests.oracle.moves import is_legal, listed_moves, swap
+from tests.oracle.state import State
+from tests.oracle.waves import Wave, run_conveyors, run_wave, wave_to_come
 
 
 class IllegalMoveError(Exception):
@@ -20,12 +20,14 @@ class IllegalMoveError(Exception):
 class Turn(NamedTuple):
     move: tuple
     before: Position
+    conveyed: Wave | None
     waves: list
+    made: set
+    chocolate: tuple | None
+    shuffled: bool
     after: Position
     score: int
     n_cleared: int
-    chocolate: tuple | None
-    shuffled: bool
     goals: dict
     end_reason: str | None
 
@@ -83,58 +85,71 @@ class Game:
         state, move = self.state, tuple(move)
         if self.end_reason or not is_legal(state, move):
             raise IllegalMoveError(move)
-        before, chocolate_removed = state.position(), state.done["chocolate"]
-        trade(state.board, move[:2], move[2:])
-        waves, unfinished = self._cascade(move)
-        self.end_reason = self._end_reason(unfinished)
-        spreads = not self.end_reason and state.done["chocolate"] == chocolate_removed
-        chocolate = self._spread_chocolate() if spreads else None
-        shuffled = self._find_moves()
-        score, n_cleared = sum(wave.score for wave in waves), sum(wave.n_cleared for wave in waves)
-        self.turns.append(
-            Turn(
-                move,
-                before,
-                waves,
-                state.position(),
-                score,
-                n_cleared,
-                chocolate,
-                shuffled,
-                self.goals,
-                self.end_reason,
-            )
+        before, waves, conveyed = state.position(), [], None
+        state.move_number += 1
+        spawning.begin_move(state)
+        swap(state, move[:2], move[2:])
+        self.end_reason = self._check(self._cascade(waves, move))
+        if not self.end_reason and self.level.conveyors:
+            conveyed = run_conveyors(state)
+            self.end_reason = self._check(self._cascade(waves, None))
+        self.end_reason = self.end_reason or self._count_down() or self._limit()
+        score = sum(wave.score for wave in waves)
+        if self.end_reason == "won":
+            goals.add_score(state, bonus := self.level.scoring["move_left"] * (self.level.moves - state.move_number))
+            state.note("move_left", bonus)
+        made = set() if self.end_reason else run_makers(state)
+        turn = Turn(
+            move=move,
+            before=before,
+            conveyed=conveyed,
+            waves=waves,
+            made=made,
+            chocolate=min((c for c in made for thing in state.at(c) if thing.kind.name == "chocolate"), default=None),
+            shuffled=self._find_moves(),
+            after=state.position(),
+            score=score,
+            n_cleared=sum(wave.n_cleared for wave in waves),
+            goals=self.goals,
+            end_reason=self.end_reason,
         )
-        return self.turns[-1]
+        self.turns.append(turn)
+        return turn
 
-    def _cascade(self, move):
-        """The move's waves, and whether it was cut off."""
-        waves = [run_wave(self.state, 1, move)]
-        while not self.state.fall_cut_off and wave_to_come(self.state):
+    def _cascade(self, waves, move):
+        """Add the waves of a move or, with None, of the conveyors. Returns whether it was cut off."""
+        state, by_conveyor = self.state, move is None
+        while not state.fall_cut_off and (move or wave_to_come(state)):
             if len(waves) == MAX_WAVES:
-                return waves, True
-            waves.append(run_wave(self.state, len(waves) + 1, None))
-        return waves, self.state.fall_cut_off
+                return True
+            wave, is_idle = run_wave(state, len(waves) + 1, move, by_conveyor)
+            waves.append(wave)
+            state.note("a wave after the conveyors", by_conveyor)
+            state.note("idle wave", is_idle)
+            if is_idle:
+                break
+            move = None
+        return state.fall_cut_off
 
-    def _end_reason(self, unfinished):
+    def _check(self, was_cut_off):
         if self.level.goals and not goals.unmet(self.state):
             return "won"
-        if unfinished:
-            return "endless"
-        if len(self.turns) + 1 == self.level.moves:
+        return "endless" if was_cut_off else None
+
+    def _count_down(self):
+        state, ran_out = self.state, False
+        for thing, cells in state.things(lambda kind: kind.countdown).items():
+            if any(other.kind.hides for other in state.above(thing, cells[0])):
+                state.note("a countdown is hidden")
+            else:
+                thing.countdown -= 1
+                ran_out |= thing.countdown == 0
+        return "timer" if ran_out else None
+
+    def _limit(self):
+        if self.state.move_number == self.level.moves:
             return "out_of_moves" if self.level.goals else "completed"
         return None
-
-    def _spread_chocolate(self):
-        state = self.state
-        around = {near for cell in goals.cells_with(state, "chocolate") for near in neighbors(state.board, cell)}
-        plain = [cell for cell in around if is_plain(state[cell])]
-        if not plain:
-            return None
-        cell = state.chance.one_cell(plain)
-        state[cell] = Piece(blocker=CHOCOLATE)
-        state.seen["chocolate spreads"] += 1
-        return cell
 
     def _find_moves(self):
         """List the next moves, after a shuffle if there are none. Returns whether there was one."""
@@ -144,6 +159,6 @@ class Game:
         if not shuffle(self.state):
             self.end_reason = "no_moves"
             return False
-        self.state.seen["shuffle"] += 1
+        self.state.note("shuffle")
         self.listed = listed_moves(self.state)
         return True

@@ -1,76 +1,114 @@
 """Rule 30, and what goals need (rule 19)."""
 
-from tests.oracle.matches import cells_of
-from tests.oracle.pieces import (
-    CHOCOLATE,
-    COLOR_NAMES,
-    CRATE,
-    EMPTY,
-    INGREDIENT,
-    KIND_NAMES,
-    SWIRL,
-    cells_where,
-    is_primed,
-    is_tile,
-)
+from typing import NamedTuple
 
-BLOCKER_GOALS = {CRATE: "crates", CHOCOLATE: "chocolate", SWIRL: "swirls", INGREDIENT: "ingredients"}
+from tests.oracle.board import SIDES, step
+from tests.oracle.kinds import Kind
+from tests.oracle.routes import followed
+from tests.oracle.tiles import COLOR_NAMES, SPECIAL_NAMES, SPECIALS, cells_where, color_name, color_number, is_primed
+
+MAX_SCORE = 2**62
 
 
-def cells_with(state, name):
-    """The cells that hold the thing that a goal names."""
-    if name == "jelly":
-        return cells_where(state.jelly, bool)
-    if name == "locks":
-        return cells_where(state.board, lambda piece: piece.locked)
+class Goal(NamedTuple):
+    name: str
+    amount: int | str
+    kind: Kind | None = None
+    counts_hits: bool = False
+
+    def order(self):
+        """Colors, score, obstacles, specials."""
+        if self.kind:
+            return 1, self.kind.order
+        return 2 * (self.name in SPECIALS), [*COLOR_NAMES, "score", *SPECIALS].index(self.name)
+
+
+def read_goal(name, amount, kinds):
+    if (name := color_name(name)) in (*COLOR_NAMES, "score", *SPECIALS):
+        return Goal(name, amount)
+    kind, counts_hits = kinds.of_goal(name), isinstance(amount, dict)
+    return Goal(kind.goal_name, amount["hits"] if counts_hits else amount, kind, counts_hits)
+
+
+def add_score(state, points):
+    state.done["score"] = min(state.done["score"] + points, MAX_SCORE)
+
+
+def things_of(state, kind):
+    return state.things(lambda other: other is kind)
+
+
+def cells_with(state, kind):
+    return {cell for cells in things_of(state, kind).values() for cell in cells}
+
+
+def tiles_named(state, name):
+    """The cells with a color, or a kind of special."""
     if name in COLOR_NAMES:
-        return cells_where(state.board, lambda piece: piece.color == COLOR_NAMES.index(name) + 1)
-    return cells_where(
-        state.board, lambda piece: name in (BLOCKER_GOALS.get(piece.blocker), KIND_NAMES.get(piece.special))
-    )
+        color = color_number(name)
+        return cells_where(state.board, lambda tile: tile.color == color)
+    return cells_where(state.board, lambda tile: SPECIAL_NAMES.get(tile.special) == name)
 
 
-def n_on_board(state, name):
-    return sum(map(sum, state.jelly)) if name == "jelly" else len(cells_with(state, name))
+def still_to_do(state, kind):
+    """The cells that have the kind or, for paint, lack it."""
+    return state.level.paintable - cells_with(state, kind) if kind.paints else cells_with(state, kind)
+
+
+def progress_of(state, goal):
+    done = (state.hits if goal.counts_hits else state.done)[goal.name]
+    if goal.amount != "all":
+        return done, goal.amount
+    if goal.kind.paints:
+        return done, done + len(still_to_do(state, goal.kind))
+    by_layers = goal.counts_hits or goal.name == "jelly"
+    return done, done + sum(thing.layers if by_layers else 1 for thing in things_of(state, goal.kind))
+
+
+def is_met(state, goal):
+    done, amount = progress_of(state, goal)
+    return done >= amount
 
 
 def progress(state):
     """(done, amount) by each goal's name."""
-    return {
-        name: (state.done[name], state.done[name] + n_on_board(state, name) if amount == "all" else amount)
-        for name, amount in state.level.goals.items()
-    }
+    return {name: progress_of(state, goal) for name, goal in state.level.goals.items()}
 
 
 def unmet(state):
-    return [name for name, (done, amount) in progress(state).items() if done < amount]
+    return [goal for goal in state.level.goals.values() if not is_met(state, goal)]
 
 
 def needed_cells(state):
-    needed = set()
-    for name in unmet(state):
-        cells = cells_with(state, name)
-        if name == "ingredients":
-            cells = [(below, col) for row, col in cells for below in range(row + 1, state.level.rows)]
-        elif name in KIND_NAMES.values():
-            cells = [cell for cell in cells if not is_primed(state[cell])]
-        needed.update(cells)
-    return needed
+    return {cell for goal in unmet(state) for cell in _needed_by(state, goal)}
 
 
-def fish_targets(state):
-    """The cells where a hit would do something."""
-    return {
-        (row, col)
-        for row, col in cells_of(state.board)
-        if is_tile(piece := state.board[row][col])
-        or piece.locked
-        or piece.blocker in (CRATE, CHOCOLATE, SWIRL)
-        or (piece == EMPTY and state.jelly[row][col])
-    }
+def _needed_by(state, goal):
+    routes = state.level.routes
+    if not goal.kind:
+        return [
+            cell for cell in tiles_named(state, goal.name) if goal.name in COLOR_NAMES or not is_primed(state[cell])
+        ]
+    cells = still_to_do(state, goal.kind)
+    if goal.kind.exits and routes.all_down:
+        return [(below, col) for row, col in cells for below in range(row + 1, state.level.rows)]
+    if goal.kind.exits:
+        return [later for cell in cells for later in followed(routes.ahead, cell)]
+    if goal.kind.place == "wall":
+        return [*cells, *(step(cell, SIDES[wall.side]) for wall, [cell] in things_of(state, goal.kind).items())]
+    return cells
 
 
 def unfinished_cells(state):
-    """For a heat map: the cells that hold jelly, a blocker or an ingredient that an unmet goal still asks for."""
-    to_remove = {"jelly", "locks", "crates", "chocolate", "swirls", "ingredients"}
-    return {cell for name in to_remove.intersection(unmet(state)) for cell in cells_with(state, name)}
+    """For a heat map: the cells of the obstacles that an unmet goal still asks for."""
+    return {cell for goal in unmet(state) if goal.kind for cell in still_to_do(state, goal.kind)}
+
+
+def opened_kinds(state):
+    """Rule 45: those whose count is reached."""
+    kinds = state.level.kinds
+    return [
+        kind
+        for kind in kinds.values()
+        if kind.opens_at and all(is_met(state, read_goal(*count, kinds)) for count in kind.opens_at.items())
+    ]

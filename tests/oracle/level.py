@@ -1,51 +1,30 @@
-"""A level's keys, with every default worked out. The keys are trusted: refusing bad ones is the product's job."""
+"""A level's keys, with every default worked out."""
 
-from itertools import pairwise
 from types import SimpleNamespace
-from typing import NamedTuple
 
-from tests.oracle.pieces import COLOR_NAMES, HOLE, STONE, piece_of
-from tests.oracle.streams import chance_bounds, weight_bounds
+from tests.oracle.goals import read_goal
+from tests.oracle.kinds import Kinds, singular
+from tests.oracle.routes import Routes
+from tests.oracle.spawners import read_spawners, weights_of
+from tests.oracle.streams import weight_bounds
+from tests.oracle.tiles import BY_CHANCE, HOLE, NO_TILE, Tile, new_tile
+from tests.oracle.tokens import Part, read_cell, tokens_of
 
-DROP_NAMES = ("ingredient", "swirl", "striped", "wrapped", "color_bomb", "fish")
-CLASSIC = {"refill": True, "wrapped_size": 3, "wrapped_twice": True} | dict.fromkeys(
-    ("chain", "striped", "wrapped", "color_bomb", "square", "colorless", "tap", "slide"), False
-)
+CLASSIC = {"refill": True, "wrapped_size": 3, "wrapped_twice": True}
+CLASSIC |= dict.fromkeys(("chain", "striped", "wrapped", "color_bomb", "square", "colorless", "tap", "slide"), False)
 SAGA = CLASSIC | {"striped": True, "wrapped": True, "color_bomb": True, "slide": True}
 ROYAL = SAGA | {"square": True, "colorless": True, "tap": True, "wrapped_size": 5, "wrapped_twice": False}
 PRESETS = {"classic": CLASSIC, "saga": SAGA, "royal": ROYAL}
-SCORING = {"points": 10, "multiplier": 1, "striped": 0, "wrapped": 0, "color_bomb": 0, "fish": 0}
-
-
-class Spawner(NamedTuple):
-    cell: tuple
-    lane: int
-    color_bounds: list
-    drop_bounds: list
-    caps: dict
+SAME_IN_ALL_PRESETS = {"blasted_bomb": "fires", "fish_count": 1}
+SAME_IN_ALL_PRESETS |= dict.fromkeys(
+    ("holes_stop", "bomb_hits_beside", "avoid_runs", "one_special", "any_special"), False
+)
+SCORING = {"points": 10, "multiplier": 1, "striped": 0, "wrapped": 0, "color_bomb": 0, "fish": 0, "move_left": 0}
 
 
 def switches_of(rules):
     rules = {"preset": rules} if isinstance(rules, str) else dict(rules)
-    return PRESETS[rules.pop("preset", "classic")] | rules
-
-
-def color_name(color):
-    """Goals and weights name a color by its name or its number."""
-    return COLOR_NAMES[int(color) - 1] if str(color).isdigit() else color
-
-
-def weights_of(colors):
-    if isinstance(colors, int):
-        colors = COLOR_NAMES[:colors]
-    if not isinstance(colors, dict):
-        colors = dict.fromkeys(colors, 1)
-    named = {color_name(color): weight for color, weight in colors.items()}
-    return tuple(named.get(name, 0) for name in COLOR_NAMES)
-
-
-def tokens_of(text):
-    return [line.split() for line in text.splitlines() if line.strip()]
+    return SAME_IN_ALL_PRESETS | PRESETS[rules.pop("preset", "classic")] | rules
 
 
 class Level:
@@ -53,48 +32,56 @@ class Level:
         self.moves = keys.get("moves", 30)
         self.rules = SimpleNamespace(**switches_of(keys.get("rules", "classic")))
         self.scoring = SCORING | keys.get("scoring", {})
-        self.goals = {color_name(name): amount for name, amount in keys.get("goals", {}).items()}
         self.color_bounds = weight_bounds(weights_of(keys.get("colors", 5)))
-        tokens = tokens_of(keys["board"]) if "board" in keys else [["?"] * keys.get("cols", 6)] * keys.get("rows", 6)
-        self.board = [[self._starting_piece(token) for token in line] for line in tokens]
-        self.rows, self.cols = len(tokens), len(tokens[0])
-        layers = tokens_of(keys["jelly"]) if "jelly" in keys else [["."] * self.cols] * self.rows
-        self.jelly = [[int(token) if token.isdigit() else 0 for token in line] for line in layers]
-        self.columns = [
-            [(row, col) for row in range(self.rows) if self.board[row][col] != HOLE] for col in range(self.cols)
-        ]
-        self.portals = {tuple(portal["from"]): tuple(portal["to"]) for portal in keys.get("portals", ())}
-        self.above = {lower: upper for upper, lower in self._ways_down().items()}
-        self.exits = [tuple(cell) for cell in keys["exits"]] if "exits" in keys else self._default_exits()
-        self.spawners = self._spawners(keys) if self.rules.refill else []
+        self.kinds = Kinds(keys.get("obstacles", {}), self.scoring)
+        self._read_board(keys)
+        goals = [read_goal(name, amount, self.kinds) for name, amount in keys.get("goals", {}).items()]
+        self.goals = {goal.name: goal for goal in sorted(goals, key=lambda goal: goal.order())}
+        scatter = [text for text, count in sorted(keys.get("scatter", {}).items()) for _ in range(count)]
+        self.scattered = [read_cell(text, self.kinds) for text in [*scatter, *keys.get("boosters", ())]]
+        self._name_the_other_kinds(keys)
+        self.conveyors = [[tuple(cell) for cell in loop] for loop in keys.get("conveyors", ())]
+        self.routes = Routes(self, keys)
+        self.spawners = read_spawners(self, keys) if self.rules.refill else []
+        self.paint = next((kind for kind in self.kinds.values() if kind.paints), None)
+        self.paintable = {cell for cell in self.cells if self._n_floors(cell) < 2} - self.routes.permanent
 
-    def _starting_piece(self, token):
-        piece = piece_of(token)
-        return piece._replace(color=0) if piece.special and self.rules.colorless else piece
+    def _read_board(self, keys):
+        jelly = tokens_of(keys.get("jelly", ""))
+        rows, cols = (len(jelly), len(jelly[0])) if jelly else (keys.get("rows", 6), keys.get("cols", 6))
+        texts = tokens_of(keys["board"]) if "board" in keys else [["?"] * cols] * rows
+        self.rows, self.cols = len(texts), len(texts[0])
+        self.tiles, self.parts, self.cells = [[] for _ in texts], {}, []
+        for row, line in enumerate(texts):
+            for col, text in enumerate(line):
+                tile, parts, _ = read_cell(text, self.kinds)
+                if jelly and jelly[row][col] in "123":
+                    parts = [Part(self.kinds["jelly"].name, int(jelly[row][col])), *parts]
+                if tile is None:
+                    tile = NO_TILE if any(self.kinds[part.name].place == "piece" for part in parts) else Tile(BY_CHANCE)
+                self.tiles[row].append(new_tile(*tile, self.rules))
+                self.cells += [(row, col)] * (tile != HOLE)
+                if parts:
+                    self.parts[row, col] = parts
 
-    def _ways_down(self):
-        """Rule 31, step 1: for each cell, the cell that its piece falls into."""
-        straight = {upper: lower for column in self.columns for upper, lower in pairwise(column)}
-        return {upper: lower for upper, lower in straight.items() if lower not in self.portals.values()} | self.portals
-
-    def _default_exits(self):
-        columns = [[(r, c) for r, c in column if self.board[r][c].blocker != STONE] for column in self.columns]
-        return [column[-1] for column in columns if column]
-
-    def _spawners(self, keys):
-        tops = [column[0] for column in self.columns if column]
-        defaults = [cell for cell in tops if cell not in self.portals.values()]
-        settings = {cell: {} for cell in defaults}
+    def _name_the_other_kinds(self, keys):
+        """Looking a kind up makes it one of the level's."""
         for entry in keys.get("spawners", ()):
-            named = [cell for cell in tops if cell[1] in entry.get("columns", ())]
-            for cell in named + [tuple(cell) for cell in entry.get("cells", ())] or defaults:
-                settings[cell] = settings.get(cell, {}) | entry
-        cells = sorted(cell for cell in settings if settings[cell].get("enabled", True))
-        return [self._spawner(cell, cells, {"colors": keys.get("colors", 5)} | settings[cell]) for cell in cells]
+            for text in entry.get("drops", ()):
+                read_cell(text, self.kinds)
+        read = set()
+        while unread := set(self.kinds.values()) - read:
+            for kind in unread:
+                read.add(kind)
+                effects = (kind.on_hit, kind.on_removed)
+                texts = [*kind.makes.get("what", ()), kind.makes.get("joins")]
+                texts += [singular(effect.get(key)) for effect in effects for key in ("becomes", "hits")]
+                for text in texts:
+                    if text and text != "needed":
+                        read_cell(text, self.kinds)
+                for name, amount in kind.opens_at.items():
+                    read_goal(name, amount, self.kinds)
 
-    @staticmethod
-    def _spawner(cell, all_cells, settings):
-        n_above = sum(col == cell[1] and row < cell[0] for row, col in all_cells)
-        chances = tuple(settings.get("drops", {}).get(name, 0) for name in DROP_NAMES)
-        colors = weight_bounds(weights_of(settings["colors"]))
-        return Spawner(cell, cell[1] + 16 * n_above, colors, chance_bounds(chances), settings.get("caps", {}))
+    def _n_floors(self, cell):
+        kinds = [self.kinds[part.name] for part in self.parts.get(cell, ())]
+        return sum(kind.place == "floor" and not kind.paints for kind in kinds)

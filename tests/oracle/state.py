@@ -1,26 +1,24 @@
 """All that changes during a game."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from tests.oracle import streams
-from tests.oracle.classic import copied
+from tests.oracle.board import Board
 from tests.oracle.streams import Stream
 
 
-class Position(NamedTuple):
-    board: list
-    jelly: list
-
-
-class State:
+class State(Board):
     def __init__(self, level, seed, number):
         self.level = level
         self.rules = level.rules
-        self.board = copied(level.board)
-        self.jelly = copied(level.jelly)
+        self.start_over()
+        self.move_number = 0
         self.done = Counter()  # progress under every goal name, whether or not the level has that goal
+        self.hits = Counter()  # the same for `{ hits = n }`
         self.n_spawned = Counter()
+        self.n_made = Counter()  # how far each kind is through its list
+        self.kinds_hit = set()  # since they were last due to make
+        self.drops_due = set()
         self.fall_cut_off = False
         self.seen = Counter()  # how often each rule came into play, so that tests can tell what they covered
         self.tiles = Stream(seed, number, streams.TILES)
@@ -30,12 +28,12 @@ class State:
         self.shuffles = Stream(seed, number, streams.SHUFFLES)
         self.chance = Stream(seed, number, streams.RULES)
         self.bot = Stream(seed, number, streams.BOT)
+        self.extras = Stream(seed, number, streams.EXTRAS)
 
-    def __getitem__(self, cell):
-        return self.board[cell[0]][cell[1]]
+    def start_over(self):
+        self.lay_out(self.level.tiles, self.level.parts, self.level.kinds)
+        self.n_dropped = Counter()  # of each timed drop, in this move
 
-    def __setitem__(self, cell, piece):
-        self.board[cell[0]][cell[1]] = piece
-
-    def position(self):
-        return Position(copied(self.board), copied(self.jelly))
+    def note(self, event, happened=True):
+        if happened:
+            self.seen[event] += 1

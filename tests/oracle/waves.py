@@ -1,132 +1,174 @@
-"""Rules 3, 11 and 22 to 29: one wave, from its matches to the end of its fall."""
+"""Rules 3, 11, 22 and 37: one wave, from its matches to the end of its fall."""
 
 from typing import NamedTuple
 
+from tests.oracle import goals
 from tests.oracle.blasts import Blasts
+from tests.oracle.board import Position, Thing
 from tests.oracle.falling import Fall
-from tests.oracle.goals import BLOCKER_GOALS
-from tests.oracle.groups import specials_made
-from tests.oracle.matches import in_matches, matched_cells
-from tests.oracle.pieces import (
-    CHOCOLATE,
-    COLOR_NAMES,
-    CRATE,
-    EMPTY,
-    KIND_NAMES,
-    PRIMED,
-    PRIMED_WIDE,
-    SWIRL,
-    colors_of,
-    is_primed,
-    is_tile,
-)
-from tests.oracle.state import Position
-
-MAX_SCORE = 2**62
+from tests.oracle.groups import groups_of, specials_made
+from tests.oracle.harm import Harm
+from tests.oracle.matches import all_matches, in_matches, matched_cells
+from tests.oracle.putting import transform
+from tests.oracle.tiles import COLOR_NAMES, NO_TILE, PRIMED, PRIMED_WIDE, SPECIAL_NAMES, cells_where, is_primed
+from tests.oracle.tokens import Part
 
 
 class Wave(NamedTuple):
+    """Causes come before their effects, so the first field that differs tells the most."""
+
     before: Position
-    after: Position
+    by_conveyor: bool
     matched: set
-    hit: set
-    cleared: set
-    fired: dict
     made: dict
+    fired: dict
+    blasted: set
+    damaged: set
+    hit: set
+    harmed: dict  # the cells of each kind, by its name
+    removed: dict
+    cleared: set
+    n_cleared: int
+    score: int
+    after: Position
     origin: dict  # for each piece of `after` that is not new, its cell in `before`
     collected: set
     n_collected: int
-    n_cleared: int
-    score: int
+    goals: dict
 
 
 def wave_to_come(state):
-    """Rule 7."""
-    primed = any(is_primed(piece) for line in state.board for piece in line)
-    return primed or bool(in_matches(colors_of(state.board), state.rules.square))
-
-
-def run_wave(state, number, move):
-    """Play wave `number` of a move, from 1. `move` is None after the first."""
-    before, colors = state.position(), colors_of(state.board)
-    matched = matched_cells(colors, state.rules.square, state.rules.chain)
-    if state.rules.chain and matched != in_matches(colors, state.rules.square):
-        state.seen["chain"] += 1
-    swapped = {move[:2], move[2:]} if move and move[:2] != move[2:] else set()
-    new_pieces = specials_made(state, colors, swapped)
-    blasts = Blasts(state, matched, new_pieces)
-    blasts.work_out(move)
-
-    cleared = set()
-    for cell in blasts.hit:
-        if cell in blasts.primed:
-            state[cell] = state[cell]._replace(special=blasts.primed[cell])
-        elif take_hit(state, cell):
-            state[cell] = new_pieces.get(cell, EMPTY)
-            cleared.add(cell)
-    made = {cell: piece.special for cell, piece in new_pieces.items()}
-    n_cleared = sum(is_tile(before.board[row][col]) for row, col in cleared)
-    count_specials(state, blasts.fired, made)
-    score = add_score(state, number, n_cleared, made)
-
-    fall = Fall(state, state.level.exits)
-    fall.run()
-    state.fall_cut_off = fall.endless
-    return Wave(
-        before=before,
-        after=state.position(),
-        matched=matched,
-        hit=blasts.hit,
-        cleared=cleared,
-        fired=blasts.fired,
-        made=made,
-        origin=fall.origin,
-        collected=set(fall.collected),
-        n_collected=len(fall.collected),
-        n_cleared=n_cleared,
-        score=score,
-    )
-
-
-def take_hit(state, cell):
-    """Rules 22 and 23. Returns whether the piece is gone."""
-    piece = state[cell]
-    if piece.locked:
-        state[cell] = piece._replace(locked=False)
-        state.done["locks"] += 1
-        state.seen["lock off a " + ("special" if piece.special else "blocker" if piece.blocker else "tile")] += 1
-        return False
-    if piece.blocker == CRATE and piece.layers > 1:
-        state[cell] = piece._replace(layers=piece.layers - 1)
-        state.seen["layer off a crate"] += 1
-        return False
-    if piece.blocker in (CRATE, CHOCOLATE, SWIRL):
-        state.done[BLOCKER_GOALS[piece.blocker]] += 1
+    """Rules 7 and 45."""
+    if cells_where(state.board, is_primed) or in_matches(state.seen_colors(), state.rules.square, state.edges()):
         return True
-    if piece.blocker:
-        return False
-    if state.jelly[cell[0]][cell[1]]:
-        state.jelly[cell[0]][cell[1]] -= 1
-        state.done["jelly"] += 1
-        state.seen["jelly off an empty cell"] += piece == EMPTY
-    if piece.color:
-        state.done[COLOR_NAMES[piece.color - 1]] += 1
-    return piece != EMPTY
+    return bool(state.things(goals.opened_kinds(state).__contains__))
 
 
-def count_specials(state, fired, made):
+def run_wave(state, number, move=None, by_conveyor=False):
+    """Play wave `number` of a move, from 1. Returns it, and whether it was idle."""
+    rules, before, colors, walls = state.rules, state.position(), state.seen_colors(), state.edges()
+    matches = all_matches(colors, rules.square, walls)
+    groups, matched = groups_of(matches), matched_cells(colors, rules.square, rules.chain, walls)
+    swapped = {move[:2], move[2:]} if move and move[:2] != move[2:] else set()
+    new_tiles = specials_made(state, matches, swapped)
+    paint = goals.cells_with(state, state.level.paint) if state.level.paint else set()
+    harm = Harm(state, matched)
+    blasts = Blasts(state, harm, new_tiles, wet=paint.union(*(group for group in groups if group & paint)))
+    blasts.work_out(move)
+    losses = harm.losses()
+    note_coverage(state, harm, losses, groups)
+
+    harmed, removed = {}, {}
+    points = clear_tiles(state, number, harm, blasts.fired, new_tiles)
+    points += take_layers(state, harm, losses, harmed, removed)
+    points += spread_paint(state, (blasts.painted & state.level.paintable) - paint, harmed, removed)
+    goals.add_score(state, points)
+    pieces_gone = [cells for name, cells in removed.items() if state.level.kinds[name].place == "piece"]
+    replaced = transform(state, losses)
+
+    fall = Fall(state, state.level.routes.exits)
+    for cell in replaced:
+        fall.origin.pop(cell, None)
+    wave = Wave(
+        before=before,
+        by_conveyor=by_conveyor,
+        matched=matched,
+        made={cell: tile.special for cell, tile in new_tiles.items()},
+        fired=blasts.fired,
+        blasted=harm.blasted,
+        damaged=harm.damaged,
+        hit=harm.hit,
+        harmed=harmed,
+        removed=removed,
+        cleared=harm.cleared.union(*pieces_gone),
+        n_cleared=len(harm.cleared),
+        score=points,
+        **after_the_fall(state, fall),
+    )
+    return wave, not (harm.cleared or blasts.fired or any(n_lost for _, _, n_lost in losses.values()))
+
+
+def run_conveyors(state):
+    """Rule 48, told as a wave that hits nothing."""
+    before = state.position()
+    nothing = dict.fromkeys(("matched", "blasted", "damaged", "hit", "cleared"), frozenset())
+    nothing |= {"made": {}, "fired": {}, "harmed": {}, "removed": {}, "n_cleared": 0, "score": 0}
+    fall = Fall(state, state.level.routes.exits).convey()
+    return Wave(before=before, by_conveyor=True, **nothing, **after_the_fall(state, fall))
+
+
+def after_the_fall(state, fall):
+    state.fall_cut_off = fall.run().endless
+    left = {"collected": set(fall.collected), "n_collected": len(fall.collected)}
+    return left | {"after": state.position(), "origin": fall.origin, "goals": goals.progress(state)}
+
+
+def clear_tiles(state, number, harm, fired, new_tiles):
+    """Like the next two, it returns the points."""
+    for cell, special in harm.primed.items():
+        state[cell] = state[cell]._replace(special=special)
+    for cell in harm.cleared:
+        if state[cell].color:
+            state.done[COLOR_NAMES[state[cell].color - 1]] += 1
+        state[cell] = new_tiles.get(cell, NO_TILE)
     for special in fired.values():
         if special in (PRIMED, PRIMED_WIDE):
-            state.seen["second blast" if special == PRIMED else "wide second blast"] += 1
+            state.note("second blast" if special == PRIMED else "wide second blast")
         else:
-            state.done[KIND_NAMES[special]] += 1
-    state.seen.update("made " + KIND_NAMES[special] for special in made.values())
+            state.done[SPECIAL_NAMES[special]] += 1
+    scoring, names = state.level.scoring, [SPECIAL_NAMES[tile.special] for tile in new_tiles.values()]
+    state.seen.update("made " + name for name in names)
+    each = scoring["points"] * (1 + scoring["multiplier"] * (number - 1))
+    return len(harm.cleared) * each + sum(scoring[name] for name in names)
 
 
-def add_score(state, number, n_cleared, made):
-    """Rule 11. Returns the wave's points."""
-    scoring = state.level.scoring
-    points = n_cleared * scoring["points"] * (1 + scoring["multiplier"] * (number - 1))
-    points += sum(scoring[KIND_NAMES[special]] for special in made.values())
-    state.done["score"] = min(state.done["score"] + points, MAX_SCORE)
+def take_layers(state, harm, losses, harmed, removed):
+    points = 0
+    for thing, (cells, n_hits, n_lost) in losses.items():
+        kind = thing.kind
+        is_hit_whole = kind in harm.struck or kind in harm.opened
+        harmed.setdefault(kind.name, set()).update(cells if is_hit_whole else harm.harmed[thing])
+        thing.layers -= n_lost
+        thing.was_hit = True
+        state.kinds_hit.add(kind)
+        state.hits[kind.goal_name] += n_hits
+        state.done[kind.goal_name] += n_lost if kind.name == "jelly" else not thing.layers
+        points += n_lost * kind.points
+        for cell in () if thing.layers else cells:
+            state.remove(cell, thing)
+            removed.setdefault(kind.name, set()).add(cell)
     return points
+
+
+def spread_paint(state, cells, harmed, removed):
+    """Rule 40."""
+    if not cells:
+        return 0
+    paint = state.level.paint
+    for cell in cells:
+        state.add(cell, Thing(paint, Part(paint.name, 1)))
+    harmed[paint.name] = removed[paint.name] = cells
+    state.done[paint.name] += len(cells)
+    state.hits[paint.name] += len(cells)
+    state.note("paints")
+    return len(cells) * paint.points
+
+
+def note_coverage(state, harm, losses, groups):
+    state.note("chain", harm.matched != set().union(*groups))
+    for thing, cells in harm.harmed.items():
+        for cause in {cause for cell in cells for cause in harm.causes(thing, cell)}:
+            state.note(f"a {thing.kind.place} is hit by {cause}")
+            state.note("color", thing.kind.color and cause in ("match", "beside"))
+            state.note("bomb_hits_beside", cause == "beside" and not harm.matched)
+    for cell in (harm.matched | harm.blasted) & state.stacks.keys():
+        for thing in state.at(cell, "mark", "cover"):
+            state.note(f"a {thing.kind.place} {'lets a hit through' if cell in harm.cleared else 'shields'}")
+            state.note("hides", thing.kind.hides)
+    for thing, (cells, n_hits, n_lost) in losses.items():
+        state.note("lasting", not n_lost)
+        state.note("layers", 0 < n_lost < thing.layers)
+        state.note(f"a large {thing.kind.place} is hit twice", len(cells) > 1 and n_hits > 1)
+        state.note("effect: hits", thing.kind in harm.struck)
+        state.note("opens_at", thing.kind in harm.opened)
+        state.note("points", thing.kind.points * n_lost)

@@ -1,0 +1,55 @@
+"""Tiles. The codes are those of the public planes."""
+
+from typing import NamedTuple
+
+STRIPED_ROW, STRIPED_COLUMN, WRAPPED, FISH, COLOR_BOMB, PRIMED, PRIMED_WIDE = range(1, 8)
+
+COLOR_NAMES = ("red", "green", "blue", "yellow", "purple", "orange", "cyan", "pink")
+SPECIALS = {"striped": STRIPED_ROW, "wrapped": WRAPPED, "color_bomb": COLOR_BOMB, "fish": FISH}
+SPECIAL_NAMES = {code: name for name, code in SPECIALS.items()}
+SPECIAL_NAMES |= {STRIPED_COLUMN: "striped", PRIMED: "wrapped", PRIMED_WIDE: "wrapped"}
+BY_CHANCE = -2  # the color of a `?` until it gets one
+
+
+class Tile(NamedTuple):
+    color: int = 0
+    special: int = 0
+
+
+NO_TILE = Tile()
+HOLE = Tile(color=-1)
+
+
+def is_tile(tile):
+    return tile.color > 0 or tile.special > 0
+
+
+def is_primed(tile):
+    return tile.special in (PRIMED, PRIMED_WIDE)
+
+
+def new_tile(color, special, rules):
+    """Rule 15: a special keeps the color unless it is a color bomb or specials are colorless."""
+    return Tile(0 if special == COLOR_BOMB or (special and rules.colorless) else color, special)
+
+
+def stripe(k):
+    return STRIPED_COLUMN if k % 2 else STRIPED_ROW
+
+
+def color_name(color):
+    """A level names a color by its name or its number."""
+    return COLOR_NAMES[int(color) - 1] if str(color).isdigit() else color
+
+
+def color_number(color):
+    return COLOR_NAMES.index(color_name(color)) + 1
+
+
+def colors_of(board):
+    return [[tile.color for tile in line] for line in board]
+
+
+def cells_where(board, test):
+    """The cells whose tile passes a test, in reading order."""
+    return [(row, col) for row, line in enumerate(board) for col, tile in enumerate(line) if test(tile)]
