@@ -28,6 +28,7 @@ from match3np._studies.sweep import sweep
 from match3np._studies.tuning.result import Tuning
 from match3np._studies.tuning.tune import tune
 from match3np._views.drawing import draw
+from match3np._views.editor.opening import editor
 from match3np._views.report.writing import write_report
 from match3np._views.widget.opening import widget
 
@@ -56,6 +57,7 @@ __all__ = [
     "clear",
     "compare",
     "draw",
+    "editor",
     "example_level",
     "example_levels",
     "find_matches",

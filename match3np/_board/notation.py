@@ -1,6 +1,7 @@
 """A cell's contents as the text that a level file has for it: `?+grass:2`, `3+fuse:9`, `X2`, `?L`."""
 
 from collections.abc import Container, Iterable, Mapping
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from match3np._board.built_in import CRATE, JELLY, LOCK
 from match3np._board.contents import Contents
 from match3np._board.obstacle import Filling, Obstacle, Part, Place, Tile
-from match3np._core.cells import HOLE, Special
+from match3np._core.cells import HOLE, Cell, Special
 
 # No level starts with a primed tile, so files have no token for one; these appear only in the middle of a move.
 SPECIAL_TOKENS: dict[int, str] = {
@@ -64,18 +65,31 @@ def filling_text(filling: Filling, kinds: Mapping[str, Obstacle]) -> str:
     return cell_text(filling.tile, filling.parts, kinds, no_piece="")
 
 
-def cell_texts(
-    contents: Contents, dealt: NDArray[np.bool_] | None = None, *, with_jelly: bool = False
-) -> list[list[str]]:
-    """Each cell's text. `dealt` marks the cells that await a color. Jelly usually has a grid of its own."""
+def tile_texts(contents: Contents, dealt: NDArray[np.bool_] | None = None) -> list[list[str]]:
+    """The token of each cell's tile, or "" where there is none. `dealt` marks the cells that await a color."""
+    return [[tile_text(tile) if tile else "" for tile in row] for row in _tiles(contents, dealt)]
+
+
+def cell_texts(contents: Contents, dealt: NDArray[np.bool_] | None = None) -> list[list[str]]:
+    """Each cell's text, with every countdown and all layers past one. Jelly is left to a grid of its own."""
     kinds, parts = {sheet.kind.name: sheet.kind for sheet in contents._sheets}, contents._parts()
+
+    def text(cell: Cell, tile: Tile | None) -> str:
+        shown = [part for part in parts.get(cell, ()) if part.name != JELLY.name]
+        numbered = [part for part in shown if part.countdown or part.layers > 1]
+        return cell_text(tile, shown, kinds, no_piece="#" if contents.board[cell] == HOLE else ".", numbered=numbered)
+
+    return [
+        [text((row, col), tile) for col, tile in enumerate(tiles)] for row, tiles in enumerate(_tiles(contents, dealt))
+    ]
+
+
+def _tiles(contents: Contents, dealt: NDArray[np.bool_] | None) -> list[list[Tile | None]]:
     awaiting = np.zeros(contents.board.shape, bool) if dealt is None else dealt
+    rows = zip(contents.board.tolist(), contents.specials.tolist(), awaiting.tolist(), strict=True)
+    return [list(map(_tile, *row)) for row in rows]
 
-    def text(row: int, col: int, color: int, special: int, awaits: int) -> str:
-        if color == HOLE:
-            return "#"
-        tile = Tile(color, Special(special), not (color or awaits)) if color or special or awaits else None
-        return cell_text(tile, [p for p in parts.get((row, col), ()) if with_jelly or p.name != JELLY.name], kinds)
 
-    rows = np.stack((contents.board, contents.specials, awaiting), axis=-1).tolist()
-    return [[text(row, col, *cell) for col, cell in enumerate(cells)] for row, cells in enumerate(rows)]
+@cache
+def _tile(color: int, special: int, awaits: bool) -> Tile | None:
+    return Tile(color, Special(special), not (color or awaits)) if color > 0 or special or awaits else None

@@ -5,6 +5,7 @@ from enum import IntEnum
 Cell = tuple[int, int]
 
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))  # right, down, left, up
+ARROWS = ">v<^"  # the same
 
 EMPTY = 0
 HOLE = -1

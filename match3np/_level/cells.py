@@ -45,7 +45,7 @@ TOKEN = re.compile(r"([1-8?][hvwf]?|[hvwf*@I])L?|X[1-5]|[.#SC]", re.IGNORECASE |
 _SPECIALS = {token: Special(special) for special, token in SPECIAL_TOKENS.items()}
 _BUILT_IN_PIECES = {kind.token: kind.name for kind in BUILT_IN.values() if kind.place == Place.PIECE}
 _MOST_BUILT_IN_LAYERS = {JELLY.name: 3, CRATE.name: 5}
-_ROOM = {Place.FLOOR: 2, Place.PIECE: 1, Place.MARK: 1, Place.COVER: 2, Place.WALL: len(SIDES)}
+ROOM = {Place.FLOOR: 2, Place.PIECE: 1, Place.MARK: 1, Place.COVER: 2, Place.WALL: len(SIDES)}
 _ARRAY_CODES = {str(EMPTY): ".", str(HOLE): "#"}
 _NAMED_PART = re.compile(r"([^.:]+)(?:\.([^.:]*))?(?::([^.:]*))?(?:\.([^.:]*))?")
 _HINTS = (
@@ -157,8 +157,8 @@ def _require_room(typed: str, pieces: list[Tile | str], parts: list[Part], kinds
     if "#" in pieces and places.total() > 1:
         raise ValueError(f"{shown(typed)}: a hole holds nothing")
     for place, count in places.items():
-        if count > _ROOM[place]:
-            raise ValueError(f"{shown(typed)} has {count} {place}s, and a cell holds {_ROOM[place]} at most")
+        if count > ROOM[place]:
+            raise ValueError(f"{shown(typed)} has {count} {place}s, and a cell holds {ROOM[place]} at most")
     for what, count in Counter(f"a wall on its {part.side}" if part.side else part.name for part in parts).items():
         if count > 1:
             raise ValueError(f"{shown(typed)} has {what} twice")

@@ -24,8 +24,9 @@ from match3np._level.keys import LEVEL_KEYS
 from match3np._level.layout import Layout
 from match3np._level.settings import rules_over
 from match3np._render.png import Pictured
+from match3np._render.scene import Fixtures
 from match3np._render.svg import position_svg
-from match3np._render.terminal import position_text, printable, wants_color
+from match3np._render.terminal import position_text, printable, routes_text, wants_color
 
 
 class Level(Pictured):
@@ -245,18 +246,23 @@ class Level(Pictured):
     def __str__(self) -> str:
         layout = self._layout
         board = position_text(layout.start, dealt=layout.dealt, color=wants_color(sys.stdout))
-        return f"{printable(headline(self))}\n{board}"
+        return "\n".join([printable(headline(self)), board, *routes_text(layout.start.board, self._fixtures())])
 
     def _repr_svg_(self) -> str:
         return position_svg(self._layout.start, dealt=self._layout.dealt, caption=headline(self), **self._fixtures())
 
-    def _fixtures(self) -> dict[str, Any]:
-        """What is worth a mark in a picture: portals, exits where there are ingredients, and unusual spawners."""
+    def _fixtures(self) -> Fixtures:
+        """What is worth a mark in a picture. Exits are if something can leave, and spawners if they are unusual."""
         layout = self._layout
-        has_ingredients = "I" in self.board or any(spawner.chances[0] for spawner in layout.spawners)
         added = {cell for entry in self.spawners for cell in entry.get("cells", ())}
-        unusual = [spawner.cell for spawner in layout.spawners if any(spawner.chances) or spawner.cell in added]
-        return {"exits": layout.exits if has_ingredients else (), "portals": layout.portals, "spawners": unusual}
+        return {
+            "kinds": list(layout.obstacles.values()),
+            "exits": layout.exits if any(kind.exits for kind in layout.obstacles.values()) else (),
+            "portals": layout.portals,
+            "spawners": [s.cell for s in layout.spawners if s.chance_drops or s.timed_drops or s.cell in added],
+            "gravity": layout.gravity,
+            "conveyors": layout.conveyors,
+        }
 
 
 def level_from_keys(keys: Mapping[Any, Any], folder: Path | None = None, default_name: str = "") -> Level:

@@ -11,7 +11,7 @@ from match3np._board.built_in import JELLY
 from match3np._board.contents import Sheet, sheets_of
 from match3np._board.obstacle import Part, Place, Tile
 from match3np._core.arguments import nearest
-from match3np._core.cells import EMPTY, HOLE, STEPS, Cell
+from match3np._core.cells import ARROWS, EMPTY, HOLE, STEPS, Cell
 from match3np._level.cells import Kinds, TypedCell, read_cell
 from match3np._level.checks.diagnostic import Errors, Refusal, shown
 from match3np._level.conforming import read_field
@@ -23,7 +23,6 @@ from match3np._level.values import plain_name
 
 DEFAULT_SIDE = 6
 DIRECTIONS = ("right", "down", "left", "up")  # in the order of STEPS
-ARROWS = ">v<^"
 _DOWN = STEPS.index((1, 0))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._board.contents import Contents
+from match3np._board.notation import tile_texts
 from match3np._board.obstacle import Obstacle, Place
 from match3np._core.cells import HOLE, STEPS, Cell
 from match3np._render.art import fixtures as art
@@ -16,7 +17,6 @@ from match3np._render.art.brush import CELL
 from match3np._render.art.obstacles import obstacle_art
 from match3np._render.art.tiles import tile_art
 from match3np._render.looks import Style, styles_of
-from match3np._render.tokens import tile_tokens
 
 Stacks = dict[Cell, list[str]]  # each cell's sprites, from the bottom up
 
@@ -73,7 +73,7 @@ def scene_of(
 ) -> Scene:
     styles = {**styles_of(kinds_shown(position, {})), **(styles or {})}
     under, pieces, over, badges, riding = (defaultdict[Cell, list[str]](list) for _ in range(5))
-    for row, tokens in enumerate(tile_tokens(position, dealt)):
+    for row, tokens in enumerate(tile_texts(position, dealt)):
         pieces.update({(row, col): [tile_art(token)] for col, token in enumerate(tokens) if token})
     bodies = {Place.FLOOR: under, Place.PIECE: pieces, Place.MARK: pieces}
     for sheet in position._sheets:

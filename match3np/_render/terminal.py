@@ -1,33 +1,23 @@
 """Boards as text, in the tokens of a level file, with color for terminals."""
 
 import os
+import re
+from collections import defaultdict
 from typing import TextIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from match3np._board.contents import Contents
-from match3np._core.cells import HOLE, Blocker, Special
+from match3np._board.notation import cell_texts
+from match3np._board.obstacle import SIDES
+from match3np._core.cells import ARROWS, HOLE
+from match3np._render.looks import initials
+from match3np._render.scene import Fixtures, belt_steps, way_between
 from match3np._render.text import printable  # noqa: F401
 
-# No level starts with a primed tile, so files have no token for one; these appear only in the middle of a move.
-SPECIAL_TOKENS: dict[int, str] = {
-    Special.NONE: "",
-    Special.STRIPED_ROW: "h",
-    Special.STRIPED_COLUMN: "v",
-    Special.WRAPPED: "w",
-    Special.FISH: "f",
-    Special.COLOR_BOMB: "*",
-    Special.PRIMED: "w!",
-    Special.PRIMED_WIDE: "w!!",
-}
-BLOCKER_TOKENS: dict[int, str] = {
-    Blocker.CRATE: "X",
-    Blocker.STONE: "S",
-    Blocker.CHOCOLATE: "C",
-    Blocker.SWIRL: "@",
-    Blocker.INGREDIENT: "I",
-}
+LINE_WIDTH = 110
+_TAKEN_TOKENS = ("S", "C", "I", "IL", "X1", "X2", "X3", "X4", "X5")
 
 # Numbers in the 256-color palette. Cells bring their own background, so they read on light and dark terminals.
 _TILE_INKS = (203, 83, 75, 226, 141, 208, 51, 218)
@@ -37,28 +27,6 @@ _JELLY_GROUNDS = (235, 53, 89, 90)
 _MARKED_GROUND = 239
 
 
-def cell_tokens(position: Contents, dealt: NDArray[np.bool_] | None = None) -> list[list[str]]:
-    """Each cell's token. `dealt` marks the cells that still await a color."""
-    rows, cols = position.board.shape
-    awaiting = np.zeros((rows, cols), bool) if dealt is None else dealt
-    planes = (position.board, position.specials, position.blockers, position.crate_layers, awaiting)
-    tokens = [[_piece_token(*cell) for cell in row] for row in np.stack(planes, axis=-1).tolist()]
-    for row, col in np.argwhere(position.locks):
-        tokens[row][col] += "L"
-    return tokens
-
-
-def _piece_token(color: int, special: int, blocker: int, crate_layers: int, awaiting: int) -> str:
-    if color == HOLE:
-        return "#"
-    if blocker:
-        return BLOCKER_TOKENS[blocker] + (str(crate_layers) if blocker == Blocker.CRATE else "")
-    if special == Special.COLOR_BOMB:
-        return "*"
-    tile = str(color) if color else "?" if awaiting else ""
-    return tile + SPECIAL_TOKENS[special] or "."
-
-
 def position_text(
     position: Contents,
     *,
@@ -66,12 +34,21 @@ def position_text(
     color: bool = False,
     highlight: NDArray[np.bool_] | None = None,
 ) -> str:
-    """The board in aligned tokens, with the jelly beside it if there is any. Highlighted cells get brackets."""
-    tokens = cell_tokens(position, dealt)
-    width = max((len(token) for row in tokens for token in row), default=1)
+    """The board in aligned tokens, with the jelly beside it if there is any. Highlighted cells get brackets.
+
+    Where the lines would be too long, names are cut short, and a last line spells them out.
+    """
+    tokens, key = cell_texts(position, dealt), ""
+    names = list(dict.fromkeys(sheet.kind.name for sheet in position._sheets if not sheet.kind.token))
+    widths = _widths(tokens)
+    if not names:
+        widths = [max(widths, default=1)] * len(widths)
+    elif sum(widths) + 2 * len(widths) > LINE_WIDTH:
+        tokens, key = _shortened(tokens, names)
+        widths = _widths(tokens)
     lines = []
     for row, row_tokens in enumerate(tokens):
-        cells = [token.ljust(width) for token in row_tokens]
+        cells = list(map(str.ljust, row_tokens, widths))
         marks = [False] * len(cells) if highlight is None else highlight[row].tolist()
         if color or highlight is not None:
             cells = [f"[{cell}]" if marked else f" {cell} " for cell, marked in zip(cells, marks, strict=True)]
@@ -80,7 +57,35 @@ def position_text(
         lines.append(("" if color or highlight is not None else " ").join(cells))
     if position.jelly.any():
         lines = [line + _jelly_row(position, row) for row, line in enumerate(lines)]
-    return "\n".join(line.rstrip() for line in lines)
+    return "\n".join(line.rstrip() for line in [*lines, key] if line)
+
+
+def _widths(tokens: list[list[str]]) -> list[int]:
+    return [max(map(len, column)) for column in zip(*tokens, strict=True)]
+
+
+def _shortened(tokens: list[list[str]], names: list[str]) -> tuple[list[list[str]], str]:
+    shorts: dict[str, str] = {}
+    for name in names:
+        shorts[name] = next(short for short in initials(name) if short not in (*shorts.values(), *_TAKEN_TOKENS))
+    shorts |= {side: side[0] for side in SIDES}
+    rows = [[re.sub(r"\w+", lambda word: shorts.get(word[0], word[0]), token) for token in row] for row in tokens]
+    return rows, ", ".join(f"{shorts[name]} = {name}" for name in names)
+
+
+def routes_text(board: NDArray[np.int8], fixtures: Fixtures) -> list[str]:
+    """Grids of arrows for gravity and for conveyors, where a level has them. A conveyor jumps at a `*`."""
+    grids: dict[str, dict[tuple[int, ...], str]] = defaultdict(dict)
+    if (gravity := fixtures.get("gravity")) is not None:
+        grids["gravity"] = {cell: ARROWS[way] for cell, way in np.ndenumerate(gravity)}
+    for _, cell, to, _ in belt_steps(fixtures):
+        grids["conveyors"][cell] = "*" if (way := way_between(cell, to)) is None else ARROWS[way]
+    return [
+        f"{name if row == 0 else '':9}  "
+        + " ".join("#" if color == HOLE else grid.get((row, col), ".") for col, color in enumerate(colors))
+        for name, grid in grids.items()
+        for row, colors in enumerate(board.tolist())
+    ]
 
 
 def _painted(cell: str, color: int, jelly: int, marked: bool) -> str:

@@ -4,10 +4,14 @@ import dataclasses
 import textwrap
 from collections.abc import Iterable, Iterator
 
+from match3np._board.built_in import BUILT_IN
+from match3np._board.notation import cell_texts
 from match3np._core.cells import COLOR_NAMES
+from match3np._level.cells import TOKEN
 from match3np._level.layout import SPECIAL_NAMES
 from match3np._level.level import Level
-from match3np._render.terminal import cell_tokens
+from match3np._render.text import printable
+from match3np._views.traits import traits_text
 
 _KEY = {
     "?": "random tile",
@@ -30,7 +34,7 @@ _KEY = {
 def level_sheet(level: Level) -> str:
     """The level's headline and board, then its colors, rules, scoring and fixtures."""
     facts = (
-        textwrap.fill(text, 100, initial_indent=f"{label:9}", subsequent_indent=" " * 9)
+        textwrap.fill(printable(text), 100, initial_indent=f"{label:9}", subsequent_indent=" " * 9)
         for label, text in _facts(level)
         if text
     )
@@ -39,8 +43,11 @@ def level_sheet(level: Level) -> str:
 
 def _facts(level: Level) -> Iterator[tuple[str, str]]:
     layout = level._layout
-    signs = {sign for row in cell_tokens(layout.start, layout.dealt) for token in row for sign in token}
+    pieces = {text.partition("+")[0] for row in cell_texts(layout.start, layout.dealt) for text in row}
+    signs = {sign for piece in pieces if TOKEN.fullmatch(piece) for sign in piece}
     yield "Key", ", ".join(f"{sign} {meaning}" for sign, meaning in _KEY.items() if sign in signs)
+    declared = (kind for kind in layout.obstacles.values() if kind.name not in BUILT_IN)
+    yield from (("", f"{kind.name}: {traits_text(kind)}") for kind in declared)
     yield "Colors", _colors(layout.weights)
     switches = {name: value for name, value in dataclasses.asdict(layout.switches).items() if value}
     in_force = {name: value for name, value in switches.items() if layout.switches.wrapped or "wrapped" not in name}
@@ -51,11 +58,16 @@ def _facts(level: Level) -> Iterator[tuple[str, str]]:
     scoring = layout.scoring
     growth = f", {scoring.points * scoring.multiplier:,} more in each later wave" if scoring.multiplier else ""
     bonuses = (f"; {bonus:,} for a {name}" for name, bonus in zip(SPECIAL_NAMES, scoring.bonuses, strict=True) if bonus)
-    yield "Scoring", f"{scoring.points:,} points a tile{growth}{''.join(bonuses)}"
+    layers = (f"; {kind.points:,} for a layer of {kind.name}" for kind in layout.obstacles.values() if kind.points)
+    left = f"; {scoring.move_left:,} for a move left" if scoring.move_left else ""
+    yield "Scoring", f"{scoring.points:,} points a tile{growth}{''.join(bonuses)}{''.join(layers)}{left}"
+    yield "Stars", "; ".join(f"{score:,}" for score in layout.stars)
     yield "Exits", ", ".join(map(str, level._fixtures()["exits"]))
     yield "Portals", ", ".join(f"{entrance} to {outlet}" for entrance, outlet in layout.portals)
-    for spawner in level.to_dict().get("spawners", ()):
+    keys = level.to_dict()
+    for spawner in keys.get("spawners", ()):
         yield "Spawners", "; ".join(f"{key} {_plain(value)}" for key, value in spawner.items())
+    yield from ((key.capitalize(), _plain(keys[key])) for key in ("boosters", "scatter", "meta") if key in keys)
 
 
 def _colors(weights: tuple[float, ...]) -> str:
@@ -70,7 +82,9 @@ def _colors(weights: tuple[float, ...]) -> str:
 
 def _plain(value: object) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{key} {entry}" for key, entry in value.items())
+        return ", ".join(
+            f"{key} ({_plain(e)})" if isinstance(e, dict | list) else f"{key} {e}" for key, e in value.items()
+        )
     if isinstance(value, list):
         return ", ".join(str(tuple(entry) if isinstance(entry, list) else entry) for entry in value)
     return str(value).lower()

@@ -7,7 +7,7 @@ import numpy as np
 from match3np._game.game import Game
 from match3np._game.records import Turn
 from match3np._level.level import headline
-from match3np._render.terminal import position_text, printable
+from match3np._render.terminal import position_text, printable, routes_text
 from match3np._results.wording import goal_words
 from match3np._views import narration
 
@@ -16,6 +16,7 @@ def transcript(game: Game, about: str, *, color: bool, waves: bool) -> Iterator[
     """Each move on the board that it was made on, and with `waves` the board of each wave as well."""
     yield printable(headline(game.level))
     yield printable(about)
+    yield from routes_text(game.board, game.level._fixtures())
     score = 0
     for number, turn in enumerate(game.turns, 1):
         score += turn.score

@@ -3,6 +3,8 @@
 import xml.etree.ElementTree as ET
 
 import match3np as m3
+from match3np._render.art.tiles import tile_art
+from match3np._render.scene import Sprites
 
 SVG = "{http://www.w3.org/2000/svg}"
 HREF = "{http://www.w3.org/1999/xlink}href"
@@ -27,6 +29,12 @@ EVERYTHING = m3.Level(
     portals=[{"from": [1, 0], "to": [4, 6]}],
 )
 SMALL = m3.Level(name="Small", moves=8, rows=6, cols=6, goals={"red": 12})
+
+id_of = Sprites().id_of
+
+
+def tile(token):
+    return id_of(tile_art(token))
 
 
 def texts(svg):

@@ -213,6 +213,31 @@ def bell(paint: str) -> str:
     )
 
 
+def safe(paint: str) -> str:
+    return (
+        _body(square(38, 7), dark(paint, 0.25))
+        + solid(square(29, 4), paint, dark(paint), 3)
+        + rope("M3-18v36M-15 0h36M-10-13l26 26M16-13l-26 26", _CREAM, 2, dark(paint))
+        + _body(circle(10, 3), GOLD)
+        + line("M-29-19v8M-29 11v8", INK, 7)
+    )
+
+
+def nest(paint: str) -> str:
+    eggs = "".join(scaled(egg("#d6f1f5"), 0.5, x, y) for x, y in ((0, -17), (-17, -7), (17, -7)))
+    twigs = line("M-33 11q20 12 44 4M-8 24q22 3 38-11M-26 22l12 6M14 7l20-2", pale(paint, 0.35), 3)
+    return eggs + _body("M-42 0q42 12 84 0C42 46-42 46-42 0z", paint) + twigs
+
+
+def gift(paint: str) -> str:
+    return (
+        rope("M0-20C-34-52-38-14 0-20C34-52 38-14 0-20", GOLD, 4, dark(GOLD))
+        + _body("M-32-4h64v42h-64z", dark(paint, 0.12))
+        + _body("M-38-20h76v18h-76z", paint)
+        + solid("M-7-20h14v58h-14z", GOLD, dark(GOLD), 2.5)
+    )
+
+
 def _plaque(path: str, paint: str) -> str:
     return _body(path, dark(paint, 0.2)) + scaled(solid(path, paint, pale(paint), 4), 0.76)
 

@@ -6,6 +6,9 @@ DOWN = 1
 
 GLOW = f'<path d="{square(47, 13)}" fill="#fff" fill-opacity=".3" stroke="#fff" stroke-width="5"/>'
 SCORE = solid(star(8, 44, 34), GOLD) + solid(circle(27), "#fff0b8") + label("+", 48, "#a86a00")
+HOLE = solid(square(36, 10), INK, "#8f98cc") + line("M-16-16l32 32M16-16l-32 32", "#8f98cc", 7)
+EMPTY = line(square(36, 10), "#8f98cc")
+ERASER = turned(solid("M-38-18h76v36h-76z", "#f4f6ff", INK) + solid("M-8-18h46v36h-46z", "#ff8fa8", INK), -40)
 
 _LINK_PAINTS = ("#5ef2c8", "#ffb86b", "#c9a6ff", "#8fd0ff", "#ff9db8", "#e6f06a")
 

@@ -18,7 +18,7 @@ _BADGE_ROWS = {
     (Place.FLOOR, 0): (-48, 22, 1),
     (Place.FLOOR, 1): (48, -2, -1),
     (Place.PIECE, 0): (48, 30, -1),
-    (Place.MARK, 0): (50, -31, -1),
+    (Place.MARK, 0): (50, -26, -1),
     (Place.COVER, 0): (-49, -32, 1),
     (Place.COVER, 1): (-49, -2, 1),
 }
@@ -44,7 +44,7 @@ def obstacle_art(kind: Obstacle, style: Style, layers: int = 1, countdown: int =
         row = scaled(_row(badges, -sum(badge.width for badge in badges) / 2, 0, 1), 0.8) if badges else ""
         return Sprite(scaled(turned(_wall(style), 90 * (tier % 2 == 0)), 1, x, y), row and scaled(row, 1, x, y))
     if kind.place == Place.MARK:
-        badges.insert(0, _Badge(solid(circle(22), "#fff", INK, 3) + scaled(_figure(style), 0.44), 46))
+        badges.insert(0, _Badge(solid(circle(25), INK, "#fff", 3) + scaled(_figure(style), 0.54), 52))
     x, y, way = _BADGE_ROWS[kind.place, tier]
     if kind.is_large:
         down, across = ((side - 1) * CELL for side in kind.size)

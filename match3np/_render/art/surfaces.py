@@ -48,11 +48,11 @@ def carpet(paint: str) -> str:
 
 def water(paint: str) -> str:
     waves = "".join(f"M-40 {y}q6.7-8 13.3 0" + "t13.3 0" * 5 for y in (-35, -12, 11, 32))
-    return solid(square(47, 10), paint) + line(waves, pale(paint, 0.45), 3.5)
+    return solid(square(47, 10), paint) + line(waves, pale(paint, 0.6), 3.5)
 
 
 def sand(paint: str) -> str:
-    grains = _all_round(line("M-38-38h.1M-22-40h.1M-31-27h.1M-4-38h.1M12-41h.1M25-35h.1", dark(paint, 0.4), 5))
+    grains = _all_round(line("M-38-38h.1M-22-40h.1M-31-27h.1M-4-38h.1M12-41h.1M25-35h.1", dark(paint, 0.65), 6))
     return solid(square(47, 10), paint) + grains
 
 
@@ -81,8 +81,8 @@ def honey(paint: str) -> str:
 
 
 def chain(paint: str) -> str:
-    rings = "".join(f"M{x - 4}-6h8a6 6 0 0 1 0 12h-8a6 6 0 0 1 0-12z" for x in (-45, -15, 15, 45))
-    links = rope(rings, paint, 3) + rope("M-37 0h14M-7 0h14M23 0h14", pale(paint), 4)
+    rings = "".join(f"M{x - 4}-7h8a7 7 0 0 1 0 14h-8a7 7 0 0 1 0-14z" for x in (-45, -15, 15, 45))
+    links = rope(rings, paint, 4.5) + rope("M-37 0h14M-7 0h14M23 0h14", pale(paint), 5.5)
     return turned(links, 45) + turned(links, -45)
 
 

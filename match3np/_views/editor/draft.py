@@ -1,0 +1,97 @@
+"""A level in the making, which need not be valid."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._board.built_in import JELLY
+from match3np._board.contents import Contents, sheets_of
+from match3np._board.obstacle import Part, Tile
+from match3np._core.cells import ARROWS, HOLE, Cell
+from match3np._level.cells import Kinds, TypedCell, read_cell
+from match3np._level.checks.diagnostic import Diagnostic, Refusal
+from match3np._level.checks.warnings import fixed_matches, lesser_problems
+from match3np._level.grids import grid_text
+from match3np._level.level import Level, level_from_keys
+
+RANDOM_TILE = TypedCell(Tile(), ())
+_GRID_KEYS = ("rows", "cols", "board", "jelly")
+
+
+@dataclass(frozen=True)
+class Draft:
+    keys: Mapping[str, Any]  # all of a level's but those that `cells` stand for
+    cells: Mapping[Cell, TypedCell]  # with their jelly
+    kinds: Kinds
+
+    @classmethod
+    def of(cls, level: Level) -> "Draft":
+        cells, jelly = {}, level._layout.start.jelly
+        for row, line in enumerate(level.board.splitlines()):
+            for col, text in enumerate(line.split()):
+                cell = cells[row, col] = read_cell(text, level._kinds)
+                if jelly[row, col] and all(part.name != JELLY.name for part in cell.parts):
+                    cells[row, col] = cell._replace(parts=(Part(JELLY.name, int(jelly[row, col])), *cell.parts))
+        return cls({key: value for key, value in level.to_dict().items() if key not in _GRID_KEYS}, cells, level._kinds)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        row, col = max(self.cells)
+        return row + 1, col + 1
+
+    def with_keys(self, **keys: Any) -> "Draft":
+        return replace(self, keys={**self.keys, **keys})
+
+    def resized(self, rows: int, cols: int) -> "Draft":
+        """The top left corner stays. New cells get a random tile, and the gravity of the nearest old one."""
+        cells = {(row, col): self.cells.get((row, col), RANDOM_TILE) for row in range(rows) for col in range(cols)}
+        draft = replace(self, cells=cells)
+        if (arrows := self._arrows()) is None:
+            return draft
+        grown = np.pad(arrows, ((0, rows), (0, cols)), "edge")
+        return draft.with_keys(gravity=grid_text(grown[:rows, :cols].tolist()))
+
+    def _arrows(self) -> NDArray[np.str_] | None:
+        """The grid of gravity, if there is one. A hole that was filled gets the most common arrow."""
+        if " " not in (gravity := self.keys.get("gravity", "")):
+            return None
+        arrows = np.array([row.split() for row in gravity.splitlines()])
+        for cell in (cell for cell, arrow in np.ndenumerate(arrows) if arrow == "#" and cell in self.cells):
+            arrows[cell] = "#" if self.cells[cell].no_piece == "#" else max(ARROWS, key=gravity.count)
+        return arrows
+
+    @cached_property
+    def verdict(self) -> tuple[Level | None, list[Diagnostic]]:
+        """The level, unless one of the diagnostics is an error."""
+        rows, cols = self.shape
+        keys = {"board": grid_text([[self.cells[r, c].text(self.kinds) for c in range(cols)] for r in range(rows)])}
+        if (arrows := self._arrows()) is not None:
+            keys["gravity"] = grid_text(arrows.tolist())
+        try:
+            level = level_from_keys({**self.keys, **keys})
+        except Refusal as refusal:
+            return None, refusal.diagnostics
+        found = fixed_matches(level._layout) + lesser_problems(level._layout)
+        errors_first = sorted(found, key=lambda diagnostic: diagnostic.severity)
+        return None if any(diagnostic.severity == "error" for diagnostic in found) else level, errors_first
+
+    def picture(self) -> tuple[Contents, NDArray[np.bool_]]:
+        """What is on the board, and the cells that await a color."""
+        if level := self.verdict[0]:
+            return level._layout.start, level._layout.dealt
+        board, specials, dealt = np.zeros((3, *self.shape), np.int8)
+        for cell, (tile, _, _, no_piece) in self.cells.items():
+            if tile:
+                board[cell], specials[cell], dealt[cell] = (
+                    tile.color,
+                    tile.special,
+                    not (tile.color or tile.is_colorless),
+                )
+            elif no_piece == "#":
+                board[cell] = HOLE
+        sheets = sheets_of({cell: typed.parts for cell, typed in self.cells.items()}, self.kinds, self.shape)
+        return Contents._of(board, specials, sheets), dealt != 0

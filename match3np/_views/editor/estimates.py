@@ -1,0 +1,95 @@
+"""How hard the level in the editor is: an answer at once, which sharpens until the next change."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._bots.bot import Bot
+from match3np._bots.chunks import Stop, Stopped, play_chunk
+from match3np._level.level import Level
+from match3np._results.wording import counted, interval_name, percent
+from match3np._statistics.intervals import tango, wilson
+
+MAX_GAMES = 20_000
+_FIRST_GAMES = 40
+_ROUND_SECONDS = 0.25
+_CONFIDENCE = 0.95
+_VERSIONS_KEPT = 20
+
+Estimate = dict[str, Any]
+
+
+class Estimator:
+    """Plays in a thread, and tells of each round. All versions of the level get the same tiles."""
+
+    def __init__(self, bot: Bot, seed: int, tell: Callable[[Estimate], None]) -> None:
+        self._bot, self._seed, self._tell = bot, seed, tell
+        self._outcomes: dict[Level, NDArray[Any]] = {}  # of each game: whether it was won, or without goals its score
+        self._stop = Stop()
+        self._playing, self._telling = threading.Lock(), threading.Lock()
+
+    def cancel(self) -> None:
+        """After this, nothing more is told of the run."""
+        with self._telling:
+            self._stop.set()
+            self._stop = Stop()
+
+    def start(self, level: Level, earlier: Level | None) -> None:
+        """`earlier` is the version to set the level against."""
+        self.cancel()
+        levels = [level, earlier] if earlier and level.goals and earlier.goals else [level]
+        threading.Thread(target=self._run, args=(levels, self._stop), name="match3np-editor", daemon=True).start()
+
+    def _run(self, levels: list[Level], stop: Stop) -> None:
+        with self._playing:
+            try:
+                self._play_rounds(levels, stop)
+            except Stopped:
+                pass
+            except Exception as error:  # a deal that fails, or a user's policy: nobody else would hear of it
+                self._tell_unless_stopped({"error": str(error)}, stop)
+
+    def _play_rounds(self, levels: list[Level], stop: Stop) -> None:
+        n_games, more = len(self._outcomes.get(levels[0], ())), _FIRST_GAMES
+        while True:
+            began, n_games = time.perf_counter(), min(n_games + more, MAX_GAMES)
+            outcomes = [self._played(level, n_games, stop) for level in levels]
+            words = _in_wins(*outcomes) if levels[0].goals else {"value": f"{outcomes[0].mean():,.0f} points"}
+            games = f"{counted(n_games, 'game')} by the {self._bot} bot"
+            self._tell_unless_stopped(words | {"games": games, "is_final": n_games == MAX_GAMES}, stop)
+            if n_games == MAX_GAMES or stop is not self._stop:
+                return
+            more = int(np.clip(more * _ROUND_SECONDS / (time.perf_counter() - began), 1, 5 * more))
+
+    def _played(self, level: Level, n_games: int, stop: Stop) -> NDArray[Any]:
+        known = self._outcomes.get(level, np.zeros(0, bool))
+        if len(known) < n_games:
+            rows = play_chunk(level, self._bot, self._seed, len(known), n_games - len(known), stop=stop).rows
+            known = np.concatenate([known, rows["moves_to_win"] > 0 if level.goals else rows["score"]])
+        others = [entry for entry in self._outcomes.items() if entry[0] != level]
+        self._outcomes = dict([*others[-_VERSIONS_KEPT:], (level, known)])
+        return known[:n_games]
+
+    def _tell_unless_stopped(self, estimate: Estimate, stop: Stop) -> None:
+        with self._telling:
+            if stop is self._stop:
+                self._tell(estimate)
+
+
+def _in_wins(won: NDArray[np.bool_], won_earlier: NDArray[np.bool_] | None = None) -> Estimate:
+    n_games, rate = len(won), float(won.mean())
+    low, high = wilson(int(won.sum()), n_games, 1 - _CONFIDENCE)
+    interval = f"{interval_name(_CONFIDENCE)}: {percent(low)} to {percent(high)}"
+    estimate: Estimate = {"value": percent(rate), "interval": interval, "band": [low, high]}
+    if won_earlier is None:
+        return estimate
+    gains, losses = int((won & ~won_earlier).sum()), int((won_earlier & ~won).sum())
+    least, most = tango(gains, losses, n_games, 1 - _CONFIDENCE)
+    change = f"{100 * (gains - losses) / n_games:+.1f} points ({100 * least:+.1f} to {100 * most:+.1f})"
+    trend = "easier" if least > 0 else "harder" if most < 0 else ""
+    words = f"{trend.capitalize() or 'No clear change'}: {change} from the last version"
+    return estimate | {"change": words, "trend": trend, "earlier": float(won_earlier.mean())}

@@ -1,0 +1,163 @@
+"""The kernel's half of the editor: it holds the drafts, and answers the requests of `web/editor.js`."""
+
+import os
+import re
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import anywidget
+import traitlets
+
+from match3np._bots.bot import Bot
+from match3np._core.arguments import whole_number
+from match3np._core.cells import MAX_SIDE
+from match3np._core.errors import LevelError
+from match3np._core.files import AnyPath
+from match3np._core.paths import as_path
+from match3np._formats.files import load
+from match3np._formats.rewriting import saver
+from match3np._level.level import Level
+from match3np._views.assets import asset
+from match3np._views.editor.draft import Draft
+from match3np._views.editor.estimates import Estimator
+from match3np._views.editor.panel import color_weights, panel
+from match3np._views.editor.strokes import Dab, Stroke, painted
+from match3np._views.widget.stills import still_bundle
+
+MAX_UNDOS = 500
+
+
+class LevelEditor(anywidget.AnyWidget):
+    """A level to edit in a notebook. `match3np.editor` makes one."""
+
+    _esm = asset("board.js", "editor_canvas.js", "editor_forms.js", "editor.js")
+    _css = asset("player.css", "editor.css")
+    _panel = traitlets.Dict().tag(sync=True)
+    _estimate = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, level: Level, file: Path | None, bot: Bot, seed: int) -> None:
+        self._opened, self._drafts, self._undone = level, [Draft.of(level)], list[Draft]()
+        self._file, self._in_file = file, level  # the level's own file, and what that held when last read or written
+        self._saved = self._drafts[0]
+        self._at_hand = {*level._layout.obstacles, *level.obstacles}
+        self._stroke: object = None  # the id of the stroke that made the last draft
+        self._estimator = Estimator(bot, seed, lambda estimate: setattr(self, "_estimate", estimate))
+        super().__init__(_panel=self._described())
+        self.on_msg(self._answer)
+
+    @property
+    def level(self) -> Level:
+        """The level as it stands. While it is invalid, this raises a LevelError that says why."""
+        level, diagnostics = self._drafts[-1].verdict
+        if level is None:
+            raise LevelError(f"the level in the editor is not valid: {diagnostics[0].describe()}")
+        return level
+
+    def save(self, path: AnyPath | None = None) -> None:
+        """Write the level, by default to the file that it came from or was last saved to. Comments in that stay."""
+        level = self.level
+        if (path := self._file if path is None else path) is None:
+            raise ValueError('this level came from no file, so save needs a path, such as "level.toml"')
+        has_file = self._file is not None and self._file.exists()
+        saver(self._file if has_file else level, self._in_file, path)(level)
+        self._file, self._in_file, self._saved = as_path(path).absolute(), load(as_path(path)).level, self._drafts[-1]
+        self._panel = self._described()
+
+    def close(self) -> None:
+        self._estimator.cancel()
+        super().close()
+
+    def __repr__(self) -> str:
+        return str(self._versions()[0])
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        data, metadata = super()._repr_mimebundle_(**options)
+        return data | still_bundle(self._versions()[0]), metadata
+
+    def _versions(self) -> list[Level]:
+        """The valid ones, from the last to the first."""
+        return [level for draft in reversed(self._drafts) if (level := draft.verdict[0])] or [self._opened]
+
+    def _described(self) -> dict[str, Any]:
+        draft, model = self._drafts[-1], self._versions()[0]
+        self._at_hand |= {part.name for cell in draft.cells.values() for part in cell.parts}
+        new_name = "-".join(re.findall(r"\w+", model.name.lower())) or "level"
+        return panel(draft, model, self._at_hand) | {
+            "can_undo": len(self._drafts) > 1,
+            "can_redo": bool(self._undone),
+            "file": _short(self._file) if self._file else f"{new_name}.toml",
+            "is_changed": draft != self._saved,
+        }
+
+    def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
+        try:
+            if request["action"] == "save":
+                self.send(self._save_from_page(request["path"], may_replace=request["may_replace"]))
+                return
+            self._edit(request)
+        except (OSError, TypeError, ValueError) as error:
+            self.send({"note": str(error), "is_error": True})
+        else:
+            self._show()
+
+    def _edit(self, request: dict[str, Any]) -> None:
+        action, drafts, stroke = request["action"], self._drafts, request.get("stroke")
+        if action == "undo" and len(drafts) > 1:
+            self._undone.append(drafts.pop())
+        elif action == "redo" and self._undone:
+            drafts.append(self._undone.pop())
+        elif action in ("paint", "set"):
+            # A stroke is sent whole each time that it grows, and is one step to undo.
+            kept = drafts[:-1] if stroke is not None and stroke == self._stroke else drafts
+            draft = _edited(kept[-1], request)
+            if draft != kept[-1]:
+                self._drafts, self._undone, self._stroke = [*kept[-MAX_UNDOS:], draft], [], stroke
+                return
+            self._drafts = kept
+        self._stroke = None
+
+    def _show(self) -> None:
+        """Games begin with the page's first request, so that an editor that nobody sees plays none."""
+        self._estimator.cancel()
+        with self.hold_sync():
+            self._panel, self._estimate = self._described(), {}
+        self.send({})
+        if level := self._drafts[-1].verdict[0]:
+            self._estimator.start(level, next((other for other in self._versions() if other != level), None))
+
+    def _save_from_page(self, name: str, *, may_replace: bool) -> dict[str, Any]:
+        path = as_path(name)
+        if path.exists() and not may_replace and not (self._file and self._file.resolve() == path.resolve()):
+            return {"note": f"{name} exists already. Save again to replace it.", "asks_about": name}
+        self.save(path)
+        return {"note": f"Saved {name}"}
+
+
+def _short(file: Path) -> str:
+    return os.fspath(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
+
+
+def _edited(draft: Draft, request: dict[str, Any]) -> Draft:
+    if request["action"] == "paint":
+        dabs = [Dab(*dab) for dab in request["dabs"]]
+        return painted(draft, Stroke(request["brush"], dabs, request["number"], *request["mirrors"]))
+    key, value = request["key"], request["value"]
+    if key == "size":
+        return draft.resized(
+            *(whole_number(side, n, 1, MAX_SIDE) for side, n in zip(("rows", "cols"), value, strict=True))
+        )
+    if key == "colors":
+        weights = color_weights(draft)
+        if not value:
+            raise ValueError("A level needs colors")
+        return draft.with_keys(colors={name: weights.get(name, fmean(weights.values())) for name in value})
+    if key == "goals":
+        amounts = [(goal["name"], _typed(goal["amount"]), goal["hits"]) for goal in value]
+        return draft.with_keys(goals={name: {"hits": amount} if hits else amount for name, amount, hits in amounts})
+    return draft.with_keys(moves=_typed(value))
+
+
+def _typed(text: str) -> int | str:
+    """What is no number stays text, for the level's checks to judge."""
+    return int(text) if re.fullmatch(r"\s*-?[0-9]{1,30}\s*", text) else text

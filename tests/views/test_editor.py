@@ -1,0 +1,187 @@
+"""The kernel's half of the editor."""
+
+import queue
+
+import pytest
+
+import match3np as m3
+from match3np._views.editor import estimates
+from match3np._views.editor.draft import Draft
+from tests.views.samples import SMALL
+
+TYPED = '# Mind the gap\nmoves = 9  # tight\nboard = """\n? ? ? ?\n? ? ? ?\n? ? ? ?\n"""\n'
+
+
+def opened(level, **options):
+    editor = m3.editor(level, bot="random", rng=0, **options)
+    editor.replies = []
+    editor.send = editor.replies.append
+    return editor
+
+
+@pytest.fixture(autouse=True)
+def no_games(request, monkeypatch):
+    if "plays" not in request.fixturenames:
+        monkeypatch.setattr(estimates.Estimator, "start", lambda *_: None)
+
+
+@pytest.fixture
+def plays(monkeypatch):
+    """An editor, and a queue of the estimates that it shows."""
+    monkeypatch.setattr(estimates, "MAX_GAMES", 1_500)
+    editor, shown = opened(SMALL), queue.Queue()
+    editor.observe(lambda change: shown.put(change.new), "_estimate")
+    yield editor, shown
+    editor.close()
+
+
+def until_final(shown):
+    told = [shown.get(timeout=300)]
+    while not told[-1].get("is_final"):
+        told.append(shown.get(timeout=300))
+    return [estimate for estimate in told if estimate]
+
+
+def ask(editor, action, **request):
+    editor._handle_custom_msg({"action": action, **request}, [])
+    return editor.replies[-1]
+
+
+def paint(editor, brush, *cells, side="top", number=None, mirrors=(False, False), stroke=None):
+    dabs = [[*cell, side] for cell in cells]
+    ask(editor, "paint", brush=brush, dabs=dabs, number=number, mirrors=mirrors, stroke=stroke)
+
+
+def cells(editor):
+    return [row.split() for row in editor.level.board.splitlines()]
+
+
+@pytest.mark.parametrize("name", [*m3.example_levels(), *m3.example_levels("modern")])
+def test_a_level_goes_through_a_draft_unchanged(name):
+    level = m3.example_level(name)
+    assert Draft.of(level).verdict[0] == level
+
+
+def test_a_brush_changes_only_its_own_place_and_the_eraser_takes_the_topmost_thing():
+    editor = opened(SMALL)
+    for brush, number in (("grass", 2), ("honey", None), ("3", None), ("fuse", 9), ("fence", None)):
+        paint(editor, brush, (2, 2), number=number)
+    seen = []
+    for _ in range(6):
+        seen.append(cells(editor)[2][2])
+        paint(editor, "-", (2, 2))
+    assert seen == [
+        "3+grass:2+fuse:9+honey+fence.top",
+        "3+grass:2+fuse:9+honey",
+        "3+grass:2+fuse:9",
+        "3+grass:2",
+        "?+grass:2",
+        "?",
+    ]
+    assert editor.level == SMALL
+
+
+def test_jelly_goes_to_its_own_grid():
+    editor = opened(SMALL)
+    paint(editor, "jelly", (0, 0), number=9)
+    assert (editor.level._layout.start.jelly[0, 0], editor.level.board) == (3, SMALL.board)
+
+
+def test_mirrors_turn_walls_and_keep_large_objects_whole():
+    editor = opened(SMALL)
+    paint(editor, "fence", (2, 1), side="left", mirrors=(True, True))
+    paint(editor, "cupboard", (5, 0), (5, 1), mirrors=(True, False))
+    assert cells(editor)[2] == cells(editor)[3] == ["?", "?+fence.left", "?", "?", "?+fence.right", "?"]
+    assert cells(editor)[4] == cells(editor)[5] == ["cupboard", "cupboard", "?", "?", "cupboard", "cupboard"]
+    paint(editor, "box", (5, 1))
+    assert [row[:2] for row in cells(editor)[4:]] == [["?", "?"], ["?", "box"]]
+
+
+def test_a_stroke_is_one_step_to_undo_and_to_redo():
+    editor = opened(SMALL)
+    paint(editor, "box", (5, 0), stroke=1)
+    paint(editor, "box", (5, 0), (5, 1), stroke=1)
+    paint(editor, "box", (5, 0), stroke=2)
+    ask(editor, "undo")
+    assert (editor.level, editor._panel["can_undo"]) == (SMALL, False)
+    ask(editor, "redo")
+    assert editor.level == SMALL.with_cells({(5, 0): "box", (5, 1): "box"})
+
+
+def test_moves_size_colors_and_goals_can_be_set():
+    editor = opened(SMALL.replace(colors={"red": 2, "green": 1, "blue": 3}))
+    paint(editor, "mailbox", (0, 0))
+    ask(editor, "set", key="moves", value="21")
+    ask(editor, "set", key="size", value=[4, 7])
+    ask(editor, "set", key="colors", value=["red", "blue", "pink"])
+    ask(editor, "set", key="goals", value=[{"name": "mailbox", "amount": " 5", "hits": True}])
+    level = editor.level
+    assert (level.moves, level.shape, level.goals) == (21, (4, 7), {"mailbox": {"hits": 5}})
+    assert level.colors == {"red": 2, "blue": 3, "pink": 2}
+    assert "rows is 17" in ask(editor, "set", key="size", value=[17, 7])["note"]
+    assert editor.level == level
+
+
+def test_an_invalid_level_shows_its_findings_on_the_cells_and_is_never_saved(tmp_path):
+    editor = opened(SMALL)
+    paint(editor, "jelly", (4, 1))
+    paint(editor, "stone", (4, 1))
+    (finding,) = editor._panel["findings"]
+    assert (finding["severity"], finding["cells"], editor._panel["is_valid"]) == ("error", [4 * 6 + 1], False)
+    with pytest.raises(m3.LevelError, match=r"not valid: .*\(4, 1\)"):
+        editor.save(tmp_path / "level.toml")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_save_changes_only_what_differs_and_can_be_repeated(tmp_path):
+    (file := tmp_path / "gap.toml").write_text(TYPED)
+    editor = opened(file)
+    for moves in ("12", "13"):
+        ask(editor, "set", key="moves", value=moves)
+        assert editor._panel["is_changed"]
+        editor.save()
+        assert (file.read_text(), editor._panel["is_changed"]) == (TYPED.replace("9", moves), False)
+
+
+def test_a_level_from_no_file_needs_a_path_once(tmp_path):
+    editor = opened(m3.Level())
+    with pytest.raises(ValueError, match="needs a path"):
+        editor.save()
+    editor.save(tmp_path / "new.toml")
+    paint(editor, "box", (5, 0))
+    editor.save()
+    assert m3.read_level(tmp_path / "new.toml").board == editor.level.board
+
+
+def test_a_save_loses_nobody_elses_work(tmp_path):
+    (file := tmp_path / "gap.toml").write_text(TYPED)
+    (other := tmp_path / "other.toml").write_text("moves = 3")
+    editor = opened(file)
+    file.write_text("moves = 4")
+    assert "was edited" in ask(editor, "save", path=str(file), may_replace=False)["note"]
+    assert "exists already" in ask(editor, "save", path=str(other), may_replace=False)["note"]
+    assert ask(editor, "save", path=str(tmp_path / "no" / "folder.toml"), may_replace=False)["is_error"]
+    assert (file.read_text(), other.read_text()) == ("moves = 4", "moves = 3")
+    ask(editor, "save", path=str(other), may_replace=True)
+    assert m3.read_level(other) == editor.level
+
+
+def test_the_win_rate_sharpens_to_that_of_simulate_and_the_change_to_that_of_compare(plays):
+    editor, shown = plays
+    ask(editor, "look")
+    first, *_, last = until_final(shown)
+    results = m3.simulate(SMALL, "random", 1_500, rng=0)
+    assert (last["value"], last["band"]) == (f"{results.win_rate:.1%}", pytest.approx(results.win_rate_ci()))
+    assert first["band"][1] - first["band"][0] > 3 * (last["band"][1] - last["band"][0])
+    ask(editor, "set", key="moves", value="10")
+    comparison = m3.compare(SMALL, editor.level, bot="random", n_games=1_500, rng=0)
+    assert until_final(shown)[-1]["change"].startswith(f"Easier: {100 * comparison.difference:+.1f} points")
+
+
+def test_a_change_cancels_the_run_before_it(plays):
+    editor, shown = plays
+    ask(editor, "set", key="goals", value=[{"name": "red", "amount": "1000000", "hits": False}])
+    ask(editor, "set", key="moves", value="100000")  # minutes of games, of which none is won
+    ask(editor, "undo")
+    ask(editor, "undo")
+    assert until_final(shown)[-1]["value"] == f"{m3.simulate(SMALL, 'random', 1_500, rng=0).win_rate:.1%}"
