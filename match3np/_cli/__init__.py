@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 
 from match3np import __version__
-from match3np._cli.compiling import interruptible_compiles
+from match3np._cli.interrupts import interruptible_compiles
 from match3np._core.arguments import nearest
 from match3np._render.terminal import printable
 
@@ -28,6 +28,7 @@ COMMANDS = (
     "report",
     "convert",
     "bench",
+    "compile",
 )
 
 FAILED = 2

@@ -30,6 +30,12 @@ def cache_folder() -> Path:
     return user_cache_path("match3np", appauthor=False)
 
 
+def require_writable_cache() -> None:
+    store("probe", token := uuid.uuid4().hex)
+    if load("probe") != token:
+        raise OSError(f"cannot write to {cache_folder()}, so no compiled code would be kept. Set MATCH3NP_CACHE_DIR")
+
+
 def load(name: str) -> Any:
     """What `store` was given, or None."""
     path = _path(name)

@@ -11,6 +11,7 @@ from numba.core import compiler
 from numba.core.caching import NullCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 from match3np._jit import cache
 from match3np._jit.symbols import symbol_for
@@ -98,7 +99,7 @@ class KernelCache(NullCache):
         self._function = function
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # all that loading needs. numba would also import its whole library
         if code := _stored_code(symbol_for(self._function, signature)):
             return compiler.CompileResult._rebuild(context, *code)
         if not self._function.__module__.startswith("match3np._grid"):  # those take a moment

@@ -49,16 +49,26 @@ class Row(Generic[Item]):
 class _Reference(types.Type):
     """An address, and a word that travels with it and that LLVM can therefore know as a constant."""
 
+    layout: tuple[Any, ...]
+
+    @property
+    def key(self) -> Any:
+        """numba takes two types with one key for the same."""
+        return self.name, self.layout
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
 
 class _StructType(_Reference):
     def __init__(self, name: str, fields: dict[str, tuple[Any, int]], size: int) -> None:
-        self.fields, self.size = fields, size
+        self.fields, self.size, self.layout = fields, size, tuple(fields.items())
         super().__init__(name)
 
 
 class _RowType(_Reference):
     def __init__(self, field: str, item: Any, item_size: int, length: int) -> None:
-        self.item, self.item_size, self.length = item, item_size, length
+        self.item, self.item_size, self.length = self.layout = item, item_size, length
         super().__init__(field)
 
 
@@ -76,15 +86,16 @@ class Struct:
     numba_type: ClassVar[_StructType]
 
     def __init_subclass__(cls) -> None:
-        title = f"{cls.__module__}.{cls.__qualname__}"  # numba takes two types of one name for the same
-        kinds = {name: _describe(f"{title}.{name}", annotation) for name, annotation in cls.__annotations__.items()}
+        kinds = {
+            name: _describe(f"{cls.__name__}.{name}", annotation) for name, annotation in cls.__annotations__.items()
+        }
         packed = np.dtype([(name, dtype) for name, (_, dtype) in kinds.items()], align=True)
         offsets = [field[1] for field in (packed.fields or {}).values()]
         size = -(-packed.itemsize // _ALIGNMENT) * _ALIGNMENT
         formats = [dtype for _, dtype in kinds.values()]
         cls.dtype = np.dtype({"names": list(kinds), "formats": formats, "offsets": offsets, "itemsize": size})
         fields = {name: (kinds[name][0], offset) for name, offset in zip(kinds, offsets, strict=True)}
-        cls.numba_type = _StructType(title, fields, size)
+        cls.numba_type = _StructType(cls.__name__, fields, size)
 
     @classmethod
     def allocate(cls, n: int = 1) -> NDArray[np.uint8]:

@@ -47,7 +47,8 @@ def _hash(*parts: object) -> str:
 
 def _describe(value: Any, attributes: tuple[str, ...] = ()) -> Any:
     """Plain data that is the same in every process. Of a module, only the named attributes count."""
-    value = getattr(value, "__wrapped__", value) if callable(value) else value
+    if isinstance(value, classmethod | property) or callable(value):
+        value = getattr(value, "fget", None) or getattr(value, "__wrapped__", value)
     match value:
         case ModuleType() if not _is_library(value.__name__):
             found = {name: vars(value)[name] for name in attributes if name in vars(value)}

@@ -70,6 +70,7 @@ def primitive(returns: Any, *takes: Any) -> Callable[[Callable[..., Any]], Calla
 
     def register(emit: Callable[..., Any]) -> Callable[..., Any]:
         _define(emit, emit, returns, *takes)
+        vars(emit)["types"] = returns, takes  # for `symbol_for`
         return emit
 
     return register

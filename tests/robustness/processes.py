@@ -17,14 +17,6 @@ PATIENCE = 600
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, pipes, forks and limits")
 
-# The kernel that is quickest to compile. It prints the answer, and how many times it was compiled and not loaded.
-SMALL_JOB = """
-import match3np as m3
-from match3np._grid.falling import drop_tiles
-print(m3.apply_gravity([[1], [0], [2], [0]]).ravel().tolist(), sum(drop_tiles.stats.cache_misses.values()))
-"""
-COMPILED, LOADED = "[0, 0, 1, 2] 1", "[0, 0, 1, 2] 0"
-
 
 def start(*arguments, env=None, **options):
     """`python` with these arguments. In `env`, None unsets a variable."""

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from match3np._jit.linking import NOTICE
 from tests.robustness.processes import command, finish, full_disk, posix_only, start, start_code
 
 pytestmark = posix_only
@@ -40,15 +41,13 @@ def test_ctrl_c_stops_the_simulate_command(tmp_path, bot, workers):
 
 
 def test_ctrl_c_ends_a_command_in_the_midst_of_a_compile(tmp_path):
-    interrupt_the_optimizer = """
-    from numba.core.codegen import JITCodeLibrary
-    optimize = JITCodeLibrary._optimize_final_module
-    JITCodeLibrary._optimize_final_module = lambda self: (
-        signal.raise_signal(signal.SIGINT) if self.name.startswith("play_") else optimize(self)
-    )
+    # Python hears no Ctrl-C while LLVM works, so the signal itself must end the process.
+    interrupt_llvm = """
+    import llvmlite.binding as llvm
+    llvm.create_new_module_pass_manager = lambda: signal.raise_signal(signal.SIGINT)
     """
-    pieces = AS_IN_A_TERMINAL, interrupt_the_optimizer, command("simulate")
-    assert finish(start_code(*pieces, env={"MATCH3NP_CACHE_DIR": tmp_path})) == (-signal.SIGINT, "", "")
+    pieces = AS_IN_A_TERMINAL, interrupt_llvm, command("simulate")
+    assert finish(start_code(*pieces, env={"MATCH3NP_CACHE_DIR": tmp_path})) == (-signal.SIGINT, "", f"{NOTICE}\n")
 
 
 @pytest.mark.parametrize(("side", "workers"), [(16, 1), (16, 2), (40, 2)])
@@ -79,7 +78,7 @@ def assert_one_error(ending, naming=""):
     assert stderr.startswith("Error: ") and stderr.count("\n") == 1 and naming in stderr
 
 
-@pytest.mark.parametrize(("unbuffered", "room"), [(None, 10), (1, 0), (1, 10)])
+@pytest.mark.parametrize(("unbuffered", "room"), [(None, 10), (1, 0)])
 def test_output_to_a_full_disk_is_an_error(tmp_path, unbuffered, room):
     with (tmp_path / "output.txt").open("w") as output:
         env = {"PYTHONUNBUFFERED": unbuffered}

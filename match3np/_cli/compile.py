@@ -1,0 +1,42 @@
+"""`match3np compile`: all compiled code at once, ahead of its first use."""
+
+import time
+
+import click
+import numpy as np
+
+from match3np._batch.batch import Batch
+from match3np._batch.resolve import resolve
+from match3np._bots.bot import policy
+from match3np._cli.bench_levels import BLOCKED_9X9, CLASSIC_9X9, SAGA_9X9
+from match3np._game.game import Game
+from match3np._grid.dealing import random_boards, shuffle
+from match3np._grid.falling import apply_gravity, refill
+from match3np._jit.cache import cache_folder, require_writable_cache
+from match3np._render.terminal import printable
+from match3np._studies.simulate import simulate
+
+
+@click.command("compile", short_help="Compile everything now, as for a CI image.")
+def command() -> None:
+    """Compile all that is otherwise compiled on first use, and keep it in the cache.
+
+    The code is for this kind of processor. MATCH3NP_CACHE_DIR chooses the folder.
+    """
+    require_writable_cache()
+    start = time.perf_counter()
+    compile_everything()
+    click.echo(f"All compiled code is in {printable(str(cache_folder()))} ({time.perf_counter() - start:.0f} seconds).")
+
+
+def compile_everything() -> None:
+    """A little of each kind of work, which gives each kernel the very types that it is used with."""
+    for level in (CLASSIC_9X9, SAGA_9X9, BLOCKED_9X9):
+        for bot in ("random", "greedy", "lookahead", policy(lambda _, masks: masks.argmax(axis=1))):
+            simulate(level.replace(moves=1), bot, 1, rng=0, workers=1, progress=False).replay(0)
+    Game(SAGA_9X9, rng=0).hint()
+    Batch(SAGA_9X9, 1).step([0])
+    boards = shuffle(random_boards(1, rng=0), rng=0)
+    refill(apply_gravity(np.zeros_like(boards)), 5, rng=0)
+    for chain in (False, True):
+        resolve(boards, 5, chain=chain, rng=0)

@@ -1,0 +1,53 @@
+"""A kernel that is quick to compile, and has a part of each kind."""
+
+import os
+from typing import Annotated
+
+from numba.core import event
+
+from match3np._jit.decorators import inline, kernel, subroutine
+from match3np._jit.structs import Row, Struct, tag_of, tagged, viewer
+
+OFFSET = int(os.environ.get("TOY_OFFSET", "1"))
+
+
+class Counts(Struct):
+    items: Annotated[Row[int], 4]
+
+
+counts_in = viewer(Counts)
+
+
+@inline
+def item(counts, place):
+    return counts.items[place]
+
+
+@subroutine
+def doubled(counts, place):
+    return 2 * item(counts, place)
+
+
+@subroutine
+def outer(counts, place):
+    return doubled(counts, place) + tag_of(counts) + OFFSET
+
+
+@subroutine
+def unreached(counts):
+    return item(counts, 0)
+
+
+@kernel
+def work(memory, place):
+    counts = tagged(counts_in(memory, 0), 100)
+    return outer(counts, place) if tag_of(counts) == 100 else unreached(counts)
+
+
+def report(place=2):
+    """Prints the answer, and the functions that numba had to read."""
+    memory = Counts.allocate()
+    Counts.records(memory)["items"] = 3, 5, 7, 9
+    with event.install_recorder("numba:run_pass") as passes:
+        answer = work(memory, place)
+    print(answer, *sorted({record.data["qualname"] for _, record in passes.buffer} & globals().keys()))
