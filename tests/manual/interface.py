@@ -64,6 +64,7 @@ def _unnamed(samples):
     return {
         "resolve": m3.resolve(m3.random_boards(1, rng=0), refill=False),
         "draw": m3.draw(level),
+        "editor": m3.editor(level),
         "widget": m3.widget(level, rng=0),
         "Game.goals[i]": samples[m3.Game].goals[0],
         "Results.best_runs": samples[m3.Results].best_runs(),

@@ -53,7 +53,7 @@ def obstacle_art(kind: Obstacle, style: Style, layers: int = 1, countdown: int =
         )
     body = _body(kind, style, layers)
     if kind.place == Place.FLOOR and tier:  # the upper half only, so that the floor under it shows
-        body = f'<svg x="-50" y="-50" width="100" height="50" viewBox="-50 -50 100 50">{body}</svg>'
+        body = _band(body, -50, 50)
     return Sprite(body, _row(badges, x, y, way))
 
 
@@ -106,9 +106,13 @@ def _veil(style: Style) -> str:
     draw, _, made_for = SHAPES[style.shape]
     if made_for == Place.COVER:
         return draw(style.paint)
-    return surfaces.frame(style.paint) + (
-        faded(draw(style.paint), 0.45) if made_for == Place.FLOOR else _in_corners(style)
-    )
+    if made_for == Place.FLOOR:  # its rim only, so that the tile shows
+        return "".join(_band(draw(style.paint), top, 24) for top in (-50, 26)) + surfaces.frame(style.paint)
+    return surfaces.frame(style.paint) + _in_corners(style)
+
+
+def _band(art: str, top: int, height: int) -> str:
+    return f'<svg x="-50" y="{top}" width="100" height="{height}" viewBox="-50 {top} 100 {height}">{art}</svg>'
 
 
 def _wall(style: Style) -> str:
