@@ -22,6 +22,7 @@ from match3np._results.results import Results, read_results
 from match3np._results.tables import write_table
 from match3np._statistics.distribution import Distribution
 from match3np._studies.calibration.calibrate import Calibration, calibrate
+from match3np._studies.check import check
 from match3np._studies.compare import Comparison, compare
 from match3np._studies.simulate import simulate
 from match3np._studies.sweep import sweep
@@ -54,6 +55,7 @@ __all__ = [
     "apply_gravity",
     "bots",
     "calibrate",
+    "check",
     "clear",
     "compare",
     "draw",

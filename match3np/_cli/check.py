@@ -1,27 +1,25 @@
 """`match3np check`: what is wrong with some levels, and whether their win rates are within a band."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import click
 
 from match3np._bots.bot import as_bot
 from match3np._cli import FAILED, options
-from match3np._cli.dealing import dealing_problems
 from match3np._cli.output import print_json
 from match3np._cli.scheduler import cluster
 from match3np._core.errors import LevelError
-from match3np._formats.files import load
-from match3np._formats.lookup import find_path, level_files
-from match3np._formats.native.places import located
-from match3np._level.checks.diagnostic import Diagnostic, Refusal
-from match3np._level.checks.warnings import lesser_problems
+from match3np._level.checks.diagnostic import Diagnostic
 from match3np._level.level import Level
 from match3np._render.terminal import printable
+from match3np._studies.check import Examined, examine, sources
 from match3np._studies.simulate import simulate
 
+_SHARED_BY = 3  # levels, from which on a warning is told once
+_MOST_NAMED = 3
 OUTSIDE_BAND = 1
 
 
@@ -31,17 +29,14 @@ class _Band(NamedTuple):
 
 
 @dataclass
-class _Verdict:
+class _Verdict(Examined):
     """All that the check found out about one file."""
 
-    source: str
-    level: Level | None = None
-    findings: list[Diagnostic] = field(default_factory=list)
     play: dict[str, Any] = field(default_factory=dict)
 
     @property
     def status(self) -> str:
-        if any(finding.severity == "error" for finding in self.findings):
+        if not self.is_valid:
             return "invalid"
         return "ok" if self.play.get("in_band", True) else "outside_band"
 
@@ -86,16 +81,17 @@ def command(
     the --win-rate band, else with 0. Warnings do not fail the check.
     """
     player = as_bot(bot)
-    verdicts = []
-    files = [pair for name in names for pair in _files(name)]
+    verdicts = [_Verdict(**vars(examine(source, found, seed))) for source, found in sources(names)]
+    shared = _shared_warnings(verdicts)
     with cluster(scheduler if band else None) as client:
-        for source, path in files:
-            verdict = _examine(source, path, seed)
+        for verdict in verdicts:
             if band and verdict.level and verdict.status == "ok":
                 _play(verdict, verdict.level, band, bot=player, rng=seed, client=client, **flags)
             if not as_json:
-                _print(verdict, band)
-            verdicts.append(verdict)
+                _print(verdict, band, shared)
+    if not as_json:
+        for warning, files in shared.items():
+            _print_shared(warning, files, len(verdicts))
     counts = Counter(verdict.status for verdict in verdicts)
     if as_json:
         print_json({"ok": counts["ok"] == len(verdicts), "levels": list(map(_as_dict, verdicts))})
@@ -106,30 +102,32 @@ def command(
     raise click.exceptions.Exit(FAILED if counts["invalid"] else OUTSIDE_BAND if counts["outside_band"] else 0)
 
 
-def _files(name: str) -> list[tuple[str, Path]]:
-    """Each file, and what to call it. Bundled ones go by their names."""
-    path = find_path(name)
-    if not path.is_dir():
-        return [(name, path)]
-    return [(str(file) if path == Path(name) else file.stem, file) for file in level_files(path)]
+def _shared_warnings(verdicts: list[_Verdict]) -> dict[Diagnostic, list[str]]:
+    """The warnings that many levels have alike, or all, and those levels."""
+    files = defaultdict(list)
+    for verdict in verdicts:
+        for warning in dict.fromkeys(_unplaced(one) for one in verdict.diagnostics if one.severity == "warning"):
+            files[warning].append(verdict.source)
+    return {warning: names for warning, names in files.items() if len(names) >= min(_SHARED_BY, max(2, len(verdicts)))}
 
 
-def _examine(source: str, path: Path, seed: int) -> _Verdict:
-    try:
-        level, warnings, text = load(path)
-    except Refusal as refusal:
-        return _Verdict(source, findings=[refusal.diagnostic])
-    problems = lesser_problems(level._layout) + dealing_problems(level, seed)
-    return _Verdict(source, level, warnings + [located(problem, text) for problem in problems])
+def _unplaced(diagnostic: Diagnostic) -> Diagnostic:
+    return replace(diagnostic, line=None)
+
+
+def _print_shared(warning: Diagnostic, files: list[str], n_levels: int) -> None:
+    more = f" and {len(files) - _MOST_NAMED:,} more" if files[_MOST_NAMED:] else ""
+    which = f"all {n_levels:,} levels" if len(files) == n_levels else ", ".join(files[:_MOST_NAMED]) + more
+    click.echo(f"Warning: {warning.describe(which)}")
 
 
 def _play(verdict: _Verdict, level: Level, band: _Band, **flags: Any) -> None:
     if not level.goals:
-        verdict.findings.append(Diagnostic("the level has no goals, so no game of it is won"))
+        verdict.diagnostics.append(Diagnostic("the level has no goals, so no game of it is won"))
     try:
         results = simulate(level, keep_games=False, **flags)
     except LevelError as error:  # a deal that only seldom fails
-        verdict.findings.append(Diagnostic(str(error), severity="error"))
+        verdict.diagnostics.append(Diagnostic(str(error), severity="error"))
         return
     verdict.play = {
         "bot": str(flags["bot"]),
@@ -141,11 +139,12 @@ def _play(verdict: _Verdict, level: Level, band: _Band, **flags: Any) -> None:
     }
 
 
-def _print(verdict: _Verdict, band: _Band | None) -> None:
-    for finding in verdict.findings:
-        click.echo(f"{finding.severity.title()}: {finding.describe(verdict.source)}", err=finding.severity == "error")
+def _print(verdict: _Verdict, band: _Band | None, shared: Container[Diagnostic]) -> None:
+    for one in verdict.diagnostics:
+        if _unplaced(one) not in shared:
+            click.echo(f"{one.severity.title()}: {one.describe(verdict.source)}", err=one.severity == "error")
     if verdict.status != "invalid":
-        outcome = _standing(verdict, band) if band else "ok, with warnings" if verdict.findings else "ok"
+        outcome = _standing(verdict, band) if band else "ok, with warnings" if verdict.diagnostics else "ok"
         click.echo(printable(f"{verdict.source}: {outcome}"))
 
 
@@ -164,15 +163,10 @@ def _standing(verdict: _Verdict, band: _Band) -> str:
 
 
 def _as_dict(verdict: _Verdict) -> dict[str, Any]:
-    findings = [
-        {
-            "severity": finding.severity,
-            "line": finding.line,
-            "key": finding.key_text or None,
-            "cell": finding.cell,
-            "message": finding.message,
-        }
-        for finding in verdict.findings
-    ]
     name = verdict.level.name if verdict.level else None
-    return {"level": verdict.source, "name": name, "status": verdict.status, "findings": findings} | verdict.play
+    return {
+        "level": verdict.source,
+        "name": name,
+        "status": verdict.status,
+        "findings": verdict.records(),
+    } | verdict.play

@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from match3np._cli import FAILED
-from match3np._cli.dealing import dealing_problems
 from match3np._cli.options import output_option
 from match3np._core.files import write_text
 from match3np._formats.files import WRITERS, Loaded, load
 from match3np._formats.lookup import find_path, level_files
 from match3np._level.checks.diagnostic import Refusal
 from match3np._render.terminal import printable
+from match3np._studies.check import dealing_problems
 
 
 @click.command("convert")

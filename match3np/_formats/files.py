@@ -13,10 +13,10 @@ from match3np._formats.games.draft import make_playable
 from match3np._formats.games.jelly_garden import is_jelly_garden, read_jelly_garden
 from match3np._formats.native.json_text import is_json
 from match3np._formats.native.parsing import parse, require_shallow, unwrapped
-from match3np._formats.native.places import located
+from match3np._formats.native.places import all_located
 from match3np._formats.native.writing import json_text, toml_text
 from match3np._level.checks.diagnostic import Diagnostic, Refusal, shown
-from match3np._level.checks.warnings import fixed_matches
+from match3np._level.checks.warnings import loading_warnings
 from match3np._level.level import Level, level_from_keys
 
 MAX_FILE_BYTES = 1_000_000
@@ -67,9 +67,9 @@ def load_text(text: str, path: Path) -> Loaded:
     try:
         level, notes = _level_in(text, path)
     except Refusal as refusal:
-        refusal.diagnostics = [located(diagnostic, text) for diagnostic in refusal.diagnostics]
+        refusal.diagnostics = all_located(refusal.diagnostics, text)
         raise
-    matches = [located(diagnostic, text) for diagnostic in fixed_matches(level._layout)]
+    matches = all_located(loading_warnings(level._layout), text)
     return Loaded(level, [*skipped, *map(Diagnostic, notes), *matches], text)
 
 

@@ -1,29 +1,27 @@
 """From the keys that a user gave to their simplest form, and to the layout that they describe."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from match3np._core.cells import HOLE, MAX_COLORS
+from match3np._core.cells import HOLE
 from match3np._level import arrivals, flow, routes, settings
 from match3np._level.cells import Kinds
-from match3np._level.checks.diagnostic import Errors, Refusal
+from match3np._level.checks.diagnostic import Refusal
 from match3np._level.checks.errors import faults, unreachable_goals
+from match3np._level.checks.warnings import lesser_problems, loading_warnings
 from match3np._level.conforming import read_field
-from match3np._level.goals import goals_of, read_goals
+from match3np._level.goals import goals_of
 from match3np._level.keys import LEVEL_KEYS, LevelKeys
 from match3np._level.layout import Layout
-from match3np._level.obstacles.table import in_use, kinds_of, read_declarations
+from match3np._level.obstacles.table import in_use
+from match3np._level.reader import Reader
 from match3np._level.shared_file import with_shared
 from match3np._level.starting import Start, read_start
-from match3np._level.values import choice, open_table, plain_name, table
+from match3np._level.values import plain_name, table
 
 MIN_COLORS_TO_REFILL = 3
-_DEFAULTS: dict[str, Any] = {"name": "", "colors": 5, "rules": "classic"}
-# What stands in for a key that is wrong, so that it causes no further errors.
-_MOST_LENIENT = {"colors": MAX_COLORS, "rules": {"preset": "saga", "square": True}, "moves": 1}
-_BESIDE_THE_GAME = {"name", "moves", "stars", "meta"}
 
 
 class Built(NamedTuple):
@@ -45,36 +43,10 @@ def _require_known_format(given: Mapping[Any, Any]) -> None:
             settings.require_known_format(value)
 
 
-class _Reader:
-    """Reads key after key, and goes on after an error as far as what follows does not depend on it."""
-
-    def __init__(self, given: Mapping[Any, Any], default_name: str) -> None:
-        self.errors, self.simplest, self.wrong = Errors(), dict[str, Any](), set[str]()
-        typed: dict[str, Any] = {}
-        with self.errors:
-            open_table(given, (), lambda name, key: choice(name, LEVEL_KEYS, key, "key"), typed.setdefault, "key")
-        self.given = _DEFAULTS | {"name": default_name} | {key: typed[key] for key in typed if typed[key] is not None}
-
-    def read(self, key: str, read: Callable[..., Any], *known: Any, absent: Any = None) -> Any:
-        if key not in self.given:
-            return absent
-        with self.errors:
-            self.simplest[key] = read(self.given[key], *known)
-            return self.simplest[key]
-        self.wrong.add(key)
-        return _MOST_LENIENT.get(key, absent)
-
-    def need(self, work: Callable[..., Any], *args: Any, **options: Any) -> Any:
-        """A step without which nothing further can be read."""
-        with self.errors:
-            return work(*args, **options)
-        return self.errors.refuse_if_any()
-
-
 def build(given: Mapping[Any, Any], folder: Path | None = None, default_name: str = "") -> Built:
     """Check a level's keys. A Refusal tells of all errors that can be found at once."""
     _require_known_format(given)
-    reader = _Reader(given, default_name)
+    reader = Reader(given, default_name)
     if "moves" not in reader.given:
         with reader.errors:
             _refuse_for_missing_moves(reader.given)
@@ -88,10 +60,10 @@ def build(given: Mapping[Any, Any], folder: Path | None = None, default_name: st
     stars = reader.read("stars", settings.read_stars, absent=())
     boosters = reader.read("boosters", arrivals.read_boosters, absent=[])
     reader.read("meta", settings.read_meta)
-    kinds = _read_kinds(reader, settings.points_of_built_ins(scoring))
-    goals = goals_of(reader.read("goals", read_goals, kinds, absent={}), kinds)
+    kinds = reader.read_kinds(settings.points_of_built_ins(scoring))
+    goals = goals_of(reader.read_goals(kinds), kinds)
     scatter = reader.read("scatter", arrivals.read_scatter, kinds, absent={})
-    start: Start = reader.need(read_start, reader.given, kinds, colorless=switches.colorless)
+    start: Start = reader.need(read_start, reader.given, kinds, reader.errors, colorless=switches.colorless)
     layout = Layout(
         start=start.position,
         dealt=start.dealt,
@@ -109,10 +81,7 @@ def build(given: Mapping[Any, Any], folder: Path | None = None, default_name: st
         stars=tuple(stars),
     )
     layout = _with_routes(layout, reader, kinds)
-    reader.errors.diagnostics += faults(layout, reader.simplest, kinds)
-    if reader.wrong <= _BESIDE_THE_GAME | _MOST_LENIENT.keys():
-        reader.errors.diagnostics += unreachable_goals(layout)
-    reader.errors.refuse_if_any()
+    _check(layout, reader, kinds)
     keys = reader.simplest | start.keys
     keys["portals"] = [{"from": entrance, "to": outlet} for entrance, outlet in layout.portals]
     return Built(
@@ -120,14 +89,19 @@ def build(given: Mapping[Any, Any], folder: Path | None = None, default_name: st
     )
 
 
-def _read_kinds(reader: _Reader, points: tuple[int, ...]) -> Kinds:
-    declared = reader.read("obstacles", read_declarations, absent={})
-    if "obstacles" in reader.wrong:
-        reader.errors.refuse_if_any()
-    return reader.need(kinds_of, declared, points)
+def _check(layout: Layout, reader: Reader, kinds: Kinds) -> None:
+    """Refuse a level that cannot be played, and then tell of its lesser problems too."""
+    has_routes = not reader.is_wrong("spawners", "scatter", "boosters", "portals", "conveyors", "exits", "gravity")
+    is_as_meant = has_routes and not reader.is_wrong("board", "jelly", "obstacles", "rules", "colors")
+    goals = tuple(goal for goal in layout.goals if has_routes and not reader.may_explain(goal.kind))
+    found = reader.errors.diagnostics
+    found += [*faults(layout, reader.simplest, kinds), *unreachable_goals(layout, goals)]
+    if found and is_as_meant:
+        found += loading_warnings(layout) + lesser_problems(layout, reader.simplest)
+    reader.finish()
 
 
-def _with_routes(layout: Layout, reader: _Reader, kinds: Kinds) -> Layout:
+def _with_routes(layout: Layout, reader: Reader, kinds: Kinds) -> Layout:
     """Spawners follow from gravity, the kinds in use from their drops, and exits from which of those are permanent."""
     ahead = flow.cells_ahead(layout, past_holes=True)
     heads = sorted(set(flow.cells_of(layout.start.board != HOLE)) - set(ahead.values()))

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import Any
 
 from match3np._core.cells import MAX_SIDE
-from match3np._core.typed_rows import BLANK_CELL, blank_among_tabs, rows_in_line
-from match3np._level.checks.diagnostic import Errors, Key, Refusal, listed, shown
+from match3np._core.typed_rows import BLANK_CELL, blank_among_tabs, rows_in_line, spreadsheet_rows
+from match3np._level.checks.diagnostic import Errors, Key, Refusal, error_at_each, shown
 from match3np._level.values import is_list, whole
 
 Grid = list[list[str]]
@@ -16,27 +16,38 @@ Grid = list[list[str]]
 MAX_GRID_LETTERS = 200_000
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _SEPARATORS = ",;|"
+_FILLED = re.compile(rf"[^\s{_SEPARATORS}]")
+_SEPARATOR = re.compile(f"[{_SEPARATORS}]")
 _UNSPACED_CELL = re.compile(r"-1|x\d|[1-8?][hvwf]?l?|[hvwf*@i]l?|.", re.IGNORECASE)
 _WORDY_CELL = re.compile(r".*[+:]|[^\W\d]\w*[^\W\dhvwflxsci]|[^\W\dhvwflxsci]\w", re.IGNORECASE)
 _WIDEST_TOKEN = 3
 
 
 def numbered_rows(text: str) -> list[tuple[int, str]]:
-    """The rows that are not blank, each with the index of its line in the text."""
-    lines = enumerate(_LINE_END.split(text))
-    return [(index, row) for index, line in lines for row in rows_in_line(line) if not _is_blank(row)]
+    """The rows, each with the index of its line in the text. Blank lines are none, unless a spreadsheet gave them."""
+    lines = _LINE_END.split(text)
+    if pasted := spreadsheet_rows(lines):
+        return [(index, lines[index]) for index in pasted]
+    return [(index, row) for index, line in enumerate(lines) for row in rows_in_line(line) if not _is_blank(row)]
 
 
 def _is_blank(row: str) -> bool:
-    return all(letter.isspace() or letter in _SEPARATORS for letter in row)
+    return not _FILLED.search(row)
 
 
-def read_grid(value: Any, key: Key, names: Container[str] = (), *, blank: str = "") -> Grid:
+def read_grid(
+    value: Any, key: Key, names: Container[str] = (), *, blank: str = "", shape: tuple[int, int] | None = None
+) -> Grid:
     """The cells of a grid that is given as text, as a list of rows, or as an array.
 
-    Each of `names` is one cell. A cell that is left blank is refused, unless `blank` says what it stands for.
+    Each of `names` is one cell. A spreadsheet's blank cell is refused, unless `blank` says what it stands for. Where
+    the `shape` is known, it tells whether blanks at the edges are cells.
     """
-    rows = _rows(value, key)
+    lines = _lines(value, key)
+    rows: list[Any] = _pasted(lines, key, blank, shape)
+    if not rows:
+        rows = [row for line in lines for row in rows_in_line(line)] if isinstance(value, str) else lines
+        rows = [row for row in rows if not (isinstance(row, str) and _is_blank(row))]
     if not 1 <= len(rows) <= MAX_SIDE:
         raise Refusal(f"has {len(rows)} rows, and must have 1 to {MAX_SIDE}", key)
     if cell := blank_among_tabs([row if isinstance(row, str) else "" for row in rows]):
@@ -44,17 +55,34 @@ def read_grid(value: Any, key: Key, names: Container[str] = (), *, blank: str = 
     grid = [_cells(row, key, index, names) for index, row in enumerate(rows)]
     _require_rectangle(grid, key)
     _require_one_reading(rows, grid, key)
-    return grid
+    return [[cell or blank for cell in row] for row in grid] if blank else grid
 
 
-def _rows(value: Any, key: Key) -> list[Any]:
+def _lines(value: Any, key: Key) -> list[Any]:
     if isinstance(value, str):
-        return [row for _, row in numbered_rows(_limited(value, key))]
+        return _LINE_END.split(_limited(value, key))
     if getattr(value, "ndim", 0) > 2:
         raise Refusal(f"must be one board, but is a stack of shape {value.shape}", key)
     if not is_list(value):
         raise Refusal(f"must be text or a list of rows, not {shown(value)}", key)
-    return [row for row in value if not (isinstance(row, str) and _is_blank(_limited(row, key)))]
+    return [_limited(row, key) if isinstance(row, str) else row for row in value]
+
+
+def _pasted(lines: list[Any], key: Key, blank: str, shape: tuple[int, int] | None) -> Grid:
+    """The cells of a grid from a spreadsheet, if some are blank."""
+    if not lines or not all(isinstance(line, str) for line in lines) or not (pasted := spreadsheet_rows(lines)):
+        return []
+    grid = [[cell.strip("\"'") for cell in row] for row in pasted.values()]
+    blanks = [(row, col) for row, cells in enumerate(grid) for col, cell in enumerate(cells) if not cell]
+    ends_rows = blanks == [(row, len(grid[0]) - 1) for row in range(len(grid))] and "\t" not in lines[min(pasted)]
+    is_margin = shape == (sum(map(any, grid)), sum(map(any, zip(*grid, strict=True))))
+    if shape != (len(grid), len(grid[0])) and (ends_rows or is_margin):
+        return []
+    if not blank:
+        raise Refusal(
+            BLANK_CELL + ("" if any(row[0] for row in grid) else ", and indent with spaces"), key, cell=blanks[0]
+        )
+    return grid
 
 
 def _limited(text: str, key: Key) -> str:
@@ -76,7 +104,7 @@ def _cells(row: Any, key: Key, index: int, names: Container[str]) -> list[str]:
 
 
 def _split(row: str, key: Key, index: int, names: Container[str]) -> list[str]:
-    fields = re.split(f"[{_SEPARATORS}]", unicodedata.normalize("NFKC", row).strip().removeprefix("|"))
+    fields = _SEPARATOR.split(unicodedata.normalize("NFKC", row).strip().removeprefix("|"))
     while len(fields) > 1 and not fields[-1].strip():
         fields.pop()
     for col, field in enumerate(fields):
@@ -107,8 +135,8 @@ def _require_rectangle(grid: Grid, key: Key) -> None:
 def _require_one_reading(rows: list[Any], grid: Grid, key: Key) -> None:
     """Without spaces, `12h3` could be three cells or four, unless the other rows settle it."""
     joined = [
-        [cell for cell in cells if len(cell) > 1 and cell[1] in "hvwfHVWF" and "".join(cells) == row.strip()]
-        if isinstance(row, str)
+        [cell for cell in cells if len(cell) > 1 and cell[1] in "hvwfHVWF"]
+        if isinstance(row, str) and "".join(cells) == row.strip()
         else []
         for row, cells in zip(rows, grid, strict=True)
     ]
@@ -116,16 +144,16 @@ def _require_one_reading(rows: list[Any], grid: Grid, key: Key) -> None:
         raise Refusal(f"{joined[0][0]!r} could be one cell or two; put spaces between the cells", key, row=0)
 
 
-def read_cells(grid: Grid, read: Callable[[str], Any], key: Key) -> list[list[Any]]:
-    """Apply `read` to each cell. Each text for which it raises ValueError is reported once, at its first cell."""
-    meanings, errors = {}, Errors()
+def read_cells(grid: Grid, read: Callable[[str], Any], key: Key, errors: Errors, stand_in: str) -> list[list[Any]]:
+    """Apply `read` to each cell. A text for which it raises ValueError is one error, and is read as `stand_in`."""
+    meanings = {}
     for typed in dict.fromkeys(chain.from_iterable(grid)):
         try:
             meanings[typed] = read(typed)
         except ValueError as error:
-            first, *more = ((row, col) for row, cells in enumerate(grid) for col, at in enumerate(cells) if at == typed)
-            errors.add(f"{error} (also at {listed(more)})" if more else str(error), key, first)
-    errors.refuse_if_any()
+            cells = [(row, col) for row, texts in enumerate(grid) for col, text in enumerate(texts) if text == typed]
+            errors.diagnostics += error_at_each(str(error), key, cells)
+            meanings[typed] = read(stand_in)
     return [[meanings[typed] for typed in cells] for cells in grid]
 
 

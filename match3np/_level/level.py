@@ -17,7 +17,7 @@ from match3np._core.files import AnyPath
 from match3np._level.building import Built, build, known_keys
 from match3np._level.cells import Kinds
 from match3np._level.checks.diagnostic import Refusal
-from match3np._level.checks.warnings import fixed_matches
+from match3np._level.checks.warnings import loading_warnings
 from match3np._level.editing import edited_grids
 from match3np._level.grids import grid_text
 from match3np._level.keys import LEVEL_KEYS
@@ -74,7 +74,7 @@ class Level(Pictured):
         arguments = locals()
         with _as_level_error():
             self._fill(build({key: arguments[key] for key in LEVEL_KEYS} | unknown))
-        for diagnostic in fixed_matches(self._layout):
+        for diagnostic in loading_warnings(self._layout):
             warn(diagnostic.describe())
 
     def _fill(self, built: Built) -> None:
@@ -89,8 +89,8 @@ class Level(Pictured):
         """
         with _as_level_error():
             level = level_from_keys(self._edited(known_keys(keys)))
-        for diagnostic in fixed_matches(level._layout):
-            if diagnostic not in fixed_matches(self._layout):
+        for diagnostic in loading_warnings(level._layout):
+            if diagnostic not in loading_warnings(self._layout):
                 warn(diagnostic.describe())
         return level
 

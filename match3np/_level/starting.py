@@ -1,6 +1,5 @@
 """From the grids `board`, `jelly` and `gravity` to the position that a level starts from."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -10,20 +9,17 @@ from numpy.typing import NDArray
 from match3np._board.built_in import JELLY
 from match3np._board.contents import Sheet, sheets_of
 from match3np._board.obstacle import Part, Place, Tile
-from match3np._core.arguments import nearest
-from match3np._core.cells import ARROWS, EMPTY, HOLE, STEPS, Cell
+from match3np._core.cells import EMPTY, HOLE, Cell
 from match3np._level.cells import Kinds, TypedCell, read_cell
 from match3np._level.checks.diagnostic import Errors, Refusal, shown
 from match3np._level.conforming import read_field
 from match3np._level.flow import cells_of
+from match3np._level.gravity import is_one_word, read_gravity
 from match3np._level.grids import Grid, grid_text, read_cells, read_grid
 from match3np._level.keys import LevelKeys
 from match3np._level.position import Position
-from match3np._level.values import plain_name
 
 DEFAULT_SIDE = 6
-DIRECTIONS = ("right", "down", "left", "up")  # in the order of STEPS
-_DOWN = STEPS.index((1, 0))
 
 
 class Start(NamedTuple):
@@ -45,40 +41,34 @@ class _Square(NamedTuple):
     numbered: frozenset[Part]
 
 
-def read_start(keys: Mapping[str, Any], kinds: Kinds, *, colorless: bool) -> Start:
-    grids, errors = _read_grids(keys, kinds), Errors()
-    shape = _shape(keys, grids)
-    with errors:
-        typed = grids.get("board") or [["?"] * shape[1]] * shape[0]
-        squares = read_cells(typed, lambda text: _square(read_cell(text, kinds), kinds, colorless), ("board",))
-    with errors:
-        jelly = read_cells(grids.get("jelly") or [["."] * shape[1]] * shape[0], _read_jelly, ("jelly",))
-    errors.refuse_if_any()
+def read_start(keys: Mapping[str, Any], kinds: Kinds, errors: Errors, *, colorless: bool) -> Start:
+    """A grid of the wrong shape is refused. What is wrong with its cells is added to `errors`."""
+    grids = _read_grids(keys, kinds)
+    rows, cols = shape = _shape(keys, grids)
+    board = grids.get("board") or [["?"] * cols] * rows
+    squares = read_cells(board, lambda text: _square(read_cell(text, kinds), kinds, colorless), ("board",), errors, "?")
+    jelly = read_cells(grids.get("jelly") or [["."] * cols] * rows, _read_jelly, ("jelly",), errors, ".")
     planes = np.array([square.planes for row in squares for square in row], np.int8).T.reshape(3, *shape).copy()
-    sheets = sheets_of(_parts(squares, jelly, kinds), kinds, shape)
+    sheets = sheets_of(_parts(squares, jelly, kinds, errors), kinds, shape)
+    _cut_large_objects(sheets, squares, errors)
     dealt = planes[2] != 0
     dealt.flags.writeable = False
-    with errors:
-        _cut_large_objects(sheets, squares)
-    with errors:
-        gravity_key, gravity = _read_gravity(keys.get("gravity", "down"), grids.get("gravity"), planes[0] == HOLE)
-    errors.refuse_if_any()
-    simplest = _grid_keys(squares, jelly) | ({} if gravity is None else {"gravity": gravity_key})
+    simplest, gravity = _grid_keys(squares, jelly), None
+    if "gravity" in keys:
+        with errors:
+            simplest["gravity"], gravity = read_gravity(grids.get("gravity", keys["gravity"]), planes[0] == HOLE)
     return Start(simplest, Position._of(planes[0], planes[1], sheets), dealt, gravity)
 
 
 def _read_grids(keys: Mapping[str, Any], kinds: Kinds) -> dict[str, Grid]:
-    grids, errors = {}, Errors()
+    grids, errors = dict[str, Grid](), Errors()
     for key in ("board", "jelly", "gravity"):
-        if key in keys and not (key == "gravity" and _is_word(keys[key])):
+        if key in keys and not (key == "gravity" and is_one_word(keys[key])):
             with errors:
-                grids[key] = read_grid(keys[key], (key,), kinds, blank="." if key == "jelly" else "")
+                shape = _shape(keys, grids) if grids or ("rows" in keys and "cols" in keys) else None
+                grids[key] = read_grid(keys[key], (key,), kinds, blank="." if key == "jelly" else "", shape=shape)
     errors.refuse_if_any()
     return grids
-
-
-def _is_word(value: object) -> bool:
-    return isinstance(value, str) and value.strip().isalpha() and bool(value.strip().strip("vV"))
 
 
 def _shape(keys: Mapping[str, Any], grids: dict[str, Grid]) -> tuple[int, int]:
@@ -119,9 +109,11 @@ def _read_jelly(typed: str) -> int:
     return int(typed)
 
 
-def _parts(squares: list[list[_Square]], jelly: list[list[int]], kinds: Kinds) -> dict[Cell, tuple[Part, ...]]:
+def _parts(
+    squares: list[list[_Square]], jelly: list[list[int]], kinds: Kinds, errors: Errors
+) -> dict[Cell, tuple[Part, ...]]:
     """Each cell's obstacles. Jelly that the board names is entered in `jelly`."""
-    cells, errors = {}, Errors()
+    cells = {}
     for row, line in enumerate(squares):
         for col, square in enumerate(line):
             if jelly[row][col] and (square.jelly or square.parts):
@@ -136,21 +128,16 @@ def _parts(squares: list[list[_Square]], jelly: list[list[int]], kinds: Kinds) -
                 jelly[row][col], cells[row, col] = layers, (Part(JELLY.name, layers), *square.parts)
             elif square.parts:
                 cells[row, col] = square.parts
-    errors.refuse_if_any()
     return cells
 
 
-def _cut_large_objects(sheets: tuple[Sheet, ...], squares: list[list[_Square]]) -> None:
+def _cut_large_objects(sheets: tuple[Sheet, ...], squares: list[list[_Square]], errors: Errors) -> None:
     """Rule 38. A number in any cell of an object holds for all of it."""
-    errors, by_name = Errors(), defaultdict(list)
-    for sheet in sheets:
-        if sheet.kind.is_large:
-            by_name[sheet.kind.name].append(sheet)
-    for tiers in by_name.values():
+    large = [sheet for sheet in sheets if sheet.kind.is_large]
+    for sheet in large:
+        is_uneven = any(other.kind is sheet.kind and other.tier != sheet.tier for other in large)
         with errors:
-            for sheet in tiers:
-                _cut(sheet, squares, "; all its cells need the same number of floors below it" if tiers[1:] else "")
-    errors.refuse_if_any()
+            _cut(sheet, squares, "; all its cells need the same number of floors below it" if is_uneven else "")
 
 
 def _cut(sheet: Sheet, squares: list[list[_Square]], hint: str) -> None:
@@ -169,30 +156,6 @@ def _cut(sheet: Sheet, squares: list[list[_Square]], hint: str) -> None:
                 (sheet.layers, part.layers) if sheet.countdowns is None else (sheet.countdowns, part.countdown)
             )
             plane[top : top + height, left : left + width] = number
-
-
-def _read_gravity(value: Any, grid: Grid | None, holes: NDArray[np.bool_]) -> tuple[str, NDArray[np.int8] | None]:
-    if grid is None:
-        if (word := plain_name(value)) not in DIRECTIONS:
-            raise Refusal(f"unknown direction {shown(value)}{nearest(word[:60], DIRECTIONS)}", ("gravity",))
-        ways = np.full(holes.shape, DIRECTIONS.index(word), np.int8)
-    else:
-        ways = np.array(read_cells(grid, _read_arrow, ("gravity",)), np.int8)
-        if lacking := cells_of((ways < 0) & ~holes):
-            raise Refusal("needs one of v ^ < >, since the board has no hole here", ("gravity",), cell=lacking[0])
-    used = set(ways[~holes].tolist()) or {_DOWN}
-    if len(used) == 1:
-        way = used.pop()
-        return DIRECTIONS[way], None if way == _DOWN else np.full(holes.shape, way, np.int8)
-    text = grid_text([["#" if way < 0 else ARROWS[way] for way in row] for row in ways.tolist()])
-    ways[ways < 0] = _DOWN
-    return text, ways
-
-
-def _read_arrow(typed: str) -> int:
-    if typed.lower() not in (*ARROWS, "#", "."):
-        raise ValueError(f"unknown cell {shown(typed)}; gravity is v, ^, < or >, and # on a hole")
-    return ARROWS.find(typed.lower())
 
 
 def _grid_keys(squares: list[list[_Square]], jelly: list[list[int]]) -> dict[str, Any]:

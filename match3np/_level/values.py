@@ -11,7 +11,7 @@ import numpy as np
 from match3np._board.built_in import BUILT_IN
 from match3np._core.arguments import nearest
 from match3np._core.cells import COLOR_NAMES, Cell
-from match3np._level.checks.diagnostic import Errors, Key, Refusal, shown
+from match3np._level.checks.diagnostic import MAX_ERRORS, Errors, Key, Refusal, shown
 from match3np._level.keys import LEVEL_KEYS
 
 COLOR_BY_NUMBER = {str(number): name for number, name in enumerate(COLOR_NAMES, 1)}
@@ -70,6 +70,8 @@ def open_table(
             if (name := spell(typed, place)) in entries:
                 raise Refusal(f"the {what} {name!r} is given twice", place)
             entries[name] = read(name, entry)
+        if len(errors.diagnostics) >= MAX_ERRORS:
+            break
     errors.refuse_if_any()
     return entries
 

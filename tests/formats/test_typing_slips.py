@@ -81,7 +81,7 @@ def test_utf_16_without_its_mark(saved, encoding):
     assert m3.read_level(saved('moves = 5\nname = "Caf\u00e9"'.encode(encoding))).name == "Caf\u00e9"
 
 
-@pytest.mark.parametrize("text", ["\t1\t2\t\n\t3\t4\t", "1\t2\t/\t3\t4", "\t1 2\n3 4"])
+@pytest.mark.parametrize("text", ["\t\t1\t2\n\t\t3\t4\n\t\t", "1\t2\t/\t3\t4", "\t1 2\n3 4"])
 def test_tabs_that_stand_for_no_cell(text):
     assert m3.parse_board(text).tolist() == [[1, 2], [3, 4]]
     assert m3.Level(board=text).board == "1 2\n3 4"

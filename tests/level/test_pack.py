@@ -6,7 +6,6 @@ import pytest
 
 import match3np as m3
 from match3np._core.cells import COLOR_NAMES
-from match3np._level.checks.warnings import fixed_matches, lesser_problems
 from match3np._level.layout import DROP_NAMES, GOAL_NAMES, Scoring, Switches
 
 
@@ -22,7 +21,7 @@ def test_files_are_numbered_and_named_after_their_levels(pack):
 
 
 def test_no_level_has_a_finding(pack):
-    assert [level.name for level in pack if fixed_matches(level._layout) or lesser_problems(level._layout)] == []
+    assert m3.check(pack).empty
 
 
 def test_the_pack_has_every_kind_of_piece_and_goal(pack):

@@ -14,6 +14,7 @@ from match3np._level.grids import numbered_rows
 from match3np._level.values import OTHER_SPELLINGS, plain_name
 
 GRID_KEYS = ("board", "jelly", "gravity")
+_MAX_SEARCHED_LETTERS = 300_000
 _MARK = "\U0010fffd"  # a private letter, which no file has
 
 
@@ -33,6 +34,12 @@ def comparable(name: str | int) -> str | int:
 def typed_name(names: Iterable[Any], name: str | int) -> Any:
     """How a file spells the name, or None if it lacks it. Of two spellings, the later."""
     return {comparable(typed): typed for typed in names}.get(comparable(name))
+
+
+def all_located(diagnostics: list[Diagnostic], text: str) -> list[Diagnostic]:
+    """Finding a line takes a pass over the text, so in a huge file only the first diagnostics get theirs."""
+    count = 1 + _MAX_SEARCHED_LETTERS // (1 + len(text))
+    return [located(diagnostic, text) for diagnostic in diagnostics[:count]] + diagnostics[count:]
 
 
 def located(diagnostic: Diagnostic, text: str) -> Diagnostic:

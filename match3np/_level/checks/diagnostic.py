@@ -9,6 +9,7 @@ from match3np._render.terminal import printable
 Key = tuple[str | int, ...]
 """The way to a value, such as ("spawners", 0, "drops")."""
 
+MAX_ERRORS = 50  # that are told of one level
 _MOST_LISTED = 8
 
 
@@ -64,18 +65,18 @@ class Errors:
     def __enter__(self) -> None:
         pass
 
-    def __exit__(self, kind: object, error: object, traceback: object) -> bool:
-        if isinstance(error, Refusal):
-            self.diagnostics += error.diagnostics
-        return isinstance(error, Refusal)
+    def __exit__(self, kind: object, raised: object, traceback: object) -> bool:
+        if isinstance(raised, Refusal):
+            self.diagnostics += raised.diagnostics
+        return isinstance(raised, Refusal)
 
     def add(self, message: str, key: Key, cell: Cell | None = None) -> None:
-        self.diagnostics.append(Diagnostic(message, key, cell, severity="error"))
+        self.diagnostics.append(error(message, key, cell))
 
     def refuse_if_any(self) -> None:
         if self.diagnostics:
             refusal = Refusal(self.diagnostics[0].message)
-            refusal.diagnostics = self.diagnostics
+            refusal.diagnostics = self.diagnostics[:MAX_ERRORS]
             raise refusal
 
 
@@ -90,6 +91,16 @@ def shown(value: object) -> str:
     if "\n" in text:  # an array, a table or a study's answer
         return f"a value of type {type(value).__name__}"
     return text if len(text) <= 60 else text[:57] + "..."
+
+
+def error(message: str, key: Key, cell: Cell | None = None) -> Diagnostic:
+    return Diagnostic(message, key, cell, severity="error")
+
+
+def error_at_each(message: str, key: Key, cells: list[Cell]) -> list[Diagnostic]:
+    """One error for all the cells, if there are any."""
+    others = f" (also at {listed(cells[1:])})" if cells[1:] else ""
+    return [error(message + others, key, cell) for cell in cells[:1]]
 
 
 def listed(cells: list[Cell]) -> str:

@@ -5,11 +5,11 @@ from typing import Any
 
 from match3np._board.built_in import JELLY, STONE
 from match3np._board.obstacle import Filling, Goal, Obstacle
-from match3np._core.cells import COLOR_NAMES, HOLE, Cell, Special
+from match3np._core.cells import COLOR_NAMES, HOLE, Special
 from match3np._level import flow
 from match3np._level.cells import SPECIAL_NAME_OF, Kinds, read_filling
 from match3np._level.checks import supply
-from match3np._level.checks.diagnostic import Diagnostic, Key, listed
+from match3np._level.checks.diagnostic import Diagnostic, Key, error, error_at_each
 from match3np._level.checks.reach import distances_to, ways_down
 from match3np._level.goals import goal_text
 from match3np._level.layout import SPECIAL_NAMES, Layout
@@ -28,27 +28,19 @@ def faults(layout: Layout, keys: dict[str, Any], kinds: Kinds) -> list[Diagnosti
     ]
 
 
-def _error(message: str, key: Key, cell: Cell | None = None) -> Diagnostic:
-    return Diagnostic(message, key, cell, severity="error")
-
-
-def _at_each(message: str, key: Key, cells: list[Cell]) -> list[Diagnostic]:
-    return [
-        _error(f"{message} (also at {listed(cells[1:])})" if cells[1:] else message, key, cell) for cell in cells[:1]
-    ]
-
-
 def _buried_floors(layout: Layout) -> Iterator[Diagnostic]:
     start = layout.start
     for sheet in start._sheets:
         if sheet.kind.name == JELLY.name:
             is_stone = (start.blockers == STONE.blocker) & flow.permanent_pieces(layout)
             for where, cells in (("on a hole", start.board == HOLE), ("under a stone", is_stone)):
-                yield from _at_each(f"jelly cannot lie {where}", ("jelly",), flow.cells_of(cells & (sheet.layers > 0)))
+                yield from error_at_each(
+                    f"jelly cannot lie {where}", ("jelly",), flow.cells_of(cells & (sheet.layers > 0))
+                )
         elif sheet.kind.paints:
             cells = flow.permanent_pieces(layout) & (sheet.layers > 0)
             message = f"{sheet.kind.name} is paint, and cannot lie under a piece that stays for ever"
-            yield from _at_each(message, ("board",), flow.cells_of(cells))
+            yield from error_at_each(message, ("board",), flow.cells_of(cells))
 
 
 def _lacking(special: str) -> str:
@@ -60,10 +52,10 @@ def _lacking_specials(layout: Layout, keys: dict[str, Any], kinds: Kinds) -> Ite
     allowed, specials = supply.allowed_specials(layout), layout.start.specials
     for code in sorted(set(specials.ravel().tolist()) - {0}):
         if (name := SPECIAL_NAME_OF[Special(code)]) not in allowed:
-            yield from _at_each(_lacking(name), ("board",), flow.cells_of(specials == code))
+            yield from error_at_each(_lacking(name), ("board",), flow.cells_of(specials == code))
     for key, filling in _fillings(layout, keys, kinds):
         if filling.tile and filling.tile.special and (name := SPECIAL_NAME_OF[filling.tile.special]) not in allowed:
-            yield _error(_lacking(name), key)
+            yield error(_lacking(name), key)
 
 
 def _fillings(layout: Layout, keys: dict[str, Any], kinds: Kinds) -> Iterator[tuple[Key, Filling]]:
@@ -93,7 +85,7 @@ def _cycles(layout: Layout) -> Iterator[Diagnostic]:
                 else ("falls", ("gravity",))
             )
             steps = " -> ".join(map(str, cycle[at:] + cycle[: at + 1]))
-            yield _error(f"{means} form a cycle, so pieces would loop for ever: {steps}", key, first)
+            yield error(f"{means} form a cycle, so pieces would loop for ever: {steps}", key, first)
 
 
 def feeds_without_bound(layout: Layout, filling: Filling) -> Obstacle | None:
@@ -114,32 +106,32 @@ def _endless_feeds(layout: Layout) -> Iterator[Diagnostic]:
         for cell, cap, kind in feeds:
             if cell in steps_out and (cap is None or cap > steps_out[cell]):
                 remedy = f"lower the chance or the cap, or ask for a number of {kind.goal_name}"
-                yield _error(
+                yield error(
                     f"this spawner could feed {kind.goal_name} to an exit without end; {remedy}", ("spawners",), cell
                 )
                 return
 
 
-def unreachable_goals(layout: Layout) -> Iterator[Diagnostic]:
-    """The goals that no game can meet, whatever tiles it gets."""
-    for goal in layout.goals:
+def unreachable_goals(layout: Layout, goals: tuple[Goal, ...]) -> Iterator[Diagnostic]:
+    """Those of the goals that no game can meet, whatever tiles it gets."""
+    for goal in goals:
         if goal.amount is None:
             yield from _never_all(layout, goal, layout.obstacles[goal.kind])
             continue
         most = supply.supply_of(layout, goal)
         # A small fixed board that runs short of a color still plays, and serves to try out the rules. `check` fails it.
         if most < goal.amount and not (most and goal.name in COLOR_NAMES):
-            yield _error(unreachable(goal, shortage(layout, goal, most)), ("goals", goal.name))
+            yield error(unreachable(goal, shortage(layout, goal, most)), ("goals", goal.name))
 
 
 def _never_all(layout: Layout, goal: Goal, kind: Obstacle) -> Iterator[Diagnostic]:
     if kind.paints:
         if supply.unpainted(layout) and not supply.things(layout, kind.name):
-            yield _error(unreachable(goal, shortage(layout, goal, 0)), ("goals", goal.name))
+            yield error(unreachable(goal, shortage(layout, goal, 0)), ("goals", goal.name))
     elif not supply.can_vanish(layout, kind):
         stuck = supply.trapped(layout, kind) if kind.exits else [cell for cell, _ in supply.things(layout, kind.name)]
         cause = f"this {kind.name} has no way out to an exit" if kind.exits else _everlasting(kind)
-        yield from (_error(unreachable(goal, cause), ("board",), cell) for cell in stuck[:1])
+        yield from (error(unreachable(goal, cause), ("board",), cell) for cell in stuck[:1])
 
 
 def unreachable(goal: Goal, cause: str) -> str:

@@ -1,10 +1,15 @@
 """Problems that let a level load, but that its designer will want to know of."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from match3np._core.cells import COLOR_NAMES
+import numpy as np
+
+from match3np._board.obstacle import Place
+from match3np._core.cells import COLOR_NAMES, EMPTY, HOLE
 from match3np._level.checks.diagnostic import Diagnostic, listed
 from match3np._level.checks.errors import unreachable
+from match3np._level.checks.idle import idle_arrivals, idle_traits
 from match3np._level.checks.reach import Ways, distances, distances_to, ways_unaided
 from match3np._level.checks.supply import (
     droppers,
@@ -15,24 +20,19 @@ from match3np._level.checks.supply import (
     trapped,
 )
 from match3np._level.checks.touch import cells_in_matches, untouchable_things, walls_on
-from match3np._level.flow import cells_of
+from match3np._level.flow import cells_of, open_falls
 from match3np._level.layout import Layout
 
-
-def fixed_matches(layout: Layout) -> list[Diagnostic]:
-    """A finding if the fixed tiles hold a match (rule 9). Loading warns of this one."""
-    board, sheets = layout.start.board, layout.start._sheets
-    hidden = {cell for sheet in sheets if sheet.kind.hides for cell in cells_of(sheet.layers)}
-    colors = {cell: int(board[cell]) for cell in cells_of(board > 0) if cell not in hidden}
-    walls = walls_on(sheets) if colors else set()
-    if not (matched := cells_in_matches(colors, walls, square=layout.switches.square)):
-        return []
-    message = f"fixed tiles already form a match, which will clear in the first move: {listed(matched)}"
-    return [Diagnostic(message, ("board",), matched[0])]
+_MANY_EMPTY_CELLS = 6  # from which on the tiles that fill them often match
 
 
-def lesser_problems(layout: Layout) -> list[Diagnostic]:
-    """All other findings. A goal that turns out to be beyond reach is an error."""
+def loading_warnings(layout: Layout) -> list[Diagnostic]:
+    """What gives the player matches for free. Loading warns of these."""
+    return [*_fixed_matches(layout), *_empty_start(layout)]
+
+
+def lesser_problems(layout: Layout, keys: dict[str, Any]) -> list[Diagnostic]:
+    """What only `check` tells. A goal that turns out to be beyond reach is an error."""
     ways = ways_unaided(layout)
     return [
         *_short_colors(layout),
@@ -41,19 +41,57 @@ def lesser_problems(layout: Layout) -> list[Diagnostic]:
         *_goals_met_at_once(layout),
         *_unfilled_cells(layout, ways),
         *_stranded_things(layout, ways),
+        *idle_traits(layout),
+        *idle_arrivals(layout, keys),
     ]
+
+
+def _fixed_matches(layout: Layout) -> Iterator[Diagnostic]:
+    """Rule 9."""
+    board, sheets = layout.start.board, layout.start._sheets
+    if np.count_nonzero(board > 0) < 3:
+        return
+    hidden = {cell for sheet in sheets if sheet.kind.hides for cell in cells_of(sheet.layers)}
+    colors = {cell: int(board[cell]) for cell in cells_of(board > 0) if cell not in hidden}
+    if matched := cells_in_matches(colors, walls_on(sheets), square=layout.switches.square):
+        message = f"fixed tiles already form a match, which will clear in the first move: {listed(matched)}"
+        yield Diagnostic(message, ("board",), matched[0])
+
+
+def _empty_start(layout: Layout) -> Iterator[Diagnostic]:
+    """The deal avoids matches, but the opening fall does not."""
+    start = layout.start
+    is_empty = (start.board == EMPTY) & (start.specials == 0) & (start.blockers == 0) & ~layout.dealt
+    if np.count_nonzero(is_empty) < _MANY_EMPTY_CELLS or layout.switches.avoid_runs is True:
+        return
+    fixed = (
+        sheet
+        for sheet in start._sheets
+        if sheet.kind.holds or (sheet.kind.place == Place.PIECE and not sheet.kind.falls)
+    )
+    barred = {cell for sheet in fixed for cell in cells_of(sheet.layers)}
+    passable: Ways = {cell: [] for cell in cells_of(start.board != HOLE) if cell not in barred}
+    for cell, target in open_falls(layout).items():
+        if cell in passable and target in passable:
+            passable[cell].append(target)
+    filled = sorted(
+        cell for cell in distances(passable, [spawner.cell for spawner in layout.spawners]) if is_empty[cell]
+    )
+    if len(filled) >= _MANY_EMPTY_CELLS:
+        cause = "empty cells fill before the first move, with tiles that may match at once and make the level easier"
+        yield Diagnostic(f"{cause}; write ? for a random tile, or # for a hole", ("board",), filled[0])
 
 
 def _short_colors(layout: Layout) -> Iterator[Diagnostic]:
     for goal in layout.goals:
-        if goal.name in COLOR_NAMES and goal.amount and (most := supply(layout, goal.name)) < goal.amount:
+        if goal.name in COLOR_NAMES and goal.amount and 0 < (most := supply(layout, goal.name)) < goal.amount:
             cause = f"no spawner gives {goal.name}, and the board's tiles count for {most} at most"
             yield Diagnostic(unreachable(goal, cause), ("goals", goal.name), severity="error")
 
 
 def _short_score(layout: Layout) -> Iterator[Diagnostic]:
     for goal in layout.goals:
-        if goal.name == "score" and goal.amount and (most := most_points(layout)) < goal.amount:
+        if goal.name == "score" and goal.amount and 0 < (most := most_points(layout)) < goal.amount:
             cause = f"no new tiles enter, and those on the board cannot give more than {most:,} points"
             yield Diagnostic(unreachable(goal, cause), ("goals", goal.name), severity="error")
 

@@ -14,7 +14,7 @@ from match3np._board.obstacle import Part, Tile
 from match3np._core.cells import ARROWS, HOLE, Cell
 from match3np._level.cells import Kinds, TypedCell, read_cell
 from match3np._level.checks.diagnostic import Diagnostic, Refusal
-from match3np._level.checks.warnings import fixed_matches, lesser_problems
+from match3np._level.checks.warnings import lesser_problems, loading_warnings
 from match3np._level.grids import grid_text
 from match3np._level.level import Level, level_from_keys
 
@@ -75,7 +75,7 @@ class Draft:
             level = level_from_keys({**self.keys, **keys})
         except Refusal as refusal:
             return None, refusal.diagnostics
-        found = fixed_matches(level._layout) + lesser_problems(level._layout)
+        found = loading_warnings(level._layout) + lesser_problems(level._layout, level.to_dict())
         errors_first = sorted(found, key=lambda diagnostic: diagnostic.severity)
         return None if any(diagnostic.severity == "error" for diagnostic in found) else level, errors_first
 
