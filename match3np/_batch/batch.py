@@ -7,11 +7,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from match3np._batch import observing, stepping
 from match3np._batch.observing import PLANE_NAMES
-from match3np._engine.goals import SCORE
-from match3np._engine.state import N_DIRECTIONS, State
+from match3np._batch.trait_planes import needs_trait_planes, trait_planes
+from match3np._engine.state import N_DIRECTIONS, SCORE, State
 from match3np._level.level import Level
 from match3np._level.position import Position
-from match3np._packing.packing import goal_codes, pack_rules
+from match3np._packing.bitboards import Memory
+from match3np._packing.packing import pack
 from match3np._packing.unpacking import unpack_position
 
 Observation = dict[str, NDArray[Any]]
@@ -20,20 +21,27 @@ _DEALS_PER_CALL = 4096
 
 
 class Batch:
-    """`n` slots, each of which holds a game once it has been reset."""
+    """`n` slots, each of which holds a game once it has been reset.
 
-    def __init__(self, level: Level, n: int) -> None:
+    Observations have the planes by trait if the level needs them, or if `with_traits` is set.
+    """
+
+    def __init__(self, level: Level, n: int, with_traits: bool | None = None) -> None:
         self.level, self.n_actions = level, level.rows * level.cols * N_DIRECTIONS
-        self.states, self.rules = State.allocate(n), pack_rules(level._layout)
-        self._goal_codes = goal_codes(level._layout)
+        self.packed, self._canvas = pack(level._layout), observing.new_canvas(level._layout)
+        self.states = self.packed.new_states(n)
+        self.with_traits = with_traits or needs_trait_planes(level)
 
-    def reset(self, slots: ArrayLike, roots: ArrayLike, numbers: ArrayLike) -> None:
+    def reset(self, slots: ArrayLike, roots: ArrayLike, numbers: ArrayLike, start: Memory | None = None) -> None:
         """Start game `numbers[i]` of the seed with root `roots[i]` in slot `slots[i]`. Scalars are broadcast."""
+        start = stepping.NO_START if start is None else start
         slots = np.arange(len(self.states))[np.asarray(slots, np.int64)].ravel()
         roots, numbers = np.full(len(slots), roots, np.uint64), np.full(len(slots), numbers, np.int64)
-        for start in range(0, len(slots), _DEALS_PER_CALL):
-            part = slice(start, start + _DEALS_PER_CALL)
-            if not stepping.start_games(self.states, self.rules, slots[part], roots[part], numbers[part]):
+        for first in range(0, len(slots), _DEALS_PER_CALL):
+            part = slice(first, first + _DEALS_PER_CALL)
+            if not stepping.start_games(
+                self.states, self.packed.memory, slots[part], roots[part], numbers[part], start
+            ):
                 raise stepping.undealable(self.level)
 
     def step(self, actions: ArrayLike) -> NDArray[np.bool_]:
@@ -41,7 +49,7 @@ class Batch:
         actions = np.array(actions, np.int64).reshape(len(self.states))
         were_legal, slot = np.empty(len(actions), bool), 0
         while slot < len(actions):
-            slot = stepping.step_games(self.states, self.rules, actions, were_legal, slot)
+            slot = stepping.step_games(self.states, self.packed.memory, actions, were_legal, slot)
         return were_legal
 
     def keep(self, slots: NDArray[np.bool_]) -> None:
@@ -55,8 +63,10 @@ class Batch:
             np.empty((n, len(PLANE_NAMES), *self.level.shape), np.uint8),
             np.zeros((n, self.n_actions), bool),
         )
-        observing.write_planes(self.states, self.rules, observing.Flags.allocate(), planes.reshape(-1))
-        observing.write_masks(self.states, self.rules, masks)
+        observing.write_planes(self.states, self.packed.memory, self._canvas, planes.reshape(-1))
+        if self.with_traits:
+            planes = np.concatenate([planes, trait_planes(self.states, self.packed)], axis=1)
+        observing.write_masks(self.states, self.packed.memory, masks)
         moves_left = (self.level.moves - State.records(self.states)["moves_used"]).astype(np.int32)
         return {"planes": planes, "goals": self.progress, "moves_left": moves_left}, masks
 
@@ -72,9 +82,9 @@ class Batch:
     @property
     def progress(self) -> NDArray[np.float32]:
         """Shape (n, goals), from 0 to 1."""
-        progress = np.empty((len(self.states), len(self._goal_codes)), np.float32)
-        observing.write_progress(self.states, self.rules, self._goal_codes, progress)
+        progress = np.empty((len(self.states), len(self.level._layout.goals)), np.float32)
+        observing.write_progress(self.states, self.packed.memory, progress)
         return progress
 
     def position(self, slot: int) -> Position:
-        return unpack_position(State.records(self.states)[slot], self.level._layout)
+        return unpack_position(State.records(self.states)[slot], self.packed)

@@ -7,52 +7,82 @@ from numpy.typing import NDArray
 
 from match3np._bitboard.byte_rows import store_row
 from match3np._bitboard.counting import count, nth_index
-from match3np._bitboard.operations import cell_at, down, nothing, rows, up_by
-from match3np._core.cells import COLOR_NAMES, MAX_COLORS
-from match3np._engine import goals
-from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, ingredients, of_color, of_kind, swirls
-from match3np._engine.state import LIVE, N_DIRECTIONS, Rules, State, rules_in, state_in
+from match3np._bitboard.operations import down, nothing, rows, up_by
+from match3np._board.built_in import CHOCOLATE, CRATE, INGREDIENT, JELLY, LOCK, STONE, SWIRL
+from match3np._core.cells import COLOR_NAMES, HOLE, MAX_COLORS
+from match3np._engine.goals import needed_cells, progress_of
+from match3np._engine.obstacles.sheets import cells_of_kind
+from match3np._engine.packed_level import NONE, PackedLevel, level_in
+from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_color, of_kind
+from match3np._engine.state import LIVE, MAX_CELLS, N_DIRECTIONS, Board, State, state_in
 from match3np._jit.decorators import inline, kernel
 from match3np._jit.structs import Row, Struct, viewer
 from match3np._jit.vectors import Bitboard
-from match3np._packing.actions import action_at
-from match3np._packing.packing import Memory
+from match3np._level.layout import Layout
+from match3np._packing.actions import action_for_code
+from match3np._packing.bitboards import Memory, bitboard, bitboard_of
 
+# Each built-in obstacle has a plane: of 0 and 1, or of its layers.
+_FLAGGED, _LAYERED = (LOCK, STONE, CHOCOLATE, SWIRL, INGREDIENT), (CRATE, JELLY)
+_SHOWN = (*_FLAGGED, *_LAYERED)
 _FLAG_NAMES = (
     *COLOR_NAMES,
-    *("striped_row", "striped_column", "wrapped", "fish", "color_bomb"),
-    *("hole", "lock", "stone", "chocolate", "swirl", "ingredient"),
+    *("striped_row", "striped_column", "wrapped", "fish", "color_bomb", "hole"),
+    *(kind.name for kind in _FLAGGED),
     *("exit", "spawner", "portal_entrance", "portal_outlet", "needed"),
 )
-PLANE_NAMES = (*_FLAG_NAMES, "crate_layers", "jelly_layers")
-_N_FLAGS, _FIRST_OTHER = len(_FLAG_NAMES), _FLAG_NAMES.index("hole")
+PLANE_NAMES = (*_FLAG_NAMES, *(f"{kind.name}_layers" for kind in _LAYERED))
+_N_FLAGS, _N_FLAGGED, _N_SHOWN = len(_FLAG_NAMES), len(_FLAGGED), len(_SHOWN)
+_FIRST_OBSTACLE, _NEEDED = _FLAG_NAMES.index(_FLAGGED[0].name), _FLAG_NAMES.index("needed")
 
 
-class Flags(Struct):
-    """Room for the planes that hold only 0 and 1."""
+class Canvas(Struct):
+    """Room for the planes that hold only 0 and 1. Those that never change are filled in once."""
 
     planes: Annotated[Row[Bitboard], _N_FLAGS]
+    kinds: Annotated[Row[int], _N_SHOWN]  # by _SHOWN, or NONE
 
 
-_flags_in = viewer(Flags)
+_canvas_in = viewer(Canvas)
+
+
+def new_canvas(layout: Layout) -> Memory:
+    memory, names = Canvas.allocate(), list(layout.obstacles)
+    canvas = Canvas.records(memory)[0]
+    canvas["kinds"] = [names.index(kind.name) if kind.name in names else NONE for kind in _SHOWN]
+    canvas["planes"][_FLAG_NAMES.index("hole")] = bitboard(layout.start.board == HOLE)
+    fixtures = {
+        "exit": layout.exits,
+        "spawner": [spawner.cell for spawner in layout.spawners],
+        "portal_entrance": [entrance for entrance, _ in layout.portals],
+        "portal_outlet": [outlet for _, outlet in layout.portals],
+    }
+    for name, cells in fixtures.items():
+        canvas["planes"][_FLAG_NAMES.index(name)] = bitboard_of(cells)
+    return memory
 
 
 @inline
-def _gather_flags(flags: Flags, state: State, rules: Rules) -> None:
+def _gather_flags(canvas: Canvas, state: State, level: PackedLevel) -> None:
     board = state.board
     for color in range(MAX_COLORS):
-        flags.planes[color] = of_color(board, color)
+        canvas.planes[color] = of_color(board, color)
     for kind in range(STRIPED_ROW, COLOR_BOMB + 1):
-        flags.planes[MAX_COLORS + kind - STRIPED_ROW] = of_kind(board, kind)
-    entrances = outlets = needed = nothing()
-    for portal in range(rules.n_portals):
-        entrances |= cell_at(rules.portal_entrances[portal])
-        outlets |= cell_at(rules.portal_outlets[portal])
-    for position in range(rules.n_goals):
-        needed |= goals.needed_by(state, rules, rules.goals[position]) & rules.cells
-    pieces = (~rules.cells, board.locks, rules.stones, board.chocolate, swirls(board), ingredients(board))
-    for offset, cells in enumerate((*pieces, rules.exits, rules.spawner_cells, entrances, outlets, needed)):
-        flags.planes[_FIRST_OTHER + offset] = cells
+        canvas.planes[MAX_COLORS + kind - STRIPED_ROW] = of_kind(board, kind)
+    for place in range(_N_FLAGGED):
+        if canvas.kinds[place] != NONE:
+            canvas.planes[_FIRST_OBSTACLE + place] = cells_of_kind(board, level, canvas.kinds[place])
+    canvas.planes[_NEEDED] = needed_cells(state, level)
+
+
+@inline
+def _layer_bits(board: Board, level: PackedLevel, kind: int) -> tuple[Bitboard, Bitboard, Bitboard]:
+    ones = twos = fours = nothing()
+    for place in range(0 if kind == NONE else level.kinds[kind].n_sheets):
+        sheet = level.sheets[level.kinds[kind].sheets[place]]
+        ones, twos = ones | board.extra[sheet.bit_0], twos | board.extra[sheet.bit_1]
+        fours |= board.extra[sheet.bit_2]
+    return ones, twos, fours
 
 
 @inline
@@ -62,18 +92,18 @@ def _bit(cells: Bitboard, row: int) -> Bitboard:
 
 @kernel
 def write_planes(states: Memory, memory: Memory, room: Memory, flat: NDArray[np.uint8]) -> None:
-    rules, flags, at = rules_in(memory, 0), _flags_in(room, 0), 0
-    n_rows, n_cols = rules.n_rows, rules.n_cols
+    level, canvas, at = level_in(memory, 0), _canvas_in(room, 0), 0
+    n_rows, n_cols = level.n_rows, level.n_cols
     for slot in range(len(states)):
         state = state_in(states, slot)
-        _gather_flags(flags, state, rules)
+        _gather_flags(canvas, state, level)
         for plane in range(_N_FLAGS):
-            cells = flags.planes[plane]
+            cells = canvas.planes[plane]
             for row in range(n_rows):
                 store_row(flat, at, _bit(cells, row))
                 at += n_cols
-        crates, jelly = state.board.crates, state.board.jelly
-        for ones, twos, fours in ((crates[0], crates[1], crates[2]), (jelly[0], jelly[1], nothing())):
+        for place in range(_N_FLAGGED, _N_SHOWN):
+            ones, twos, fours = _layer_bits(state.board, level, canvas.kinds[place])
             for row in range(n_rows):
                 store_row(flat, at, _bit(ones, row) | down(_bit(twos, row) | down(_bit(fours, row))))
                 at += n_cols
@@ -86,11 +116,12 @@ def write_masks(states: Memory, memory: Memory, masks: NDArray[np.bool_]) -> Non
         for direction in range(N_DIRECTIONS if state.end == LIVE else 0):
             cells = state.legal[direction]
             for n in range(count(cells)):
-                masks[slot, action_at(nth_index(cells, n), direction, rules_in(memory, 0))] = True
+                masks[slot, action_for_code(MAX_CELLS * direction + nth_index(cells, n), level_in(memory, 0))] = True
 
 
 @kernel
-def write_progress(states: Memory, memory: Memory, codes: NDArray[np.int64], progress: NDArray[Any]) -> None:
+def write_progress(states: Memory, memory: Memory, progress: NDArray[Any]) -> None:
+    level = level_in(memory, 0)
     for slot in range(len(states)):
-        for position in range(len(codes)):
-            progress[slot, position] = goals.progress_of(state_in(states, slot), rules_in(memory, 0), codes[position])
+        for place in range(level.n_goals):
+            progress[slot, place] = progress_of(state_in(states, slot), level, level.goals[place])

@@ -1,6 +1,5 @@
 """`resolve`: whole cascades on a stack of bare boards."""
 
-import functools
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -13,10 +12,10 @@ from match3np._batch.cascading import N_SLOTS, Counts, Slot, cascade_any_boards,
 from match3np._core.arguments import flag, whole_number, worker_count
 from match3np._core.cells import MAX_COLORS, MAX_SIDE
 from match3np._engine import features
-from match3np._engine.state import Rules
+from match3np._engine.packed_level import PackedLevel
 from match3np._grid.boards import MAX_ARRAY_COLORS, Boards, as_stack, unstack
 from match3np._grid.cascade import cascade
-from match3np._packing.packing import Memory, bitboard
+from match3np._packing.bitboards import Memory, bitboard, fill
 from match3np._random.seeds import Rng, as_seed, seed_root
 
 _FEWEST_REFILL_COLORS = 3
@@ -79,13 +78,12 @@ def _refill_colors(n_colors: int | None, refill: bool) -> int:
     return n_colors * refill
 
 
-@functools.lru_cache(maxsize=16)
-def _rules_for(shape: tuple[int, ...], n_colors: int, used: int) -> Memory:
-    memory = Rules.allocate()
-    rules = Rules.records(memory)[0]
-    rules["n_rows"], rules["n_cols"] = shape
-    rules["dealt"] = rules["cells"] = rules["sky"] = bitboard(np.ones(shape, bool))
-    rules["n_colors"], rules["n_spawners"], rules["features"] = n_colors, shape[1] * (n_colors > 0), used
+def _bare_level(shape: tuple[int, ...], n_colors: int, used: int) -> Memory:
+    memory, frame = PackedLevel.allocate(), bitboard(np.ones(shape, bool))
+    level = PackedLevel.records(memory)[0]
+    fill(level, n_rows=shape[0], n_cols=shape[1], frame=frame, cells=frame, n_colors=n_colors, features=used)
+    fill(level, n_spawner_rows=1, n_sky_rows=1)
+    fill(level["spawner_rows"][0], sky=frame, end_col=shape[1])
     return memory
 
 
@@ -95,12 +93,12 @@ def _on_bitboards(stack: Boards, n_colors: int, used: int, root: np.uint64, work
     kernel = cascade_any_boards if used else cascade_full_boards
 
     def resolve_part(start: int, stop: int) -> None:
-        rules, slots = Rules.allocate(), Slot.allocate(min(N_SLOTS, stop - start))
-        rules[:] = _rules_for(stack.shape[1:], n_colors, used)
+        level = _bare_level(stack.shape[1:], n_colors, used)
+        slots = Slot.allocate(min(N_SLOTS, stop - start))
         while start < stop and not is_abandoned.is_set():
             part = slice(start, stop)
             own_counts = counts[0][part], counts[1][part], counts[2][part]
-            start += kernel(rules, slots, root, start, stack[part].reshape(-1), at_rest[part].reshape(-1), own_counts)
+            start += kernel(level, slots, root, start, stack[part].reshape(-1), at_rest[part].reshape(-1), own_counts)
 
     n_threads = min(workers, n // _BOARDS_PER_THREAD)
     if n_threads <= 1:

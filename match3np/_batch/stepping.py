@@ -5,22 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._bots.appraisal import best_move, taste_in
 from match3np._core.errors import LevelError
-from match3np._engine import features
 from match3np._engine.deal import MAX_DEALS
-from match3np._engine.moves import is_legal
-from match3np._engine.state import LIVE, N_DIRECTIONS, Rules, State, rules_in, state_in, within
-from match3np._engine.turn import begin_move, end_move, start_game
-from match3np._engine.wave import play_wave
+from match3np._engine.matching.moves import is_legal
+from match3np._engine.packed_level import PackedLevel, level_in
+from match3np._engine.state import LIVE, N_DIRECTIONS, State, state_in
+from match3np._engine.turn import ENDED, advance_turn_by_call, begin_move_by_call, resume_game, start_game_by_call
 from match3np._jit.decorators import inline, kernel
-from match3np._jit.structs import local_copy
 from match3np._level.level import Level
-from match3np._packing.actions import action_for_swap, swap_for_action
-from match3np._packing.packing import Memory
+from match3np._packing.actions import code_for_action
+from match3np._packing.bitboards import Memory
 
 # A kernel that has played this many waves returns, so that Python sees a Ctrl-C.
 WAVES_PER_CALL = 200_000
+NO_START = State.allocate(0)
 
 
 def undealable(level: Level) -> LevelError:
@@ -31,56 +29,52 @@ def undealable(level: Level) -> LevelError:
     )
 
 
+def moves_before(start: Memory | None) -> int:
+    return 0 if start is None else int(State.records(start)["moves_used"][0])
+
+
 @kernel
-def start_games(states: Memory, rules: Memory, slots: NDArray[Any], roots: NDArray[Any], numbers: NDArray[Any]) -> bool:
-    i = 0
-    while i < len(slots) and start_game(state_in(states, slots[i]), rules_in(rules, 0), roots[i], numbers[i]):
-        i += 1
-    return i == len(slots)
+def start_games(
+    states: Memory, packed: Memory, slots: NDArray[Any], roots: NDArray[Any], numbers: NDArray[Any], start: Memory
+) -> bool:
+    """Deal each game, or let it go on from the state in `start`. Tells whether all could be dealt."""
+    for i in range(len(slots)):
+        state, level = state_in(states, slots[i]), level_in(packed, 0)
+        if len(start) > 0:
+            resume_game(state, state_in(start, 0), level, roots[i], numbers[i])
+        elif not start_game_by_call(state, level, roots[i], numbers[i]):
+            return False
+    return True
 
 
 @inline
-def _begin_if_legal(state: State, rules: Rules, action: int) -> bool:
-    if state.end != LIVE or not 0 <= action < rules.n_rows * rules.n_cols * N_DIRECTIONS:
+def _begin_if_legal(state: State, level: PackedLevel, action: int) -> bool:
+    if state.end != LIVE or not 0 <= action < level.n_rows * level.n_cols * N_DIRECTIONS:
         return False
-    swap = swap_for_action(action, rules)
-    if not is_legal(state, swap):
+    if not is_legal(state, code_for_action(action, level)):
         return False
-    begin_move(state, rules, swap)
+    begin_move_by_call(state, level, code_for_action(action, level))
     return True
 
 
 @kernel
-def step_games(states: Memory, memory: Memory, actions: NDArray[np.int64], were_legal: NDArray[Any], slot: int) -> int:
+def step_games(states: Memory, packed: Memory, actions: NDArray[np.int64], were_legal: NDArray[Any], slot: int) -> int:
     """Play one move in each game from `slot` on. Gives the slot to go on from."""
-    rules, n_waves = within(rules_in(memory, 0), features.UNTRACED), 0
+    level, n_waves = level_in(packed, 0), 0
     while slot < len(actions) and n_waves < WAVES_PER_CALL:
         state = state_in(states, slot)
-        were_legal[slot] = _begin_if_legal(state, rules, actions[slot])
-        if were_legal[slot]:
-            while play_wave(state, rules):
-                n_waves += 1
-            end_move(state, rules)
+        were_legal[slot] = _begin_if_legal(state, level, actions[slot])
+        while were_legal[slot] and advance_turn_by_call(state, level) != ENDED:
+            n_waves += 1
         slot += 1
     return slot
 
 
 @kernel
-def begin_one_move(state: Memory, rules: Memory, action: int) -> bool:
-    return _begin_if_legal(state_in(state, 0), rules_in(rules, 0), action)
+def begin_one_move(state: Memory, packed: Memory, action: int) -> bool:
+    return _begin_if_legal(state_in(state, 0), level_in(packed, 0), action)
 
 
 @kernel
-def play_one_wave(state: Memory, rules: Memory) -> bool:
-    return play_wave(state_in(state, 0), rules_in(rules, 0))
-
-
-@kernel
-def end_one_move(state: Memory, rules: Memory) -> None:
-    end_move(state_in(state, 0), rules_in(rules, 0))
-
-
-@kernel
-def best_action(state: Memory, memory: Memory, taste: Memory) -> int:
-    rules, copy = within(rules_in(memory, 0), features.UNTRACED), local_copy(state_in(state, 0))
-    return action_for_swap(best_move(copy, local_copy(copy), rules, taste_in(taste, 0)), rules)
+def take_one_step(state: Memory, packed: Memory) -> int:
+    return advance_turn_by_call(state_in(state, 0), level_in(packed, 0))

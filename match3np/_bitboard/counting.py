@@ -122,3 +122,8 @@ def nth_index_in_two(_: Any, row: Any, n: Any) -> Any:
         return _Words(builder, builder.extract_value(arguments[0], 0), row.name).nth_index(arguments[1], 2 * WORDS)
 
     return INT(row, INT), emit
+
+
+@primitive(INT, INT)
+def count_bits(builder: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)

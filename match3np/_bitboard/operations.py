@@ -166,6 +166,41 @@ def as_many_top_rows(builder: Any, cells: Any) -> Any:
     return builder.bitcast(call_llvm(builder, "llvm.x86.avx2.pshuf.b", _ALL_BYTES, table, n_rows), LANES)
 
 
+@primitive(BITBOARD)
+def even_cells(builder: Any) -> Any:
+    """Those whose row and column add up to an even number."""
+    return LANES([0x5555, 0xAAAA] * 8)
+
+
+@primitive(BITBOARD, BITBOARD, BITBOARD)
+def pick_columns(builder: Any, cells: Any, choices: Any) -> Any:
+    """Each column becomes the one that it chooses, as `column_choice` writes it."""
+    if not cpu_has("avx2"):
+        picked, numbers = constant(LANES, 0), builder.lshr(choices, constant(LANES, 9))
+        for col in map(I32, range(16)):
+            column = builder.extract_element(cells, builder.extract_element(numbers, col))
+            picked = builder.insert_element(picked, column, col)
+        return picked
+    # AVX2 looks bytes up within a half of a vector, and gives 0 for a place with its top bit set.
+    halves = []
+    for first, offset in ((0, 0x70), (8, -16)):
+        half = builder.shuffle_vector(cells, cells, ir.Constant(WIDE_LANES, [first + col % 8 for col in range(16)]))
+        places = builder.add(builder.bitcast(choices, _ALL_BYTES), constant(_ALL_BYTES, offset))
+        halves.append(call_llvm(builder, "llvm.x86.avx2.pshuf.b", _ALL_BYTES, builder.bitcast(half, _ALL_BYTES), places))
+    return builder.bitcast(builder.or_(*halves), LANES)
+
+
+def column_choice(col: int) -> int:
+    """The places of the column's two bytes."""
+    return 2 * col | (2 * col + 1) << 8
+
+
+@inline
+def rotated(cells: Bitboard, factors: Bitboard) -> Bitboard:
+    """A column whose factor is 2**n moves n rows down, and what leaves at the bottom comes back at the top."""
+    return cells * factors | overflow(cells, factors)
+
+
 @inline
 def either(condition: bool, if_true: Bitboard, if_false: Bitboard) -> Bitboard:
     """A choice without a branch."""

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from match3np._bots.weights import pack_taste
+from match3np._bots.weights import pack_weights
 from match3np._core.arguments import nearest, real_number, whole_number
-from match3np._packing.packing import Memory
+from match3np._packing.bitboards import Memory
 
 MAX_WEIGHT = 100
 MIN_BUDGET, MAX_BUDGET = 48, 1_000_000
@@ -164,11 +164,11 @@ def bot_from_dict(stored: dict[str, Any]) -> Bot:
     return _MAKERS[kind](**settings)
 
 
-def taste_of(bot: Bot) -> Memory:
+def weights_of(bot: Bot) -> Memory:
     settings = bot.settings
     if "skill" in settings:
         carelessness = 1 - settings.pop("skill")
         settings |= {"attention": 1 - 0.9 * carelessness, "noise": 8 * carelessness}
     if bot.name == "lookahead":
         settings |= {"pairs": 1, "low_rows": 1}
-    return pack_taste(**settings)
+    return pack_weights(**settings, is_random=bot.name == "random")

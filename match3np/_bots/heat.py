@@ -12,7 +12,7 @@ from match3np._engine.state import MAX_CELLS
 from match3np._jit.decorators import inline
 from match3np._jit.structs import Row, Struct, viewer
 from match3np._jit.vectors import Bitboard, rarely
-from match3np._packing.packing import Memory
+from match3np._packing.bitboards import Memory
 
 _NIBBLE_MAX = 15
 _LOG_LENGTH = 17 * _NIBBLE_MAX  # the most that a byte can count

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from match3np._bitboard.operations import nothing
 from match3np._bots.heat import Heat, add_heat, heat_counts, heat_in
 from match3np._core.cells import MAX_WAVES
-from match3np._engine import goals
-from match3np._engine.state import WON, Rules, State
+from match3np._engine.goals import progress_of, unmet_subject
+from match3np._engine.packed_level import PackedLevel
+from match3np._engine.state import FIRST_KIND, SCORE, WON, State
 from match3np._jit.decorators import inline
 from match3np._level.level import Level
-from match3np._packing.packing import Memory, goal_codes
+from match3np._packing.bitboards import Memory
 
 CLEARED, UNFINISHED = range(2)
 
@@ -34,9 +35,9 @@ _COLUMN_TYPES = (np.int8, np.int32, np.int64, np.int64, np.int32, np.int32, np.i
 
 class Ledger(NamedTuple):
     columns: Columns
-    goal_codes: NDArray[np.int64]
     goal_progress: NDArray[np.float32]
     depth_counts: NDArray[np.int64]
+    n_cut_off: NDArray[np.int64]  # one number
     heat: Memory
 
 
@@ -50,20 +51,23 @@ class Chunk:
     depth_counts: NDArray[np.int64]  # moves, by their number of waves
     cleared_counts: NDArray[np.int64]  # the times each cell was cleared
     unfinished_counts: NDArray[np.int64]  # the lost games that left something there that an unmet goal asks to remove
+    n_cut_off: int  # the moves that were cut off as endless, extra ones too
     actions: NDArray[np.uint16] | None  # a policy's moves, game after game
 
 
 def new_ledger(level: Level, n_games: int) -> Ledger:
-    codes = goal_codes(level._layout)
     columns = Columns._make(np.zeros(n_games, dtype) for dtype in _COLUMN_TYPES)
-    progress, depth_counts = np.zeros((n_games, len(codes)), np.float32), np.zeros(MAX_WAVES + 1, np.int64)
-    return Ledger(columns, codes, progress, depth_counts, Heat.allocate(2))
+    progress, depth_counts = (
+        np.zeros((n_games, len(level._layout.goals)), np.float32),
+        np.zeros(MAX_WAVES + 1, np.int64),
+    )
+    return Ledger(columns, progress, depth_counts, np.zeros(1, np.int64), Heat.allocate(2))
 
 
 def close_ledger(ledger: Ledger, level: Level, first_game: int, actions: NDArray[np.uint16] | None = None) -> Chunk:
     cleared, unfinished = (heat_counts(ledger.heat, index, level.shape) for index in (CLEARED, UNFINISHED))
-    rows = ledger.columns._asdict()
-    return Chunk(first_game, rows, ledger.goal_progress, ledger.depth_counts, cleared, unfinished, actions)
+    rows, n_cut_off = ledger.columns._asdict(), int(ledger.n_cut_off[0])
+    return Chunk(first_game, rows, ledger.goal_progress, ledger.depth_counts, cleared, unfinished, n_cut_off, actions)
 
 
 @inline
@@ -72,17 +76,17 @@ def note_move(ledger: Ledger, state: State) -> None:
 
 
 @inline
-def note_end(ledger: Ledger, game: int, state: State, rules: Rules) -> None:
+def note_end(ledger: Ledger, game: int, state: State, level: PackedLevel) -> None:
     columns = ledger.columns
     columns.end_reason[game], columns.moves_used[game] = state.end, state.moves_used
-    columns.score[game], columns.n_cleared[game] = state.done[goals.SCORE], state.n_cleared
+    columns.score[game], columns.n_cleared[game] = state.done[SCORE], state.n_cleared
     columns.n_waves[game], columns.n_shuffles[game] = state.n_waves, state.n_shuffles
     columns.longest_cascade[game] = state.longest_cascade
     columns.moves_to_win[game] = state.moves_used * (state.end == WON)
     unfinished = nothing()
-    for position in range(len(ledger.goal_codes)):
-        goal = ledger.goal_codes[position]
-        ledger.goal_progress[game, position] = goals.progress_of(state, rules, goal)
-        if goals.JELLY <= goal <= goals.INGREDIENTS:  # where tiles and specials happen to lie would only be noise
-            unfinished |= goals.unmet_subject(state, rules, goal)
+    for place in range(level.n_goals):
+        goal = level.goals[place]
+        ledger.goal_progress[game, place] = progress_of(state, level, goal)
+        if goal.subject >= FIRST_KIND:  # where tiles and specials happen to lie would only be noise
+            unfinished |= unmet_subject(state, level, goal)
     add_heat(heat_in(ledger.heat, UNFINISHED), unfinished)

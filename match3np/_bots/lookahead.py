@@ -1,128 +1,116 @@
 """The lookahead bot: Monte Carlo search on imagined refills."""
 
-from typing import Annotated
-
 import numpy as np
 
 from match3np._bitboard.counting import count
-from match3np._bitboard.operations import nothing
-from match3np._bots.appraisal import Taste, best_move, imagine, next_bot_key, outlook_of, worth_of
-from match3np._engine import features, goals
-from match3np._engine.blockers import breakable
-from match3np._engine.moves import Swap, count_moves, nth_move
+from match3np._bots.appraisal import best_move_by_call, next_bot_key, survey_by_call, worth_by_call
+from match3np._bots.outlook import is_in_the_way, new_outlook
+from match3np._bots.scratch import MOST_CANDIDATES, Scratch
+from match3np._bots.weights import Weights
+from match3np._engine import features
+from match3np._engine.goals import amount_of, count_left, kind_of, needed_by, subject_of, traits_of
+from match3np._engine.matching.moves import count_moves, nth_code
+from match3np._engine.obstacles.sheets import cells_of, total
+from match3np._engine.packed_level import ALL, PackedGoal, PackedLevel
 from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_kind
-from match3np._engine.state import COMPLETED, LIVE, OUT_OF_MOVES, WON, Rules, State, uses
-from match3np._engine.turn import begin_move, judge_move, prepare_move
-from match3np._engine.wave import play_wave_by_call
+from match3np._engine.state import COMPLETED, FIRST_KIND, LIVE, OUT_OF_MOVES, SCORE, WON, Board, State
+from match3np._engine.turn import branch_off, play_move, play_on
 from match3np._jit.decorators import inline, subroutine
-from match3np._jit.structs import Row, Struct, is_raised, viewer
+from match3np._jit.structs import is_raised
 from match3np._random.streams import advance
 
-_MOST_CANDIDATES = 8
 _N_ROUNDS = 3  # each round drops the worse half
 _DEPTH = 2  # the candidate, and a greedy move after it
 _WIN, _LOSS = 1 << 20, -(1 << 20)
 
 
-class Mind(Struct):
-    """A bot's room to think in."""
-
-    fantasy: State
-    rollout: State
-    candidates: Annotated[Row[int], _MOST_CANDIDATES + 1]  # places in the list of legal moves, the best first
-    worths: Annotated[Row[int], _MOST_CANDIDATES + 1]
-    stop_flag: Annotated[Row[int], 1]
-
-
-mind_in = viewer(Mind)
-
-
-@subroutine
-def _greedy_move(state: State, mind: Mind, rules: Rules, taste: Taste) -> Swap:
-    return best_move(state, mind.fantasy, rules, taste)
-
-
 @inline
-def _rise(mind: Mind, place: int) -> None:
+def _rise(scratch: Scratch, place: int) -> None:
     """One step of an insertion sort."""
-    while place > 0 and mind.worths[place] > mind.worths[place - 1]:
-        mind.worths[place], mind.worths[place - 1] = mind.worths[place - 1], mind.worths[place]
-        mind.candidates[place], mind.candidates[place - 1] = mind.candidates[place - 1], mind.candidates[place]
+    worths, candidates = scratch.worths, scratch.candidates
+    while place > 0 and worths[place] > worths[place - 1]:
+        worths[place], worths[place - 1] = worths[place - 1], worths[place]
+        candidates[place], candidates[place - 1] = candidates[place - 1], candidates[place]
         place -= 1
 
 
 @inline
-def _shortlist(state: State, mind: Mind, rules: Rules, taste: Taste, key: np.uint64) -> int:
-    outlook, n_moves = outlook_of(state, rules, taste, key), count_moves(state.legal, rules)
+def list_candidates(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, key: np.uint64) -> int:
+    """The moves whose first waves look best. Gives their number."""
+    outlook, n_moves = new_outlook(), count_moves(state.legal, level)
+    survey_by_call(outlook, state, level, weights, key)
     for n in range(n_moves):
-        place = min(n, _MOST_CANDIDATES)
-        mind.candidates[place] = n
-        mind.worths[place] = worth_of(state, mind.fantasy, rules, taste, outlook, nth_move(state.legal, rules, n))
-        _rise(mind, place)
-    return min(n_moves, _MOST_CANDIDATES)
+        place, code = min(n, MOST_CANDIDATES), nth_code(state.legal, level, n)
+        scratch.candidates[place] = code
+        scratch.worths[place] = worth_by_call(state, scratch.imagined, level, weights, outlook, code)
+        _rise(scratch, place)
+    return min(n_moves, MOST_CANDIDATES)
 
 
 @inline
-def _work_left(state: State, rules: Rules, goal: int) -> float:
+def _work_left(state: State, level: PackedLevel, goal: PackedGoal) -> float:
     """About how many cells must still be hit for a goal."""
-    left = float(max(goals.amount_of(state, rules, goal) - state.done[goal], 0))
-    if goal == goals.SCORE:
-        return 0.25 * left / max(rules.points, 1)
-    if goal == goals.INGREDIENTS:
-        below = goals.needed_by(state, rules, goal) & rules.cells
-        on_board = count(goals.subject_of(state.board, goal))
-        return 1.5 * (count(below) + (max(left - on_board, 0.0) * rules.n_rows) + left)
-    return left * (4.0 if goal >= goals.STRIPED_FIRED else 1.0)
+    traits, left = traits_of(level, goal), float(max(amount_of(state, level, goal) - state.done[goal.counter], 0))
+    if goal.subject == SCORE:
+        return 0.25 * left / max(level.points, 1)
+    if traits & features.EXITS:
+        below, on_board = needed_by(state, level, goal) & level.cells, count(subject_of(state.board, level, goal))
+        return 1.5 * (count(below) + (max(left - on_board, 0.0) * level.n_rows) + left)
+    if traits & features.FLOOR and goal.amount == ALL:  # the layers of other things count as they are in the way
+        return float(count_left(state.board, level, kind_of(goal), True))
+    return left * (4.0 if SCORE < goal.subject < FIRST_KIND else 1.0)
 
 
 @inline
-def _prospects(state: State, rules: Rules, taste: Taste) -> float:
+def _layers_in_the_way(board: Board, level: PackedLevel) -> int:
+    n_layers = 0
+    for place in range(level.end_floors):
+        sheet = level.sheets[place]
+        if is_in_the_way(sheet) or sheet.traits & features.BY_EFFECT:
+            n_layers += total(board, sheet.layers, sheet.corners)
+            n_layers -= count(cells_of(board, sheet) & sheet.is_piece & sheet.corners & board.barriers.screened)
+    return n_layers
+
+
+@subroutine
+def _prospects(state: State, level: PackedLevel, weights: Weights) -> float:
     """How good a position is, but for a constant."""
-    board = state.board
-    worth = 0.25 * taste.needed_cell * state.done[goals.SCORE] / max(rules.points, 1) if rules.n_goals == 0 else 0.0
-    for position in range(rules.n_goals):
-        worth -= taste.needed_cell * _work_left(state, rules, rules.goals[position])
+    worth = 0.25 * weights.needed_cell * state.done[SCORE] / max(level.points, 1) if level.n_goals == 0 else 0.0
+    for place in range(level.n_goals):
+        worth -= weights.needed_cell * _work_left(state, level, level.goals[place])
     for kind in range(STRIPED_ROW, COLOR_BOMB + 1):
-        worth += taste.making[kind] * count(of_kind(board, kind))
-    locks = board.locks if uses(rules, features.LOCKS) else nothing()
-    n_layers = count(breakable(board, rules) & ~board.crates[1] & ~board.crates[2]) + count(locks)
-    n_layers += count(board.crates[0] & (board.crates[1] | board.crates[2]))
-    return worth - taste.blocker * (n_layers + 2 * count(board.crates[1]) + 4 * count(board.crates[2]))
+        worth += weights.making[kind] * count(of_kind(state.board, kind))
+    return worth - weights.blocker * _layers_in_the_way(state.board, level)
 
 
 @inline
-def _roll_out(state: State, mind: Mind, rules: Rules, taste: Taste, swap: Swap, key: np.uint64) -> int:
-    rollout = mind.rollout
-    imagine(rollout, state, rules, key)
+def _roll_out(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, code: int, key: np.uint64) -> int:
+    rollout = scratch.rollout
+    branch_off(rollout, state, level, key)
     for depth in range(_DEPTH):
-        begin_move(rollout, rules, swap if depth == 0 else _greedy_move(rollout, mind, rules, taste))
-        while play_wave_by_call(rollout, rules):
-            pass
-        judge_move(rollout, rules)
+        play_move(rollout, level, code if depth == 0 else best_move_by_call(rollout, scratch.imagined, level, weights))
         # The move limit is ignored, so that one run gives the win rate at every limit.
-        if rollout.end in (LIVE, OUT_OF_MOVES, COMPLETED):
-            rollout.end = LIVE
-            prepare_move(rollout, rules)
+        if rollout.end == OUT_OF_MOVES or rollout.end == COMPLETED:
+            play_on(rollout, level)
         if rollout.end != LIVE:
             return (_WIN >> depth) if rollout.end == WON else _LOSS
-    gain = _prospects(rollout, rules, taste) - _prospects(state, rules, taste)
+    gain = _prospects(rollout, level, weights) - _prospects(state, level, weights)
     return int(min(max(gain, _LOSS), _WIN >> _DEPTH))
 
 
-@inline
-def searched_move(state: State, mind: Mind, rules: Rules, taste: Taste) -> Swap:
+@subroutine
+def searched_move(state: State, scratch: Scratch, level: PackedLevel, weights: Weights) -> int:
     """Successive halving among the moves that look best. All of them are tried on the same imagined tiles."""
     key = next_bot_key(state)
-    n_left = _shortlist(state, mind, rules, taste, key)
+    n_left = list_candidates(state, scratch, level, weights, key)
     while n_left > 1:
-        for _ in range(max(1, taste.budget // (_N_ROUNDS * _DEPTH * n_left))):
+        for _ in range(max(1, weights.budget // (_N_ROUNDS * _DEPTH * n_left))):
             key = advance(key)
             for place in range(n_left):
-                if is_raised(mind.stop_flag):
+                if is_raised(scratch.stop_flag):
                     break
-                swap = nth_move(state.legal, rules, mind.candidates[place])
-                mind.worths[place] += _roll_out(state, mind, rules, taste, swap, key)
+                scratch.worths[place] += _roll_out(state, scratch, level, weights, scratch.candidates[place], key)
         for place in range(n_left):
-            _rise(mind, place)
+            _rise(scratch, place)
         n_left = (n_left + 1) // 2
-    return nth_move(state.legal, rules, mind.candidates[0])
+    return scratch.candidates[0]

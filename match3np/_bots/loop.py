@@ -6,22 +6,37 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._bots.appraisal import Taste, best_move, taste_in
+from match3np._bots.appraisal import best_move, best_move_by_call
 from match3np._bots.heat import add_heat, heat_in
 from match3np._bots.ledger import CLEARED, Ledger, note_end, note_move
-from match3np._bots.lookahead import Mind, mind_in, searched_move
+from match3np._bots.lookahead import searched_move
+from match3np._bots.scratch import Scratch, scratch_in
+from match3np._bots.weights import Weights, weights_in
 from match3np._engine import features
 from match3np._engine.audit import INVARIANTS, broken_invariant
 from match3np._engine.chance import roll
-from match3np._engine.moves import Swap, count_moves, nth_move
-from match3np._engine.state import LIVE, OUT_OF_MOVES, WON, Rules, State, rules_in, uses, within
-from match3np._engine.turn import begin_move, judge_move, prepare_move, start_game
-from match3np._engine.wave import play_sighted_wave, sight_wave
+from match3np._engine.matching.moves import count_moves, nth_code
+from match3np._engine.packed_level import NONE, PackedLevel, is_specialized, level_in, within
+from match3np._engine.state import LIVE, OUT_OF_MOVES, WON, State, state_in
+from match3np._engine.turn import (
+    CONVEYORS_MOVED,
+    ENDED,
+    NOTHING,
+    WAVE,
+    advance_turn,
+    advance_turn_by_call,
+    begin_move,
+    begin_move_by_call,
+    play_on,
+    resume_game,
+    start_game,
+    start_game_by_call,
+)
 from match3np._jit.decorators import inline, kernel
 from match3np._jit.structs import Struct, copy_into, is_raised, on_stack
 from match3np._jit.vectors import rarely
-from match3np._packing.actions import action_for_swap
-from match3np._packing.packing import Memory
+from match3np._packing.actions import action_for_code, code_for_action
+from match3np._packing.bitboards import Memory
 from match3np._random.streams import BOT
 
 # A status of 0 or more is N_INVARIANTS times a game's place in the chunk, plus the place of an invariant that it broke.
@@ -29,143 +44,188 @@ DONE, STOPPED, UNDEALABLE = -1, -2, -3
 N_INVARIANTS = len(INVARIANTS)
 _VACANT = -1
 
+Chooser = Callable[[State, Scratch, PackedLevel, Weights], int]
 
-class Job(NamedTuple):
-    rules: Memory
-    taste: Memory
-    mind: Memory
+
+class Assignment(NamedTuple):
+    """All that a kernel needs to play a chunk."""
+
+    level: Memory
+    weights: Memory
+    scratch: Memory
     root: np.uint64
     first_game: int
     extra_moves: int
     ledger: Ledger
     actions: NDArray[np.uint16]  # empty, or room for the moves of one game
+    start: Memory  # empty, or the state that each game goes on from
+    first_action: int  # NONE, or what is played there in place of the bot's choice
 
 
-class _Seat(Struct):
-    """One of the two games that are under way."""
-
-    state: State
-    game: int  # its place in the chunk, or _VACANT
-    is_move_due: int
+class _RunningGame(Struct):
+    place: int  # in the chunk, or _VACANT
     is_overtime: int  # it is lost, and goes on only to learn when it would be won
+    state: State
 
 
-_new_seat = on_stack(_Seat)
-
-
-@inline
-def _clear(seat: _Seat, blank: State) -> None:
-    copy_into(seat.state, blank)
-    seat.game, seat.is_move_due = _VACANT, False
+_new_running_game = on_stack(_RunningGame)
 
 
 @inline
-def _finish_move(seat: _Seat, rules: Rules, job: Job) -> None:
-    """Write down a judged move, and either prepare the next or vacate the seat."""
-    state, ledger = seat.state, job.ledger
-    if not seat.is_overtime:
+def _blank_game(game: _RunningGame, blank: State) -> _RunningGame:
+    copy_into(game.state, blank)
+    game.place = _VACANT
+    return game
+
+
+@inline
+def _note_turn(game: _RunningGame, level: PackedLevel, task: Assignment) -> None:
+    """Write down a move that has ended, and vacate the game's place if it has no more."""
+    state, ledger = game.state, task.ledger
+    if not game.is_overtime:
         note_move(ledger, state)
-    if rarely(state.end == OUT_OF_MOVES) and job.extra_moves > 0:
-        note_end(ledger, seat.game, state, rules)
-        state.end, seat.is_overtime = LIVE, True
-    if state.end == LIVE and state.moves_used < rules.moves + job.extra_moves:
-        prepare_move(state, rules)
-        if state.end == LIVE:
-            return
-    if seat.is_overtime:
-        ledger.columns.moves_to_win[seat.game] = state.moves_used * (state.end == WON)
+    if state.end == LIVE and state.moves_used < level.moves + task.extra_moves:
+        return
+    ledger.n_cut_off[0] += state.is_endless
+    if game.is_overtime:
+        ledger.columns.moves_to_win[game.place] = state.moves_used * (state.end == WON)
     else:
-        note_end(ledger, seat.game, state, rules)
-    seat.game = _VACANT
+        note_end(ledger, game.place, state, level)
+        if state.end == OUT_OF_MOVES and task.extra_moves > 0:
+            game.is_overtime = True
+            play_on(state, level)
+    if not game.is_overtime or state.end != LIVE or state.moves_used > level.moves:
+        game.place = _VACANT
 
 
 @inline
-def _play_games(job: Job, possible: int, choose: Callable[[State, Mind, Rules, Taste], Swap]) -> int:
+def _start(state: State, level: PackedLevel, task: Assignment, number: int) -> bool:
+    if rarely(len(task.start) > 0):
+        resume_game(state, state_in(task.start, 0), level, task.root, number)
+        if task.first_action != NONE:
+            begin_move_by_call(state, level, code_for_action(task.first_action, level))
+        return True
+    if is_specialized(level):
+        return start_game(state, level, task.root, number)
+    return start_game_by_call(state, level, task.root, number)
+
+
+@inline
+def _play_games(task: Assignment, possible: int, choose: Chooser, check: Callable[[State, PackedLevel], int]) -> int:
     """Two games take turns, one step each: a wave, the start of a move, or its end.
 
     Each step of a game waits for the one before, and whether a cascade goes on cannot be predicted. In both cases the
     processor has the other game's work to go on with.
     """
-    rules, taste, mind = within(rules_in(job.rules, 0), possible), taste_in(job.taste, 0), mind_in(job.mind, 0)
-    seat, other, heat, n_started = _new_seat(), _new_seat(), heat_in(job.ledger.heat, CLEARED), 0
-    _clear(seat, mind.rollout)
-    _clear(other, mind.rollout)
+    level, weights = within(level_in(task.level, 0), possible), weights_in(task.weights, 0)
+    scratch, heat, n_started = scratch_in(task.scratch, 0), heat_in(task.ledger.heat, CLEARED), 0
+    game, other = _blank_game(_new_running_game(), scratch.rollout), _blank_game(_new_running_game(), scratch.rollout)
     while True:
-        seat, other = other, seat
-        state = seat.state
-        if play_sighted_wave(state, rules):
-            sight_wave(state, rules)
-            if not seat.is_overtime:
+        game, other = other, game
+        state = game.state
+        step = advance_turn(state, level) if is_specialized(level) else advance_turn_by_call(state, level)
+        if step == WAVE:
+            if not game.is_overtime:
                 add_heat(heat, state.wave.cleared)
-        elif seat.is_move_due:
-            seat.is_move_due = False
-            swap = choose(state, mind, rules, taste)
-            if rarely(len(job.actions) > 0):
-                job.actions[state.moves_used] = action_for_swap(swap, rules)
-            begin_move(state, rules, swap)
-            sight_wave(state, rules)
-        else:
-            if rarely(is_raised(mind.stop_flag)):
+        elif step == NOTHING and game.place != _VACANT:
+            code = choose(state, scratch, level, weights)
+            if rarely(len(task.actions) > 0):
+                task.actions[state.moves_used] = action_for_code(code, level)
+            if is_specialized(level):
+                begin_move(state, level, code)
+            else:
+                begin_move_by_call(state, level, code)
+        elif step != CONVEYORS_MOVED:
+            if rarely(is_raised(scratch.stop_flag)):
                 return STOPPED
-            if seat.game != _VACANT:
-                judge_move(state, rules)
-                if uses(rules, features.AUDIT) and broken_invariant(state, rules) >= 0:
-                    return seat.game * N_INVARIANTS + broken_invariant(state, rules)
-                _finish_move(seat, rules, job)
-            if rarely(seat.game == _VACANT):
-                if n_started == len(job.ledger.goal_progress):
-                    if other.game == _VACANT:
+            if step == ENDED:
+                if (broken := check(state, level)) >= 0:
+                    return game.place * N_INVARIANTS + broken
+                _note_turn(game, level, task)
+            if rarely(game.place == _VACANT):
+                if n_started == len(task.ledger.goal_progress):
+                    if other.place == _VACANT:
                         return DONE
-                    continue
-                if not start_game(state, rules, job.root, job.first_game + n_started):
+                elif _start(state, level, task, task.first_game + n_started):
+                    game.place, game.is_overtime, n_started = n_started, False, n_started + 1
+                else:
                     return UNDEALABLE
-                seat.game, seat.is_overtime, n_started = n_started, False, n_started + 1
-            seat.is_move_due = True
 
 
 @inline
-def _random_move(state: State, mind: Mind, rules: Rules, taste: Taste) -> Swap:
-    return nth_move(state.legal, rules, roll(state, BOT, count_moves(state.legal, rules)))
+def _random_move(state: State, scratch: Scratch, level: PackedLevel, weights: Weights) -> int:
+    return nth_code(state.legal, level, roll(state, BOT, count_moves(state.legal, level)))
 
 
 @inline
-def _weighed_move(state: State, mind: Mind, rules: Rules, taste: Taste) -> Swap:
-    return best_move(state, mind.fantasy, rules, taste)
+def _weighed_move(state: State, scratch: Scratch, level: PackedLevel, weights: Weights) -> int:
+    if is_specialized(level):
+        return best_move(state, scratch.imagined, level, weights)
+    return best_move_by_call(state, scratch.imagined, level, weights)
+
+
+@inline
+def _searched_move(state: State, scratch: Scratch, level: PackedLevel, weights: Weights) -> int:
+    return searched_move(state, scratch, level, weights)
+
+
+@inline
+def _unchecked(state: State, level: PackedLevel) -> int:
+    return -1
+
+
+@inline
+def _checked(state: State, level: PackedLevel) -> int:
+    return broken_invariant(state, level)
+
+
+@inline
+def _random_or_weighed_move(state: State, scratch: Scratch, level: PackedLevel, weights: Weights) -> int:
+    if weights.is_random:
+        return _random_move(state, scratch, level, weights)
+    return _weighed_move(state, scratch, level, weights)
 
 
 @kernel
-def play_randomly_bare(job: Job) -> int:
-    return _play_games(job, features.BARE, _random_move)
+def play_with_audit(task: Assignment) -> int:
+    return _play_games(task, features.ANY, _random_or_weighed_move, _checked)
 
 
 @kernel
-def play_randomly_open(job: Job) -> int:
-    return _play_games(job, features.OPEN, _random_move)
+def play_randomly_bare(task: Assignment) -> int:
+    return _play_games(task, features.BARE, _random_move, _unchecked)
 
 
 @kernel
-def play_randomly(job: Job) -> int:
-    return _play_games(job, features.UNTRACED, _random_move)
+def play_randomly_open(task: Assignment) -> int:
+    return _play_games(task, features.OPEN, _random_move, _unchecked)
 
 
 @kernel
-def play_by_taste_open(job: Job) -> int:
-    return _play_games(job, features.OPEN, _weighed_move)
+def play_randomly(task: Assignment) -> int:
+    return _play_games(task, features.ANY, _random_move, _unchecked)
 
 
 @kernel
-def play_by_taste(job: Job) -> int:
-    return _play_games(job, features.UNTRACED, _weighed_move)
+def play_by_weights_open(task: Assignment) -> int:
+    return _play_games(task, features.OPEN, _weighed_move, _unchecked)
 
 
 @kernel
-def play_by_search(job: Job) -> int:
-    return _play_games(job, features.UNTRACED, searched_move)
+def play_by_weights(task: Assignment) -> int:
+    return _play_games(task, features.ANY, _weighed_move, _unchecked)
 
 
-KERNELS: dict[str, list[tuple[int, Callable[[Job], Any]]]] = {
-    "random": [(features.BARE, play_randomly_bare), (features.OPEN, play_randomly_open), (-1, play_randomly)],
-    "taste": [(features.OPEN, play_by_taste_open), (-1, play_by_taste)],
-    "search": [(-1, play_by_search)],
+@kernel
+def play_by_search(task: Assignment) -> int:
+    return _play_games(task, features.ANY, _searched_move, _unchecked)
+
+
+_BY_WEIGHTS = [(features.OPEN, play_by_weights_open), (features.ANY, play_by_weights)]
+KERNELS: dict[str, list[tuple[int, Callable[[Assignment], Any]]]] = {
+    "random": [(features.BARE, play_randomly_bare), (features.OPEN, play_randomly_open), (features.ANY, play_randomly)],
+    "greedy": _BY_WEIGHTS,
+    "human": _BY_WEIGHTS,
+    "lookahead": [(features.ANY, play_by_search)],
 }
-"""For each way to choose, the kernels from the narrowest on, with the features that each allows."""
+"""For each bot, the kernels from the narrowest on, with the features that each allows."""

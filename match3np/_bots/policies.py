@@ -7,52 +7,64 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._batch.batch import Batch
-from match3np._batch.stepping import WAVES_PER_CALL
+from match3np._batch.stepping import WAVES_PER_CALL, moves_before
 from match3np._bots.heat import add_heat, heat_in
 from match3np._bots.ledger import CLEARED, Chunk, Ledger, close_ledger, new_ledger, note_end, note_move
 from match3np._core.errors import IllegalMoveError
-from match3np._engine import features
-from match3np._engine.state import LIVE, rules_in, state_in, within
-from match3np._engine.turn import begin_move, end_move
-from match3np._engine.wave import play_wave
+from match3np._engine.packed_level import NONE, level_in
+from match3np._engine.state import LIVE, state_in
+from match3np._engine.turn import ENDED, WAVE, advance_turn_by_call, begin_move_by_call
 from match3np._jit.decorators import kernel
 from match3np._level.level import Level
-from match3np._packing.actions import move_of, swap_for_action
-from match3np._packing.packing import Memory
+from match3np._packing.actions import code_for_action, move_of
+from match3np._packing.bitboards import Memory
 
 
 @kernel
 def _step(states: Memory, memory: Memory, actions: NDArray[Any], games: NDArray[Any], ledger: Ledger, slot: int) -> int:
     """Play each slot's legal action, from `slot` on. Gives the slot to go on from."""
-    rules, n_waves = within(rules_in(memory, 0), features.UNTRACED), 0
+    level, n_waves = level_in(memory, 0), 0
     while slot < len(actions) and n_waves < WAVES_PER_CALL:
         state = state_in(states, slot)
-        begin_move(state, rules, swap_for_action(actions[slot], rules))
-        while play_wave(state, rules):
-            add_heat(heat_in(ledger.heat, CLEARED), state.wave.cleared)
-        end_move(state, rules)
+        begin_move_by_call(state, level, code_for_action(actions[slot], level))
+        while (step := advance_turn_by_call(state, level)) != ENDED:
+            if step == WAVE:
+                add_heat(heat_in(ledger.heat, CLEARED), state.wave.cleared)
         note_move(ledger, state)
         if state.end != LIVE:
-            note_end(ledger, games[slot], state, rules)
+            note_end(ledger, games[slot], state, level)
+            ledger.n_cut_off[0] += state.is_endless
         slot, n_waves = slot + 1, n_waves + state.wave.number
     return slot
 
 
-def play_policy(level: Level, function: Callable[..., Any], root: np.uint64, first_game: int, n_games: int) -> Chunk:
+def play_policy(
+    level: Level,
+    function: Callable[..., Any],
+    root: np.uint64,
+    first_game: int,
+    n_games: int,
+    start: Memory | None,
+    first_action: int,
+) -> Chunk:
     batch, ledger, games = Batch(level, n_games), new_ledger(level, n_games), np.arange(n_games)
-    batch.reset(games, root, first_game + games)
+    batch.reset(games, root, first_game + games, start)
     played: list[tuple[NDArray[np.int64], NDArray[np.uint16]]] = []
     while len(games):
-        observation, masks = batch.observe()
-        actions, slot = _checked(function(observation, masks.copy()), masks, first_game + games, level), 0
+        if played or first_action == NONE:
+            observation, masks = batch.observe()
+            actions = _checked(function(observation, masks.copy()), masks, first_game + games, level)
+        else:
+            actions = np.full(n_games, first_action, np.int64)
+        slot = 0
         while slot < len(games):
-            slot = _step(batch.states, batch.rules, actions, games, ledger, slot)
+            slot = _step(batch.states, batch.packed.memory, actions, games, ledger, slot)
         played.append((games, actions.astype(np.uint16)))
         is_live = batch.end_codes == LIVE
         if not is_live.all():
             batch.keep(is_live)
             games = games[is_live]
-    moves_used = ledger.columns.moves_used
+    moves_used = ledger.columns.moves_used - moves_before(start)
     starts, all_actions = np.cumsum(moves_used) - moves_used, np.empty(moves_used.sum(), np.uint16)
     for move, (movers, their_actions) in enumerate(played):
         all_actions[starts[movers] + move] = their_actions

@@ -1,8 +1,35 @@
-"""From a player's weights, where 1 is the usual, to the engine's `Taste`."""
+"""What a bot gives for each thing that a move does."""
 
-from match3np._bots.appraisal import CERTAIN, Taste
+from typing import Annotated
+
 from match3np._core.cells import Special
-from match3np._packing.packing import Memory
+from match3np._jit.structs import Row, Struct, viewer
+from match3np._packing.bitboards import Memory
+
+CERTAIN = 1 << 16
+
+
+class Weights(Struct):
+    """What a player gives for each thing, in whole numbers, so that choices are the same on every CPU."""
+
+    tile: int
+    tile_for_score: int  # on top of that, while score is a goal or there is none
+    needed_cell: int
+    blocker: int
+    making: Annotated[Row[int], 8]  # by kind of special
+    second_blast: int
+    pairing: int  # leaving two specials next to each other
+    row: int
+    open_move: int
+    attention: int  # the chance, out of CERTAIN, to notice a move
+    noise: int  # the most that is added to a worth at random
+    skips_dull_moves: int  # set if all dull moves of a color are worth the same, and none is misjudged
+    is_random: int
+    budget: int  # moves that a search may imagine
+
+
+weights_in = viewer(Weights)
+
 
 # The worth of hitting one cell that a goal needs. All other worths are given in this unit.
 UNIT = 256
@@ -15,7 +42,7 @@ _MAKING = {
 }
 
 
-def pack_taste(
+def pack_weights(
     *,
     goals: float = 1,
     score: float = 1,
@@ -27,10 +54,11 @@ def pack_taste(
     attention: float = 1,
     noise: float = 0,
     budget: int = 0,
+    is_random: bool = False,
 ) -> Memory:
-    """The defaults are those of the greedy bot."""
-    memory = Taste.allocate()
-    taste = Taste.records(memory)[0]
+    """1 is the usual weight. The defaults are those of the greedy bot."""
+    memory = Weights.allocate()
+    weights = Weights.records(memory)[0]
     worths = {
         "needed_cell": goals,
         "tile": 0.08 * score,
@@ -43,9 +71,10 @@ def pack_taste(
         "noise": noise,
     }
     for name, worth in worths.items():
-        taste[name] = round(UNIT * worth)
+        weights[name] = round(UNIT * worth)
     for kind, worth in _MAKING.items():
-        taste["making"][kind] = round(UNIT * worth * specials)
-    taste["attention"], taste["budget"] = round(CERTAIN * attention), budget
-    taste["skips_dull_moves"] = attention == 1 and noise == low_rows == open_moves == 0 and goals >= 0
+        weights["making"][kind] = round(UNIT * worth * specials)
+    weights["attention"], weights["budget"] = round(CERTAIN * attention), budget
+    weights["skips_dull_moves"] = attention == 1 and noise == low_rows == open_moves == 0 and goals >= 0
+    weights["is_random"] = is_random
     return memory

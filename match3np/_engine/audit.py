@@ -1,86 +1,103 @@
 """What must hold of any state between moves. Soak tests run these checks at the engine's own speed."""
 
-from match3np._bitboard.counting import count
-from match3np._bitboard.operations import any_set, down, peek
-from match3np._engine import features, goals
-from match3np._engine.matches import find_matches
-from match3np._engine.pieces import (
-    COLOR_BOMB,
-    colors_of,
-    crates,
-    empty_cells,
-    ingredients,
-    jelly,
-    loose_pieces,
-    of_kind,
-    primed,
-    specials,
-    swirls,
-    tiles,
-)
-from match3np._engine.state import COLOR_2, COLORED, Board, Rules, State, uses
-from match3np._jit.decorators import inline
+from match3np._bitboard.operations import any_set, down, left, nothing, right
+from match3np._engine import features
+from match3np._engine.goals import count_left
+from match3np._engine.gravity.routes import led_to
+from match3np._engine.matching.matches import matches_on
+from match3np._engine.obstacles.sheets import cells_of, cells_with, removed_counter
+from match3np._engine.packed_level import NONE, SOUTH_EAST, SOUTH_WEST, PackedLevel, uses, within
+from match3np._engine.pieces import COLOR_BOMB, empty_cells, held, loose_pieces, marks, of_kind, primed, specials, tiles
+from match3np._engine.state import BLANK, COLOR_0, COLOR_1, COLOR_2, COLORED, Board, State
+from match3np._jit.decorators import inline, subroutine
 
 INVARIANTS = (
     "no match or blast is left",
     "no piece can fall or slide, and no spawner is empty",
-    "no cell holds two pieces, and nothing is on a hole",
-    "every piece is one that exists, and every lock holds one",
-    "ingredients are conserved, and none rests on an exit",
-    "jelly is conserved",
+    "no cell holds two pieces or two marks, and nothing is on a hole",
+    "every piece is one that exists, and every mark rides on a tile",
+    "the planes that sum up the sheets agree with them",
+    "no piece rests on its exit",
+    "the layers of each kind that nothing adds to or takes away are conserved",
 )
 
 
 @inline
-def _can_fall(board: Board, rules: Rules) -> bool:
-    loose, empty, holes = loose_pieces(board, rules), empty_cells(board, rules), ~rules.cells
-    has_room = any_set((down(loose & ~rules.floors) + holes) & empty) or any_set(empty & rules.spawner_cells)
-    return has_room or (uses(rules, features.SLIDE) and any_set(loose & (peek(empty, 1, 1) | peek(empty, 1, -1))))
+def _can_fall(board: Board, level: PackedLevel) -> bool:
+    loose, empty, holes = loose_pieces(board, level), empty_cells(board, level), ~level.cells
+    if any_set(empty & level.spawner_cells):
+        return True
+    if uses(level, features.WALL):  # the oracle watches over those
+        return False
+    fallen = led_to(loose, level.falls)
+    if not uses(level, features.TURNED):
+        fallen |= down(loose & ~level.ledges) + holes
+        fallen |= down(right(loose & level.slides[SOUTH_EAST]) | left(loose & level.slides[4 + SOUTH_WEST]))
+    return any_set(fallen & empty)
 
 
 @inline
-def _overlaps(board: Board, rules: Rules) -> bool:
-    kinds = (tiles(board, rules), swirls(board), ingredients(board), crates(board), board.chocolate, rules.stones)
-    taken, clash = ~rules.cells, jelly(board) & ~rules.cells
-    for cells in kinds:
-        taken, clash = taken | cells, clash | (taken & cells)
+def _overlaps(board: Board, level: PackedLevel) -> bool:
+    pieces, marked, clash = tiles(board, level), nothing(), tiles(board, level) & ~level.cells
+    for place in range(level.n_sheets):
+        sheet = level.sheets[place]
+        cells = cells_of(board, sheet)
+        clash |= cells & (~level.cells | (pieces & sheet.is_piece) | (marked & sheet.is_mark))
+        pieces, marked = pieces | (cells & sheet.is_piece), marked | (cells & sheet.is_mark)
     return any_set(clash)
 
 
 @inline
-def _has_impossible_piece(board: Board, rules: Rules) -> bool:
-    colored, holders = board.planes[COLORED], tiles(board, rules) | swirls(board) | ingredients(board)
-    has_wrong_color = (board.planes[COLOR_2] & ~colored) | (of_kind(board, COLOR_BOMB) & colored)
-    is_colorless = uses(rules, features.COLORLESS)
-    return any_set(has_wrong_color | (board.locks & ~holders)) or (
-        is_colorless and any_set(specials(board, rules) & colored)
-    )
+def _has_impossible_piece(board: Board, level: PackedLevel) -> bool:
+    colorless = specials(board, level) if uses(level, features.COLORLESS) else of_kind(board, COLOR_BOMB)
+    return any_set((colorless & board.planes[COLORED]) | (marks(board, level) & ~tiles(board, level)))
 
 
 @inline
-def _jelly_layers(board: Board) -> int:
-    return count(board.jelly[0]) + 2 * count(board.jelly[1])
+def _sums_are_amiss(board: Board, level: PackedLevel) -> bool:
+    planes, barriers = board.planes, board.barriers
+    moving = (planes[COLOR_0] | planes[COLOR_1] | planes[COLOR_2]) & ~planes[COLORED]
+    amiss = (moving ^ cells_with(board, level, features.MOVING)) | board.extra[BLANK]
+    amiss |= barriers.fixed ^ cells_with(board, level, features.FIXED)
+    amiss |= barriers.covered ^ cells_with(board, level, features.COVER)
+    return any_set(amiss | (barriers.held ^ cells_with(board, level, features.HOLDS)))
 
 
 @inline
-def _ingredients_are_amiss(state: State, rules: Rules) -> bool:
-    board = state.board
-    n_added = count(ingredients(board)) + state.done[goals.INGREDIENTS] - count(ingredients(rules.start))
-    is_waiting = any_set(ingredients(board) & rules.exits & ~board.locks)
-    return is_waiting or n_added < 0 or (n_added > 0 and not uses(rules, features.OWN_SPAWNERS))
+def _layers_are_amiss(state: State, level: PackedLevel) -> bool:
+    for kind in range(level.n_kinds):
+        if level.kinds[kind].is_conserved:
+            n_lost = count_left(level.start, level, kind, True) - count_left(state.board, level, kind, True)
+            if n_lost != state.done[removed_counter(kind) + 1]:
+                return True
+    return False
 
 
 @inline
-def broken_invariant(state: State, rules: Rules) -> int:
+def _makes_colors(level: PackedLevel) -> bool:
+    n_colored = 0
+    for kind in range(level.n_kinds):
+        making = level.kinds[kind].making
+        for place in range(making.n_recipes):
+            n_colored += level.recipes[making.recipes[place]].color != NONE
+    return n_colored > 0
+
+
+@subroutine
+def broken_invariant(state: State, level: PackedLevel) -> int:
     """The place in INVARIANTS of the first that fails after a move, or -1."""
-    board = state.board
+    level, board = within(level, features.ANY), state.board
+    # Shields can keep a match, and makers come after the last wave and the last fall.
+    may_match = _makes_colors(level) or state.wave.is_idle != 0
+    has_made = uses(level, features.MAKES)
     failures = (
-        any_set(find_matches(colors_of(board), rules).cells | primed(board)),
-        _can_fall(board, rules),
-        _overlaps(board, rules),
-        _has_impossible_piece(board, rules),
-        _ingredients_are_amiss(state, rules),
-        _jelly_layers(board) + state.done[goals.JELLY] != _jelly_layers(rules.start),
+        any_set(primed(board)) or (any_set(matches_on(board, level).cells) and not may_match),
+        _can_fall(board, level),
+        _overlaps(board, level),
+        _has_impossible_piece(board, level),
+        _sums_are_amiss(board, level),
+        any_set(cells_with(board, level, features.EXITS) & level.exits & ~held(board, level)) and not has_made,
+        _layers_are_amiss(state, level),
     )
     for invariant in range(len(failures)):
         if failures[invariant] and not state.is_endless:

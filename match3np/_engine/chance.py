@@ -10,7 +10,7 @@ from match3np._core.cells import MAX_COLORS
 from match3np._engine.state import State
 from match3np._jit.decorators import inline
 from match3np._jit.vectors import Bitboard
-from match3np._random.streams import N_STREAMS, RULES, advance, below, stream_key
+from match3np._random.streams import N_STREAMS, advance, below, stream_key
 
 
 @inline
@@ -27,8 +27,8 @@ def roll(state: State, stream: int, n: int) -> int:
 
 
 @inline
-def random_cell(state: State, cells: Bitboard) -> Bitboard:
-    return cell_at(nth_index(cells, roll(state, RULES, count(cells))))
+def random_cell(state: State, stream: int, cells: Bitboard) -> Bitboard:
+    return cell_at(nth_index(cells, roll(state, stream, count(cells))))
 
 
 @inline

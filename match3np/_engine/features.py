@@ -1,39 +1,83 @@
-"""A bit for each mechanic, so that a level pays only for those it uses."""
+"""A bit for each switch and trait, so that a level pays only for those it uses.
 
-CHAIN = 1 << 0
-SQUARE = 1 << 1
-MAKES_STRIPED = 1 << 2
-MAKES_WRAPPED = 1 << 3
-MAKES_BOMBS = 1 << 4
-COLORLESS = 1 << 5
-TAP = 1 << 6
-WRAPPED_TWICE = 1 << 7
-JELLY = 1 << 8
-LOCKS = 1 << 9
-CRATES = 1 << 10
-CHOCOLATE = 1 << 11
-SWIRLS = 1 << 12
-INGREDIENTS = 1 << 13
-SLIDE = 1 << 14
-PORTALS = 1 << 15
-WEIGHTED = 1 << 16  # the colors are other than 1 to n with equal weights
-HOLES = 1 << 17
-SHELTERED = 1 << 18  # some cell may be out of the open sky: see `Rules.sky`
-OWN_SPAWNERS = 1 << 19  # some spawner has weights, drops or a place of its own
-FALL_BEFORE_SPAWN = 1 << 20  # pieces may fall into a spawner's cell, so the order of the two matters
-FIRED_GOALS = 1 << 21
-BONUSES = 1 << 22
-STARTS_WITH_GAPS = 1 << 23
-STONES = 1 << 24
-TRACE = 1 << 25  # follow each piece as it falls, for `Game`
-AUDIT = 1 << 26  # check the invariants after each move
+A sheet of obstacles carries the bits of its own traits, and a level those of all its sheets.
+"""
 
-SPECIALS = SQUARE | MAKES_STRIPED | MAKES_WRAPPED | MAKES_BOMBS
-FIXED_PIECES = LOCKS | CRATES | CHOCOLATE
-BREAKABLE = CRATES | CHOCOLATE | SWIRLS
-REMOVABLE = BREAKABLE | JELLY | LOCKS | INGREDIENTS
+from itertools import count
+
+_bits = (1 << place for place in count())
+
+# Switches
+CHAIN = next(_bits)
+SQUARE = next(_bits)
+MAKES_STRIPED = next(_bits)
+MAKES_WRAPPED = next(_bits)
+MAKES_BOMBS = next(_bits)
+OTHER_BLASTS = next(_bits)  # from specials that no group makes, or from effects
+COLORLESS = next(_bits)
+TAP = next(_bits)
+WRAPPED_TWICE = next(_bits)
+ONE_SPECIAL = next(_bits)
+BOMB_HITS_BESIDE = next(_bits)
+BOMBS_STAY = next(_bits)
+BOMBS_VANISH = next(_bits)
+AVOID_RUNS = next(_bits)
+SLIDE = next(_bits)
+
+# The board
+WEIGHTED = next(_bits)  # some colors are other than 1 to n with equal weights
+HOLES = next(_bits)
+SHELTERED = next(_bits)  # a fall may take more than filling each column from the sky: see `SpawnerRow.sky`
+PORTALS = next(_bits)
+TURNED = next(_bits)  # gravity does not point down everywhere
+CONVEYORS = next(_bits)
+DROPS = next(_bits)
+FALL_BEFORE_SPAWN = next(_bits)  # it can matter that all falls end before a piece enters
+FIRED_GOALS = next(_bits)
+BONUSES = next(_bits)
+STARTS_WITH_GAPS = next(_bits)
+SCATTER = next(_bits)
+WORN = next(_bits)  # a wave has sheets to look at
+TRACE = next(_bits)  # follow each piece as it falls, for `Game`
+
+# Traits. Each sheet has one of the first seven.
+PAINT = next(_bits)
+FLOOR = next(_bits)
+FIXED = next(_bits)  # a piece that stays in place
+MOVING = next(_bits)  # a piece that falls or swaps
+MARK = next(_bits)
+COVER = next(_bits)
+WALL = next(_bits)
+BY_MATCH = next(_bits)
+BY_BESIDE = next(_bits)
+BY_BLAST = next(_bits)
+BY_CLEAR = next(_bits)
+BY_CLEAR_BESIDE = next(_bits)
+BY_COLOR = next(_bits)
+BY_EFFECT = next(_bits)  # some effect `hits` it
+LASTING = next(_bits)
+SWAPS = next(_bits)
+EXITS = next(_bits)
+STOPS_LINES = next(_bits)
+LARGE = next(_bits)
+HOLDS = next(_bits)
+HIDES = next(_bits)
+SHIELDS = next(_bits)
+COUNTDOWN = next(_bits)
+MAKES = next(_bits)
+EFFECTS = next(_bits)
+OPENS = next(_bits)
+ONE_BY_ONE = next(_bits)  # harm does more to it than take one layer from a cell
+
+SPECIALS = SQUARE | MAKES_STRIPED | MAKES_WRAPPED | MAKES_BOMBS | OTHER_BLASTS
+PIECE = FIXED | MOVING
+OBSTACLES = PAINT | FLOOR | PIECE | MARK | COVER | WALL
+HARMABLE = BY_MATCH | BY_BESIDE | BY_BLAST | BY_CLEAR | BY_CLEAR_BESIDE
+SHIELDED_TILES = COVER | MARK | BOMBS_STAY
+CARRIED = MOVING | MARK | AVOID_RUNS | TRACE  # pieces take planes of `Board.extra` along
 
 # The hottest kernels are also compiled for levels within one of these sets, with all else left out.
 BARE = WEIGHTED
-OPEN = BARE | HOLES | STONES | SPECIALS | COLORLESS | TAP | WRAPPED_TWICE | FIRED_GOALS | BONUSES | JELLY
-UNTRACED = ~TRACE
+OPEN = BARE | HOLES | SPECIALS | COLORLESS | TAP | WRAPPED_TWICE | FIRED_GOALS | BONUSES
+OPEN |= WORN | FLOOR | FIXED | BY_BLAST | BY_CLEAR | SHIELDS
+ANY = -1

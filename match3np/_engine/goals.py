@@ -4,103 +4,157 @@ from match3np._bitboard.counting import count
 from match3np._bitboard.operations import above_topmost, any_set, down, nothing
 from match3np._core.cells import MAX_COLORS
 from match3np._engine import features
-from match3np._engine.pieces import (
-    COLOR_BOMB,
-    FISH,
-    WRAPPED,
-    crates,
-    ingredients,
-    jelly,
-    of_color,
-    of_kind,
-    striped,
-    swirls,
+from match3np._engine.gravity.routes import led_to
+from match3np._engine.obstacles.barriers import stepped
+from match3np._engine.obstacles.paint import unpainted
+from match3np._engine.obstacles.sheets import cells_of, cells_of_kind, total
+from match3np._engine.packed_level import ALL, PackedGoal, PackedLevel, uses
+from match3np._engine.pieces import COLOR_BOMB, FISH, WRAPPED, is_bare, of_color, of_kind, striped
+from match3np._engine.state import (
+    BOMBS_FIRED,
+    FIRST_KIND,
+    FISH_FIRED,
+    SCORE,
+    STRIPED_FIRED,
+    WRAPPED_FIRED,
+    Board,
+    State,
 )
-from match3np._engine.state import ALL, Board, Rules, State, uses
-from match3np._jit.decorators import inline
+from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
-from match3np._level.layout import GOAL_NAMES
-
-# A goal's code is its place in GOAL_NAMES, where the colors come first.
-SCORE, JELLY, LOCKS, CRATES, CHOCOLATE, SWIRLS, INGREDIENTS, STRIPED_FIRED, WRAPPED_FIRED, BOMBS_FIRED, FISH_FIRED = (
-    range(MAX_COLORS, len(GOAL_NAMES))
-)
 
 
 @inline
-def subject_of(board: Board, goal: int) -> Bitboard:
-    """The cells that hold what a goal is about."""
-    if goal < MAX_COLORS:
-        return of_color(board, goal)
-    if goal == SCORE:
-        return nothing()
-    if goal == JELLY:
-        return jelly(board)
-    if goal == LOCKS:
-        return board.locks
-    if goal == CRATES:
-        return crates(board)
-    if goal == CHOCOLATE:
-        return board.chocolate
-    if goal == SWIRLS:
-        return swirls(board)
-    if goal == INGREDIENTS:
-        return ingredients(board)
-    if goal == STRIPED_FIRED:
+def kind_of(goal: PackedGoal) -> int:
+    """The obstacle that a goal is about. Below 0 if it is about none."""
+    return (goal.subject - FIRST_KIND) >> 1
+
+
+@inline
+def traits_of(level: PackedLevel, goal: PackedGoal) -> int:
+    return level.kinds[kind_of(goal)].traits if uses(level, features.OBSTACLES) and goal.subject >= FIRST_KIND else 0
+
+
+@inline
+def specials_for(board: Board, counter: int) -> Bitboard:
+    """The specials whose firing counts at this place in `State.done`."""
+    if counter == STRIPED_FIRED:
         return striped(board)
-    return of_kind(board, WRAPPED if goal == WRAPPED_FIRED else COLOR_BOMB if goal == BOMBS_FIRED else FISH)
+    return of_kind(board, WRAPPED if counter == WRAPPED_FIRED else COLOR_BOMB if counter == BOMBS_FIRED else FISH)
 
 
 @inline
-def is_met(state: State, rules: Rules, goal: int) -> bool:
-    if uses(rules, features.REMOVABLE) and rules.amounts[goal] == ALL:
-        return not any_set(subject_of(state.board, goal))
-    return state.done[goal] >= rules.amounts[goal]
+def _things_left(board: Board, level: PackedLevel, kind: int) -> Bitboard:
+    if uses(level, features.PAINT) and level.kinds[kind].traits & features.PAINT:
+        return unpainted(board, level)
+    return cells_of_kind(board, level, kind)
 
 
 @inline
-def all_met(state: State, rules: Rules) -> bool:
+def subject_of(board: Board, level: PackedLevel, goal: PackedGoal) -> Bitboard:
+    """The cells that hold what a goal is about; for paint, those that lack it."""
+    if goal.subject < MAX_COLORS:
+        return of_color(board, goal.subject)
+    if goal.subject >= FIRST_KIND:
+        return _things_left(board, level, kind_of(goal))
+    return nothing() if goal.subject == SCORE else specials_for(board, goal.subject)
+
+
+@inline
+def is_met(state: State, level: PackedLevel, goal: PackedGoal) -> bool:
+    if not is_bare(level) and goal.amount == ALL:
+        return not any_set(_things_left(state.board, level, kind_of(goal)))
+    return state.done[goal.counter] >= goal.amount
+
+
+@inline
+def all_met(state: State, level: PackedLevel) -> bool:
     n_met = 0
-    while n_met < rules.n_goals and is_met(state, rules, rules.goals[n_met]):
+    while n_met < level.n_goals and is_met(state, level, level.goals[n_met]):
         n_met += 1
-    return 0 < n_met == rules.n_goals
+    return 0 < n_met == level.n_goals
+
+
+@subroutine
+def count_left(board: Board, level: PackedLevel, kind: int, in_layers: bool) -> int:
+    """A kind's things on the board, or their layers. For paint, the cells that lack it."""
+    if level.kinds[kind].traits & features.PAINT:
+        return count(unpainted(board, level))
+    n_left = 0
+    for place in range(level.kinds[kind].n_sheets):
+        sheet = level.sheets[level.kinds[kind].sheets[place]]
+        n_left += (
+            total(board, sheet.layers, sheet.corners) if in_layers else count(cells_of(board, sheet) & sheet.corners)
+        )
+    return n_left
 
 
 @inline
-def amount_of(state: State, rules: Rules, goal: int) -> int:
+def amount_of(state: State, level: PackedLevel, goal: PackedGoal) -> int:
     """How much the goal asks for: for "all", what is done and what is still on the board."""
-    if rules.amounts[goal] != ALL:
-        return rules.amounts[goal]
-    second_layers = state.board.jelly[1] if goal == JELLY else nothing()
-    third_layers = second_layers & state.board.jelly[0]
-    return state.done[goal] + count(subject_of(state.board, goal)) + count(second_layers) + count(third_layers)
+    if goal.amount != ALL:
+        return goal.amount
+    return state.done[goal.counter] + count_left(state.board, level, kind_of(goal), goal.counter != goal.subject)
 
 
 @inline
-def progress_of(state: State, rules: Rules, goal: int) -> float:
-    amount = amount_of(state, rules, goal)
-    return 1.0 if state.done[goal] >= amount else state.done[goal] / amount
+def progress_of(state: State, level: PackedLevel, goal: PackedGoal) -> float:
+    amount = amount_of(state, level, goal)
+    return 1.0 if state.done[goal.counter] >= amount else state.done[goal.counter] / amount
 
 
 @inline
-def unmet_subject(state: State, rules: Rules, goal: int) -> Bitboard:
-    return nothing() if is_met(state, rules, goal) else subject_of(state.board, goal)
+def unmet_subject(state: State, level: PackedLevel, goal: PackedGoal) -> Bitboard:
+    is_done = goal.amount != ALL and state.done[goal.counter] >= goal.amount
+    return nothing() if is_done else subject_of(state.board, level, goal)
+
+
+@subroutine
+def _downstream(level: PackedLevel, cells: Bitboard) -> Bitboard:
+    reached = nothing()
+    while any_set(cells):
+        cells = led_to(cells, level.falls) & ~reached
+        reached |= cells
+    return reached
+
+
+@subroutine
+def both_sides(board: Board, level: PackedLevel, kind: int) -> Bitboard:
+    """The cells on either side of a kind's walls."""
+    cells = nothing()
+    for place in range(level.kinds[kind].n_sheets):
+        sheet = level.sheets[level.kinds[kind].sheets[place]]
+        cells |= cells_of(board, sheet) | stepped(cells_of(board, sheet), sheet.side)
+    return cells & level.cells
 
 
 @inline
-def needed_by(state: State, rules: Rules, goal: int) -> Bitboard:
+def needed_by(state: State, level: PackedLevel, goal: PackedGoal) -> Bitboard:
     """The cells that a goal would have hit (rule 19)."""
-    cells = unmet_subject(state, rules, goal)
-    return ~above_topmost(down(cells)) if goal == INGREDIENTS else cells
+    cells, traits = unmet_subject(state, level, goal), traits_of(level, goal)
+    if uses(level, features.EXITS) and traits & features.EXITS:
+        return _downstream(level, cells) if uses(level, features.TURNED) else ~above_topmost(down(cells))
+    if uses(level, features.WALL) and traits & features.WALL and any_set(cells):
+        return both_sides(state.board, level, kind_of(goal))
+    return cells
+
+
+@subroutine
+def needed_cells(state: State, level: PackedLevel) -> Bitboard:
+    cells = nothing()
+    for place in range(level.n_goals):
+        cells |= needed_by(state, level, level.goals[place])
+    return cells & level.cells
 
 
 @inline
-def count_colors(state: State, rules: Rules, cleared: Bitboard) -> None:
-    for goal in range(rules.n_color_goals):
-        state.done[rules.goals[goal]] += count(cleared & of_color(state.board, rules.goals[goal]))
+def count_colors(state: State, level: PackedLevel, cleared: Bitboard) -> None:
+    for place in range(level.n_counted_colors):
+        color = level.counted_colors[place]
+        state.done[color] += count(cleared & of_color(state.board, color))
 
 
 @inline
 def count_fired(state: State, fired: Bitboard) -> None:
-    for goal in range(STRIPED_FIRED, FISH_FIRED + 1):
-        state.done[goal] += count(fired & subject_of(state.board, goal))
+    for counter in range(STRIPED_FIRED, FISH_FIRED + 1):
+        state.done[counter] += count(fired & specials_for(state.board, counter))

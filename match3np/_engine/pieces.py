@@ -1,4 +1,4 @@
-"""What stands where on a board, and how to change or move it."""
+"""Which pieces stand where on a board, and how to change or move them."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -6,29 +6,17 @@ from typing import Any, NamedTuple
 from match3np._bitboard.operations import any_set, code_bit, nothing
 from match3np._core.cells import Special
 from match3np._engine import features
-from match3np._engine.state import (
-    COLOR_0,
-    COLOR_1,
-    COLOR_2,
-    COLORED,
-    KIND_0,
-    KIND_1,
-    KIND_2,
-    N_PLANES,
-    ORIGIN,
-    Board,
-    Rules,
-    uses,
-)
+from match3np._engine.obstacles.sheets import cells_of
+from match3np._engine.packed_level import PackedLevel, uses
+from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, KIND_0, KIND_1, KIND_2, N_PLANES, Board
 from match3np._jit.decorators import inline
-from match3np._jit.structs import tag_of
+from match3np._jit.structs import copy_into, tag_of
 from match3np._jit.vectors import Bitboard
 
 NO_SPECIAL, STRIPED_ROW, STRIPED_COLUMN, WRAPPED, FISH, COLOR_BOMB, PRIMED, PRIMED_WIDE = map(int, Special)
-SWIRL_BITS, INGREDIENT_BITS = 1, 2
 
 
-class Colors(NamedTuple):
+class ColorPlanes(NamedTuple):
     bit_0: Bitboard
     bit_1: Bitboard
     bit_2: Bitboard
@@ -36,9 +24,9 @@ class Colors(NamedTuple):
 
 
 @inline
-def colors_of(board: Board) -> Colors:
+def colors_of(board: Board) -> ColorPlanes:
     planes = board.planes
-    return Colors(planes[COLOR_0], planes[COLOR_1], planes[COLOR_2], planes[COLORED])
+    return ColorPlanes(planes[COLOR_0], planes[COLOR_1], planes[COLOR_2], planes[COLORED])
 
 
 @inline
@@ -84,7 +72,7 @@ def set_color(board: Board, cells: Bitboard, color: int) -> None:
 
 @inline
 def set_colorless(board: Board, cells: Bitboard, bits: int) -> None:
-    """Take the color away. The bits are 0, or those of a swirl or an ingredient."""
+    """Take the color away. The bits are 0, or those of an obstacle that moves."""
     _set_code(board, COLOR_0, cells, bits)
     board.planes[COLORED] &= ~cells
 
@@ -105,8 +93,8 @@ def set_kind(board: Board, cells: Bitboard, kind: int) -> None:
 
 
 @inline
-def specials(board: Board, rules: Rules) -> Bitboard:
-    if not uses(rules, features.SPECIALS):
+def specials(board: Board, level: PackedLevel) -> Bitboard:
+    if not uses(level, features.SPECIALS):
         return nothing()
     return board.planes[KIND_0] | board.planes[KIND_1] | board.planes[KIND_2]
 
@@ -122,100 +110,91 @@ def primed(board: Board) -> Bitboard:
 
 
 @inline
-def tiles(board: Board, rules: Rules) -> Bitboard:
-    return board.planes[COLORED] | specials(board, rules)
+def tiles(board: Board, level: PackedLevel) -> Bitboard:
+    return board.planes[COLORED] | specials(board, level)
 
 
 @inline
-def locks(board: Board, rules: Rules) -> Bitboard:
-    return board.locks if uses(rules, features.LOCKS) else nothing()
+def marks(board: Board, level: PackedLevel) -> Bitboard:
+    cells = nothing()
+    if uses(level, features.MARK):
+        for place in range(level.end_covers, level.end_marks):
+            cells |= cells_of(board, level.sheets[place])
+    return cells
 
 
 @inline
-def plain_tiles(board: Board, rules: Rules) -> Bitboard:
-    return board.planes[COLORED] & ~specials(board, rules) & ~locks(board, rules)
+def plain_tiles(board: Board, level: PackedLevel) -> Bitboard:
+    cells = board.planes[COLORED] & ~specials(board, level) & ~marks(board, level)
+    if uses(level, features.COVER):
+        cells &= ~(board.barriers.held | board.barriers.hidden | board.barriers.screened)
+    return cells
 
 
 @inline
-def swirls(board: Board) -> Bitboard:
-    return board.planes[COLOR_0] & ~board.planes[COLORED]
+def held(board: Board, level: PackedLevel) -> Bitboard:
+    return board.barriers.held if uses(level, features.COVER) else nothing()
 
 
 @inline
-def ingredients(board: Board) -> Bitboard:
-    return board.planes[COLOR_1] & ~board.planes[COLORED]
+def loose_pieces(board: Board, level: PackedLevel) -> Bitboard:
+    pieces = tiles(board, level) | (board.planes[COLOR_0] if uses(level, features.MOVING) else nothing())
+    return pieces & ~board.barriers.held if uses(level, features.COVER) else pieces
 
 
 @inline
-def crates(board: Board) -> Bitboard:
-    return board.crates[0] | board.crates[1] | board.crates[2]
+def swappable_pieces(board: Board, level: PackedLevel) -> Bitboard:
+    pieces = tiles(board, level) | (board.planes[COLOR_1] if uses(level, features.MOVING) else nothing())
+    return pieces & ~board.barriers.pinned if uses(level, features.COVER) else pieces
 
 
 @inline
-def jelly(board: Board) -> Bitboard:
-    return board.jelly[0] | board.jelly[1]
+def empty_cells(board: Board, level: PackedLevel) -> Bitboard:
+    filled = tiles(board, level)
+    if uses(level, features.PIECE):
+        filled |= board.planes[COLOR_0] | board.planes[COLOR_1] | board.barriers.fixed
+    return level.cells & ~filled
 
 
 @inline
-def loose_pieces(board: Board, rules: Rules) -> Bitboard:
-    pieces = tiles(board, rules)
-    if uses(rules, features.SWIRLS | features.INGREDIENTS):
-        pieces |= board.planes[COLOR_0] | board.planes[COLOR_1]
-    return pieces & ~locks(board, rules)
-
-
-@inline
-def fixed_pieces(board: Board, rules: Rules) -> Bitboard:
-    """Those that stay in place until they are hit, so not stones."""
-    if not uses(rules, features.FIXED_PIECES):
-        return nothing()
-    return board.locks | board.chocolate | crates(board)
-
-
-@inline
-def empty_cells(board: Board, rules: Rules) -> Bitboard:
-    return rules.cells & ~(loose_pieces(board, rules) | fixed_pieces(board, rules) | rules.stones)
-
-
-@inline
-def is_bare(rules: Rules) -> bool:
+def is_bare(level: PackedLevel) -> bool:
     """Whether the compiler knows that between waves, every cell has a color."""
-    return tag_of(rules) & ~features.BARE == 0
+    return tag_of(level) & ~features.BARE == 0
 
 
 @inline
-def assume_full(board: Board, rules: Rules) -> None:
+def assume_full(board: Board, level: PackedLevel) -> None:
     """Call between waves. On a bare level, this takes the place of moving the COLORED plane."""
-    if is_bare(rules):
-        board.planes[COLORED] = rules.cells
+    if is_bare(level):
+        board.planes[COLORED] = level.cells
 
 
 @inline
-def move_pieces(board: Board, rules: Rules, motion: Callable[[Bitboard, Any], Bitboard], how: Any) -> None:
+def move_pieces(board: Board, level: PackedLevel, motion: Callable[[Bitboard, Any], Bitboard], how: Any) -> None:
     """Apply `motion(plane, how)` to every plane that moves with the pieces."""
     planes = board.planes
     planes[COLOR_0] = motion(planes[COLOR_0], how)
     planes[COLOR_1] = motion(planes[COLOR_1], how)
     planes[COLOR_2] = motion(planes[COLOR_2], how)
-    if not is_bare(rules):
+    if not is_bare(level):
         planes[COLORED] = motion(planes[COLORED], how)
-    if uses(rules, features.SPECIALS):
+    if uses(level, features.SPECIALS):
         planes[KIND_0] = motion(planes[KIND_0], how)
         planes[KIND_1] = motion(planes[KIND_1], how)
         planes[KIND_2] = motion(planes[KIND_2], how)
-    if uses(rules, features.TRACE):
-        for plane in range(ORIGIN, N_PLANES):
-            planes[plane] = motion(planes[plane], how)
+    if uses(level, features.CARRIED):
+        for plane in range(level.first_carried, level.end_carried):
+            board.extra[plane] = motion(board.extra[plane], how)
 
 
 @inline
-def copy_board(target: Board, source: Board) -> None:
-    """All but the ORIGIN planes."""
-    for plane in range(ORIGIN):
+def copy_board(target: Board, source: Board, level: PackedLevel) -> None:
+    for plane in range(N_PLANES):
         target.planes[plane] = source.planes[plane]
-    target.locks, target.chocolate = source.locks, source.chocolate
-    target.crates[0], target.crates[1], target.crates[2] = source.crates[0], source.crates[1], source.crates[2]
-    target.jelly[0], target.jelly[1] = source.jelly[0], source.jelly[1]
+    if uses(level, features.OBSTACLES | features.CARRIED):
+        copy_into(target.barriers, source.barriers)
+        for plane in range(level.first_carried, level.end_extra):
+            target.extra[plane] = source.extra[plane]
 
 
 @inline
@@ -224,7 +203,7 @@ def _without(plane: Bitboard, cells: Bitboard) -> Bitboard:
 
 
 @inline
-def remove_pieces(board: Board, rules: Rules, cells: Bitboard) -> None:
-    move_pieces(board, rules, _without, cells)
-    if is_bare(rules):
+def remove_pieces(board: Board, level: PackedLevel, cells: Bitboard) -> None:
+    move_pieces(board, level, _without, cells)
+    if is_bare(level):
         board.planes[COLORED] &= ~cells

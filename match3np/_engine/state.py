@@ -1,17 +1,19 @@
-"""The engine's data: a level's `Rules`, which never change, and a game's `State`."""
+"""All that changes in a game."""
 
 from typing import Annotated
 
 import numpy as np
 
+from match3np._board.built_in import BUILT_IN
+from match3np._board.obstacle import MAX_COUNTDOWN, MAX_DECLARED_KINDS, MAX_LAYERS
 from match3np._core.cells import END_REASONS, MAX_COLORS, MAX_SIDE
-from match3np._jit.decorators import inline
-from match3np._jit.structs import Row, Struct, tag_of, tagged, viewer
+from match3np._jit.structs import Row, Struct, viewer
 from match3np._jit.vectors import Bitboard, Numbers
-from match3np._level.layout import DROP_NAMES, GOAL_NAMES, SPECIAL_NAMES
+from match3np._level.layout import MAX_DROPS, SPECIAL_NAMES
 from match3np._random.streams import N_STREAMS
 
 MAX_CELLS = MAX_SIDE * MAX_SIDE
+MAX_KINDS = len(BUILT_IN) + MAX_DECLARED_KINDS
 
 LIVE = -1
 WON, OUT_OF_MOVES, COMPLETED, NO_MOVES, ENDLESS, TIMER = range(len(END_REASONS))
@@ -19,60 +21,45 @@ WON, OUT_OF_MOVES, COMPLETED, NO_MOVES, ENDLESS, TIMER = range(len(END_REASONS))
 RIGHT, DOWN, LEFT, UP, IN_PLACE = range(5)
 N_DIRECTIONS = 5
 
-# The planes that move with the pieces. A tile has three bits of color, counted from 0, and three of `Special` code.
-# Where there is no color, the first color bit stands for a swirl and the second for an ingredient.
-COLOR_0, COLOR_1, COLOR_2, COLORED, KIND_0, KIND_1, KIND_2, ORIGIN = range(8)
-N_ORIGIN_PLANES = 9  # the cell index that a piece started the wave on, and whether it did
-N_PLANES = ORIGIN + N_ORIGIN_PLANES
+# The phases of a turn (rule 12).
+AT_REST, CASCADING, CONVEYED = range(3)
 
-ALL = -1  # the amount of a goal that asks for all, and the cap of a drop that has none
+# `Board.planes`. A tile has three bits of color, counted from 0, and three of `Special` code. Where there is no color,
+# the color bits tell of an obstacle that moves: whether it falls, swaps and exits.
+COLOR_0, COLOR_1, COLOR_2, COLORED, KIND_0, KIND_1, KIND_2 = range(7)
+N_PLANES = 7
+FALLS_BIT, SWAPS_BIT, EXITS_BIT = 1, 2, 4
+
+# `Board.extra` starts with a plane that stays blank, and those that trace a piece: the index of the cell that it
+# started the wave on, and whether it did. Packing shares out the rest.
+BLANK, ORIGIN, N_ORIGIN_PLANES = 0, 1, 9
+N_SCRATCH_PLANES = 3  # for each sheet
+_MOST_OF_A_KIND = 2 * (MAX_LAYERS.bit_length() + MAX_COUNTDOWN.bit_length() + 1 + N_SCRATCH_PLANES)
+MAX_EXTRA_PLANES = ORIGIN + N_ORIGIN_PLANES + 1 + MAX_KINDS * _MOST_OF_A_KIND
+
+# `State.done` counts each color, the score, each special fired, and then for each kind its things removed and its hits.
+SCORE, STRIPED_FIRED, WRAPPED_FIRED, BOMBS_FIRED, FISH_FIRED, FIRST_KIND = range(
+    MAX_COLORS, MAX_COLORS + len(SPECIAL_NAMES) + 2
+)
+
+
+class Barriers(Struct):
+    """What follows from the sheets that stay in place, kept at hand."""
+
+    fixed: Bitboard  # the cells of pieces that neither fall nor swap
+    covered: Bitboard
+    held: Bitboard
+    pinned: Bitboard  # under a cover that forbids swapping
+    hidden: Bitboard
+    screened: Bitboard  # under a cover that shields
+    wall_right: Bitboard  # the cells with a wall on that edge, whichever cell it belongs to
+    wall_below: Bitboard
 
 
 class Board(Struct):
     planes: Annotated[Row[Bitboard], N_PLANES]
-    locks: Bitboard
-    chocolate: Bitboard
-    crates: Annotated[Row[Bitboard], 3]  # the bits of the number of layers
-    jelly: Annotated[Row[Bitboard], 2]
-
-
-class Spawner(Struct):
-    index: int
-    lane: int
-    color_bounds: Annotated[Row[int], MAX_COLORS]
-    drop_bounds: Annotated[Row[int], len(DROP_NAMES)]
-    caps: Annotated[Row[int], len(DROP_NAMES)]
-
-
-class Rules(Struct):
-    start: Board
-    dealt: Bitboard
-    cells: Bitboard  # all but the holes
-    stones: Bitboard
-    exits: Bitboard
-    spawner_cells: Bitboard
-    floors: Bitboard  # cells with no ordinary fall out of them, because of a portal
-    sky: Bitboard  # cells that a plain spawner feeds from above, with no hole or stone between
-    features: int
-    n_rows: int
-    n_cols: int
-    moves: int
-    n_colors: int  # unless WEIGHTED
-    color_bounds: Annotated[Row[int], MAX_COLORS]
-    color_shares: Annotated[Row[int], MAX_COLORS]
-    wrapped_reach: int
-    points: int
-    multiplier: int
-    bonuses: Annotated[Row[int], len(SPECIAL_NAMES)]
-    n_goals: int
-    n_color_goals: int  # these come first
-    goals: Annotated[Row[int], len(GOAL_NAMES)]
-    amounts: Annotated[Row[int], len(GOAL_NAMES)]  # by goal code; 0 if the level has no such goal
-    n_portals: int
-    portal_entrances: Annotated[Row[int], MAX_CELLS]
-    portal_outlets: Annotated[Row[int], MAX_CELLS]
-    n_spawners: int
-    spawners: Annotated[Row[Spawner], MAX_CELLS]
+    barriers: Barriers
+    extra: Annotated[Row[Bitboard], MAX_EXTRA_PLANES]  # last, so that a stored state can leave off what it does not use
 
 
 class TileQueue(Struct):
@@ -83,7 +70,7 @@ class TileQueue(Struct):
     n_drawn: Numbers
 
 
-class Sighting(Struct):
+class PendingMatches(Struct):
     """The `Matches` that the next wave will clear."""
 
     row_middles: Bitboard
@@ -95,14 +82,15 @@ class Sighting(Struct):
     is_wave_due: int
 
 
-class Wave(Struct):
+class WaveState(Struct):
     """The wave in progress, or the last one."""
 
     source: Bitboard  # the cells of the move, during its first wave
     target: Bitboard
     triggered: Bitboard  # the specials that the move itself fires
     matched: Bitboard
-    hit: Bitboard
+    blasted: Bitboard
+    damaged: Bitboard
     made: Bitboard
     fired: Bitboard
     staying: Bitboard  # wrapped tiles that are to be primed
@@ -110,22 +98,30 @@ class Wave(Struct):
     waiting_fish: Bitboard
     cleared: Bitboard
     collected: Bitboard
+    shielded: Bitboard  # tiles that no hit clears
+    bombed: Bitboard  # the tiles in the blasts of color bombs
+    wet: Bitboard
+    painted: Bitboard
     kinds: Annotated[Row[Bitboard], 3]  # with TRACE, the kinds of specials before any were removed
     number: int
+    is_idle: int
     commonest: int
     n_paired_fish: int
     carried: int  # the kind of special that a paired fish carries
+    n_free_fish: int  # those of effects
+    opening: int  # a bit for each kind whose `opens_at` is reached
+    n_blows: Annotated[Row[int], MAX_KINDS]  # from effects that `hit` a kind
 
 
 class State(Struct):
-    board: Board
-    queue: TileQueue
-    wave: Wave
-    sighting: Sighting
+    wave: WaveState
+    pending: PendingMatches
     legal: Annotated[Row[Bitboard], N_DIRECTIONS]  # the cells from which a move in each direction is listed
-    offered: Annotated[Row[Bitboard], 3]  # room for the deal's first colors
+    dropping: Bitboard  # the spawners that may drop something, as things stand
+    newly_made: Bitboard  # by makers; only `Game` reads and clears it
+    offered: TileQueue  # room for the deal's first colors
     streams: Annotated[Row[np.uint64], N_STREAMS]
-    done: Annotated[Row[int], len(GOAL_NAMES)]  # by goal code
+    phase: int
     end: int
     moves_used: int
     n_cleared: int
@@ -133,21 +129,14 @@ class State(Struct):
     n_shuffles: int
     longest_cascade: int
     is_endless: int
-    removed_chocolate: int
     stock: Annotated[Row[int], MAX_COLORS]  # room to count colors in
-    n_spawned: Annotated[Row[np.uint32], MAX_CELLS]  # with OWN_SPAWNERS, by spawner
+    done: Annotated[Row[int], FIRST_KIND + 2 * MAX_KINDS]
+    due_drops: int  # a bit for each timed drop
+    n_dropped: Annotated[Row[int], MAX_DROPS]  # in this move
+    n_made: Annotated[Row[int], MAX_KINDS]
+    hits_when_due: Annotated[Row[int], MAX_KINDS]  # of makers that share
+    queues: Annotated[Row[TileQueue], MAX_SIDE]  # by row of spawners
+    board: Board
 
 
-rules_in, state_in = viewer(Rules), viewer(State)
-
-
-@inline
-def uses(rules: Rules, features: int) -> bool:
-    """Whether the level has any of these features."""
-    return (rules.features & tag_of(rules) & features) != 0
-
-
-@inline
-def within(rules: Rules, features: int) -> Rules:
-    """The rules of a level that has only these features. The compiler then drops the code for all others."""
-    return tagged(rules, features)
+state_in = viewer(State)

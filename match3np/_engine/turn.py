@@ -1,75 +1,195 @@
-"""The course of a game (rule 12). A move is `begin_move`, `play_wave` until it says no, and `end_move`."""
+"""The course of a game (rule 12). A move is `begin_move`, and then `advance_turn` until it gives ENDED."""
 
 import numpy as np
 
-from match3np._engine import features, goals
-from match3np._engine.blockers import spread_chocolate
+from match3np._engine import features
 from match3np._engine.chance import seed_streams
 from match3np._engine.deal import deal, shuffle
-from match3np._engine.moves import Swap, list_moves, swapped
-from match3np._engine.pairs import triggered_by_move
-from match3np._engine.pieces import move_pieces
-from match3np._engine.spawning import reset_spawners
-from match3np._engine.state import COMPLETED, ENDLESS, LIVE, NO_MOVES, OUT_OF_MOVES, WON, Rules, State, uses
-from match3np._jit.decorators import inline
+from match3np._engine.goals import all_met
+from match3np._engine.gravity.drops import start_timers
+from match3np._engine.gravity.falling import settle_by_call
+from match3np._engine.gravity.routes import turn_conveyors
+from match3np._engine.gravity.tile_queue import reset_queues
+from match3np._engine.matching.moves import list_moves, list_moves_by_call, swap_for_code, swapped
+from match3np._engine.obstacles.countdowns import count_down
+from match3np._engine.obstacles.makers import run_makers
+from match3np._engine.obstacles.sheets import removed_counter
+from match3np._engine.packed_level import PackedLevel, is_specialized, uses, within
+from match3np._engine.pieces import copy_board, is_bare, move_pieces
+from match3np._engine.specials.pairs import triggered_by_move
+from match3np._engine.state import (
+    AT_REST,
+    CASCADING,
+    COMPLETED,
+    CONVEYED,
+    ENDLESS,
+    FIRST_KIND,
+    LIVE,
+    N_DIRECTIONS,
+    NO_MOVES,
+    OUT_OF_MOVES,
+    SCORE,
+    TIMER,
+    WON,
+    State,
+)
+from match3np._engine.wave import play_wave, sight_wave
+from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import rarely
-from match3np._level.layout import GOAL_NAMES
+from match3np._random.streams import N_STREAMS, stream_key
+
+# What a step of a turn did.
+WAVE, CONVEYORS_MOVED, ENDED, NOTHING = range(4)
 
 # No move can score as much again, so a score never overflows.
 MAX_SCORE = 1 << 62
-_N_GOAL_CODES = len(GOAL_NAMES)
 
 
 @inline
-def start_game(state: State, rules: Rules, root: np.uint64, game: int) -> bool:
+def start_game(state: State, level: PackedLevel, root: np.uint64, game: int) -> bool:
     """Tells whether the level could be dealt."""
     seed_streams(state, root, game)
-    reset_spawners(state, rules)
-    for goal in range(_N_GOAL_CODES):
-        state.done[goal] = 0
+    reset_queues(state, level)
+    for counter in range(FIRST_KIND):
+        state.done[counter] = 0
+    for kind in range(0 if is_bare(level) else level.n_kinds):
+        state.done[removed_counter(kind)] = state.done[removed_counter(kind) + 1] = 0
+        state.n_made[kind] = state.hits_when_due[kind] = 0
     state.moves_used = state.n_cleared = state.n_waves = state.n_shuffles = 0
-    state.longest_cascade = state.is_endless = 0
-    state.end = LIVE
-    return deal(state, rules)
+    state.longest_cascade = state.is_endless = state.pending.is_wave_due = 0
+    state.phase, state.end = AT_REST, LIVE
+    return deal(state, level)
 
 
 @inline
-def begin_move(state: State, rules: Rules, swap: Swap) -> None:
-    wave = state.wave
-    move_pieces(state.board, rules, swapped, swap)
-    wave.number = 0
-    if uses(rules, features.CHOCOLATE):
-        state.removed_chocolate = False
-    if uses(rules, features.SPECIALS):
+def begin_move(state: State, level: PackedLevel, code: int) -> None:
+    wave, swap = state.wave, swap_for_code(code, level)
+    move_pieces(state.board, level, swapped, swap)
+    state.phase, wave.number = CASCADING, 0
+    if uses(level, features.SHIELDED_TILES):
+        wave.is_idle = False
+    if uses(level, features.DROPS):
+        start_timers(state, level, state.moves_used + 1)
+    if uses(level, features.SPECIALS):
         wave.source, wave.target = swap.source, swap.target
-        wave.triggered = triggered_by_move(state.board, rules, swap.source, swap.target)
+        wave.triggered = triggered_by_move(state.board, level, swap.source, swap.target)
+    sight_wave(state, level)
+
+
+@subroutine
+def _convey(state: State, level: PackedLevel) -> None:
+    level = within(level, features.ANY)
+    state.phase, state.wave.is_idle = CONVEYED, False
+    turn_conveyors(state.board, level)
+    settle_by_call(state, level, True)
+    sight_wave(state, level)
 
 
 @inline
-def judge_move(state: State, rules: Rules) -> None:
-    """Count the move whose waves are over, and see whether that ends the game."""
-    state.moves_used += 1
-    state.n_waves += state.wave.number
-    state.longest_cascade = max(state.longest_cascade, state.wave.number)
-    state.done[goals.SCORE] = min(state.done[goals.SCORE], MAX_SCORE)
-    if goals.all_met(state, rules):
-        state.end = WON
-    elif state.is_endless:
-        state.end = ENDLESS
-    elif state.moves_used == rules.moves:
-        state.end = OUT_OF_MOVES if rules.n_goals > 0 else COMPLETED
-
-
-@inline
-def prepare_move(state: State, rules: Rules) -> None:
-    if uses(rules, features.CHOCOLATE):
-        spread_chocolate(state, rules)
-    if rarely(not list_moves(state, rules)) and not shuffle(state, rules):
+def _prepare_move(state: State, level: PackedLevel) -> None:
+    if uses(level, features.MAKES):
+        run_makers(state, level)
+    has_moves = list_moves(state, level) if is_specialized(level) else list_moves_by_call(state, level)
+    if rarely(not has_moves) and not shuffle(state, level):
         state.end = NO_MOVES
 
 
 @inline
-def end_move(state: State, rules: Rules) -> None:
-    judge_move(state, rules)
-    if state.end == LIVE:
-        prepare_move(state, rules)
+def _end_move(state: State, level: PackedLevel, is_won: bool) -> None:
+    state.phase = AT_REST
+    state.moves_used += 1
+    state.n_waves += state.wave.number
+    state.longest_cascade = max(state.longest_cascade, state.wave.number)
+    if is_won:
+        state.end = WON
+        state.done[SCORE] += level.move_left_points * max(level.moves - state.moves_used, 0)
+    elif state.is_endless:
+        state.end = ENDLESS
+    elif uses(level, features.COUNTDOWN) and count_down(state.board, level):
+        state.end = TIMER
+    elif state.moves_used == level.moves:
+        state.end = OUT_OF_MOVES if level.n_goals > 0 else COMPLETED
+    else:
+        _prepare_move(state, level)
+    state.done[SCORE] = min(state.done[SCORE], MAX_SCORE)
+
+
+@inline
+def advance_turn(state: State, level: PackedLevel) -> int:
+    """Take the turn's next step, and tell what it was."""
+    if play_wave(state, level):
+        return WAVE
+    if state.phase == AT_REST:
+        return NOTHING
+    is_won = all_met(state, level)
+    if uses(level, features.CONVEYORS) and state.phase == CASCADING and not (is_won or state.is_endless):
+        _convey(state, level)
+        return CONVEYORS_MOVED
+    _end_move(state, level, is_won)
+    return ENDED
+
+
+@subroutine
+def play_on(state: State, level: PackedLevel) -> None:
+    """Take a game that the move limit has ended on to its next move. The limit does not end it again."""
+    state.end = LIVE
+    _prepare_move(state, within(level, features.ANY))
+
+
+@subroutine
+def start_game_by_call(state: State, level: PackedLevel, root: np.uint64, game: int) -> bool:
+    return start_game(state, within(level, features.ANY), root, game)
+
+
+@subroutine
+def begin_move_by_call(state: State, level: PackedLevel, code: int) -> None:
+    begin_move(state, within(level, features.ANY), code)
+
+
+@subroutine
+def advance_turn_by_call(state: State, level: PackedLevel) -> int:
+    return advance_turn(state, within(level, features.ANY))
+
+
+@inline
+def play_move(state: State, level: PackedLevel, code: int) -> None:
+    """A whole turn."""
+    begin_move_by_call(state, level, code)
+    while advance_turn_by_call(state, level) != ENDED:
+        pass
+
+
+@subroutine
+def branch_off(branch: State, state: State, level: PackedLevel, key: np.uint64) -> None:
+    """The game as it stands between moves, with another future: nothing is left of its streams and queued tiles."""
+    level = within(level, features.ANY)
+    copy_board(branch.board, state.board, level)
+    seed_streams(branch, key, 0)
+    reset_queues(branch, level)
+    copy_counts(branch, state, level)
+    for direction in range(N_DIRECTIONS):
+        branch.legal[direction] = state.legal[direction]
+    for kind in range(level.n_kinds):
+        branch.n_made[kind], branch.hits_when_due[kind] = state.n_made[kind], state.hits_when_due[kind]
+    branch.phase, branch.end, branch.moves_used, branch.due_drops = (
+        AT_REST,
+        state.end,
+        state.moves_used,
+        state.due_drops,
+    )
+    branch.n_cleared, branch.n_waves, branch.n_shuffles = state.n_cleared, state.n_waves, state.n_shuffles
+    branch.longest_cascade, branch.is_endless, branch.pending.is_wave_due = state.longest_cascade, state.is_endless, 0
+
+
+@inline
+def resume_game(state: State, start: State, level: PackedLevel, root: np.uint64, game: int) -> None:
+    """A game that goes on from a position, on tiles that no game from the deal gets."""
+    branch_off(state, start, level, stream_key(root, game, N_STREAMS))
+
+
+@inline
+def copy_counts(target: State, source: State, level: PackedLevel) -> None:
+    for counter in range(FIRST_KIND):
+        target.done[counter] = source.done[counter]
+    for counter in range(FIRST_KIND, removed_counter(level.n_kinds)):
+        target.done[counter] = source.done[counter]

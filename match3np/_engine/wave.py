@@ -1,109 +1,122 @@
 """One wave: match, fire, clear, score and fall (rules 3, 7, 11 and 22)."""
 
 from match3np._bitboard.counting import count
-from match3np._bitboard.operations import any_set, neighbors, nothing
+from match3np._bitboard.operations import any_set, nothing
 from match3np._core.cells import MAX_WAVES
-from match3np._engine import features, goals
-from match3np._engine.blockers import break_blockers, breakable, open_locks, peel_jelly
-from match3np._engine.falling import settle
-from match3np._engine.firing import finish_specials, fire_specials
-from match3np._engine.groups import make_specials
-from match3np._engine.matches import Matches, chained, find_matches
-from match3np._engine.pieces import assume_full, colors_of, empty_cells, primed, remove_pieces, tiles
-from match3np._engine.state import KIND_0, Rules, State, uses
+from match3np._engine import features
+from match3np._engine.goals import count_colors, count_fired, specials_for
+from match3np._engine.gravity.falling import settle, settle_by_call
+from match3np._engine.matching.matches import Matches, chained, matches_on
+from match3np._engine.obstacles.effects import opening_kinds, reset_effects, transform
+from match3np._engine.obstacles.harm import find_harm, find_shielded, hits_of
+from match3np._engine.obstacles.paint import spread_paint, wet_cells
+from match3np._engine.obstacles.wear import wear_sheets
+from match3np._engine.packed_level import PackedLevel, is_specialized, uses, within
+from match3np._engine.pieces import assume_full, primed, remove_pieces
+from match3np._engine.specials.firing import finish_specials, fire_specials
+from match3np._engine.specials.groups import make_specials
+from match3np._engine.state import FISH_FIRED, KIND_0, SCORE, STRIPED_FIRED, State
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard, rarely
 
 
 @inline
-def find_hits(state: State, rules: Rules, matches: Matches) -> None:
-    """Work out all that the wave hits, makes and fires, on the board as it stands."""
-    board, wave = state.board, state.wave
-    matched = chained(colors_of(board), matches.cells) if uses(rules, features.CHAIN) else matches.cells
-    wave.hit = matched | (neighbors(matched) & breakable(board, rules))
-    if uses(rules, features.TRACE):
-        wave.matched = matched
-    if uses(rules, features.SPECIALS):
-        wave.made = wave.fired = wave.staying = wave.staying_wide = nothing()
-        make_specials(state, rules, matches)
-        fire_specials(state, rules)
-        wave.source = wave.target = wave.triggered = nothing()
-
-
-@inline
-def _score(state: State, rules: Rules, cleared_tiles: Bitboard) -> None:
-    n_tiles = count(cleared_tiles)
-    state.n_cleared += n_tiles
-    state.done[goals.SCORE] += n_tiles * rules.points * (1 + rules.multiplier * (state.wave.number - 1))
-    goals.count_colors(state, rules, cleared_tiles)
-    if uses(rules, features.FIRED_GOALS):
-        goals.count_fired(state, state.wave.fired)
-    if uses(rules, features.BONUSES):
-        for goal in range(goals.STRIPED_FIRED, goals.FISH_FIRED + 1):
-            n_made = count(state.wave.made & goals.subject_of(state.board, goal))
-            state.done[goals.SCORE] += n_made * rules.bonuses[goal - goals.STRIPED_FIRED]
-
-
-@inline
-def _apply_hits(state: State, rules: Rules) -> None:
-    board, wave = state.board, state.wave
-    hit = open_locks(state, wave.hit) if uses(rules, features.LOCKS) else wave.hit
-    has_specials = uses(rules, features.SPECIALS)
-    cleared = hit & tiles(board, rules) & ~(wave.staying if has_specials else nothing())
-    _score(state, rules, cleared)
-    if uses(rules, features.JELLY):
-        peel_jelly(state, cleared | (hit & empty_cells(board, rules)))
-    if uses(rules, features.BREAKABLE):
-        cleared |= break_blockers(state, rules, hit)
-    wave.cleared = cleared
-    if uses(rules, features.TRACE):
-        for bit in range(3):
-            wave.kinds[bit] = board.planes[KIND_0 + bit]
-    if has_specials:
-        finish_specials(state, rules)
-        cleared &= ~wave.made
-    remove_pieces(board, rules, cleared)
-
-
-@inline
-def sight_wave(state: State, rules: Rules) -> None:
-    """Find the matches on the board, and whether they or a blast make a wave."""
-    assume_full(state.board, rules)
-    seen, matches = state.sighting, find_matches(colors_of(state.board), rules)
-    seen.cells, to_come = matches.cells, matches.row_middles | matches.column_middles | matches.corners
-    if uses(rules, features.SPECIALS):
-        seen.row_middles, seen.column_middles, seen.corners, seen.in_rows, seen.in_columns, _ = matches
+def sight_wave(state: State, level: PackedLevel) -> None:
+    """Find the matches on the board, and whether they or anything else make a wave."""
+    assume_full(state.board, level)
+    pending, matches = state.pending, matches_on(state.board, level)
+    pending.cells, to_come = matches.cells, matches.row_middles | matches.column_middles | matches.corners
+    if uses(level, features.SPECIALS | features.PAINT):
+        pending.row_middles, pending.column_middles, pending.corners, pending.in_rows, pending.in_columns, _ = matches
         to_come |= state.wave.triggered | primed(state.board)
-    seen.is_wave_due = any_set(to_come)
+    pending.is_wave_due = any_set(to_come)
+    if uses(level, features.SHIELDED_TILES):
+        pending.is_wave_due &= not state.wave.is_idle
+    if uses(level, features.OPENS):
+        state.wave.opening = opening_kinds(state, level)
+        pending.is_wave_due |= state.wave.opening != 0
 
 
 @inline
-def play_sighted_wave(state: State, rules: Rules) -> bool:
-    """Play the wave that `sight_wave` found, or tell that the move has no more."""
-    wave, seen = state.wave, state.sighting
-    if not seen.is_wave_due:
-        return False
-    if rarely((wave.number == MAX_WAVES) | (state.is_endless != 0)):
-        state.is_endless, seen.is_wave_due = True, False
-        return False
-    assume_full(state.board, rules)
-    wave.number += 1
+def find_hits(state: State, level: PackedLevel) -> None:
+    """Work out all that the sighted wave matches, blasts, damages and makes, on the board as it stands."""
+    board, wave, seen = state.board, state.wave, state.pending
     matches = Matches(seen.row_middles, seen.column_middles, seen.corners, seen.in_rows, seen.in_columns, seen.cells)
-    find_hits(state, rules, matches)
-    _apply_hits(state, rules)
-    settle(state, rules, True)
-    assume_full(state.board, rules)
-    return True
-
-
-@inline
-def play_wave(state: State, rules: Rules) -> bool:
-    """Play the move's next wave, or tell that there is none."""
-    sight_wave(state, rules)
-    return play_sighted_wave(state, rules)
+    wave.matched = chained(board, level, matches.cells) if uses(level, features.CHAIN) else matches.cells
+    if uses(level, features.SHIELDED_TILES):
+        find_shielded(state, level)
+    if uses(level, features.PAINT):
+        wave.wet = wave.painted = wet_cells(board, level, matches)
+    if uses(level, features.EFFECTS):
+        reset_effects(state, level)
+    if uses(level, features.SPECIALS):
+        wave.made = wave.fired = wave.staying = wave.staying_wide = wave.bombed = nothing()
+        make_specials(state, level, matches)
+        fire_specials(state, level)
+        wave.source = wave.target = wave.triggered = nothing()
+    if uses(level, features.WORN) and not uses(level, features.EFFECTS):  # effects end by doing this
+        wave.damaged = find_harm(board, level, hits_of(state, level))
 
 
 @subroutine
-def play_wave_by_call(state: State, rules: Rules) -> bool:
-    """For waves that are only imagined, so that a kernel holds one copy of the rules for all of those."""
-    return play_wave(state, rules)
+def find_hits_by_call(state: State, level: PackedLevel) -> None:
+    find_hits(state, within(level, features.ANY))
+
+
+@inline
+def _score(state: State, level: PackedLevel, cleared_tiles: Bitboard) -> None:
+    n_tiles = count(cleared_tiles)
+    state.n_cleared += n_tiles
+    state.done[SCORE] += n_tiles * level.points * (1 + level.multiplier * (state.wave.number - 1))
+    count_colors(state, level, cleared_tiles)
+    if uses(level, features.FIRED_GOALS):
+        count_fired(state, state.wave.fired)
+    if uses(level, features.BONUSES):
+        for counter in range(STRIPED_FIRED, FISH_FIRED + 1):
+            n_made = count(state.wave.made & specials_for(state.board, counter))
+            state.done[SCORE] += n_made * level.bonuses[counter - STRIPED_FIRED]
+
+
+@inline
+def _apply_hits(state: State, level: PackedLevel) -> None:
+    board, wave = state.board, state.wave
+    cleared = hits_of(state, level).cleared
+    _score(state, level, cleared)
+    if uses(level, features.SHIELDED_TILES):
+        wave.is_idle = not any_set(cleared | wave.fired)
+    if uses(level, features.WORN):
+        cleared |= wear_sheets(state, level)
+    if uses(level, features.PAINT):
+        spread_paint(state, level)
+    wave.cleared = cleared
+    if uses(level, features.TRACE):
+        for bit in range(3):
+            wave.kinds[bit] = board.planes[KIND_0 + bit]
+    if uses(level, features.SPECIALS):
+        finish_specials(state, level)
+        cleared &= ~wave.made
+    remove_pieces(board, level, cleared)
+    if uses(level, features.EFFECTS):
+        transform(state, level)
+
+
+@inline
+def play_wave(state: State, level: PackedLevel) -> bool:
+    """Play the sighted wave and sight the next, or tell that the cascade has no more."""
+    if not state.pending.is_wave_due:
+        return False
+    if rarely((state.wave.number == MAX_WAVES) | (state.is_endless != 0)):
+        state.is_endless, state.pending.is_wave_due = True, False
+        return False
+    assume_full(state.board, level)
+    state.wave.number += 1
+    if is_specialized(level):
+        find_hits(state, level)
+        _apply_hits(state, level)
+        settle(state, level, True)
+    else:
+        find_hits_by_call(state, level)
+        _apply_hits(state, level)
+        settle_by_call(state, level, True)
+    sight_wave(state, level)
+    return True

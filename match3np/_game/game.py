@@ -9,20 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._batch import stepping
-from match3np._bots.weights import pack_taste
+from match3np._bots.hint import hinted_action
 from match3np._core.arguments import whole_number
 from match3np._core.cells import END_REASONS, Blocker
 from match3np._core.errors import IllegalMoveError
-from match3np._engine import features
-from match3np._engine.goals import SCORE
-from match3np._engine.state import LIVE, State
+from match3np._engine.state import LIVE, SCORE, State
 from match3np._formats.lookup import as_level
-from match3np._game.records import GoalProgress, Turn, Wave
+from match3np._game.illegal_moves import why_illegal
+from match3np._game.records import GoalProgress, Turn
+from match3np._game.tracing import goals_of, trace_turn
+from match3np._level.flow import cells_of
 from match3np._level.level import Level
 from match3np._level.position import Position
 from match3np._packing.actions import MOVE_STEPS, Move, action_of, move_of
-from match3np._packing.packing import Memory, pack_rules
-from match3np._packing.unpacking import masks, start_tracing, unpack_goals, unpack_position, unpack_wave
+from match3np._packing.bitboards import Memory, masks
+from match3np._packing.packing import Packed, pack
+from match3np._packing.unpacking import unpack_position
 from match3np._random.seeds import Rng, as_seed, seed_root
 from match3np._render.svg import position_svg
 from match3np._render.terminal import position_text, wants_color
@@ -40,13 +42,10 @@ class Game:
         self._level = as_level(level)
         self._number = whole_number("number", number, 0, MAX_GAME_NUMBER)
         self._seed = as_seed(rng)
-        start, roots = State.allocate(), np.array([seed_root(self._seed)])
-        if not stepping.start_games(start, self._rules, np.zeros(1, np.int64), roots, np.array([self._number])):
-            raise stepping.undealable(self._level)
         # The engine's state after each turn. A move is played on a copy, so that it happens whole or not at all.
-        self._history: list[tuple[Memory, Position, Turn | None]] = [
-            (start, unpack_position(_record(start), self._level._layout), None)
-        ]
+        self._history: list[tuple[Memory, Position, Turn | None]] = []
+        start = self._started(self._seed, self._number, stepping.NO_START)
+        self._history.append((start, unpack_position(_record(start), self._packed), None))
 
     @property
     def level(self) -> Level:
@@ -67,7 +66,7 @@ class Game:
 
     @property
     def board(self) -> NDArray[np.int8]:
-        """Colors from 1. A hole is -1; 0 is an empty cell or a piece without a color."""
+        """ColorPlanes from 1. A hole is -1; 0 is an empty cell or a piece without a color."""
         return self.position.board.copy()
 
     @property
@@ -116,11 +115,11 @@ class Game:
 
     @property
     def goals(self) -> tuple[GoalProgress, ...]:
-        return unpack_goals(self._state, self._level._layout, self.position)
+        return goals_of(self._state, self._packed, self.position)
 
     @property
     def end_reason(self) -> str | None:
-        """None while the game goes on; then "won", "out_of_moves", "completed", "no_moves" or "endless"."""
+        """None while the game goes on; then "won", "out_of_moves", "completed", "no_moves", "timer" or "endless"."""
         return _end_reason(self._state)
 
     @property
@@ -147,27 +146,29 @@ class Game:
         """The move that the greedy bot would play, or None when the game is over."""
         if self.over:
             return None
-        return move_of(stepping.best_action(self._history[-1][0], self._rules, pack_taste()), self._level.cols)
+        return move_of(hinted_action(self._memory, self._packed.memory), self._level.cols)
 
     def play(self, move: tuple[int, int, int, int]) -> Turn:
         """Play `(row, col, to_row, to_col)`. An illegal move raises `IllegalMoveError` and changes nothing."""
-        move, memory, rules = self._checked(move), self._history[-1][0].copy(), self._rules
-        if not stepping.begin_one_move(memory, rules, action_of(move, self._level.cols)):
-            raise IllegalMoveError(f"the move {tuple(move)} is not legal: {_why_illegal(move, self.position)}")
-        waves = self._play_waves(memory)
-        stepping.end_one_move(memory, rules)
-        state, layout = _record(memory), self._level._layout
-        after = unpack_position(state, layout)
-        spread = np.argwhere((after.blockers == Blocker.CHOCOLATE) & (waves[-1].after.blockers != Blocker.CHOCOLATE))
+        move, memory, packed = self._checked(move), self._memory.copy(), self._packed
+        if not stepping.begin_one_move(memory, packed.memory, action_of(move, self._level.cols)):
+            why = why_illegal(move, self.position, packed.layout.obstacles)
+            raise IllegalMoveError(f"the move {tuple(move)} is not legal: {why}")
+        waves, conveyed = trace_turn(memory, packed)
+        state = _record(memory)
+        after, made = unpack_position(state, packed), cells_of(masks(state["newly_made"], self._level.shape))
         turn = Turn(
             move=move,
             before=self.position,
             waves=waves,
+            conveyed=conveyed,
             after=after,
-            chocolate=(int(spread[0, 0]), int(spread[0, 1])) if len(spread) else None,
+            made=tuple(made),
+            chocolate=next((cell for cell in made if after.blockers[cell] == Blocker.CHOCOLATE), None),
             shuffled=int(state["n_shuffles"]) > self.n_shuffles,
-            goals=unpack_goals(state, layout, after),
+            goals=goals_of(state, packed, after),
             end_reason=_end_reason(state),
+            _score=int(state["done"][SCORE]) - self.score,
         )
         self._history.append((memory, after, turn))
         return turn
@@ -197,30 +198,34 @@ class Game:
         return position_svg(self.position, caption=self._status(), **self._level._fixtures())
 
     @property
-    def _rules(self) -> Memory:
-        return pack_rules(self._level._layout, features.TRACE)
+    def _packed(self) -> Packed:
+        return pack(self._level._layout, is_traced=True)
+
+    @property
+    def _memory(self) -> Memory:
+        return self._history[-1][0]
 
     @property
     def _state(self) -> Any:
-        return _record(self._history[-1][0])
+        return _record(self._memory)
+
+    def _started(self, seed: int, number: int, start: Memory) -> Memory:
+        memory, slots, roots = self._packed.new_states(1), np.zeros(1, np.int64), np.array([seed_root(seed)])
+        if not stepping.start_games(memory, self._packed.memory, slots, roots, np.array([number]), start):
+            raise stepping.undealable(self._level)
+        return memory
+
+    def _branched(self, seed: int, number: int) -> "Game":
+        """A copy that goes on as that game of a simulation from this position does."""
+        branch = self.copy()
+        branch._history[-1] = (self._started(seed, number, self._memory), *self._history[-1][1:])
+        return branch
 
     def _status(self) -> str:
         parts = [f"move {self.moves_used:,} of {self._level.moves:,}"]
         parts += [] if "score" in self._level.goals else [f"score {self.score:,}"]
         parts += [*map(str, self.goals), *([self.end_reason.replace("_", " ")] if self.end_reason else [])]
         return ", ".join(parts)
-
-    def _play_waves(self, memory: Memory) -> tuple[Wave, ...]:
-        state, layout, rules = _record(memory), self._level._layout, self._rules
-        waves: list[Wave] = []
-        position = unpack_position(state, layout)
-        while True:
-            start_tracing(state, position)
-            earlier = _record(memory.copy())
-            if not stepping.play_one_wave(memory, rules):
-                return tuple(waves)
-            waves.append(unpack_wave(state, earlier, layout, position))
-            position = waves[-1].after
 
     def _checked(self, move: Any) -> Move:
         parts = list(move) if np.iterable(move) else []
@@ -243,17 +248,3 @@ def _record(memory: Memory) -> Any:
 
 def _end_reason(state: Any) -> str | None:
     return None if state["end"] == LIVE else END_REASONS[state["end"]]
-
-
-def _why_illegal(move: Move, position: Position) -> str:
-    if move[:2] == move[2:]:
-        return "only a special without a lock can be tapped, and only under rules with `tap`"
-    for cell in (move[:2], move[2:]):
-        blocker = Blocker(position.blockers[cell])
-        if position.locks[cell]:
-            return f"the piece at {cell} is locked"
-        if blocker in (Blocker.CRATE, Blocker.STONE, Blocker.CHOCOLATE):
-            return f"the {blocker.name.lower()} at {cell} cannot move"
-        if position.board[cell] <= 0 and not position.specials[cell] and not blocker:
-            return f"there is no piece at {cell}"
-    return "it makes no match"

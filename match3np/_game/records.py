@@ -40,7 +40,14 @@ class Wave:
     """The board after the fall."""
     matched: NDArray[np.bool_]
     hit: NDArray[np.bool_]
-    """The cells that were matched, blasted, or damaged by a match next to them."""
+    """The cells that were matched, blasted or damaged."""
+    blasted: NDArray[np.bool_]
+    damaged: NDArray[np.bool_]
+    """The cells in which an obstacle was harmed."""
+    harmed: dict[str, NDArray[np.bool_]]
+    """For each kind of obstacle that the wave harmed or took layers from, those things. For paint, the new cells."""
+    removed: dict[str, NDArray[np.bool_]]
+    """The same for those that lost their last layer."""
     cleared: NDArray[np.bool_]
     """The pieces that were removed or replaced."""
     fired: NDArray[np.int8]
@@ -55,6 +62,10 @@ class Wave:
     n_cleared: int
     """The number of tiles cleared."""
     score: int
+    goals: tuple[GoalProgress, ...]
+    """The goals after this wave."""
+    by_conveyor: bool
+    """Whether it came after the conveyors' step."""
 
     def __repr__(self) -> str:
         return f"<Wave: {self.n_cleared} tiles, {self.score:,} points>"
@@ -71,8 +82,12 @@ class Turn:
     before: Position
     """The board before the swap."""
     waves: tuple[Wave, ...]
+    conveyed: Wave | None
+    """The conveyors' step and the fall after it, in which nothing is hit. It comes before the waves `by_conveyor`."""
     after: Position
-    """The board for the next move: after chocolate has spread, and after any shuffle."""
+    """The board for the next move: after countdowns, makers and any shuffle."""
+    made: tuple[tuple[int, int], ...]
+    """The cells on which makers put something."""
     chocolate: tuple[int, int] | None
     """The cell that chocolate spread to."""
     shuffled: bool
@@ -80,11 +95,12 @@ class Turn:
     """The goals after this move."""
     end_reason: str | None
     """Why this move ended the game, if it did."""
+    _score: int
 
     @property
     def score(self) -> int:
         """The points that this move scored."""
-        return sum(wave.score for wave in self.waves)
+        return self._score
 
     @property
     def n_cleared(self) -> int:

@@ -3,6 +3,7 @@
 Unlike arrays they cost no reference counts, and unlike numba's records they can hold bitboards.
 """
 
+import functools
 import operator
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar, get_args, get_origin
 
@@ -80,7 +81,7 @@ class _ReferenceModel(models.StructModel):
 
 
 class Struct:
-    """Subclasses declare their fields as annotations, bitboards first so that those are aligned."""
+    """Subclasses declare their fields as annotations."""
 
     dtype: ClassVar[np.dtype[Any]]
     numba_type: ClassVar[_StructType]
@@ -89,26 +90,44 @@ class Struct:
         kinds = {
             name: _describe(f"{cls.__name__}.{name}", annotation) for name, annotation in cls.__annotations__.items()
         }
-        packed = np.dtype([(name, dtype) for name, (_, dtype) in kinds.items()], align=True)
-        offsets = [field[1] for field in (packed.fields or {}).values()]
-        size = -(-packed.itemsize // _ALIGNMENT) * _ALIGNMENT
+        offsets, size = [], 0
+        for _, dtype in kinds.values():
+            offsets.append(_rounded_up(size, _ALIGNMENT if dtype.itemsize % _ALIGNMENT == 0 else dtype.alignment))
+            size = offsets[-1] + dtype.itemsize
+        size = _rounded_up(size, _ALIGNMENT)
         formats = [dtype for _, dtype in kinds.values()]
         cls.dtype = np.dtype({"names": list(kinds), "formats": formats, "offsets": offsets, "itemsize": size})
         fields = {name: (kinds[name][0], offset) for name, offset in zip(kinds, offsets, strict=True)}
         cls.numba_type = _StructType(cls.__name__, fields, size)
 
     @classmethod
-    def allocate(cls, n: int = 1) -> NDArray[np.uint8]:
-        """Zeroed memory for n structs, one in each row, as kernels take it."""
-        size = n * cls.dtype.itemsize
-        spare = np.zeros(size + _ALIGNMENT, np.uint8)
+    def allocate(cls, n: int = 1, size: int | None = None) -> NDArray[np.uint8]:
+        """Zeroed memory for n structs, one in each row, as kernels take it. A `size` leaves off the end of each."""
+        size = size or cls.dtype.itemsize
+        spare = np.zeros(n * size + _ALIGNMENT, np.uint8)
         start = -spare.ctypes.data % _ALIGNMENT
-        return spare[start : start + size].reshape(n, cls.dtype.itemsize)
+        return spare[start : start + n * size].reshape(n, size)
 
     @classmethod
     def records(cls, memory: NDArray[np.uint8]) -> Any:
         """The same memory, with named fields."""
-        return memory.view(cls.dtype)[:, 0]
+        return memory.view(_cut_short(cls.dtype, memory.shape[1]))[:, 0]
+
+
+def _rounded_up(size: int, unit: int) -> int:
+    return -(-size // unit) * unit
+
+
+@functools.cache
+def _cut_short(dtype: Any, size: int) -> np.dtype[Any]:
+    """With fewer items in the row that ends it."""
+    if size == dtype.itemsize:
+        return dtype
+    if dtype.names is None:
+        return np.dtype((dtype.base, (size * dtype.shape[0] // dtype.itemsize, *dtype.shape[1:])))
+    formats, offsets = map(list, zip(*dtype.fields.values(), strict=True))
+    formats[-1] = _cut_short(formats[-1], size - offsets[-1])
+    return np.dtype({"names": dtype.names, "formats": formats, "offsets": offsets, "itemsize": size})
 
 
 def _describe(field: str, annotation: Any) -> tuple[Any, np.dtype[Any]]:
@@ -201,7 +220,7 @@ def viewer(struct: type[Struct]) -> Any:
         memory, index = context.make_array(signature.args[0])(context, builder, arguments[0]), arguments[1]
         if BOUNDSCHECK:
             cgutils.do_boundscheck(context, builder, index, builder.extract_value(memory.shape, 0))
-        return _refer(builder, builder.gep(memory.data, [builder.mul(index, I64(struct.dtype.itemsize))]))
+        return _refer(builder, builder.gep(memory.data, [builder.mul(index, builder.extract_value(memory.shape, 1))]))
 
     def view(_: Any, memory: Any, index: Any) -> Any:
         return struct.numba_type(memory, types.int64), emit

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-from match3np._bitboard.counting import nth_index
-from match3np._bitboard.operations import cell_at
 from match3np._core.cells import MAX_SIDE, STEPS
-from match3np._engine.moves import Swap, swap_toward
-from match3np._engine.state import DOWN, IN_PLACE, LEFT, N_DIRECTIONS, RIGHT, UP, Rules
+from match3np._engine.packed_level import PackedLevel
+from match3np._engine.state import MAX_CELLS, N_DIRECTIONS
 from match3np._jit.decorators import inline
 
 MOVE_STEPS = (*STEPS, (0, 0))
@@ -33,19 +31,13 @@ def action_of(move: tuple[int, int, int, int], cols: int) -> int:
 
 
 @inline
-def action_at(index: int, direction: int, rules: Rules) -> int:
-    return (index % MAX_SIDE * rules.n_cols + index // MAX_SIDE) * N_DIRECTIONS + direction
+def action_for_code(code: int, level: PackedLevel) -> int:
+    index = code % MAX_CELLS
+    return (index % MAX_SIDE * level.n_cols + index // MAX_SIDE) * N_DIRECTIONS + code // MAX_CELLS
 
 
 @inline
-def swap_for_action(action: int, rules: Rules) -> Swap:
+def code_for_action(action: int, level: PackedLevel) -> int:
+    """A swap upward or to the left is not turned round, since a pair's blast depends on its direction."""
     cell = action // N_DIRECTIONS
-    return swap_toward(cell_at(cell % rules.n_cols * MAX_SIDE + cell // rules.n_cols), action % N_DIRECTIONS)
-
-
-@inline
-def action_for_swap(swap: Swap, rules: Rules) -> int:
-    index = nth_index(swap.source, 0)
-    step = nth_index(swap.target, 0) - index
-    direction = RIGHT if step == MAX_SIDE else DOWN if step == 1 else LEFT if step == -MAX_SIDE else UP
-    return action_at(index, direction if step else IN_PLACE, rules)
+    return action % N_DIRECTIONS * MAX_CELLS + cell % level.n_cols * MAX_SIDE + cell // level.n_cols

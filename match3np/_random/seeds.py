@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from match3np._random.streams import DRAW_BITS, GOLDEN, mix64
+from match3np._bitboard.draws import DRAW_BITS
+from match3np._random.streams import GOLDEN, mix64
 
 RULES_VERSION = 1
 """Goes up whenever a seed would give other games than before, by a change in the rules or in a bot."""

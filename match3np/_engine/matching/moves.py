@@ -1,4 +1,7 @@
-"""Which moves are legal (rules 8 and 20), and the swap itself."""
+"""Which moves are legal (rules 8 and 20), and the swap itself.
+
+A move's code is MAX_CELLS times its direction, plus its cell's index.
+"""
 
 from typing import NamedTuple
 
@@ -16,33 +19,21 @@ from match3np._bitboard.operations import (
     up,
 )
 from match3np._engine import features
-from match3np._engine.matches import find_matches, left_colors, same, up_colors
+from match3np._engine.matching.matches import left_colors, matches_on, same, up_colors
+from match3np._engine.matching.steps import find_steps, matching_swaps
+from match3np._engine.packed_level import PackedLevel, uses, within
 from match3np._engine.pieces import (
     COLOR_BOMB,
     assume_full,
     colors_of,
-    locks,
-    loose_pieces,
+    is_bare,
     of_kind,
     specials,
+    swappable_pieces,
     tiles,
 )
-from match3np._engine.state import (
-    DOWN,
-    IN_PLACE,
-    KIND_2,
-    LEFT,
-    MAX_CELLS,
-    N_DIRECTIONS,
-    RIGHT,
-    UP,
-    Board,
-    Rules,
-    State,
-    uses,
-)
-from match3np._engine.steps import find_steps, matching_swaps
-from match3np._jit.decorators import inline
+from match3np._engine.state import DOWN, IN_PLACE, KIND_2, LEFT, MAX_CELLS, N_DIRECTIONS, RIGHT, UP, Board, State
+from match3np._jit.decorators import inline, subroutine
 from match3np._jit.structs import Row
 from match3np._jit.vectors import Bitboard, rarely
 
@@ -61,12 +52,12 @@ def _touching(these: Bitboard, those: Bitboard) -> tuple[Bitboard, Bitboard]:
     return (these & left(those)) | (those & left(these)), (these & up(those)) | (those & up(these))
 
 
-@inline
-def _swaps_within_matches(board: Board, rules: Rules) -> tuple[Bitboard, Bitboard]:
+@subroutine
+def _swaps_within_matches(board: Board, level: PackedLevel) -> tuple[Bitboard, Bitboard]:
     """A special and a plain tile of its color can swap if one is in a match already, as fixed tiles may be."""
-    colors, special = colors_of(board), specials(board, rules)
+    colors, special = colors_of(board), specials(board, level)
     across, along = _touching(special, colors.present)
-    matched = find_matches(colors, rules).cells
+    matched = matches_on(board, level).cells
     return (
         across & same(colors, left_colors(colors)) & (matched | left(matched)),
         along & same(colors, up_colors(colors)) & (matched | up(matched)),
@@ -74,42 +65,55 @@ def _swaps_within_matches(board: Board, rules: Rules) -> tuple[Bitboard, Bitboar
 
 
 @inline
-def _list_special_moves(state: State, rules: Rules) -> tuple[Bitboard, Bitboard]:
+def _unwalled(across: Bitboard, along: Bitboard, board: Board, level: PackedLevel) -> tuple[Bitboard, Bitboard]:
+    if uses(level, features.WALL):
+        return across & ~board.barriers.wall_right, along & ~board.barriers.wall_below
+    return across, along
+
+
+@inline
+def _list_special_moves(state: State, level: PackedLevel) -> tuple[Bitboard, Bitboard]:
     """Lists the taps and the reversed pairs, and gives the other swaps that need no match."""
     board = state.board
-    special = specials(board, rules) & ~locks(board, rules)
+    special = specials(board, level) & swappable_pieces(board, level)
     centered = special & ~board.planes[KIND_2]  # striped and wrapped
-    state.legal[LEFT], state.legal[UP] = centered & right(centered), centered & down(centered)
-    state.legal[IN_PLACE] = special if uses(rules, features.TAP) else nothing()
-    if uses(rules, features.COLORLESS):
-        return _touching(special, rules.cells)
-    across, along = _touching(of_kind(board, COLOR_BOMB), tiles(board, rules))
+    across, along = _unwalled(centered & left(centered), centered & up(centered), board, level)
+    state.legal[LEFT], state.legal[UP] = right(across), down(along)
+    state.legal[IN_PLACE] = special if uses(level, features.TAP) else nothing()
+    if uses(level, features.COLORLESS):
+        return _touching(special, level.cells)
+    across, along = _touching(of_kind(board, COLOR_BOMB), tiles(board, level))
     across, along = across | (special & left(special)), along | (special & up(special))
     if state.moves_used == 0:
-        more_across, more_along = _swaps_within_matches(board, rules)
+        more_across, more_along = _swaps_within_matches(board, level)
         return across | more_across, along | more_along
     return across, along
 
 
 @inline
-def list_moves(state: State, rules: Rules) -> bool:
+def list_moves(state: State, level: PackedLevel) -> bool:
     """Work out `state.legal`, and tell whether there is any move."""
-    assume_full(state.board, rules)
-    across, along = matching_swaps(find_steps(colors_of(state.board), rules))
+    assume_full(state.board, level)
+    across, along = matching_swaps(find_steps(state.board, level))
     taps = nothing()
-    if uses(rules, features.SPECIALS):
-        more_across, more_along = _list_special_moves(state, rules)
+    if uses(level, features.SPECIALS):
+        more_across, more_along = _list_special_moves(state, level)
         across, along, taps = across | more_across, along | more_along, state.legal[IN_PLACE]
-    loose = loose_pieces(state.board, rules)
-    across, along = across & loose & left(loose), along & loose & up(loose)
+    free = swappable_pieces(state.board, level)
+    across, along = _unwalled(across & free & left(free), along & free & up(free), state.board, level)
     state.legal[RIGHT], state.legal[DOWN] = across, along
     return any_set(across | along | taps)
 
 
+@subroutine
+def list_moves_by_call(state: State, level: PackedLevel) -> bool:
+    return list_moves(state, within(level, features.ANY))
+
+
 @inline
-def count_moves(legal: Row[Bitboard], rules: Rules) -> int:
+def count_moves(legal: Row[Bitboard], level: PackedLevel) -> int:
     n_moves = count_in(legal, RIGHT) + count_in(legal, DOWN)
-    if uses(rules, features.SPECIALS) and rarely(any_set(legal[LEFT] | legal[UP] | legal[IN_PLACE])):
+    if uses(level, features.SPECIALS) and rarely(any_set(legal[LEFT] | legal[UP] | legal[IN_PLACE])):
         n_moves += count_in(legal, LEFT) + count_in(legal, UP) + count_in(legal, IN_PLACE)
     return n_moves
 
@@ -124,10 +128,10 @@ def swap_toward(cell: Bitboard, direction: int) -> Swap:
 
 
 @inline
-def nth_code(legal: Row[Bitboard], rules: Rules, n: int) -> int:
-    """The n-th legal move, by direction and then in column order, as MAX_CELLS * its direction + its cell's index."""
+def nth_code(legal: Row[Bitboard], level: PackedLevel, n: int) -> int:
+    """The n-th legal move, by direction and then in column order."""
     n_forward = count_in(legal, RIGHT) + count_in(legal, DOWN)
-    if uses(rules, features.SPECIALS) and rarely(n >= n_forward):
+    if uses(level, features.SPECIALS) and rarely(n >= n_forward):
         n -= n_forward
         for direction in range(LEFT, N_DIRECTIONS):
             if n < count(legal[direction]):
@@ -151,22 +155,19 @@ def list_codes(legal: Row[Bitboard], codes: Row[int]) -> int:
 
 
 @inline
-def swap_for_code(code: int, rules: Rules) -> Swap:
+def swap_for_code(code: int, level: PackedLevel) -> Swap:
     cell, is_along = cell_at(code), code >= MAX_CELLS * DOWN
-    if uses(rules, features.SPECIALS) and rarely(code >= MAX_CELLS * LEFT):
+    if not is_bare(level) and rarely(code >= MAX_CELLS * LEFT):
         return swap_toward(cell, code // MAX_CELLS)
     target, downward = cell_at(code + 16 - 15 * is_along), everywhere_if(is_along)
     return Swap(cell, target, cell & ~downward, target & ~downward, cell & downward)
 
 
 @inline
-def nth_move(legal: Row[Bitboard], rules: Rules, n: int) -> Swap:
-    return swap_for_code(nth_code(legal, rules, n), rules)
-
-
-@inline
-def is_legal(state: State, swap: Swap) -> bool:
-    legal, tapped = state.legal, swap.source & swap.target
+def is_legal(state: State, code: int) -> bool:
+    """Any legal swap can be played either way."""
+    legal, swap = state.legal, swap_toward(cell_at(code), code // MAX_CELLS)
+    tapped = swap.source & swap.target
     return any_set((swap.across & legal[RIGHT]) | (swap.along & legal[DOWN]) | (tapped & legal[IN_PLACE]))
 
 

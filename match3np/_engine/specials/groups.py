@@ -13,7 +13,8 @@ from match3np._bitboard.operations import (
     up,
 )
 from match3np._engine import features
-from match3np._engine.matches import Matches
+from match3np._engine.matching.matches import Matches, groups_of
+from match3np._engine.packed_level import PackedLevel, uses
 from match3np._engine.pieces import (
     COLOR_BOMB,
     FISH,
@@ -24,7 +25,7 @@ from match3np._engine.pieces import (
     plain_tiles,
     set_kind,
 )
-from match3np._engine.state import MAX_CELLS, Rules, State, uses
+from match3np._engine.state import State
 from match3np._jit.decorators import inline
 from match3np._jit.vectors import Bitboard
 
@@ -42,7 +43,7 @@ def _shaping_cells(matches: Matches) -> Bitboard:
 
 
 @inline
-def special_for(matches: Matches, group: Bitboard, rules: Rules) -> int:
+def _rank_of(matches: Matches, group: Bitboard, level: PackedLevel) -> int:
     across, along = matches.row_middles & group, matches.column_middles & group
     four_across, four_along = across & left(across), along & up(along)
     crossings = matches.in_rows & matches.in_columns & group
@@ -50,26 +51,14 @@ def special_for(matches: Matches, group: Bitboard, rules: Rules) -> int:
     # A bit for each row of the table in rule 14 that fits: branches on these could not be predicted.
     fitting = 1 | any_set(matches.corners & group) << 1 | any_set(four_along) << 2 | any_set(four_across) << 3
     fitting |= any_set(crossings) << 4 | any_set(fives) << 5
-    allowed = 0b11 | uses(rules, features.MAKES_STRIPED) * 0b1100  # without SQUARE there are no corners
-    allowed |= uses(rules, features.MAKES_WRAPPED) << 4 | uses(rules, features.MAKES_BOMBS) << 5
-    return _KINDS >> 4 * highest_bit(fitting & allowed) & 15
+    allowed = 0b11 | uses(level, features.MAKES_STRIPED) * 0b1100  # without SQUARE there are no corners
+    allowed |= uses(level, features.MAKES_WRAPPED) << 4 | uses(level, features.MAKES_BOMBS) << 5
+    return highest_bit(fitting & allowed)
 
 
 @inline
-def _group_of(matches: Matches, group: Bitboard) -> Bitboard:
-    corners = matches.corners
-    joined_right = matches.row_middles | left(matches.row_middles) | corners | down(corners)
-    joined_below = matches.column_middles | up(matches.column_middles) | corners | right(corners)
-    for _ in range(MAX_CELLS):
-        before = group
-        # Most groups are whole after three steps, so the loop's end is easy to predict.
-        for _ in range(3):
-            before = group
-            group |= right(group & joined_right) | (left(group) & joined_right)
-            group |= down(group & joined_below) | (up(group) & joined_below)
-        if not any_set(group ^ before):
-            break
-    return group
+def special_for(matches: Matches, group: Bitboard, level: PackedLevel) -> int:
+    return _KINDS >> 4 * _rank_of(matches, group, level) & 15
 
 
 @inline
@@ -78,16 +67,21 @@ def _preferring(cells: Bitboard, preferred: Bitboard) -> Bitboard:
 
 
 @inline
-def make_specials(state: State, rules: Rules, matches: Matches) -> None:
+def make_specials(state: State, level: PackedLevel, matches: Matches) -> None:
     """Gives the new specials their kinds. They keep the colors of the tiles that they replace, until the clearing."""
     wave, unvisited = state.wave, _shaping_cells(matches)
-    swapped = wave.source ^ wave.target
+    swapped, best_rank = wave.source ^ wave.target, 0
     while any_set(unvisited):
-        group = _group_of(matches, cell_at(first_index(unvisited)))
+        group = groups_of(matches, cell_at(first_index(unvisited)))
         unvisited &= ~group
-        kind, places = special_for(matches, group, rules), group & plain_tiles(state.board, rules)
-        if kind != NO_SPECIAL and any_set(places):
+        rank, places = _rank_of(matches, group, level), group & plain_tiles(state.board, level)
+        if rank > 0 and any_set(places):
             crossings = nothing() if any_set(places & swapped) else matches.in_rows & matches.in_columns
             place = lowest_leftmost(_preferring(places, swapped | crossings))
-            set_kind(state.board, place, kind)
+            if uses(level, features.ONE_SPECIAL):
+                if rank < best_rank or (rank == best_rank and not any_set(place & lowest_leftmost(place | wave.made))):
+                    continue
+                set_kind(state.board, wave.made, NO_SPECIAL)
+                wave.made, best_rank = nothing(), rank
+            set_kind(state.board, place, _KINDS >> 4 * rank & 15)
             wave.made |= place

@@ -1,0 +1,68 @@
+"""What a move's first wave will hit, as far as a player can tell who does not know the draws to come."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from match3np._bitboard.counting import count
+from match3np._bitboard.operations import any_set, nothing
+from match3np._bots.outlook import Outlook, has_hindrances
+from match3np._engine import features
+from match3np._engine.matching.matches import Matches, find_matches, matching_colors
+from match3np._engine.matching.moves import Swap, swapped
+from match3np._engine.obstacles.barriers import next_to
+from match3np._engine.obstacles.harm import hit_cells
+from match3np._engine.obstacles.paint import wet_cells
+from match3np._engine.packed_level import PackedLevel, uses, within
+from match3np._engine.pieces import ColorPlanes, copy_board, specials
+from match3np._engine.state import State
+from match3np._engine.turn import begin_move_by_call, copy_counts
+from match3np._engine.wave import find_hits_by_call
+from match3np._jit.decorators import inline, subroutine
+from match3np._jit.vectors import Bitboard
+from match3np._random.streams import RULES
+
+
+class Foresight(NamedTuple):
+    matches: Matches
+    specials: Bitboard  # after the swap
+    hit: Bitboard
+    wasted: Bitboard  # hits that harm nothing, on things that are picky
+    painted: Bitboard
+    n_primed: int
+    is_plain: bool  # no special fires, and no chain is on
+
+
+@subroutine
+def _ask_the_engine(imagined: State, state: State, level: PackedLevel, code: int, key: np.uint64) -> None:
+    """Nothing falls, so only the board, the goals and the rules' own draws have to be imagined."""
+    level = within(level, features.ANY)
+    copy_board(imagined.board, state.board, level)
+    copy_counts(imagined, state, level)
+    imagined.streams[RULES] = key
+    begin_move_by_call(imagined, level, code)
+    find_hits_by_call(imagined, level)
+
+
+@inline
+def foresee(state: State, imagined: State, level: PackedLevel, outlook: Outlook, code: int, swap: Swap) -> Foresight:
+    """Most moves only clear their matches and damage what is exposed beside them. For all others, `find_hits` tells."""
+    board, moved = state.board, swap.source | swap.target
+    bit_0, bit_1, bit_2, present = matching_colors(board, level)
+    colors = ColorPlanes(swapped(bit_0, swap), swapped(bit_1, swap), swapped(bit_2, swap), swapped(present, swap))
+    matches, special = find_matches(colors, board, level), swapped(specials(board, level), swap)
+    may_fire = any_set(special & (matches.cells | (moved & ~colors.present))) | (not any_set(moved & ~special))
+    is_plain = not (may_fire or uses(level, features.CHAIN))
+    hit, wasted, painted, is_delicate = matches.cells, nothing(), nothing(), False
+    if has_hindrances(level):
+        hit |= next_to(hit, board, level) & outlook.exposed
+        is_delicate = any_set((matches.cells & outlook.delicate) | (moved & outlook.restless))
+    if is_plain and not is_delicate:
+        if uses(level, features.PAINT):
+            painted = wet_cells(board, level, matches)
+        return Foresight(matches, special, hit, wasted, painted, 0, True)
+    _ask_the_engine(imagined, state, level, code, outlook.key)
+    wave = imagined.wave
+    if has_hindrances(level):
+        wasted = outlook.picky & ~wave.damaged
+    return Foresight(matches, special, hit_cells(imagined, level), wasted, wave.painted, count(wave.staying), is_plain)

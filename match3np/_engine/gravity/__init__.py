@@ -1,0 +1,1 @@
+"""Pieces entering the board, crossing it and leaving it."""

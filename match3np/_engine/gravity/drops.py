@@ -1,0 +1,115 @@
+"""What spawners drop in place of plain tiles (rules 32 and 49)."""
+
+from match3np._bitboard.counting import count
+from match3np._bitboard.draws import in_lane
+from match3np._bitboard.operations import any_set, cell_at, everywhere_if, first_index, lowest_bit, nothing
+from match3np._core.cells import MAX_SIDE
+from match3np._engine import features
+from match3np._engine.chance import random_cell
+from match3np._engine.gravity.tile_queue import n_taken
+from match3np._engine.obstacles.putting import put
+from match3np._engine.obstacles.sheets import cells_of_kind
+from match3np._engine.packed_level import NONE, PackedLevel, Recipe, uses
+from match3np._engine.pieces import of_color, of_kind
+from match3np._engine.state import State
+from match3np._jit.decorators import inline, subroutine
+from match3np._jit.vectors import Bitboard
+from match3np._random.streams import DROPS, EXTRAS, draw
+
+
+@inline
+def _count_like(state: State, level: PackedLevel, recipe: Recipe) -> int:
+    if recipe.like_kind != NONE:
+        return count(cells_of_kind(state.board, level, recipe.like_kind))
+    cells = of_color(state.board, recipe.color) if recipe.like_specials == 0 and recipe.color != NONE else nothing()
+    codes = recipe.like_specials
+    while codes:
+        cells, codes = cells | of_kind(state.board, lowest_bit(codes)), codes & (codes - 1)
+    return count(cells)
+
+
+@inline
+def _are_enough(state: State, level: PackedLevel, kind: int, n_on_board: int) -> bool:
+    if kind == NONE or not level.kinds[kind].traits & features.EXITS or level.kinds[kind].goal == NONE:
+        return False
+    goal = level.goals[level.kinds[kind].goal]
+    return goal.counter == goal.subject and 0 < goal.amount <= n_on_board + state.done[goal.counter]
+
+
+@subroutine
+def _is_wanted(state: State, level: PackedLevel, place: int) -> bool:
+    drop = level.drops[place]
+    recipe, is_timed = level.recipes[drop.recipe], place < level.n_timed_drops
+    is_due = not is_timed or state.due_drops >> place & 1 != 0
+    if is_timed and (state.n_dropped[place] >= drop.per_move or not (is_due or drop.at_least > 0)):
+        return False
+    n_like = _count_like(state, level, recipe)
+    if n_like >= drop.at_most or _are_enough(state, level, recipe.like_kind, n_like):
+        return False
+    return is_due or n_like < drop.at_least
+
+
+@inline
+def review_drops(state: State, level: PackedLevel) -> None:
+    """Call when pieces have left the board. Until then, no other spawner can come to drop anything."""
+    dropping = nothing()
+    for place in range(level.n_drops):
+        dropping |= level.drops[place].spawners & everywhere_if(_is_wanted(state, level, place))
+    state.dropping = dropping
+
+
+@inline
+def start_timers(state: State, level: PackedLevel, move_number: int) -> None:
+    """The opening fall is move 0."""
+    state.due_drops *= move_number > 0
+    for place in range(level.n_timed_drops):
+        every, state.n_dropped[place] = level.drops[place].every, 0
+        state.due_drops |= (every > 0 and move_number > 0 and move_number % every == 0) << place
+
+
+@inline
+def _number_at(state: State, level: PackedLevel, index: int) -> int:
+    """Which of its spawner's pieces the new tile on this cell is."""
+    return in_lane(n_taken(state.queues[level.spawners[index].row]), index // MAX_SIDE) - 1
+
+
+@inline
+def _put_drop(state: State, level: PackedLevel, place: int, index: int) -> None:
+    put(state, level, level.drops[place].recipe, cell_at(index), _number_at(state, level, index), cell_at(index))
+    if uses(level, features.AVOID_RUNS):
+        state.board.extra[level.fresh_plane] &= ~cell_at(index)
+
+
+@inline
+def _drop_by_chance(state: State, level: PackedLevel, index: int) -> bool:
+    spawner = level.spawners[index]
+    lane = level.spawner_rows[spawner.row].first_lane + index // MAX_SIDE
+    number = draw(state.streams[DROPS], lane, _number_at(state, level, index))
+    for place in range(spawner.first_chance, spawner.end_chance):
+        if number < level.chances[place].bound:
+            if not _is_wanted(state, level, level.chances[place].drop):
+                return False
+            _put_drop(state, level, level.chances[place].drop, index)
+            return True
+    return False
+
+
+@subroutine
+def drop_on(state: State, level: PackedLevel, new: Bitboard) -> None:
+    """Replace some of these tiles, which have just entered."""
+    has_dropped = False
+    for place in range(level.n_timed_drops):
+        drop = level.drops[place]
+        while any_set(new & drop.spawners) and _is_wanted(state, level, place):
+            if _count_like(state, level, level.recipes[drop.recipe]) >= drop.at_least:
+                state.due_drops &= ~(1 << place)
+            cell = random_cell(state, EXTRAS, new & drop.spawners)
+            _put_drop(state, level, place, first_index(cell))
+            state.n_dropped[place] += 1
+            new, has_dropped = new ^ cell, True
+    while level.n_drops > level.n_timed_drops and any_set(new):
+        index = first_index(new)
+        has_dropped |= _drop_by_chance(state, level, index)
+        new ^= cell_at(index)
+    if has_dropped:
+        review_drops(state, level)

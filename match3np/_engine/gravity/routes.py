@@ -1,0 +1,72 @@
+"""Pieces that go other ways than straight down: by portals, turned gravity and conveyors (rules 31, 47 and 48)."""
+
+from match3np._bitboard.operations import any_set, nothing, pick_columns, rotated
+from match3np._engine import features
+from match3np._engine.obstacles.barriers import review_covers, walled_on
+from match3np._engine.packed_level import THROUGH_WALLS, PackedLevel, Route, Shift, uses
+from match3np._engine.pieces import loose_pieces
+from match3np._engine.state import N_PLANES, Board
+from match3np._jit.decorators import inline, subroutine
+from match3np._jit.vectors import Bitboard
+
+
+@inline
+def _forward(cells: Bitboard, shift: Shift) -> Bitboard:
+    return rotated(pick_columns(cells, shift.source_columns), shift.factors) & shift.targets
+
+
+@inline
+def _backward(cells: Bitboard, shift: Shift) -> Bitboard:
+    return rotated(pick_columns(cells, shift.target_columns), shift.back_factors) & shift.sources
+
+
+@inline
+def led_to(cells: Bitboard, route: Route) -> Bitboard:
+    targets = nothing()
+    for place in range(route.n_shifts):
+        targets |= _forward(cells, route.shifts[place])
+    return targets
+
+
+@inline
+def _carried(plane: Bitboard, route: Route, movers: Bitboard) -> Bitboard:
+    return (plane & ~movers) | led_to(plane & movers, route)
+
+
+@subroutine
+def _carry(board: Board, level: PackedLevel, route: Route, movers: Bitboard, end_plane: int) -> None:
+    for plane in range(N_PLANES):
+        board.planes[plane] = _carried(board.planes[plane], route, movers)
+    for plane in range(level.first_carried, end_plane):
+        board.extra[plane] = _carried(board.extra[plane], route, movers)
+
+
+@subroutine
+def fall_by_route(board: Board, level: PackedLevel, takers: Bitboard) -> bool:
+    """Each of these empty cells takes a piece, and so does each cell that this leaves empty. Tells whether any did."""
+    loose, movers = loose_pieces(board, level), nothing()
+    while any_set(takers & level.falls.targets):
+        pulled = nothing()
+        for place in range(level.falls.n_shifts):
+            shift = level.falls.shifts[place]
+            if uses(level, features.WALL) and shift.way != THROUGH_WALLS:
+                entered = takers & ~walled_on(board, (shift.way + 2) & 3)
+                taken = _backward(entered, shift) & loose & ~walled_on(board, shift.way)
+            else:
+                taken = _backward(takers, shift) & loose
+            if shift.has_rivals:
+                takers &= ~_forward(taken, shift)
+            pulled |= taken
+        takers, movers = pulled, movers | pulled
+    if not any_set(movers):
+        return False
+    _carry(board, level, level.falls, movers, level.end_carried)
+    return True
+
+
+@subroutine
+def turn_conveyors(board: Board, level: PackedLevel) -> None:
+    route = level.conveyors
+    _carry(board, level, route, route.sources, level.end_conveyed)
+    board.barriers.fixed = _carried(board.barriers.fixed, route, route.sources)
+    review_covers(board, level)

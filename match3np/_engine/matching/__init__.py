@@ -1,0 +1,1 @@
+"""Matches, and the moves that make them."""

@@ -1,0 +1,1 @@
+"""What the traits of obstacles do."""

@@ -1,0 +1,107 @@
+"""Which tiles a wave clears, and which things it harms (rules 22 and 36). Nothing is changed yet."""
+
+from typing import NamedTuple
+
+from match3np._bitboard.operations import nothing
+from match3np._engine import features
+from match3np._engine.obstacles.barriers import next_to, stepped
+from match3np._engine.obstacles.sheets import cells_of
+from match3np._engine.packed_level import PackedLevel, PackedSheet, uses, within
+from match3np._engine.pieces import COLOR_BOMB, of_color, of_kind, primed, tiles
+from match3np._engine.state import N_SCRATCH_PLANES, Board, State
+from match3np._jit.decorators import inline, subroutine
+from match3np._jit.vectors import Bitboard
+
+# A sheet's scratch planes: the things that the wave harms, and those whose `on_hit` and `on_removed` have gone off.
+HARMED, WAS_HIT, WAS_REMOVED = range(N_SCRATCH_PLANES)
+
+
+class Hits(NamedTuple):
+    """The cells that are reached in each way."""
+
+    matched: Bitboard
+    as_matched: Bitboard  # those, and any others that hit beside them
+    beside: Bitboard
+    blasted: Bitboard
+    cleared: Bitboard
+    clear_beside: Bitboard
+    kept: Bitboard  # tiles that are hit and stay
+
+
+@inline
+def find_shielded(state: State, level: PackedLevel) -> None:
+    """Call before any special is made."""
+    board = state.board
+    cells = board.barriers.screened
+    for place in range(level.end_covers, level.end_marks):
+        cells |= cells_of(board, level.sheets[place]) & level.sheets[place].shields
+    if uses(level, features.BOMBS_STAY):
+        cells |= of_kind(board, COLOR_BOMB)
+    state.wave.shielded = cells & ~(state.wave.triggered | primed(board))
+
+
+@inline
+def shielded_tiles(state: State, level: PackedLevel) -> Bitboard:
+    return state.wave.shielded if uses(level, features.SHIELDED_TILES) else nothing()
+
+
+@inline
+def hits_of(state: State, level: PackedLevel) -> Hits:
+    board, wave, has_specials = state.board, state.wave, uses(level, features.SPECIALS)
+    blasted, staying = (wave.blasted, wave.staying) if has_specials else (nothing(), nothing())
+    reached = (wave.matched | blasted) & tiles(board, level)
+    cleared = reached & ~(staying | shielded_tiles(state, level))
+    as_matched = wave.matched | wave.bombed if uses(level, features.BOMB_HITS_BESIDE) else wave.matched
+    beside = next_to(as_matched, board, level) if uses(level, features.BY_BESIDE) else nothing()
+    clear_beside = next_to(cleared, board, level) if uses(level, features.BY_CLEAR_BESIDE) else nothing()
+    return Hits(wave.matched, as_matched, beside, blasted, cleared, clear_beside, reached ^ cleared)
+
+
+@inline
+def hit_cells(state: State, level: PackedLevel) -> Bitboard:
+    wave = state.wave
+    cells = wave.matched | wave.blasted if uses(level, features.SPECIALS) else wave.matched
+    return cells | wave.damaged if uses(level, features.WORN) else cells
+
+
+@inline
+def _reach(board: Board, level: PackedLevel, sheet: PackedSheet, hits: Hits) -> Bitboard:
+    matched, beside = hits.matched, hits.beside
+    if uses(level, features.BY_COLOR) and sheet.traits & features.BY_COLOR:
+        own_color = of_color(board, sheet.color)
+        matched, beside = matched & own_color, next_to(hits.as_matched & own_color, board, level)
+    reach = (matched & sheet.by_match) | (beside & sheet.by_beside) | (hits.blasted & sheet.by_blast)
+    return reach | (hits.cleared & sheet.by_clear) | (hits.clear_beside & sheet.by_clear_beside)
+
+
+@inline
+def _harm_walls(board: Board, level: PackedLevel, hits: Hits) -> None:
+    for place in range(level.end_walls):
+        sheet = level.sheets[place]
+        matched = hits.as_matched
+        if sheet.traits & features.BY_COLOR:
+            matched &= of_color(board, sheet.color)
+        near = (matched & sheet.by_beside) | (hits.blasted & sheet.by_blast) | (hits.cleared & sheet.by_clear_beside)
+        board.extra[sheet.scratch + HARMED] = cells_of(board, sheet) & (near | stepped(near, (sheet.side + 2) & 3))
+
+
+@inline
+def find_harm(board: Board, level: PackedLevel, hits: Hits) -> Bitboard:
+    """Fills each sheet's HARMED plane, and gives the damaged cells."""
+    damaged = shielded = nothing()
+    if uses(level, features.WALL):
+        _harm_walls(board, level, hits)
+    for place in range(level.end_walls, level.end_floors):
+        sheet = level.sheets[place]
+        cells = cells_of(board, sheet)
+        harmed = cells & _reach(board, level, sheet, hits) & ~(shielded | (hits.kept & sheet.is_floor))
+        if uses(level, features.MARK):
+            harmed |= cells & hits.cleared & sheet.is_mark
+        board.extra[sheet.scratch + HARMED] = harmed
+        damaged, shielded = damaged | harmed, shielded | (cells & sheet.shields)
+    return damaged
+
+
+@subroutine
+def find_harm_by_call(board: Board, level: PackedLevel, hits: Hits) -> Bitboard:
+    return find_harm(board, within(level, features.ANY), hits)

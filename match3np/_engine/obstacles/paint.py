@@ -1,0 +1,33 @@
+"""The floor that spreads (rule 40)."""
+
+from match3np._bitboard.counting import count
+from match3np._bitboard.operations import any_set
+from match3np._engine.matching.matches import Matches, groups_of
+from match3np._engine.obstacles.harm import WAS_HIT, WAS_REMOVED
+from match3np._engine.obstacles.sheets import note_losses
+from match3np._engine.packed_level import PackedLevel
+from match3np._engine.state import Board, State
+from match3np._jit.decorators import inline
+from match3np._jit.vectors import Bitboard
+
+
+@inline
+def unpainted(board: Board, level: PackedLevel) -> Bitboard:
+    return level.paintable & ~board.extra[level.sheets[level.paint_sheet].bit_0]
+
+
+@inline
+def wet_cells(board: Board, level: PackedLevel, matches: Matches) -> Bitboard:
+    paint = board.extra[level.sheets[level.paint_sheet].bit_0]
+    if not (any_set(matches.cells & paint) & any_set(matches.cells & ~paint)):
+        return paint
+    return paint | groups_of(matches, matches.cells & paint)
+
+
+@inline
+def spread_paint(state: State, level: PackedLevel) -> None:
+    extra, sheet = state.board.extra, level.sheets[level.paint_sheet]
+    new = state.wave.painted & unpainted(state.board, level)
+    extra[sheet.bit_0] |= new
+    extra[sheet.scratch + WAS_HIT] = extra[sheet.scratch + WAS_REMOVED] = new
+    note_losses(state, sheet, count(new), count(new), count(new))

@@ -1,0 +1,111 @@
+"""Playing a turn a step at a time, and writing down what each step did."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._batch.stepping import take_one_step
+from match3np._board.obstacle import Goal
+from match3np._core.cells import MAX_SIDE
+from match3np._engine.obstacles.harm import WAS_HIT, WAS_REMOVED
+from match3np._engine.obstacles.sheets import removed_counter
+from match3np._engine.state import MAX_CELLS, N_ORIGIN_PLANES, ORIGIN, SCORE, State
+from match3np._engine.turn import ENDED, WAVE
+from match3np._game.records import GoalProgress, Wave
+from match3np._level.position import Position
+from match3np._packing.bitboards import Memory, bitboard, masks, numbers
+from match3np._packing.obstacles import counter_of, paintable_cells
+from match3np._packing.packing import Packed
+from match3np._packing.unpacking import unpack_position
+
+_INDEXES = np.arange(MAX_CELLS).reshape(MAX_SIDE, MAX_SIDE) + MAX_CELLS
+_OWN_ORIGINS = np.array([(_INDEXES >> bit & 1) @ (1 << np.arange(MAX_SIDE)) for bit in range(N_ORIGIN_PLANES)])
+_ORIGINS = slice(ORIGIN, ORIGIN + N_ORIGIN_PLANES)
+_PLANES = ("matched", "blasted", "damaged", "cleared", "fired", "made", "collected")
+
+
+def trace_turn(memory: Memory, packed: Packed) -> tuple[tuple[Wave, ...], Wave | None]:
+    """Finish the move that has begun. Gives its waves, and the conveyors' step."""
+    state, waves, conveyed = State.records(memory)[0], [], None
+    position, state["newly_made"] = unpack_position(state, packed), 0
+    while True:
+        _start_step(state, position, packed)
+        done, n_cleared = state["done"].copy(), int(state["n_cleared"])
+        step = take_one_step(memory, packed.memory)
+        if step == ENDED:
+            return tuple(waves), conveyed
+        wave = _wave(state, packed, position, state["done"] - done, int(state["n_cleared"]) - n_cleared, conveyed)
+        position = wave.after
+        if step == WAVE:
+            waves.append(wave)
+        else:
+            conveyed = wave
+
+
+def goals_of(state: Any, packed: Packed, position: Position) -> tuple[GoalProgress, ...]:
+    progress = []
+    for goal in packed.layout.goals:
+        done = int(state["done"][counter_of(goal, packed.layout)])
+        progress.append(GoalProgress(goal.name, done, goal.amount or done + _left(goal, packed, position)))
+    return tuple(progress)
+
+
+def _left(goal: Goal, packed: Packed, position: Position) -> int:
+    sheets = [sheet for sheet in position._sheets if sheet.kind.name == goal.kind]
+    if packed.layout.obstacles[goal.kind].paints:
+        return int((paintable_cells(packed.layout) & (sheets[0].layers == 0)).sum())
+    # Each cell of a large object holds all its layers.
+    counts = ((sheet.layers.sum() if goal.counts_hits else np.count_nonzero(sheet.layers), sheet) for sheet in sheets)
+    return sum(int(n) // math.prod(sheet.kind.size) for n, sheet in counts)
+
+
+def _start_step(state: Any, position: Position, packed: Packed) -> None:
+    """Tag each piece with its cell's index, which then moves with it, and blank what the last wave wrote."""
+    has_piece = (position.board > 0) | (position.specials > 0) | (position.blockers > 0)
+    extra, wave = state["board"]["extra"], state["wave"]
+    extra[_ORIGINS], extra[packed.plan.end_extra :] = _OWN_ORIGINS & bitboard(has_piece), 0
+    for name in _PLANES:
+        wave[name] = 0
+
+
+def _wave(state: Any, packed: Packed, before: Position, gains: Any, n_cleared: int, conveyed: Wave | None) -> Wave:
+    layout, wave, after = packed.layout, state["wave"], unpack_position(state, packed)
+    shape, extra = before.board.shape, state["board"]["extra"]
+    matched, blasted, damaged, cleared, fired, made, collected = masks(np.array([wave[n] for n in _PLANES]), shape)
+    specials, origin_bits = numbers(masks(wave["kinds"], shape)), masks(extra[_ORIGINS], shape)
+    origin = np.stack([numbers(origin_bits[:4]), numbers(origin_bits[4:8])], axis=-1)
+    origin[~origin_bits[8]] = -1
+    harmed, removed = (_by_kind(extra, packed, plane) for plane in (WAS_HIT, WAS_REMOVED))
+    # Those of a kind that exits were either removed by the wave, or left.
+    exiting = [(number, name) for number, (name, kind) in enumerate(layout.obstacles.items()) if kind.exits]
+    n_left = sum(gains[removed_counter(n)] - np.count_nonzero(removed.get(name, 0)) for n, name in exiting)
+    return Wave(
+        before=before,
+        after=after,
+        matched=matched,
+        hit=matched | blasted | damaged,
+        blasted=blasted,
+        damaged=damaged,
+        harmed=harmed,
+        removed=removed,
+        cleared=cleared,
+        fired=specials * fired,
+        made=specials * made,
+        origin=origin,
+        collected=collected,
+        n_collected=int(n_left),
+        n_cleared=n_cleared,
+        score=int(gains[SCORE]),
+        goals=goals_of(state, packed, after),
+        by_conveyor=conveyed is not None,
+    )
+
+
+def _by_kind(extra: Any, packed: Packed, plane: int) -> dict[str, NDArray[np.bool_]]:
+    found: dict[str, Any] = {}
+    for sheet in packed.plan.sheets:
+        if (cells := extra[sheet.scratch + plane]).any():
+            found[sheet.kind.name] = found.get(sheet.kind.name, False) | masks(cells, packed.layout.dealt.shape)
+    return found
