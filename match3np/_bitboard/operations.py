@@ -186,7 +186,9 @@ def pick_columns(builder: Any, cells: Any, choices: Any) -> Any:
     for first, offset in ((0, 0x70), (8, -16)):
         half = builder.shuffle_vector(cells, cells, ir.Constant(WIDE_LANES, [first + col % 8 for col in range(16)]))
         places = builder.add(builder.bitcast(choices, _ALL_BYTES), constant(_ALL_BYTES, offset))
-        halves.append(call_llvm(builder, "llvm.x86.avx2.pshuf.b", _ALL_BYTES, builder.bitcast(half, _ALL_BYTES), places))
+        halves.append(
+            call_llvm(builder, "llvm.x86.avx2.pshuf.b", _ALL_BYTES, builder.bitcast(half, _ALL_BYTES), places)
+        )
     return builder.bitcast(builder.or_(*halves), LANES)
 
 

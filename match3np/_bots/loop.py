@@ -139,7 +139,8 @@ def _play_games(task: Assignment, possible: int, choose: Chooser, check: Callabl
             if rarely(is_raised(scratch.stop_flag)):
                 return STOPPED
             if step == ENDED:
-                if (broken := check(state, level)) >= 0:
+                broken = check(state, level)
+                if broken >= 0:
                     return game.place * N_INVARIANTS + broken
                 _note_turn(game, level, task)
             if rarely(game.place == _VACANT):

@@ -13,7 +13,7 @@ from match3np._bots.ledger import CLEARED, Chunk, Ledger, close_ledger, new_ledg
 from match3np._core.errors import IllegalMoveError
 from match3np._engine.packed_level import NONE, level_in
 from match3np._engine.state import LIVE, state_in
-from match3np._engine.turn import ENDED, WAVE, advance_turn_by_call, begin_move_by_call
+from match3np._engine.turn import ENDED, NOTHING, WAVE, advance_turn_by_call, begin_move_by_call
 from match3np._jit.decorators import kernel
 from match3np._level.level import Level
 from match3np._packing.actions import code_for_action, move_of
@@ -27,7 +27,9 @@ def _step(states: Memory, memory: Memory, actions: NDArray[Any], games: NDArray[
     while slot < len(actions) and n_waves < WAVES_PER_CALL:
         state = state_in(states, slot)
         begin_move_by_call(state, level, code_for_action(actions[slot], level))
-        while (step := advance_turn_by_call(state, level)) != ENDED:
+        step = NOTHING
+        while step != ENDED:
+            step = advance_turn_by_call(state, level)
             if step == WAVE:
                 add_heat(heat_in(ledger.heat, CLEARED), state.wave.cleared)
         note_move(ledger, state)

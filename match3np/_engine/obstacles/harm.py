@@ -70,8 +70,13 @@ def _reach(board: Board, level: PackedLevel, sheet: PackedSheet, hits: Hits) -> 
     if uses(level, features.BY_COLOR) and sheet.traits & features.BY_COLOR:
         own_color = of_color(board, sheet.color)
         matched, beside = matched & own_color, next_to(hits.as_matched & own_color, board, level)
-    reach = (matched & sheet.by_match) | (beside & sheet.by_beside) | (hits.blasted & sheet.by_blast)
-    return reach | (hits.cleared & sheet.by_clear) | (hits.clear_beside & sheet.by_clear_beside)
+    reach = ((matched & sheet.by_match) | (hits.blasted & sheet.by_blast)) & ~(hits.kept & sheet.is_floor)
+    return (
+        reach
+        | (beside & sheet.by_beside)
+        | (hits.cleared & sheet.by_clear)
+        | (hits.clear_beside & sheet.by_clear_beside)
+    )
 
 
 @inline
@@ -94,7 +99,7 @@ def find_harm(board: Board, level: PackedLevel, hits: Hits) -> Bitboard:
     for place in range(level.end_walls, level.end_floors):
         sheet = level.sheets[place]
         cells = cells_of(board, sheet)
-        harmed = cells & _reach(board, level, sheet, hits) & ~(shielded | (hits.kept & sheet.is_floor))
+        harmed = cells & _reach(board, level, sheet, hits) & ~shielded
         if uses(level, features.MARK):
             harmed |= cells & hits.cleared & sheet.is_mark
         board.extra[sheet.scratch + HARMED] = harmed

@@ -36,7 +36,7 @@ def _put_tile(state: State, level: PackedLevel, recipe: Recipe, cell: Bitboard, 
 
 @subroutine
 def put(state: State, level: PackedLevel, place: int, cell: Bitboard, number: int, as_plain: Bitboard) -> None:
-    """Put the recipe at this place. `number` decides a stripe, and the tiles `as_plain` give way whatever covers them."""
+    """Put the recipe at this place. `number` decides a stripe; tiles `as_plain` give way, whatever covers them."""
     board, recipe, taken = state.board, level.recipes[place], 0
     if not any_set(cell & (as_plain | plain_tiles(board, level) | empty_cells(board, level))):
         taken = features.PIECE
