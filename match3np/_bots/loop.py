@@ -223,7 +223,7 @@ def play_by_search(task: Assignment) -> int:
 
 
 _BY_WEIGHTS = [(features.OPEN, play_by_weights_open), (features.ANY, play_by_weights)]
-KERNELS: dict[str, list[tuple[int, Callable[[Assignment], Any]]]] = {
+KERNELS: dict[str, list[tuple[int, Callable[[Assignment], int]]]] = {
     "random": [(features.BARE, play_randomly_bare), (features.OPEN, play_randomly_open), (features.ANY, play_randomly)],
     "greedy": _BY_WEIGHTS,
     "human": _BY_WEIGHTS,

@@ -28,7 +28,8 @@ _PLANES = ("matched", "blasted", "damaged", "cleared", "fired", "made", "collect
 
 def trace_turn(memory: Memory, packed: Packed) -> tuple[tuple[Wave, ...], Wave | None]:
     """Finish the move that has begun. Gives its waves, and the conveyors' step."""
-    state, waves, conveyed = State.records(memory)[0], [], None
+    state, conveyed = State.records(memory)[0], None
+    waves: list[Wave] = []
     position, state["newly_made"] = unpack_position(state, packed), 0
     while True:
         _start_step(state, position, packed)

@@ -91,9 +91,10 @@ def needed_fillings(layout: Layout) -> dict[Goal, Filling]:
 
 
 def _all_fillings(layout: Layout) -> set[Filling]:
-    drops = (drop for spawner in layout.spawners for drop in (*spawner.chance_drops, *spawner.timed_drops))
+    dropped = [drop.filling for spawner in layout.spawners for drop in spawner.chance_drops]
+    dropped += [drop.filling for spawner in layout.spawners for drop in spawner.timed_drops]
     made = (filling for kind in layout.obstacles.values() for filling in kind.fillings)
-    return {*(drop.filling for drop in drops), *made, *layout.scattered, *needed_fillings(layout).values()}
+    return {*dropped, *made, *layout.scattered, *needed_fillings(layout).values()}
 
 
 def _remembers_hits(kind: Obstacle) -> bool:

@@ -53,23 +53,13 @@ def test_no_bot_sees_the_coming_tiles(bot):
     assert gains.mean() <= 3.5 * gains.std() / np.sqrt(n_games)
 
 
-def test_imagining_keeps_nothing_of_the_real_future():
-    from match3np._bots.appraisal import imagine
-    from match3np._engine.state import State, rules_in, state_in
-    from match3np._jit.decorators import kernel
-
-    @kernel
-    def imagine_into(fantasy, state, rules):
-        imagine(state_in(fantasy, 0), state_in(state, 0), rules_in(rules, 0), np.uint64(7))
-
+def test_a_branch_keeps_nothing_of_the_real_future():
     game = m3.Game(SAGA, rng=0)
     game.play(game.legal_moves()[0])
-    real, fantasy = game._history[-1][0], State.allocate()
-    imagine_into(fantasy, real, game._rules)
-    real, fantasy = State.records(real)[0], State.records(fantasy)[0]
-    assert real["queue"]["present"].any()
-    assert not fantasy["queue"]["present"].any()
-    assert len({*real["streams"], *fantasy["streams"]}) == 2 * N_STREAMS
+    real, branch = game._state, game._branched(0, 0)._state
+    assert real["queues"]["present"].any()
+    assert not branch["queues"]["present"].any()
+    assert len({*real["streams"], *branch["streams"]}) == 2 * N_STREAMS
 
 
 def test_win_rate_rises_from_random_through_skill_to_search():
