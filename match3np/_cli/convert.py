@@ -1,4 +1,4 @@
-"""`match3np convert`: a folder of a kit's levels, as level files of ours."""
+"""`match3np convert`: a folder of another game's levels, as level files of ours."""
 
 from collections import Counter
 from pathlib import Path
@@ -9,8 +9,10 @@ from match3np._cli import FAILED
 from match3np._cli.options import output_option
 from match3np._core.files import write_text
 from match3np._formats.files import WRITERS, Loaded, load
+from match3np._formats.folders import Folder
+from match3np._formats.games.draft import checked_pace
 from match3np._formats.lookup import find_path, level_files
-from match3np._level.checks.diagnostic import Refusal
+from match3np._level.checks.diagnostic import Diagnostic, Refusal
 from match3np._render.terminal import printable
 from match3np._studies.check import dealing_problems
 
@@ -20,11 +22,15 @@ from match3np._studies.check import dealing_problems
 @click.argument("out", type=click.Path(path_type=Path), required=False)
 @output_option("The folder to write to. For a single level, it may be a .toml or .json file.")
 @click.option("--force", is_flag=True, help="Replace files that are already there.")
-def command(source: str, out: Path | None, output: Path | None, force: bool) -> None:
-    """Turn the levels of a Unity kit into TOML files.
+@click.option(
+    "--moves-per-minute", type=float, metavar="N", help="Convert timed levels too, with N moves for each minute."
+)
+def command(source: str, out: Path | None, output: Path | None, force: bool, moves_per_minute: float | None) -> None:
+    """Turn another game's levels into TOML files.
 
-    Reads a folder, or one file, of Jelly Garden or Candy Match 3 Kit levels. What is approximated gets a warning, which
-    is also kept in the new file. A level that is not supported gets an error, and the others go on.
+    Reads a folder, or one file, of Jelly Garden, Candy Match 3 Kit, Sweet Sugar or Candy Crush Saga. What is
+    approximate gets one warning, and a comment in each new file that it touches. A level that is not supported gets an
+    error, and the others go on.
     """
     destination = out or output
     if destination is None:
@@ -32,9 +38,15 @@ def command(source: str, out: Path | None, output: Path | None, force: bool) -> 
     if out and output:
         raise click.UsageError(f"both {out} and -o {output} say where to write; give one")
     targets = _targets(find_path(source), destination)
-    n_done = sum(_convert(file, target, force=force) for file, target in targets.items())
-    click.echo(printable(f"Converted {n_done} of {len(targets)} levels to {destination}."))
-    if n_done < len(targets):
+    pace, warnings = checked_pace(moves_per_minute), {}
+    for file, target in targets.items():
+        try:
+            warnings[file] = _convert(file, target, pace, force=force)
+        except Refusal as refusal:
+            click.echo(f"Error: {refusal.diagnostic.describe(str(file))}", err=True)
+    Folder({}, {}, warnings).warn()
+    click.echo(printable(f"Converted {len(warnings)} of {len(targets)} levels to {destination}."))
+    if len(warnings) < len(targets):
         raise click.exceptions.Exit(FAILED)
 
 
@@ -57,18 +69,13 @@ def _targets(source: Path, destination: Path) -> dict[Path, Path]:
     return targets
 
 
-def _convert(file: Path, target: Path, *, force: bool) -> bool:
-    try:
-        loaded = load(file)
-        if problems := dealing_problems(loaded.level, seed=0):
-            raise Refusal(problems[0].message)
-        _write(_text(loaded, target), target, force=force)
-    except Refusal as refusal:
-        click.echo(f"Error: {refusal.diagnostic.describe(str(file))}", err=True)
-        return False
-    for finding in loaded.warnings:
-        click.echo(f"Warning: {finding.describe(str(file))}", err=True)
-    return True
+def _convert(file: Path, target: Path, moves_per_minute: float | None, *, force: bool) -> list[Diagnostic]:
+    """Write the level, and give its warnings."""
+    loaded = load(file, moves_per_minute)
+    if problems := dealing_problems(loaded.level, seed=0):
+        raise Refusal(problems[0].message)
+    _write(_text(loaded, target), target, force=force)
+    return loaded.warnings
 
 
 def _text(loaded: Loaded, target: Path) -> str:

@@ -1,6 +1,7 @@
 """Reading and writing level files."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,10 +9,8 @@ from match3np._core.errors import LevelError, warn
 from match3np._core.files import AnyPath, read_text, write_text
 from match3np._core.paths import as_path
 from match3np._formats import foreign
-from match3np._formats.games.candy_kit import is_candy_kit, read_candy_kit
-from match3np._formats.games.draft import make_playable
-from match3np._formats.games.jelly_garden import is_jelly_garden, read_jelly_garden
-from match3np._formats.native.json_text import is_json
+from match3np._formats.games.draft import Source, checked_pace
+from match3np._formats.games.importing import GameFormat, game_of, import_level
 from match3np._formats.native.parsing import parse, require_shallow, unwrapped
 from match3np._formats.native.places import all_located
 from match3np._formats.native.writing import json_text, toml_text
@@ -31,18 +30,21 @@ class Loaded(NamedTuple):
     text: str
 
 
-def read_level(path: AnyPath) -> Level:
-    """Read a level file: TOML, JSON, or the format of the Jelly Garden or Candy Match 3 kit.
+def read_level(path: AnyPath, *, moves_per_minute: float | None = None) -> Level:
+    """Read a level file: TOML, JSON, or one of Jelly Garden, Candy Match 3 Kit, Sweet Sugar or Candy Crush Saga.
 
     The content decides which it is. A level without a name takes the file's. Whatever an import can only approximate
     gets a Match3Warning.
+
+    Args:
+        moves_per_minute: The moves that a minute is worth, for another game's timed level. Without it, one is refused.
 
     Raises:
         LevelError: If the file cannot be read or holds no valid level. The message gives the line.
     """
     path = as_path(path)
     try:
-        loaded = load(path)
+        loaded = load(path, checked_pace(moves_per_minute))
     except Refusal as refusal:
         raise LevelError(refusal.diagnostic.describe(str(path))) from None
     for diagnostic in loaded.warnings:
@@ -50,39 +52,37 @@ def read_level(path: AnyPath) -> Level:
     return loaded.level
 
 
-def load(path: Path) -> Loaded:
+def load(path: Path, moves_per_minute: float | None = None) -> Loaded:
     """Read a level without warning. A problem comes as a Refusal with its line."""
     try:
-        return load_text(text_of(path), path)
+        return load_text(text_of(path), path, moves_per_minute)
     except Refusal:
-        if (kind := foreign.kind_by_name(path)) and os.path.isfile(path):  # noqa: PTH113 (it takes any name)
+        if (kind := foreign.kind_by_name(path)) and os.path.isfile(path) and not game_in(path):  # noqa: PTH113 (it takes any name)
             raise foreign.another_format(kind) from None
         raise
 
 
-def load_text(text: str, path: Path) -> Loaded:
+def load_text(text: str, path: Path, moves_per_minute: float | None = None) -> Loaded:
     """The level that a file with this text would hold."""
     foreign.refuse_markup(text)
     text, skipped = unwrapped(text)
     try:
-        level, notes = _level_in(text, path)
+        if game := game_of(text):
+            level, draft = import_level(game, Source(text, path.stem, partial(_beside, path), moves_per_minute))
+            return Loaded(level, [*skipped, *map(Diagnostic, draft.notes)], text)
+        level = _native_level(parse(text), path)
     except Refusal as refusal:
         refusal.diagnostics = all_located(refusal.diagnostics, text)
         raise
-    matches = all_located(loading_warnings(level._layout), text)
-    return Loaded(level, [*skipped, *map(Diagnostic, notes), *matches], text)
+    return Loaded(level, [*skipped, *all_located(loading_warnings(level._layout), text)], text)
 
 
-def _level_in(text: str, path: Path) -> tuple[Level, list[str]]:
-    """The level and, for a kit's file, notes on what is approximate."""
-    if not is_json(text) and is_jelly_garden(text):
-        draft = read_jelly_garden(text)
-    elif is_candy_kit(keys := parse(text)):
-        draft = read_candy_kit(keys)
-    else:
-        return _native_level(keys, path), []
-    make_playable(draft)
-    return level_from_keys({"name": path.stem} | draft.keys()), draft.notes
+def _beside(path: Path, file: Path) -> str | None:
+    """The text of another of a game's files, if it is there."""
+    try:
+        return text_of(path.parent / file) if os.path.isfile(path.parent / file) else None  # noqa: PTH113
+    except Refusal as refusal:
+        raise Refusal(refusal.diagnostic.describe(file.as_posix())) from None
 
 
 def _native_level(keys: dict[str, Any], path: Path) -> Level:
@@ -91,13 +91,16 @@ def _native_level(keys: dict[str, Any], path: Path) -> Level:
     return level_from_keys(keys, path.parent, path.stem)
 
 
-def is_kit_file(path: Path) -> bool:
-    """Whether there is a file in a kit's format."""
+def game_in(path: Path) -> GameFormat | None:
+    """The other game whose format the file is in, if there is such a file."""
     try:
-        text, _ = unwrapped(text_of(path))
-        return is_candy_kit(parse(text)) if is_json(text) else is_jelly_garden(text)
+        return game_of(unwrapped(text_of(path))[0])
     except Refusal:
-        return False
+        return None
+
+
+def is_kit_file(path: Path) -> bool:
+    return game_in(path) is not None
 
 
 def text_of(path: Path) -> str:

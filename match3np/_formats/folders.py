@@ -31,7 +31,7 @@ class Folder(NamedTuple):
         for file, diagnostics in self.warnings.items():
             for diagnostic in diagnostics:
                 alike[diagnostic.describe()].append(file)
-        for message, files in list(alike.items())[:_MAX_WARNINGS]:
+        for message, files in sorted(alike.items(), key=lambda entry: -len(entry[1]))[:_MAX_WARNINGS]:
             warn(printable(f"{_named(files)}: {message}"))
         if len(alike) > _MAX_WARNINGS:
             rest = f"{len(alike) - _MAX_WARNINGS:,} more warnings, and {len(self.left_out):,} files left out in all"

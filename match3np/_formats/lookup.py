@@ -13,12 +13,13 @@ from match3np._core.files import AnyPath, natural_key
 from match3np._core.paths import as_path
 from match3np._formats.examples import SETS, bundled_file, bundled_names
 from match3np._formats.files import WRITERS, read_level, text_of
+from match3np._formats.games.importing import is_bookkeeping
 from match3np._formats.native.parsing import parse, unwrapped
 from match3np._formats.native.places import typed_name
 from match3np._level.checks.diagnostic import Refusal, shown
 from match3np._level.level import Level
 
-LEVEL_SUFFIXES = (".toml", ".json", ".txt")
+LEVEL_SUFFIXES = (".toml", ".json", ".txt", ".asset")
 _NOTES = ("readme.txt", "license.txt", "licence.txt", "changelog.txt", "notes.txt")
 _USE = re.compile(r"""use["']?\s*+[=:]""", re.IGNORECASE)
 
@@ -61,7 +62,7 @@ def level_files(folder: AnyPath) -> list[Path]:
 
 def looks_like_level(file: Path) -> bool:
     """Whether the file counts among the levels of its folder."""
-    is_aside = file.name.startswith(".") or file.name.lower() in _NOTES
+    is_aside = file.name.startswith(".") or file.name.lower() in _NOTES or is_bookkeeping(file)
     return file.suffix.lower() in LEVEL_SUFFIXES and not is_aside and (file.is_file() or not file.exists())
 
 

@@ -10,7 +10,8 @@ from typing import Any
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, decoded, plain_text, read_bytes, write_bytes
 from match3np._core.paths import as_path, require_writable
-from match3np._formats.files import MAX_FILE_BYTES, WRITERS, is_kit_file, load, load_text, write_level
+from match3np._formats.files import MAX_FILE_BYTES, WRITERS, game_in, is_kit_file, load, load_text, write_level
+from match3np._formats.games.copies import copied_files
 from match3np._formats.lookup import find_path
 from match3np._formats.native.changes import Change, changes
 from match3np._formats.native.editing import carried_over, edited
@@ -54,10 +55,14 @@ def saver(given: object, level: Level, path: AnyPath) -> Callable[[Level], None]
     target = as_path(path)
     source = find_path(given) if isinstance(given, str | os.PathLike) else target if holds(target, level) else None
     in_place = source is not None and _is_same(source, target)
-    if source is not None and is_kit_file(source) and not in_place and target.suffix.lower() in WRITERS:
-        source = None  # our own format holds whatever the study finds
+    game = game_in(source) if source else None
+    if game and not game.levers and in_place:
+        raise ValueError(f"cannot write {path}: a {game.name} file can only be read")
+    if game and not game.levers:
+        source = None
     require_writable(target, list(dict.fromkeys(["toml", "json", source.suffix.lower()[1:] if source else "toml"])))
-    if not in_place and is_kit_file(target):
+    is_earlier_copy = source is not None and source.name == target.name and game == game_in(target)
+    if not in_place and not is_earlier_copy and is_kit_file(target):
         raise ValueError(f"cannot write {path}: it is another of a kit's levels, and would be lost")
     if source is None:
         return lambda changed: write_level(changed, target)
@@ -80,13 +85,14 @@ def write_files(files: dict[Path, bytes]) -> None:
     """Write each file whole, unless it has these bytes already."""
     for path, data in files.items():
         if not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
+            path.parent.mkdir(exist_ok=True)
             write_bytes(path, data)
 
 
 def rewritten_files(level: Level, source: Path, target: Path) -> dict[Path, bytes]:
     """The bytes of each file that the copy at `target` consists of. They are read back, and must give the level."""
-    if is_kit_file(source):  # games: the kits' write-back goes here
-        raise LevelError(f"cannot write {target}: it is a kit's level, and would lose the kit's format")
+    if game := game_in(source):
+        return copied_files(game, level, source, target)
     try:
         saved, encoding = decoded(read_bytes(source, MAX_FILE_BYTES))
         text = plain_text(saved)

@@ -51,7 +51,7 @@ def folder(tmp_path, monkeypatch):
         ("report bare -o bare", "this command reads it"),
         ("replay bare -o bare", "this command reads it"),
         ("show bare -o bare", "this command reads it"),
-        ("tune kit.json --target 0.5 -o kit.json", "would lose the kit's format"),
+        ("tune levels/1.json --target 0.5 -o kit.json", "another of a kit's levels"),
         ("calibrate levels plays.csv", "plays.csv: this looks like a table, and a level is needed"),
         ("simulate run.parquet", "run.parquet: this looks like saved results"),
         ("simulate levels", "use sweep"),

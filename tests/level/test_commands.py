@@ -1,12 +1,10 @@
 import json
-import random
 from pathlib import Path
 
 import pytest
 
 import match3np as m3
 from match3np._cli import main
-from tests.level.kit_files import GARDEN, candy, random_candy, random_garden
 
 pytestmark = pytest.mark.filterwarnings("ignore::match3np.Match3Warning")
 
@@ -100,42 +98,3 @@ def test_check_refuses_a_bad_band(run, band):
     status, output = run("check", "classic", "--win-rate", band)
     assert status == 2
     assert "such as 0.3:0.6" in output
-
-
-def test_convert_goes_on_past_what_it_cannot_take(run, saved, tmp_path):
-    sources = [saved(GARDEN, "kit/1.txt"), saved(candy(), "kit/1.json"), saved(GARDEN, "kit/3.txt")]
-    saved(candy(limitType="Time"), "kit/2.json")
-    status, output = run("convert", "kit", "-o", "ours")
-    assert status == 2
-    assert "limitType: a time limit" in output
-    assert "Converted 3 of 4" in output
-    written = [tmp_path / "ours" / name for name in ("1.txt.toml", "1.json.toml", "3.toml")]
-    assert set((tmp_path / "ours").iterdir()) == set(written)
-    assert list(map(m3.read_level, written)) == list(map(m3.read_level, sources))
-    assert written[0].read_text().startswith("# On import: points are counted differently")
-
-
-def test_convert_replaces_an_edited_file_only_when_forced(run, saved):
-    saved(GARDEN, "kit/1.txt")
-    assert run("convert", "kit", "kit")[0] == run("convert", "kit", "kit")[0] == 0
-    edited = saved("moves = 3", "kit/1.toml")
-    status, output = run("convert", "kit", "kit")
-    assert (status, "--force" in output, edited.read_text()) == (2, True, "moves = 3")
-    assert run("convert", "kit", "kit", "--force")[0] == 0
-    assert m3.read_level(edited).moves == 18
-
-
-def test_convert_takes_one_file(run, saved):
-    source = saved(GARDEN, "1.txt")
-    assert run("convert", "1.txt", "-o", "first.json")[0] == 0
-    assert m3.read_level("first.json") == m3.read_level(source)
-
-
-@pytest.mark.parametrize("random_kit", [random_garden, random_candy])
-def test_generated_kit_levels_load_and_play(random_kit, saved):
-    rng = random.Random(0)
-    for _ in range(40):
-        level = m3.read_level(saved(random_kit(rng)))
-        games = m3.simulate(level, n_games=3, rng=0, workers=1).games
-        assert games.moves_used.between(1, level.moves).all()
-        assert "endless" not in set(games.end_reason)

@@ -1,152 +1,123 @@
-"""A kit's level on its way to being ours, and what it takes to make it play by our rules."""
+"""What a reader is given, and what it hands back: another game's level on its way to being ours."""
 
-from collections import Counter
-from dataclasses import dataclass, field, replace
-from typing import Any
+import math
+import re
+import tomllib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from match3np._core.cells import COLOR_NAMES, Blocker, Cell
-from match3np._formats.games.opening import could_have_move, undealable_cells
-from match3np._level.building import MIN_COLORS_TO_REFILL, build
-from match3np._level.checks.diagnostic import listed
-from match3np._level.checks.reach import distances, distances_to, ways_down
-from match3np._level.checks.supply import droppers, starting_count, supply
-from match3np._level.flow import cells_of
+from match3np._level.checks.diagnostic import Key, Refusal, shown
 from match3np._level.grids import Grid
-from match3np._level.keys import MAX_AMOUNT
-from match3np._level.layout import Layout
+from match3np._level.keys import MAX_MOVES
+from match3np._level.values import whole
 
-_ALWAYS_DIFFERS = "points are counted differently than in the kit, and the level is played by the saga rules"
+_FASTEST = 600  # moves a minute
+_WORD = re.compile(r"[a-z][a-z0-9_]*")
+
+
+class Source(NamedTuple):
+    """A game's level file."""
+
+    text: str
+    stem: str  # the file's name without its ending
+    beside: Callable[[Path], str | None]  # the text of a file in or under the level's folder, if it is there
+    moves_per_minute: float | None = None
+
+
+class Slot(NamedTuple):
+    """A number in a kit's files that can be written back."""
+
+    key: Key
+    value: int
+    file: Path | None = None  # if it is not the level's own
+
+
+def checked_pace(moves_per_minute: object) -> float | None:
+    if moves_per_minute is None:
+        return None
+    if isinstance(moves_per_minute, bool) or not isinstance(moves_per_minute, Real):
+        raise TypeError(f"moves_per_minute must be a number, not {shown(moves_per_minute)}")
+    if not 0 < float(moves_per_minute) <= _FASTEST:
+        raise ValueError(f"moves_per_minute must be above 0 and at most {_FASTEST}, not {shown(moves_per_minute)}")
+    return float(moves_per_minute)
+
+
+def description(reader_file: str) -> dict[str, Any]:
+    """The data file beside a reader. All have `rules`, `scoring`, `obstacles`, and `notes` on what is approximate."""
+    return tomllib.loads(Path(reader_file).with_suffix(".toml").read_text("utf-8"))
 
 
 @dataclass
 class Draft:
-    """What an importer has read. `notes` tells the user what is only approximate."""
+    """What a reader has read. A note has the same words for every level that it touches, where it can."""
 
-    moves: int
-    colors: Counter[str]
-    board: Grid
-    jelly: list[list[int]]
-    goals: dict[str, int | str] = field(default_factory=dict)
-    spawners: list[dict[str, Any]] = field(default_factory=list)
-    exits: list[Cell] | None = None
-    stones_fall: bool = False  # in the kit
-    notes: list[str] = field(default_factory=lambda: [_ALWAYS_DIFFERS])
+    game: Mapping[str, Any]  # its description
+    board: Grid = field(default_factory=list)
+    jelly: list[list[int]] = field(default_factory=list)
+    moves: int = 0
+    colors: list[str] = field(default_factory=list)  # one that is listed twice is dealt twice as often
+    goals: dict[str, Any] = field(default_factory=dict)
+    stars: list[int] = field(default_factory=list)
+    obstacles: dict[str, dict[str, Any]] = field(default_factory=dict)  # laid over the game's, trait by trait
+    other_keys: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    # By lever: "moves", "colors", "stars.0", "goals.red". A lever with several slots is their sum.
+    slots: dict[str, list[Slot]] = field(default_factory=dict)
+
+    def note(self, topic: str) -> None:
+        """Say what the description says of the topic."""
+        self.notes.append(self.game["notes"][topic])
+
+    def set_limit(self, limit: Slot, source: Source, *, in_seconds: bool) -> None:
+        if not in_seconds:
+            self.moves, self.slots["moves"] = whole(limit.value, limit.key, 1, MAX_MOVES), [limit]
+        elif source.moves_per_minute is None:
+            remedy = "to play it, say how many moves a minute is worth: convert --moves-per-minute, or moves_per_minute"
+            raise Refusal(f"a time limit ({limit.value} seconds) is not supported; {remedy}", limit.key)
+        else:
+            self.moves = min(max(1, math.floor(limit.value * source.moves_per_minute / 60 + 0.5)), MAX_MOVES)
+            self.notes.append(f"the time limit is played as {source.moves_per_minute:g} moves for each minute")
+
+    def set_stars(self, stars: list[Slot]) -> None:
+        scores = [star.value for star in stars]
+        if 0 < scores[0] <= scores[1] <= scores[2]:
+            self.stars = scores
+        elif any(scores):
+            self.notes.append("the stars are left out, since they are not three scores that rise")
+        self.slots |= {f"stars.{index}": [star] for index, star in enumerate(stars)}
+
+    def ask(self, name: str, amount: Slot) -> None:
+        """Add to a goal."""
+        if amount.value:
+            self.goals[name] = self.goals.get(name, 0) + amount.value
+            self.slots.setdefault(f"goals.{name}", []).append(amount)
 
     def keys(self) -> dict[str, Any]:
-        """The keys of the level."""
-        grids = {"board": self.board, "jelly": self.jelly, "spawners": self.spawners, "exits": self.exits}
-        return {"moves": self.moves, "colors": self.colors, "rules": "saga", "goals": self.goals} | grids
-
-    def layout(self) -> Layout:
-        """The layout so far, without the goals, which may yet be beyond reach."""
-        return build(self.keys() | {"goals": {}, "spawners": [_unsure(entry) for entry in self.spawners]})[1]
-
-    def ask(self, amounts: list[tuple[str, str, int]]) -> None:
-        """Set goals from (our name, the kit's name, amount). Kinds that are one here add up; repeats do not."""
-        largest: dict[tuple[str, str], int] = {}
-        for ours, theirs, amount in amounts:
-            if amount:
-                largest[ours, theirs] = max(amount, largest.get((ours, theirs), 0))
-        for name in dict.fromkeys(ours for ours, _ in largest):
-            parts = {theirs: amount for (ours, theirs), amount in largest.items() if ours == name}
-            self.goals[name] = min(sum(parts.values()), MAX_AMOUNT)
-            if len(parts) > 1:
-                self.notes.append(f"the goals for {' and '.join(parts)} are merged into {name} = {self.goals[name]}")
+        """The keys of the level, which declares only the obstacles that it uses."""
+        keys = {"moves": self.moves, "board": self.board, "jelly": self.jelly or None, "goals": self.goals}
+        keys |= self.other_keys
+        declared = self.game["obstacles"]
+        kinds = declared | {name: declared.get(name, {}) | traits for name, traits in self.obstacles.items()}
+        keys["obstacles"] = {name: kinds[name] for name in sorted(_kinds_named(keys, kinds))}
+        keys["colors"] = {color: self.colors.count(color) for color in self.colors}
+        return keys | {"rules": self.game["rules"], "scoring": self.game["scoring"], "stars": self.stars or None}
 
 
-def _unsure(spawner: dict[str, Any]) -> dict[str, Any]:
-    """A sure drop of ingredients loads only together with the goal that bounds it."""
-    return spawner | {"drops": {"ingredient": 0.5}} if "drops" in spawner else spawner
+def _kinds_named(value: object, kinds: Mapping[str, Any]) -> set[str]:
+    """The kinds that the value names, those that these name, and so on."""
+    found: set[str] = set()
+    while new := kinds.keys() & set(_WORD.findall(repr(value))) - found:
+        found |= new
+        value = [kinds[name] for name in new]
+    return found
 
 
-def make_playable(draft: Draft) -> None:
-    """Change whatever our rules would refuse or could never finish, and note each change."""
-    _uncover_jelly(draft)
-    _complete_colors(draft)
-    _fix_undealable_cells(draft)
-    _loosen_dead_start(draft)
-    if draft.stones_fall:
-        _refill_under_stones(draft)
-    _open_exits(draft)
-    _lower_goals(draft)
+def cell_text(parts: Iterable[str]) -> str:
+    return "+".join(filter(None, parts))
 
 
-def _uncover_jelly(draft: Draft) -> None:
-    covered = []
-    for row, tokens in enumerate(draft.board):
-        for col, token in enumerate(tokens):
-            if token == "S" and draft.jelly[row][col]:
-                covered.append((row, col))
-            if token in ("S", "#"):
-                draft.jelly[row][col] = 0
-    if covered:
-        draft.notes.append(f"jelly under a stone could never be cleared, and is left out at {listed(covered)}")
-
-
-def _complete_colors(draft: Draft) -> None:
-    for color in COLOR_NAMES:
-        tiles = sum(token[0] == str(COLOR_NAMES.index(color) + 1) for row in draft.board for token in row)
-        if color not in draft.colors and int(draft.goals.get(color, 0)) > tiles:
-            draft.colors[color] = 1
-            draft.notes.append(f"{color} is added to the colors, since a goal asks for it")
-    for color in COLOR_NAMES:
-        if color not in draft.colors and len(draft.colors) < MIN_COLORS_TO_REFILL:
-            draft.colors[color] = 1
-            draft.notes.append(f"{color} is added to the colors, since a level needs {MIN_COLORS_TO_REFILL}")
-
-
-def _loosen_dead_start(draft: Draft) -> None:
-    """A kit shuffles a board that starts without a move, where our deal would give up."""
-    if could_have_move(draft.layout()):
-        return
-    loosened = [["?" if token.isdigit() else token for token in row] for row in draft.board]
-    if could_have_move(replace(draft, board=loosened).layout()):
-        draft.board = loosened
-        draft.notes.append("the fixed tiles leave no legal move, so they are dealt at random")
-
-
-def _fix_undealable_cells(draft: Draft) -> None:
-    """A kit lets a random tile complete a run, and our deal does not."""
-    while cells := undealable_cells(draft.layout()):
-        row, col = cells[0]
-        color = next(color for color in COLOR_NAMES if color in draft.colors)
-        draft.board[row][col] = draft.board[row][col].replace("?", str(COLOR_NAMES.index(color) + 1))
-        draft.notes.append(f"every color would complete a run at {cells[0]}, so that tile is fixed as {color}")
-
-
-def _refill_under_stones(draft: Draft) -> None:
-    layout = draft.layout()
-    ways = ways_down(layout)
-    sources = [spawner.cell for spawner in layout.spawners]
-    added: list[Cell] = []
-    while unfilled := ways.keys() - distances(ways, sources + added).keys():
-        added.append(min(unfilled))
-    if added:
-        drops = next((entry for entry in draft.spawners if "drops" in entry), {})
-        draft.spawners.append(drops | {"cells": added})
-        draft.notes.append(f"stones cut off cells that the kit would refill, so spawners are added at {listed(added)}")
-
-
-def _open_exits(draft: Draft) -> None:
-    layout = draft.layout()
-    ways = ways_down(layout)
-    sources = cells_of(layout.start.blockers == Blocker.INGREDIENT)
-    sources += [spawner.cell for spawner in droppers(layout, "ingredient")]
-    stranded = set(sources) - distances_to(ways, layout.exits).keys()
-    if dead_ends := sorted(cell for cell in distances(ways, stranded) if not ways[cell]):
-        draft.exits = [*layout.exits, *dead_ends]
-        draft.notes.append(f"ingredients would be caught above stones, so exits are added at {listed(dead_ends)}")
-
-
-def _lower_goals(draft: Draft) -> None:
-    layout = draft.layout()
-    for name, amount in list(draft.goals.items()):
-        most = supply(layout, name) if isinstance(amount, int) else starting_count(layout, name)
-        if not most:
-            del draft.goals[name]
-            draft.notes.append(f"the goal {name} = {amount} is left out, since the board has none to give")
-        elif isinstance(amount, int) and amount > most:
-            draft.goals[name] = int(most)
-            draft.notes.append(f"the goal {name} = {amount} is lowered to {most}, which is all that the board has")
-    if not draft.goals:
-        draft.notes.append("the level has no goal, so its games are neither won nor lost")
+def in_rows(cells: list[Any], n_cols: int) -> list[list[Any]]:
+    return [cells[start : start + n_cols] for start in range(0, len(cells), n_cols)]

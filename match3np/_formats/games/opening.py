@@ -1,20 +1,32 @@
-"""What can be told of a kit level's deal without dealing it."""
+"""What can be told of an imported level's deal without dealing it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from match3np._core.cells import Blocker, Cell, Special
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._board.obstacle import Obstacle, Place
+from match3np._core.cells import HOLE, Cell, Special
 from match3np._level.flow import cells_of
 from match3np._level.layout import Layout
 
 _Colors = dict[Cell, set[int]]
 
 
+def _where(layout: Layout, is_meant: Callable[[Obstacle], bool]) -> NDArray[np.bool_]:
+    cells = np.zeros(layout.dealt.shape, bool)
+    for sheet in layout.start._sheets:
+        if is_meant(sheet.kind):
+            cells |= sheet.layers > 0
+    return cells
+
+
 def _possible_colors(layout: Layout) -> _Colors:
     """Each tile's color or, for a random one, the colors that complete no run with fixed tiles."""
-    board = layout.start.board
+    board, seen = layout.start.board, ~_where(layout, lambda kind: kind.hides)
     in_play = {color for color, weight in enumerate(layout.weights, 1) if weight}
-    fixed = {cell: {int(board[cell])} for cell in cells_of(board > 0)}
-    return fixed | {cell: in_play - _run_colors(fixed, cell) for cell in cells_of(layout.dealt)}
+    fixed = {cell: {int(board[cell])} for cell in cells_of((board > 0) & seen)}
+    return fixed | {cell: in_play - _run_colors(fixed, cell) for cell in cells_of(layout.dealt & seen)}
 
 
 def _partners(cell: Cell) -> Iterator[tuple[Cell, Cell]]:
@@ -33,15 +45,21 @@ def _run_colors(colors: _Colors, cell: Cell, *, without: Cell | None = None) -> 
 
 def undealable_cells(layout: Layout) -> list[Cell]:
     """The random cells at which fixed tiles rule out every color."""
+    if np.count_nonzero(layout.start.board > 0) < 2 * np.count_nonzero(layout.weights):
+        return []
     return [cell for cell, colors in _possible_colors(layout).items() if not colors]
 
 
 def could_have_move(layout: Layout) -> bool:
-    """Whether some deal might leave a legal move. Kit levels have no empty cells, so nothing falls first."""
-    start, colors = layout.start, _possible_colors(layout)
-    movers = (start.board > 0) | layout.dealt | (start.specials != Special.NONE)
-    movers |= (start.blockers == Blocker.SWIRL) | (start.blockers == Blocker.INGREDIENT)
-    loose = set(cells_of(movers & ~start.locks))
+    """Whether the fixed tiles might leave a legal move. If pieces fall first, there is no telling."""
+    start = layout.start
+    tiles = (start.board > 0) | layout.dealt | (start.specials != Special.NONE)
+    is_empty = (start.board != HOLE) & ~tiles & ~_where(layout, lambda kind: kind.place == Place.PIECE)
+    if is_empty.any() or not (start.board > 0).any():
+        return True
+    movers = tiles | _where(layout, lambda kind: kind.place == Place.PIECE and kind.swaps)
+    loose = set(cells_of(movers & ~_where(layout, lambda kind: kind.place == Place.COVER and not kind.swaps)))
+    colors = _possible_colors(layout)
 
     def is_move(source: Cell, target: Cell) -> bool:
         special = start.specials[source]

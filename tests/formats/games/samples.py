@@ -1,6 +1,8 @@
-"""Files in the two kits' formats: one small example of each, and random ones with all their oddities."""
+"""Invented files in the four games' formats: small examples, and random ones with all their oddities."""
 
 import json
+
+import yaml
 
 GARDEN = """\
 MODE 3
@@ -91,3 +93,61 @@ def _random_goal(rng):
             record("DestroyAllChocolateGoal"),
         ]
     )
+
+
+def garden(mode=3, counts="0/0", items="1/2", rows=None):
+    text = GARDEN.replace("MODE 3", f"MODE {mode}").replace("T 0/0", f"T {counts}").replace("S 1/2", f"S {items}")
+    if rows is None:
+        return text
+    head = text[: text.index("00 10")].replace("4/3", f"{len(rows[0].split())}/{len(rows)}")
+    return head + "\n".join(rows)
+
+
+def saga(rows=None, **changes):
+    """Each row is a text of cells. The top row gets entries."""
+    cells = [row.split() for row in rows or ["002 002 002 002 002"] * 5]
+    cells[0] = [cell if cell == "000" else f"005026{cell}" for cell in cells[0]]
+    keys = {"gameModeName": "Light up", "moveLimit": 12, "numberOfColours": 4, "scoreTargets": [100, 200, 300]}
+    return json.dumps(keys | {"tileMap": cells} | changes)
+
+
+def orders(*pairs):
+    return {"gameModeName": "Order", "_itemsToOrder": [{"item": item, "quantity": n} for item, n in pairs]}
+
+
+def asset(**fields):
+    """Unity's layout: a header with a tag, and hex that is not quoted."""
+    body = yaml.safe_dump({"MonoBehaviour": json.loads(json.dumps(fields))}, sort_keys=False).replace("'", "")
+    return f"%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!114 &11400000\n{body}"
+
+
+def sugar(squares=None, size=5, field=None, **changes):
+    """A Sweet Sugar level. `squares` has the keys of the cells that are not plain, by (row, col)."""
+    cells = [
+        {"block": 1, "direction": {"x": 0, "y": -1}, "enterSquare": int(row == 0)} | (squares or {}).get((row, col), {})
+        for row in range(size)
+        for col in range(size)
+    ]
+    board = {"maxRows": size, "maxCols": size, "levelSquares": cells} | (field or {})
+    keys = {"fields": [board], "target": {"name": "SugarSquare"}, "limitType": 0, "limit": 12, "colorLimit": 4}
+    return asset(levelData=keys | {"star1": 200, "star2": 500, "star3": 900} | changes)
+
+
+def stack(*types):
+    return {"blocks": [{"squareType": kind} for kind in (1, *types)]}
+
+
+SECOND_COLOR = "8604122af3f62472e95c261ef7b15478"
+
+
+def targets(*entries):
+    """Each entry is a kind's index, a count and, for a color, its picture."""
+    array = [
+        {
+            "targetType": {"type": kind},
+            "sprites": {"array": [{"icon": {"guid": guid}} for guid in guids]},
+            "CountDrawer": {"count": count},
+        }
+        for kind, count, *guids in entries
+    ]
+    return asset(targets={"array": array})

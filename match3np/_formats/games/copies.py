@@ -1,0 +1,49 @@
+"""A changed copy of a kit's level on disk, with the files that belong to it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from match3np._core.errors import LevelError
+from match3np._core.files import decoded, read_bytes
+from match3np._formats.files import MAX_FILE_BYTES
+from match3np._formats.games.importing import GameFormat
+from match3np._formats.games.writing_back import Texts, rewritten
+from match3np._level.checks.diagnostic import Refusal
+from match3np._level.level import Level
+
+_Saved = Mapping[Path | None, tuple[str, str]]  # as `Texts`, with each one's encoding
+
+
+def as_written_back(game: GameFormat, level: Level, source: Path) -> Level:
+    """The level that a copy of `source` with these changes would give. A kit derives some keys from others."""
+    return _rewritten(game, _saved(game, source), level, source, source)[1]
+
+
+def copied_files(game: GameFormat, level: Level, source: Path, target: Path) -> dict[Path, bytes]:
+    """The bytes of each file of the copy. A file of the whole project is copied only where there is none."""
+    saved = _saved(game, source)
+    edited, _ = _rewritten(game, saved, level, source, target)
+    places: dict[Path | None, Path] = {file: target.parent / file for file in game.project_files}
+    places = {file: place for file, place in places.items() if not place.exists()} | {None: target}
+    if game.goals_file:
+        goals, copy = game.goals_file(source.stem), target.parent / game.goals_file(target.stem)
+        is_shared = copy.resolve() == (source.parent / goals).resolve() and target.resolve() != source.resolve()
+        if is_shared or (goals not in saved and copy.exists()):
+            raise LevelError(f"cannot write {target}: its goals would be in {copy}, which is another level's")
+        places[goals] = copy
+    return {place: edited[file].encode(saved[file][1]) for file, place in places.items() if file in saved}
+
+
+def _saved(game: GameFormat, source: Path) -> _Saved:
+    others = [*game.project_files, *([game.goals_file(source.stem)] if game.goals_file else [])]
+    paths = {None: source} | {file: source.parent / file for file in others if (source.parent / file).is_file()}
+    return {file: decoded(read_bytes(path, MAX_FILE_BYTES)) for file, path in paths.items()}
+
+
+def _rewritten(game: GameFormat, saved: _Saved, level: Level, source: Path, target: Path) -> tuple[Texts, Level]:
+    try:
+        return rewritten(game, {file: text for file, (text, _) in saved.items()}, source.stem, level)
+    except Refusal as refusal:
+        raise LevelError(
+            f"cannot write {target}: {refusal.diagnostic.describe()}; a .toml file holds any level"
+        ) from None

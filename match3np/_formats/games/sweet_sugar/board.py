@@ -1,0 +1,71 @@
+"""What stands in each cell."""
+
+from collections import Counter
+
+from match3np._board.obstacle import MAX_COUNTDOWN, MAX_LAYERS
+from match3np._core.cells import MAX_COLORS, MAX_SIDE
+from match3np._formats.games.draft import Draft, cell_text, in_rows
+from match3np._formats.games.records import Record
+from match3np._formats.games.sweet_sugar.game import GAME
+from match3np._level.checks.diagnostic import Refusal
+
+_DEFAULT_BOMB_TIMER = 15
+_MARSHMELLO = 10
+_FILLERS = ("solid", "thriving", "spiral", "stone", "machine")
+
+
+def read_board(draft: Draft, field: Record, *, with_figures: bool) -> None:
+    """A figure is won by uncovering it. So if it is a goal, what lies on it becomes a kind of its own."""
+    n_rows, n_cols = field.whole("maxRows", 1, MAX_SIDE), field.whole("maxCols", 1, MAX_SIDE)
+    squares = field.records("levelSquares")
+    if len(squares) != n_rows * n_cols:
+        message = f"has {len(squares)} cells, but {n_rows} rows of {n_cols} need {n_rows * n_cols}"
+        raise Refusal(message, field.at("levelSquares"))
+    cells = [_cell(square, with_figures=with_figures) for square in squares]
+    draft.board = in_rows([text for text, _ in cells], n_cols)
+    draft.jelly = in_rows([layers for _, layers in cells], n_cols)
+    draft.obstacles["time_bomb"] = {"countdown": min(field.count("bombTimer") or _DEFAULT_BOMB_TIMER, MAX_COUNTDOWN)}
+    if field.count("noRegenLevel"):
+        draft.note("no_regen")
+
+
+def _square_type(record: Record, name: str) -> str:
+    if record.get(name, 0) == _MARSHMELLO:
+        raise Refusal(f"the square type Marshmello ({_MARSHMELLO}) is not supported", record.at(name))
+    return record.meaning(name, GAME["squares"], 0)
+
+
+def _stack(square: Record) -> list[str]:
+    """The cell's layers, bottom first. A hole has none."""
+    ground = _square_type(square, "block")
+    stack = [_square_type(block, "squareType") for block in square.records("blocks")]
+    if ground == "hole" or stack[-1:] == ["hole"]:
+        return []
+    return stack or [
+        name
+        for key in ("block", "obstacle")
+        for name in [_square_type(square, key)] * max(square.whole(f"{key}Layer", 0, MAX_LAYERS, 1), 1)
+    ]
+
+
+def _cell(square: Record, *, with_figures: bool) -> tuple[str, int]:
+    """The cell's text, and its layers of jelly."""
+    layers = Counter(_stack(square))
+    if not layers:
+        return "#", 0
+    filler = next((name for name in reversed(layers) if name in _FILLERS), "")
+    if filler == "stone":
+        return "S", 0
+    on_figure = "_on_figure" if with_figures and layers["figure"] else ""
+    if on_figure and (layers["lock"] or filler not in ("", "solid")):
+        raise Refusal(f"a figure under a {filler or 'wire'} block is not supported", square.key)
+    piece = f"solid{on_figure}:{layers['solid']}" if filler == "solid" else filler or _item(square.record("item"))
+    jelly = f"jelly_on_figure:{layers['jelly']}" if on_figure and layers["jelly"] else ""
+    others = [name for name in ("jam", "lock") if layers[name]]
+    return cell_text((piece, jelly, *others)), 0 if on_figure else layers["jelly"]
+
+
+def _item(item: Record) -> str:
+    text = item.meaning("ItemType", GAME["items"], 0)
+    is_fixed = text != "?" or item.record("Texture").get("fileID", 0) != 0
+    return text.replace("?", str(item.whole("Color", 0, MAX_COLORS - 1, 0) + 1)) if is_fixed and "?" in text else text
