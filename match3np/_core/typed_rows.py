@@ -23,7 +23,8 @@ def blank_among_tabs(rows: Sequence[str]) -> tuple[int, int] | None:
 
 def spreadsheet_rows(lines: Sequence[str]) -> dict[int, list[str]]:
     """The fields of each line by its index, if the lines are a rectangle from a spreadsheet with blank cells in it."""
-    for separator in "\t,;":
+    text = "".join(lines)
+    for separator in (separator for separator in "\t,;" if separator in text):
         # An indented closing quote shows how many tabs of each line are indent.
         is_indented = (
             separator == "\t" and not lines[-1].strip("\t") and any(line.count("\t") > len(lines[-1]) for line in lines)

@@ -11,7 +11,6 @@ from match3np._level.checks.diagnostic import Key, Refusal, shown
 from match3np._level.conforming import read_field, read_table
 from match3np._level.keys import MAX_CELLS, LevelKeys, SpawnerKeys, TimingKeys
 from match3np._level.layout import (
-    DROP_NAMES,
     MAX_DROPS,
     MAX_SCATTERED,
     ChanceDrop,
@@ -48,7 +47,7 @@ def _cell_table(
     return {text: entries[text] for text in sorted(entries, key=lambda text: (ranks.get(text, len(ranks)), text))}
 
 
-def read_spawners(value: object, start: Position, heads: list[Cell], kinds: Kinds) -> list[dict[str, Any]]:
+def read_spawners(value: object, start: Position, heads: tuple[Cell, ...], kinds: Kinds) -> list[dict[str, Any]]:
     """The entries of `spawners` in their simplest form. `heads` are the cells that no other falls into."""
     readers: dict[str, Callable[[Any, Key], Any]] = {
         "columns": lambda value, key: _read_columns(value, key, start, heads),
@@ -73,7 +72,7 @@ def read_spawners(value: object, start: Position, heads: list[Cell], kinds: Kind
     return each(as_tables(value), ("spawners",), MAX_CELLS, read)
 
 
-def _read_columns(value: object, key: Key, start: Position, heads: list[Cell]) -> list[int]:
+def _read_columns(value: object, key: Key, start: Position, heads: tuple[Cell, ...]) -> list[int]:
     columns = {whole(col, key, 0, start.board.shape[1] - 1) for col in items(value, key, MAX_CELLS)}
     for col in sorted(columns - {col for _, col in heads}):
         cause = "only holes" if (start.board[:, col] < 0).all() else "no spawner with this gravity; name cells"
@@ -113,7 +112,7 @@ def like_of(filling: Filling) -> str | int:
 
 
 def place_spawners(
-    entries: list[dict[str, Any]], layout: Layout, heads: list[Cell], kinds: Kinds
+    entries: list[dict[str, Any]], layout: Layout, heads: tuple[Cell, ...], kinds: Kinds
 ) -> tuple[Spawner, ...]:
     """The default spawners, as the entries change them one after another."""
     defaults = set(heads) - {outlet for _, outlet in layout.portals}
@@ -149,8 +148,6 @@ def _settings(entry: dict[str, Any], layout: Layout, kinds: Kinds) -> dict[str, 
             by_chance.append(ChanceDrop(filling, float(drop), caps.get(text, caps_by_like.get(like_of(filling)))))
     return {
         "weights": weights_of(entry["colors"]) if "colors" in entry else layout.weights,
-        "chances": tuple(0.0 if isinstance(drop := drops.get(name, 0), dict) else float(drop) for name in DROP_NAMES),
-        "caps": tuple(caps.get(name) for name in DROP_NAMES),
         "chance_drops": tuple(by_chance),
         "timed_drops": tuple(timed),
     }

@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from match3np._core.cells import HOLE
-from match3np._level import arrivals, flow, routes, settings
+from match3np._level import arrivals, routes, settings
 from match3np._level.cells import Kinds
 from match3np._level.checks.diagnostic import Refusal
 from match3np._level.checks.errors import faults, unreachable_goals
@@ -17,7 +16,6 @@ from match3np._level.keys import LEVEL_KEYS, LevelKeys
 from match3np._level.layout import Layout
 from match3np._level.obstacles.table import in_use
 from match3np._level.reader import Reader
-from match3np._level.shared_file import with_shared
 from match3np._level.starting import Start, read_start
 from match3np._level.values import plain_name, table
 
@@ -39,19 +37,21 @@ def known_keys(given: Mapping[Any, Any]) -> dict[str, Any]:
 def _require_known_format(given: Mapping[Any, Any]) -> None:
     """This goes first, since a later format may have keys that we lack."""
     for key, value in given.items():
-        if isinstance(key, str) and plain_name(key) == "format" and value is not None:
+        if (
+            value is not None
+            and isinstance(key, str)
+            and (key == "format" or (key not in LEVEL_KEYS and plain_name(key) == "format"))
+        ):
             settings.require_known_format(value)
 
 
 def build(given: Mapping[Any, Any], folder: Path | None = None, default_name: str = "") -> Built:
     """Check a level's keys. A Refusal tells of all errors that can be found at once."""
     _require_known_format(given)
-    reader = Reader(given, default_name)
+    reader = Reader(given, folder, default_name)
     if "moves" not in reader.given:
         with reader.errors:
             _refuse_for_missing_moves(reader.given)
-    if "use" in reader.given:
-        reader.given = reader.need(with_shared, reader.given, folder)
     reader.read("name", settings.read_name)
     moves = reader.read("moves", read_field, LevelKeys, ("moves",), absent=1)
     switches = settings.switches_of(reader.read("rules", settings.read_rules))
@@ -103,8 +103,7 @@ def _check(layout: Layout, reader: Reader, kinds: Kinds) -> None:
 
 def _with_routes(layout: Layout, reader: Reader, kinds: Kinds) -> Layout:
     """Spawners follow from gravity, the kinds in use from their drops, and exits from which of those are permanent."""
-    ahead = flow.cells_ahead(layout, past_holes=True)
-    heads = sorted(set(flow.cells_of(layout.start.board != HOLE)) - set(ahead.values()))
+    heads = routes.heads(layout)
     entries = reader.read("spawners", arrivals.read_spawners, layout.start, heads, kinds, absent=[])
     spawners = reader.need(arrivals.place_spawners, entries, layout, heads, kinds) if layout.switches.refill else ()
     fillings = {drop.filling for spawner in spawners for drop in (*spawner.chance_drops, *spawner.timed_drops)}
@@ -112,7 +111,7 @@ def _with_routes(layout: Layout, reader: Reader, kinds: Kinds) -> Layout:
     named |= {sheet.kind.name for sheet in layout.start._sheets} | {goal.kind for goal in layout.goals if goal.kind}
     layout = replace(layout, spawners=spawners, obstacles=reader.need(in_use, named, kinds))
     exits = reader.read("exits", routes.read_exits, layout)
-    return replace(layout, exits=routes.default_exits(layout, ahead) if exits is None else exits)
+    return replace(layout, exits=routes.default_exits(layout) if exits is None else exits)
 
 
 def _refuse_for_missing_moves(keys: dict[str, Any]) -> None:

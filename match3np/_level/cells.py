@@ -1,9 +1,9 @@
 """What the text of one cell means. A fault is a ValueError, since only the caller knows where the text stands."""
 
 import difflib
+import functools
 import re
 from collections import Counter
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from match3np._board.built_in import BUILT_IN, CRATE, JELLY, LOCK
@@ -25,7 +25,13 @@ from match3np._level.checks.diagnostic import shown
 from match3np._level.keys import MAX_CELL_TEXT
 from match3np._level.values import plain_name
 
-Kinds = Mapping[str, Obstacle]
+
+class Kinds(dict[str, Obstacle]):
+    """Every kind that a level can name. It is never changed once made, so what is read with it can be cached."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return id(self)
+
 
 SPECIAL_NAME_OF = {
     Special.STRIPED_ROW: "striped",
@@ -72,6 +78,7 @@ class TypedCell(NamedTuple):
         return cell_text(self.tile, self.parts, kinds, no_piece=self.no_piece, numbered=self.numbered)
 
 
+@functools.lru_cache(maxsize=4096)
 def read_cell(typed: str, kinds: Kinds) -> TypedCell:
     """The parts that `+` joins, in either letter case."""
     if len(typed) > MAX_CELL_TEXT:

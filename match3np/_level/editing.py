@@ -26,4 +26,4 @@ def edited_grids(board: str, start: Position, cells: object, kinds: Kinds) -> di
         rows[row][col] = str(text)
         if typed.no_piece == "#" or {JELLY.name, STONE.name} & {part.name for part in typed.parts}:
             jelly[row][col] = 0
-    return {"board": rows, "jelly": [list(map(str, row)) for row in jelly]}
+    return {"board": rows, "jelly": [list(map(str, row)) for row in jelly] if start.jelly.any() else None}

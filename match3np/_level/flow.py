@@ -12,7 +12,8 @@ _DOWN = STEPS.index((1, 0))
 
 def cells_of(plane: NDArray[np.generic]) -> list[Cell]:
     """The cells that are set, in reading order."""
-    return [(row, col) for row, col in np.argwhere(plane).tolist()]
+    rows, cols = plane.nonzero()
+    return list(zip(rows.tolist(), cols.tolist(), strict=True))
 
 
 def directions(layout: Layout) -> list[list[int]]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from match3np._board.built_in import JELLY
-from match3np._board.obstacle import Goal
+from match3np._board.obstacle import Goal, Obstacle
 from match3np._core.cells import COLOR_NAMES
 from match3np._level.cells import Kinds
 from match3np._level.checks.diagnostic import Key, Refusal, shown
@@ -13,7 +13,7 @@ from match3np._level.layout import SPECIAL_NAMES
 from match3np._level.values import plain_name, table, whole
 
 
-def goal_kinds(kinds: Kinds) -> dict[str, str]:
+def goal_kinds(kinds: Mapping[str, Obstacle]) -> dict[str, str]:
     """Every name that a goal can have, in the order of goals, and the obstacle that it is about."""
     of_obstacles = {kind.goal_name: name for name, kind in kinds.items()}
     return dict.fromkeys((*COLOR_NAMES, "score"), "") | of_obstacles | dict.fromkeys(SPECIAL_NAMES, "")

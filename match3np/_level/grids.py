@@ -18,6 +18,7 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _SEPARATORS = ",;|"
 _FILLED = re.compile(rf"[^\s{_SEPARATORS}]")
 _SEPARATOR = re.compile(f"[{_SEPARATORS}]")
+_SPACED_ROW = re.compile(r"[\w?#.*@+:<>^]++(?: ++[\w?#.*@+:<>^]++)++", re.ASCII)
 _UNSPACED_CELL = re.compile(r"-1|x\d|[1-8?][hvwf]?l?|[hvwf*@i]l?|.", re.IGNORECASE)
 _WORDY_CELL = re.compile(r".*[+:]|[^\W\d]\w*[^\W\dhvwflxsci]|[^\W\dhvwflxsci]\w", re.IGNORECASE)
 _WIDEST_TOKEN = 3
@@ -92,6 +93,8 @@ def _limited(text: str, key: Key) -> str:
 
 
 def _cells(row: Any, key: Key, index: int, names: Container[str]) -> list[str]:
+    if isinstance(row, str) and _SPACED_ROW.fullmatch(row) and len(cells := row.split()) <= MAX_SIDE:
+        return cells  # as a level writes its own rows, and so as each edit reads them
     if isinstance(row, str):
         cells = _split(row, key, index, names)
     elif is_list(row):

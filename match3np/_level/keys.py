@@ -186,3 +186,5 @@ class LevelKeys(TypedDict, total=False):
 
 
 LEVEL_KEYS = tuple(LevelKeys.__annotations__)
+SHARED_KEYS = ("obstacles", "rules", "scoring")  # those of a file for `use`
+SCHEMA_KEY = "$schema"  # tells an editor where the schema is, and means nothing to the level

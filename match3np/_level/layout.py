@@ -9,13 +9,10 @@ from msgspec import Meta
 from numpy.typing import NDArray
 
 from match3np._board.obstacle import Filling, Goal, Obstacle
-from match3np._core.cells import COLOR_NAMES, Cell
+from match3np._core.cells import Cell
 from match3np._level.position import Position
 
 SPECIAL_NAMES = ("striped", "wrapped", "color_bomb", "fish")
-REMOVABLE_NAMES = ("jelly", "locks", "crates", "chocolate", "swirls", "ingredients")
-GOAL_NAMES = (*COLOR_NAMES, "score", *REMOVABLE_NAMES, *SPECIAL_NAMES)
-DROP_NAMES = ("ingredient", "swirl", *SPECIAL_NAMES)
 
 MAX_DROPS = 16  # at one spawner, and timed ones in a whole level
 MAX_SCATTERED = 64
@@ -80,8 +77,6 @@ class Spawner:
 
     cell: Cell
     weights: tuple[float, ...]  # by COLOR_NAMES
-    chances: tuple[float, ...] = (0.0,) * len(DROP_NAMES)  # by DROP_NAMES
-    caps: tuple[int | None, ...] = (None,) * len(DROP_NAMES)
     chance_drops: tuple[ChanceDrop, ...] = ()  # in the order of rule 32
     timed_drops: tuple[TimedDrop, ...] = ()  # the same
 

@@ -1,5 +1,6 @@
 """The level value."""
 
+import dataclasses
 import json
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,15 +19,23 @@ from match3np._level.building import Built, build, known_keys
 from match3np._level.cells import Kinds
 from match3np._level.checks.diagnostic import Refusal
 from match3np._level.checks.warnings import loading_warnings
+from match3np._level.conforming import read_field
 from match3np._level.editing import edited_grids
 from match3np._level.grids import grid_text
-from match3np._level.keys import LEVEL_KEYS
+from match3np._level.keys import LEVEL_KEYS, LevelKeys
 from match3np._level.layout import Layout
 from match3np._level.settings import rules_over
 from match3np._render.png import Pictured
 from match3np._render.scene import Fixtures
 from match3np._render.svg import position_svg
 from match3np._render.terminal import position_text, printable, routes_text, wants_color
+
+
+class _Default(str):
+    """An argument that was left out, and so does not win over the file that the level uses."""
+
+
+_CLASSIC = _Default("classic")
 
 
 class Level(Pictured):
@@ -50,7 +59,7 @@ class Level(Pictured):
         name: str = "",
         moves: int = 30,
         colors: int | Sequence[str | int] | Mapping[Any, float] = 5,
-        rules: str | Mapping[str, Any] = "classic",
+        rules: str | Mapping[str, Any] = _CLASSIC,
         rows: int | None = None,
         cols: int | None = None,
         board: ArrayLike | None = None,
@@ -71,7 +80,7 @@ class Level(Pictured):
         meta: Mapping[str, Any] | None = None,
         **unknown: Any,  # taken only to be refused with the nearest right name
     ) -> None:
-        arguments = locals()
+        arguments = locals() | {"rules": None if rules is _CLASSIC else rules}
         with _as_level_error():
             self._fill(build({key: arguments[key] for key in LEVEL_KEYS} | unknown))
         for diagnostic in loading_warnings(self._layout):
@@ -88,10 +97,21 @@ class Level(Pictured):
         A new `board` brings its own size. A table of `rules` without a preset changes only the switches that it names.
         """
         with _as_level_error():
-            level = level_from_keys(self._edited(known_keys(keys)))
+            changes = known_keys(keys)
+            if changes.keys() == {"moves"} and changes["moves"] is not None:
+                return self._with_moves(read_field(changes["moves"], LevelKeys, ("moves",)))
+            level = level_from_keys(self._edited(changes))
         for diagnostic in loading_warnings(level._layout):
             if diagnostic not in loading_warnings(self._layout):
                 warn(diagnostic.describe())
+        return level
+
+    def _with_moves(self, moves: int) -> "Level":
+        """Searches try many move limits, and no check depends on the limit."""
+        level = object.__new__(Level)
+        level._fill(
+            Built(self.to_dict() | {"moves": moves}, dataclasses.replace(self._layout, moves=moves), self._kinds)
+        )
         return level
 
     def _edited(self, changes: dict[str, Any]) -> dict[str, Any]:

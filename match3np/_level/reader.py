@@ -3,14 +3,16 @@
 import contextlib
 import re
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from match3np._core.cells import MAX_COLORS
 from match3np._level.cells import Kinds
 from match3np._level.checks.diagnostic import MAX_ERRORS, Diagnostic, Errors, Refusal
 from match3np._level.goals import read_goals
-from match3np._level.keys import LEVEL_KEYS
+from match3np._level.keys import LEVEL_KEYS, SCHEMA_KEY
 from match3np._level.obstacles.table import kinds_of, read_declarations
+from match3np._level.shared_file import with_shared
 from match3np._level.values import choice, open_table, plain_name
 
 _DEFAULTS = {"colors": 5, "rules": "classic"}
@@ -19,14 +21,18 @@ _MOST_LENIENT = {"colors": MAX_COLORS, "rules": {"preset": "saga", "square": Tru
 
 
 class Reader:
-    def __init__(self, given: Mapping[Any, Any], default_name: str) -> None:
+    def __init__(self, given: Mapping[Any, Any], folder: Path | None, default_name: str) -> None:
         self.errors = Errors()
         self.simplest: dict[str, Any] = {}
         self._broken: set[str] = set()  # kinds whose declaration is wrong
         typed: dict[str, Any] = {}
         with self.errors:
-            open_table(given, (), lambda name, key: choice(name, LEVEL_KEYS, key, "key"), typed.setdefault, "key")
-        self.given = _DEFAULTS | {"name": default_name} | {key: typed[key] for key in typed if typed[key] is not None}
+            keys = {key: given[key] for key in given if key != SCHEMA_KEY}
+            open_table(keys, (), lambda name, key: choice(name, LEVEL_KEYS, key, "key"), typed.setdefault, "key")
+        typed = {key: value for key, value in typed.items() if value is not None}
+        if "use" in typed:
+            typed = self.need(with_shared, typed, folder)
+        self.given = _DEFAULTS | {"name": default_name} | typed
 
     def read(self, key: str, read: Callable[..., Any], *known: Any, absent: Any = None) -> Any:
         """The key in its simplest form, or something in its place if it is absent or wrong."""

@@ -12,12 +12,11 @@ from match3np._core.files import read_text
 from match3np._level import settings
 from match3np._level.checks.diagnostic import Refusal, shown
 from match3np._level.conforming import read_table
-from match3np._level.keys import ScoringKeys
+from match3np._level.keys import SCHEMA_KEY, SHARED_KEYS, ScoringKeys
 from match3np._level.obstacles.table import kinds_of, over, read_declarations
 from match3np._level.values import plain_name, read_decimal, table
 
 MAX_SHARED_BYTES = 1_000_000
-_SHARED_KEYS = ("obstacles", "rules", "scoring")
 
 
 def with_shared(keys: dict[str, Any], folder: Path | None) -> dict[str, Any]:
@@ -58,8 +57,8 @@ def _read(given: object) -> dict[str, Any]:
         if name == "use":
             raise Refusal("a file that is used cannot use another")
         if name == "moves":
-            raise Refusal(f"this is a level, and a file that is used holds only {', '.join(_SHARED_KEYS)}")
-    keys = table(given, ("format", *_SHARED_KEYS), ())
+            raise Refusal(f"this is a level, and a file that is used holds only {', '.join(SHARED_KEYS)}")
+    keys = table(given, ("format", *SHARED_KEYS, SCHEMA_KEY), ())
     settings.require_known_format(keys.get("format", 1))
     obstacles = read_declarations(keys.get("obstacles", {}))
     kinds_of(obstacles)

@@ -1,5 +1,6 @@
 """From the grids `board`, `jelly` and `gravity` to the position that a level starts from."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from match3np._board.built_in import JELLY
 from match3np._board.contents import Sheet, sheets_of
 from match3np._board.obstacle import Part, Place, Tile
 from match3np._core.cells import EMPTY, HOLE, Cell
-from match3np._level.cells import Kinds, TypedCell, read_cell
+from match3np._level.cells import Kinds, read_cell
 from match3np._level.checks.diagnostic import Errors, Refusal, shown
 from match3np._level.conforming import read_field
 from match3np._level.flow import cells_of
@@ -35,7 +36,7 @@ class _Square(NamedTuple):
     """A cell of the board. Its text leaves out the jelly that the grid `jelly` can hold."""
 
     text: str
-    planes: tuple[int, int, bool]  # color, special, and whether it is dealt
+    planes: bytes  # color, special, and whether it is dealt
     jelly: int
     parts: tuple[Part, ...]  # without that jelly
     numbered: frozenset[Part]
@@ -46,9 +47,10 @@ def read_start(keys: Mapping[str, Any], kinds: Kinds, errors: Errors, *, colorle
     grids = _read_grids(keys, kinds)
     rows, cols = shape = _shape(keys, grids)
     board = grids.get("board") or [["?"] * cols] * rows
-    squares = read_cells(board, lambda text: _square(read_cell(text, kinds), kinds, colorless), ("board",), errors, "?")
+    squares = read_cells(board, lambda text: _square(text, kinds, colorless), ("board",), errors, "?")
     jelly = read_cells(grids.get("jelly") or [["."] * cols] * rows, _read_jelly, ("jelly",), errors, ".")
-    planes = np.array([square.planes for row in squares for square in row], np.int8).T.reshape(3, *shape).copy()
+    planes = np.frombuffer(b"".join([square.planes for row in squares for square in row]), np.int8)
+    planes = planes.reshape(-1, 3).T.reshape(3, *shape).copy()
     sheets = sheets_of(_parts(squares, jelly, kinds, errors), kinds, shape)
     _cut_large_objects(sheets, squares, errors)
     dealt = planes[2] != 0
@@ -82,7 +84,9 @@ def _shape(keys: Mapping[str, Any], grids: dict[str, Grid]) -> tuple[int, int]:
     return sides.get("rows", DEFAULT_SIDE), sides.get("cols", DEFAULT_SIDE)
 
 
-def _square(cell: TypedCell, kinds: Kinds, colorless: bool) -> _Square:
+@functools.lru_cache(maxsize=4096)
+def _square(text: str, kinds: Kinds, colorless: bool) -> _Square:
+    cell = read_cell(text, kinds)
     tile, parts = cell.tile, cell.parts
     if tile and tile.alternates:
         raise ValueError("on the board, a striped tile is ?h or ?v")
@@ -97,7 +101,13 @@ def _square(cell: TypedCell, kinds: Kinds, colorless: bool) -> _Square:
         planes = EMPTY, tile.special, False
     else:
         planes = tile.color, tile.special, not tile.color
-    return _Square(cell._replace(tile=tile, parts=parts).text(kinds), planes, jelly, parts, cell.numbered)
+    return _Square(
+        cell._replace(tile=tile, parts=parts).text(kinds),
+        np.array(planes, np.int8).tobytes(),
+        jelly,
+        parts,
+        cell.numbered,
+    )
 
 
 def _read_jelly(typed: str) -> int:

@@ -4,7 +4,7 @@ import pytest
 
 import match3np as m3
 from match3np._formats.lookup import as_level, level_files
-from match3np._level.layout import DROP_NAMES, Scoring, Switches
+from match3np._level.layout import Scoring, Switches
 from tests.formats.conftest import FIXTURES
 
 CLEAN = '''\
@@ -38,8 +38,8 @@ def test_stored_files_of_format_1_open_whole(suffix, full_level):
     assert len(layout.goals) == 12
     assert [goal[:2] for goal in layout.goals[:3]] == [("red", 20), ("score", 5000), ("jelly", None)]
     assert [spawner.cell for spawner in layout.spawners] == [(0, 1), (0, 2), (0, 3), (0, 4), (1, 0), (3, 3)]
-    assert layout.spawners[0].chances == (0.1, 0.05, 0.01, 0.02, 0.03, 0.04)
-    assert dict(zip(DROP_NAMES, layout.spawners[0].caps, strict=True))["swirl"] == 3
+    assert [drop.chance for drop in layout.spawners[0].chance_drops] == [0.1, 0.05, 0.01, 0.02, 0.03, 0.04]
+    assert layout.spawners[0].chance_drops[1].cap == 3
     assert (layout.portals, layout.exits) == ((((2, 0), (3, 5)),), ((4, 3), (4, 4)))
 
 

@@ -112,7 +112,7 @@ def test_spawner_entries_apply_one_after_another():
     pink, plain, added = m3.Level(rows=3, cols=3, spawners=entries)._layout.spawners
     assert [pink.cell, plain.cell, added.cell] == [(0, 1), (0, 2), (2, 2)]
     assert pink.weights == (0,) * 7 + (1,)
-    assert (pink.chances[1], plain.chances[1], plain.caps[1], added.chances[1]) == (0.25, 0.25, 2, 0)
+    assert [drop[1:] for drop in pink.chance_drops + plain.chance_drops + added.chance_drops] == [(0.25, 2)] * 2
 
 
 def test_replace_changes_only_what_it_names():

@@ -17,7 +17,7 @@ Ways = dict[Cell, list[Cell]]
 def ways_down(layout: Layout) -> Ways:
     """The falls, portals and slides of rule 31."""
     ways: Ways = {cell: [] for cell in flow.cells_of((layout.start.board != HOLE) & ~flow.permanent_pieces(layout))}
-    for cell, target in (*flow.open_falls(layout).items(), *flow.slides(layout)):
+    for cell, target in (*_open_falls(layout).items(), *flow.slides(layout)):
         ways[cell].append(target)
     return ways
 
@@ -38,6 +38,24 @@ def ways_with_swaps(layout: Layout) -> Ways:
     """Those, and swaps in all four directions."""
     ways, walls = ways_unaided(layout), flow.permanent_walls(layout)
     return {cell: [*targets, *filter(ways.__contains__, neighbors(cell, walls))] for cell, targets in ways.items()}
+
+
+_open_falls = functools.lru_cache(maxsize=4)(flow.open_falls)
+
+
+@functools.lru_cache(maxsize=4)
+def _cells_with_way_out(layout: Layout, swaps: bool) -> set[Cell]:
+    return set(distances_to(ways_with_swaps(layout) if swaps else ways_unaided(layout), layout.exits))
+
+
+def has_way_out(layout: Layout, start: Cell, *, swaps: bool) -> bool:
+    """Whether a piece in this cell might reach an exit. Most simply fall to one, which is quicker to see."""
+    falls, cell = _open_falls(layout), start
+    for _ in falls:
+        if cell in layout.exits or cell not in falls:
+            break
+        cell = falls[cell]
+    return cell in layout.exits or start in _cells_with_way_out(layout, swaps)
 
 
 def distances(ways: Ways, sources: Iterable[Cell]) -> dict[Cell, int]:

@@ -11,7 +11,7 @@ from match3np._board.obstacle import NEEDED, Filling, Goal, Obstacle, Part, Plac
 from match3np._core.cells import COLOR_NAMES, HOLE, Cell
 from match3np._level import flow
 from match3np._level.cells import SPECIAL_NAME_OF
-from match3np._level.checks.reach import distances_to, ways_unaided, ways_with_swaps
+from match3np._level.checks.reach import has_way_out
 from match3np._level.layout import SPECIAL_NAMES, Layout, Spawner
 from match3np._level.settings import SWITCH_FOR_SPECIAL
 
@@ -205,10 +205,12 @@ def _obstacle_supply(layout: Layout, kind: Obstacle, counts_hits: bool) -> float
         return ever_placed(layout, kind.name, counts_hits)
     if not kind.exits:
         return 0
+    if any(has_way_out(layout, spawner.cell, swaps=kind.swaps) for spawner in droppers(layout, kind.name)):
+        return inf
     # In doubt, one that leaves counts with all its layers.
-    stuck, free = trapped(layout, kind), ways_out(layout, kind)
-    is_fed = any(spawner.cell in free for spawner in droppers(layout, kind.name))
-    return inf if is_fed else ever_placed(layout, kind.name, counts_hits, dropped=False) - len(stuck) if free else 0
+    return (
+        ever_placed(layout, kind.name, counts_hits, dropped=False) - len(trapped(layout, kind)) if layout.exits else 0
+    )
 
 
 def ever_placed(layout: Layout, name: str, in_layers: bool, *, dropped: bool = True, as_source: bool = False) -> float:
@@ -230,15 +232,4 @@ def ever_placed(layout: Layout, name: str, in_layers: bool, *, dropped: bool = T
 
 def trapped(layout: Layout, kind: Obstacle) -> list[Cell]:
     """The starting things of a kind that exits, which no falls, conveyors and swaps can bring to an exit."""
-    free = ways_out(layout, kind)
-    return [cell for cell, _ in things(layout, kind.name) if cell not in free]
-
-
-@functools.lru_cache(maxsize=4)
-def _ways_out(layout: Layout, swaps: bool) -> set[Cell]:
-    return set(distances_to(ways_with_swaps(layout) if swaps else ways_unaided(layout), layout.exits))
-
-
-def ways_out(layout: Layout, kind: Obstacle) -> set[Cell]:
-    """The cells from which a thing of this kind might reach an exit."""
-    return _ways_out(layout, kind.swaps)
+    return [cell for cell, _ in things(layout, kind.name) if not has_way_out(layout, cell, swaps=kind.swaps)]

@@ -63,10 +63,10 @@ def catalog() -> dict[str, Obstacle]:
     return {name: kinds[name] for name in _catalog_declarations()}
 
 
-def _ordered(declared: Kinds, points: tuple[int, ...] = ()) -> dict[str, Obstacle]:
+def _ordered(declared: Mapping[str, Obstacle], points: tuple[int, ...] = ()) -> Kinds:
     """Rule 34."""
     scored = {kind.name: replace(kind, points=n) for kind, n in zip(BUILT_IN.values(), points, strict=False) if n}
-    return BUILT_IN | scored | dict(sorted(declared.items()))
+    return Kinds(BUILT_IN | scored | dict(sorted(declared.items())))
 
 
 def kinds_of(declared: Declarations, points: tuple[int, ...] = ()) -> Kinds:
@@ -83,10 +83,11 @@ def _kinds_of(declared_json: str, points: tuple[int, ...]) -> Kinds:
         with errors:
             all_traits[name] = with_inherited(name, declared)
     plain = {name: _unlinked(name, json.dumps(traits)) for name, traits in all_traits.items()}
-    kinds = _ordered(plain, points)
+    so_far = _ordered(plain, points)
+    kinds = Kinds(so_far)
     for name, traits in all_traits.items():
         with errors:
-            kinds[name] = linked(plain[name], traits, kinds)
+            kinds[name] = linked(plain[name], traits, so_far)
     for name in declared:
         for trait, message in conflicts(kinds[name]):
             errors.add(message, (*_KEY, name, trait))
