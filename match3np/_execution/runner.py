@@ -52,8 +52,8 @@ class Runner:
                     self._collect(future)
         elif kind is None and self._cut_off:
             warn(
-                f"moves of {first_names(list(self._cut_off))} would not end, and were cut off. Such a game counts as won "
-                "if its goals were met by then, and else as 'endless', so the figures may mislead. "
+                f"moves of {first_names(list(self._cut_off))} would not end, and were cut off. Such a game counts "
+                "as won if its goals were met by then, and else as 'endless', so the figures may mislead. "
                 "Look for a spawner or a conveyor that keeps making matches"
             )
 
