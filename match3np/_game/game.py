@@ -26,13 +26,14 @@ from match3np._packing.bitboards import Memory, masks
 from match3np._packing.packing import Packed, pack
 from match3np._packing.unpacking import unpack_position
 from match3np._random.seeds import Rng, as_seed, seed_root
+from match3np._render.png import Pictured
 from match3np._render.svg import position_svg
 from match3np._render.terminal import position_text, wants_color
 
 MAX_GAME_NUMBER = 2**62
 
 
-class Game:
+class Game(Pictured):
     """A game of a level, to play move by move.
 
     It has the deal and the tiles of game `number` in `simulate(level, rng=rng)`.

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from match3np._level.position import Position
 from match3np._packing.actions import Move
+from match3np._render.png import Pictured
 from match3np._render.svg import turn_svg
 from match3np._render.terminal import position_text, wants_color
 
@@ -31,7 +32,7 @@ class GoalProgress(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Wave:
+class Wave(Pictured):
     """One round of clearing and falling. Its planes have the board's shape, and tell of the board before the fall."""
 
     before: Position
@@ -75,7 +76,7 @@ class Wave:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Turn:
+class Turn(Pictured):
     """One move and all that came of it."""
 
     move: Move

@@ -1,6 +1,10 @@
 """Playing a turn a step at a time, and writing down what each step did."""
 
+import copy
 import math
+from collections.abc import Iterator
+from functools import cache
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
@@ -20,6 +24,7 @@ from match3np._packing.obstacles import counter_of, paintable_cells
 from match3np._packing.packing import Packed
 from match3np._packing.unpacking import unpack_position
 
+WAVES_AT_ONCE = 40  # of a move; any others are written down when one of them is first looked at
 _INDEXES = np.arange(MAX_CELLS).reshape(MAX_SIDE, MAX_SIDE) + MAX_CELLS
 _OWN_ORIGINS = np.array([(_INDEXES >> bit & 1) @ (1 << np.arange(MAX_SIDE)) for bit in range(N_ORIGIN_PLANES)])
 _ORIGINS = slice(ORIGIN, ORIGIN + N_ORIGIN_PLANES)
@@ -28,21 +33,51 @@ _PLANES = ("matched", "blasted", "damaged", "cleared", "fired", "made", "collect
 
 def trace_turn(memory: Memory, packed: Packed) -> tuple[tuple[Wave, ...], Wave | None]:
     """Finish the move that has begun. Gives its waves, and the conveyors' step."""
-    state, conveyed = State.records(memory)[0], None
-    waves: list[Wave] = []
-    position, state["newly_made"] = unpack_position(state, packed), 0
+    State.records(memory)[0]["newly_made"] = 0
+    steps = list(islice(_traced_steps(memory, packed, False), WAVES_AT_ONCE))
+    if len(steps) == WAVES_AT_ONCE:
+        steps += _later_steps(memory, packed, any(not is_wave for is_wave, _ in steps))
+    conveyed = next((wave for is_wave, wave in steps if not is_wave), None)
+    return tuple(wave for is_wave, wave in steps if is_wave), conveyed
+
+
+def _traced_steps(memory: Memory, packed: Packed, by_conveyor: bool) -> Iterator[tuple[bool, Wave]]:
+    """Each step, and whether it is a wave."""
+    state = State.records(memory)[0]
+    position = unpack_position(state, packed)
     while True:
         _start_step(state, position, packed)
         done, n_cleared = state["done"].copy(), int(state["n_cleared"])
-        step = take_one_step(memory, packed.memory)
-        if step == ENDED:
-            return tuple(waves), conveyed
-        wave = _wave(state, packed, position, state["done"] - done, int(state["n_cleared"]) - n_cleared, conveyed)
-        position = wave.after
-        if step == WAVE:
-            waves.append(wave)
-        else:
-            conveyed = wave
+        if (step := take_one_step(memory, packed.memory)) == ENDED:
+            return
+        wave = _wave(state, packed, position, state["done"] - done, int(state["n_cleared"]) - n_cleared, by_conveyor)
+        position, by_conveyor = wave.after, by_conveyor or step != WAVE
+        yield step == WAVE, wave
+
+
+def _later_steps(memory: Memory, packed: Packed, by_conveyor: bool) -> Iterator[tuple[bool, Wave]]:
+    """Writing a wave down costs many times its play, and few look at the hundredth. So these are played again then."""
+    start, was_conveyed, done = memory.copy(), by_conveyor, State.records(memory)[0]["done"]
+    tail = cache(lambda: [wave for _, wave in _traced_steps(start.copy(), packed, was_conveyed)])
+    for number in count():
+        score = int(done[SCORE])
+        if (step := take_one_step(memory, packed.memory)) == ENDED:
+            return
+        wave = object.__new__(_LaterWave)
+        vars(wave).update(_tail=tail, _number=number, score=int(done[SCORE]) - score, by_conveyor=by_conveyor)
+        by_conveyor = by_conveyor or step != WAVE
+        yield step == WAVE, wave
+
+
+class _LaterWave(Wave):
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._traced(), name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return copy.copy, (self._traced(),)
+
+    def _traced(self) -> Wave:
+        return vars(self)["_tail"]()[vars(self)["_number"]]
 
 
 def goals_of(state: Any, packed: Packed, position: Position) -> tuple[GoalProgress, ...]:
@@ -71,7 +106,7 @@ def _start_step(state: Any, position: Position, packed: Packed) -> None:
         wave[name] = 0
 
 
-def _wave(state: Any, packed: Packed, before: Position, gains: Any, n_cleared: int, conveyed: Wave | None) -> Wave:
+def _wave(state: Any, packed: Packed, before: Position, gains: Any, n_cleared: int, by_conveyor: bool) -> Wave:
     layout, wave, after = packed.layout, state["wave"], unpack_position(state, packed)
     shape, extra = before.board.shape, state["board"]["extra"]
     matched, blasted, damaged, cleared, fired, made, collected = masks(np.array([wave[n] for n in _PLANES]), shape)
@@ -100,7 +135,7 @@ def _wave(state: Any, packed: Packed, before: Position, gains: Any, n_cleared: i
         n_cleared=n_cleared,
         score=int(gains[SCORE]),
         goals=goals_of(state, packed, after),
-        by_conveyor=conveyed is not None,
+        by_conveyor=by_conveyor,
     )
 
 

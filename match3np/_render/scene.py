@@ -16,7 +16,7 @@ from match3np._render.art import fixtures as art
 from match3np._render.art.brush import CELL
 from match3np._render.art.obstacles import obstacle_art
 from match3np._render.art.tiles import tile_art
-from match3np._render.looks import Style, styles_of
+from match3np._render.looks import Style
 
 Stacks = dict[Cell, list[str]]  # each cell's sprites, from the bottom up
 
@@ -65,13 +65,10 @@ class Sprites:
 def kinds_shown(position: Contents, fixtures: Fixtures) -> Iterator[Obstacle]:
     """Those of the level, so that a kind keeps its look through a game, and those on the board."""
     yield from fixtures.get("kinds", ())
-    yield from (sheet.kind for sheet in position._sheets if sheet.layers.any())
+    yield from (sheet.kind for sheet in position._sheets)
 
 
-def scene_of(
-    position: Contents, styles: Mapping[Obstacle, Style] | None = None, dealt: NDArray[np.bool_] | None = None
-) -> Scene:
-    styles = {**styles_of(kinds_shown(position, {})), **(styles or {})}
+def scene_of(position: Contents, styles: Mapping[Obstacle, Style], dealt: NDArray[np.bool_] | None = None) -> Scene:
     under, pieces, over, badges, riding = (defaultdict[Cell, list[str]](list) for _ in range(5))
     for row, tokens in enumerate(tile_texts(position, dealt)):
         pieces.update({(row, col): [tile_art(token)] for col, token in enumerate(tokens) if token})
@@ -80,7 +77,7 @@ def scene_of(
         kind = sheet.kind
         for cell in sheet.corners():
             _, layers, countdown, _ = sheet.part_at(cell)
-            sprite = obstacle_art(kind, styles[kind], layers, countdown, sheet.tier)
+            sprite = obstacle_art(kind, styles[kind], layers, countdown if kind.countdown else None, sheet.tier)
             if sprite.body:
                 bodies.get(kind.place, over)[cell].append(sprite.body)
             if sprite.badges:

@@ -82,13 +82,27 @@ def sweep(
 
     The other arguments are those of `simulate`.
     """
+    stages = plan_stages(n_games, precision, confidence)
+    return play_sweep(levels, settings, bot, stages, Runner(workers, client, progress), rng, path, precision)[0]
+
+
+def play_sweep(
+    levels: Levels,
+    settings: Mapping[str, Iterable[Any]] | None,
+    bot: BotLike | Iterable[BotLike],
+    stages: Sequence[Stage],
+    runner: Runner,
+    rng: Rng,
+    path: AnyPath | None = None,
+    precision: float | None = None,
+) -> tuple["pd.DataFrame", list[Results]]:
+    """The table, and the results behind each of its rows."""
     grid = _as_grid(settings)
     bots = as_bots(bot)
     if path is not None and any(map(is_nameless, bots)):
         raise ValueError(f"a sweep with a path knows a policy by its name, and this one has none. {HOW_TO_NAME}")
     rows = _rows(gather_levels(levels), grid, bots)
-    stages = plan_stages(n_games, precision, confidence)
-    seed, runner = as_seed(rng), Runner(workers, client, progress)
+    seed = as_seed(rng)
     with ExitStack() as stack:
         journal = None if path is None else stack.enter_context(closing(Journal(as_path(path))))
         if journal:
@@ -112,7 +126,7 @@ def sweep(
     if precision is not None:
         widest = max((results for _, results in played), key=lambda results: half_width(results.win_rate_ci()))
         warn_if_imprecise(widest._stage, widest.win_rate_ci())
-    return table
+    return table, [results for _, results in played]
 
 
 def _as_grid(settings: Mapping[str, Iterable[Any]] | None) -> dict[str, list[Any]]:

@@ -4,6 +4,7 @@ Numbers that are only shown are sent as text, since a score can be too large for
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from match3np._game.game import Game
 from match3np._game.records import GoalProgress, Move, Turn, Wave
+from match3np._game.tracing import WAVES_AT_ONCE
 from match3np._render.art.obstacles import icon
 from match3np._results.wording import counted, goal_words, level_title
 from match3np._views import narration
@@ -20,7 +22,6 @@ from match3np._views.stage import Stage
 Step = dict[str, Any]
 
 MAX_MOVES = 500  # the last ones
-MAX_WAVES = 40  # of one move, the first ones
 
 
 def move_cells(move: Move, cols: int) -> list[int]:
@@ -70,13 +71,13 @@ def _turn_steps(stage: Stage, turn: Turn, number: int, score: int) -> Iterator[S
         "note": f"Move {number:,}: {narration.move_text(turn.move)}",
         "swap": swap,
     }
-    for count, wave in enumerate(turn.waves[:MAX_WAVES], 1):
+    for wave, words in islice(narration.events(turn), WAVES_AT_ONCE):
         score += wave.score
-        note = f"Move {number:,}, wave {count}: {narration.wave_text(wave)}"
-        yield _wave_step(stage, wave) | {"note": note, "score": f"{score:,}"}
-    unseen = len(turn.waves) - MAX_WAVES
+        about = {"note": f"Move {number:,}, {words}", "conveyed": wave is turn.conveyed}
+        yield _wave_step(stage, wave) | about | _status(score, wave.goals)
+    unseen = len(turn.waves) + bool(turn.conveyed) - WAVES_AT_ONCE
     events = [f"{counted(unseen, 'more wave')} left out" if unseen > 0 else "", narration.aftermath_text(turn)]
-    if any(events):
+    if any(events) or turn.end_reason:
         yield stage.frame(turn.after) | {"note": f"Move {number:,}: " + "; ".join(filter(None, events))}
 
 
@@ -85,8 +86,8 @@ def _wave_step(stage: Stage, wave: Wave) -> Step:
     origin = np.where(rows < 0, -1, rows * wave.origin.shape[1] + cols)
     planes: dict[str, NDArray[Any]] = {name: getattr(wave, name) for name in ("hit", "cleared", "fired", "made")}
     cells = {name: np.flatnonzero(plane).tolist() for name, plane in planes.items()}
-    leaving = [icon(kind, style) for kind, style in stage.styles.items() if kind.exits]
-    left = [[cell, stage.stack(leaving[:1])] for cell in np.flatnonzero(wave.collected).tolist()]
+    leaving = [icon(kind, stage.styles[kind]) for kind in narration.leaving_kinds(wave)[:1]] if wave.n_collected else []
+    left = [[cell, stage.stack(leaving)] for cell in np.flatnonzero(wave.collected).tolist()]
     return stage.frame(wave.after) | cells | {"origin": origin.ravel().tolist(), "collected": left}
 
 

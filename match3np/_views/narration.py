@@ -1,9 +1,15 @@
 """What happened in a game, in words. The widget, the report and the terminal all tell it the same way."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 
+import numpy as np
+
+from match3np._board.contents import Contents
+from match3np._board.obstacle import Obstacle
 from match3np._game.game import Game
 from match3np._game.records import GoalProgress, Move, Turn, Wave
+from match3np._level.checks.diagnostic import listed
 from match3np._results.wording import counted, goal_amount
 from match3np._views.traits import SPECIAL_WORDS
 
@@ -11,7 +17,6 @@ _LOSSES = {
     "out_of_moves": "Out of moves",
     "no_moves": "Lost, with no move left to make",
     "endless": "Cut off in a cascade that would not end",
-    "timer": "A countdown ran out",
 }
 
 
@@ -29,28 +34,110 @@ def move_text(move: Move) -> str:
     return f"tap {start}" if start == end else f"swap {start} with {end}"
 
 
+def events(turn: Turn) -> Iterator[tuple[Wave, str]]:
+    """The waves and the conveyors' step in their order, each with its words. They are worded only if asked for."""
+    first_after = next((n for n, wave in enumerate(turn.waves) if wave.by_conveyor), len(turn.waves))
+    yield from _worded(turn.waves[:first_after], 1)
+    if turn.conveyed:
+        yield turn.conveyed, _conveyors_text(turn.conveyed)
+    yield from _worded(turn.waves[first_after:], first_after + 1)
+
+
+def _worded(waves: tuple[Wave, ...], first: int) -> Iterator[tuple[Wave, str]]:
+    return ((wave, f"wave {number:,}: {wave_text(wave)}") for number, wave in enumerate(waves, first))
+
+
 def wave_text(wave: Wave) -> str:
     parts = [f"{counted(wave.n_cleared, 'tile')}, +{wave.score:,}"]
     for verb, plane in (("fired", wave.fired), ("made", wave.made)):
-        if kinds := Counter(SPECIAL_WORDS[code] for code in plane[plane > 0].tolist()):
-            parts.append(f"{verb} " + ", ".join(kind if n == 1 else f"{kind} x{n}" for kind, n in kinds.items()))
+        if specials := Counter(SPECIAL_WORDS[code] for code in plane[plane > 0].tolist()):
+            parts.append(f"{verb} {_listed(specials)}")
+    return "; ".join([*parts, *_harm(wave), *_collection(wave)])
+
+
+def _conveyors_text(step: Wave) -> str:
+    return "; ".join(["the conveyors move", *_collection(step)])
+
+
+def _harm(wave: Wave) -> Iterator[str]:
+    kinds, done = _kinds(wave.after, wave.before), {verb: Counter[str]() for verb in ("hit", "removed", "spread")}
+    for name, harmed in wave.harmed.items():
+        removed, (height, width) = wave.removed.get(name, np.zeros_like(harmed)), kinds[name].size
+        done["hit"][name] = -(-int((harmed & ~removed).sum()) // (height * width))
+        done["spread" if kinds[name].paints else "removed"][name] = int(removed.sum()) // (height * width)
+    return (f"{verb} {_listed(+counts)}" for verb, counts in done.items() if +counts)
+
+
+def _collection(wave: Wave) -> Iterator[str]:
     if wave.n_collected:
-        parts.append(f"collected {counted(wave.n_collected, 'ingredient')}")
-    return "; ".join(parts)
+        names = " or ".join(kind.name for kind in leaving_kinds(wave))
+        yield f"collected {_listed({names: wave.n_collected})}"
+
+
+def leaving_kinds(wave: Wave) -> list[Obstacle]:
+    """The kinds that left by an exit. If all that left came in the same fall, those that could have."""
+    stayed = {tuple(cell) for cell in wave.origin.reshape(-1, 2).tolist()}
+    sheets = [sheet for sheet in wave.before._sheets if sheet.kind.exits]
+    left = [sheet.kind for sheet in sheets if any(not wave.cleared[cell] for cell in set(sheet.corners()) - stayed)]
+    return left or [sheet.kind for sheet in sheets]
 
 
 def aftermath_text(turn: Turn) -> str:
-    """What changed the board after the last wave, if anything did."""
-    spread = [f"chocolate spreads to {tuple(turn.chocolate)}"] if turn.chocolate is not None else []
-    return "; ".join(spread + (["no move is left, so the tiles are shuffled"] if turn.shuffled else []))
+    """What happened after the last wave, if anything did."""
+    shuffle = ["no move is left, so the tiles are shuffled"] * turn.shuffled
+    bonus = turn.score - sum(wave.score for wave in (*turn.waves, turn.conveyed) if wave)
+    return "; ".join([*_makings(turn), *_countdown(turn), *shuffle, *[f"+{bonus:,} for the moves left"] * (bonus > 0)])
+
+
+def _makings(turn: Turn) -> Iterator[str]:
+    if not turn.made:
+        return
+    last = turn.conveyed if turn.conveyed and not turn.waves[-1].by_conveyor else turn.waves[-1]
+    before, after, cells = last.after._parts(), turn.after._parts(), defaultdict(list)
+    for cell in turn.made:
+        there = {part.name for part in before.get(cell, ())}
+        names = "+".join(part.name for part in after.get(cell, ()) if part.name not in there)
+        cells[names or f"a {SPECIAL_WORDS.get(turn.after.specials[cell], 'new')} tile"].append(cell)
+    kinds = _kinds(turn.after)
+    for name, places in cells.items():
+        yield f"{name} {'spreads to' if name in kinds and kinds[name].makes else 'is put on'} {listed(places)}"
+
+
+def _countdown(turn: Turn) -> Iterator[str]:
+    if turn.end_reason is None and (soonest := _soonest(turn.after)):
+        yield f"{soonest[1]} runs out in {counted(soonest[0], 'move')}"
+
+
+def _soonest(position: Contents) -> tuple[int, str] | None:
+    """The moves that the first countdown has left, and what it is."""
+    timed = (sheet for sheet in position._sheets if sheet.kind.countdown)
+    things = ((s.part_at(cell).countdown, f"the {s.kind.name} at {cell}") for s in timed for cell in s.corners())
+    return min(things, default=None)
+
+
+def _kinds(*positions: Contents) -> dict[str, Obstacle]:
+    return {sheet.kind.name: sheet.kind for position in positions for sheet in position._sheets}
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(name if n == 1 else f"{name} x{n}" for name, n in counts.items())
 
 
 def ending_text(game: Game) -> str:
     """How a game that is over ended."""
     if game.won:
         spare = f"with {counted(game.moves_left, 'move')} to spare" if game.moves_left else "on the last move"
-        return f"Won {spare}"
+        stars = game.level._layout.stars
+        return f"Won {spare}" + (f", and {counted(sum(game.score >= s for s in stars), 'star')}" if stars else "")
     if game.end_reason == "completed":
         return f"Finished with {counted(game.score, 'point')}"
-    lacking = ", ".join(goal_amount(goal.name, goal.amount - goal.done) for goal in game.goals if not goal.met)
-    return _LOSSES[str(game.end_reason)] + (f". Short by {lacking}" if lacking else "")
+    soonest = _soonest(game.position) if game.end_reason == "timer" else None
+    cause = f"Lost, as {soonest[1]} ran out" if soonest else _LOSSES[str(game.end_reason)]
+    unmet = [(goal, given) for goal, given in zip(game.goals, game.level.goals.values(), strict=True) if not goal.met]
+    lacking = ", ".join(
+        goal_amount(
+            goal.name, {"hits": goal.amount - goal.done} if isinstance(given, Mapping) else goal.amount - goal.done
+        )
+        for goal, given in unmet
+    )
+    return cause + (f". Short by {lacking}" if lacking else "")

@@ -1,14 +1,16 @@
 """A game as text for a terminal."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from match3np._game.game import Game
 from match3np._game.records import Turn
+from match3np._game.tracing import WAVES_AT_ONCE
 from match3np._level.level import headline
 from match3np._render.terminal import position_text, printable, routes_text
-from match3np._results.wording import goal_words
+from match3np._results.wording import counted, goal_words
 from match3np._views import narration
 
 
@@ -32,9 +34,11 @@ def _turn_lines(turn: Turn, color: bool, waves: bool) -> Iterator[str]:
     moved = np.zeros(turn.before.board.shape, bool)
     moved[turn.move.row, turn.move.col] = moved[turn.move.to_row, turn.move.to_col] = True
     yield position_text(turn.before, color=color, highlight=moved)
-    for number, wave in enumerate(turn.waves, 1):
-        yield f"  wave {number:,}: {narration.wave_text(wave)}"
+    for wave, words in islice(narration.events(turn), None if waves else WAVES_AT_ONCE):
+        yield f"  {words}"
         if waves:
             yield position_text(wave.before, color=color, highlight=wave.hit)
+    if not waves and (unseen := len(turn.waves) + bool(turn.conveyed) - WAVES_AT_ONCE) > 0:
+        yield f"  and {counted(unseen, 'more wave')}, which --waves shows"
     if aftermath := narration.aftermath_text(turn):
         yield f"  {aftermath}"

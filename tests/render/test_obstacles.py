@@ -92,6 +92,6 @@ def test_a_notebook_that_hides_svg_gets_the_same_picture_as_png():
     level = m3.Level(rules="saga")
     game = m3.Game(level, rng=0)
     turn = game.play(game.hint())
-    for thing in (level, turn.after, m3.draw([level, game])):
+    for thing in (level, game, turn, turn.waves[0], turn.after, m3.draw([level, game])):
         size = (float(ET.fromstring(thing._repr_svg_()).get(side)) for side in ("width", "height"))
         assert Image.open(io.BytesIO(thing._repr_png_())).size == tuple(size)

@@ -9,7 +9,7 @@ import pytest
 import match3np as m3
 from match3np._results.wording import rate_cells
 from match3np._studies.player_data.reading import read_plays
-from match3np._views.report.insights import answer, findings
+from match3np._views.report.insights import answer, insights
 from tests.studies.levels import SMALL, THIRD
 
 SURE, HOPELESS = m3.Level(goals={"score": 10}), m3.Level(moves=2, goals={"red": 400})
@@ -45,7 +45,7 @@ def test_a_rate_has_the_decimals_of_its_interval():
 )
 def test_extra_moves_that_do_not_help_are_not_said_to(level, ending):
     results = m3.simulate(level, n_games=20, rng=0, extra_moves=5)
-    assert findings(results, [results])[-1].answer.endswith(ending)
+    assert insights(results, [results])[-1].answer.endswith(ending)
 
 
 def test_a_fit_that_settles_nothing_says_so():

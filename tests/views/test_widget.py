@@ -115,7 +115,7 @@ def test_a_film_follows_its_game(seed):
 
 def test_a_long_game_says_what_is_left_out(monkeypatch):
     monkeypatch.setattr(films, "MAX_MOVES", 20)
-    monkeypatch.setattr(films, "MAX_WAVES", 1)
+    monkeypatch.setattr(films, "WAVES_AT_ONCE", 1)
     game = played_out(m3.Level(colors=4), 0)
     steps = films.film(game)["steps"]
     assert (steps[0]["note"], steps[0]["moves_left"]) == ("The first 10 moves are left out", 20)

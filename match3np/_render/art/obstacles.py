@@ -36,7 +36,7 @@ class _Badge(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def obstacle_art(kind: Obstacle, style: Style, layers: int = 1, countdown: int = 0, tier: int = 0) -> Sprite:
+def obstacle_art(kind: Obstacle, style: Style, layers: int = 1, countdown: int | None = None, tier: int = 0) -> Sprite:
     """One thing, drawn from its top left cell."""
     badges = _badges(kind, style, layers, countdown)
     if kind.place == Place.WALL:
@@ -60,7 +60,7 @@ def obstacle_art(kind: Obstacle, style: Style, layers: int = 1, countdown: int =
 def icon(kind: Obstacle, style: Style) -> str:
     """The kind in one cell, for a key or a goal."""
     bodies = {Place.WALL: _wall(style), Place.MARK: _figure(style)}
-    badges = _badges(kind, style, 1, 0)
+    badges = _badges(kind, style, 1, None)
     return (bodies.get(kind.place) or _body(kind, style, 1, pips=False)) + scaled(_row(badges, 0, 0, -1), 1.2, 50, 28)
 
 
@@ -134,10 +134,14 @@ def _large(kind: Obstacle, style: Style, layers: int) -> str:
     return f'{plate}fill="{dark(style.paint, 0.62)}" stroke="{dark(style.paint, 0.25)}"/>{figure}'
 
 
-def _badges(kind: Obstacle, style: Style, layers: int, countdown: int) -> list[_Badge]:
+def _badges(kind: Obstacle, style: Style, layers: int, countdown: int | None) -> list[_Badge]:
     has_pips = kind.place == Place.FLOOR and not kind.is_large
     return [
-        *([_pill(countdown, "#d81e3f" if countdown <= 3 else INK, "#fff", "#ff8095", 18)] if countdown else []),
+        *(
+            [_pill(countdown, "#d81e3f" if countdown <= 3 else INK, "#fff", "#ff8095", 18)]
+            if countdown is not None
+            else []
+        ),
         *([_pill(layers, "#fff3dc", "#3a2410", INK, 18)] if layers > 1 and not has_pips else []),
         *([_pill(style.label, INK, "#fff", pale(style.paint), 5)] if style.label else []),
         *([_Badge(solid(circle(17), "#fff", INK, 3) + scaled(plain_tile(kind.color), 0.36))] if kind.color else []),

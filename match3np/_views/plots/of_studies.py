@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 _MOST_NAMED_LEVELS = 30
 _MOST_NAMED_LINES = 12
-_LETTERS_ACROSS = 56
+_MOST_JOINED = 300  # points; a line through more is a blur
+_LETTERS_AN_INCH = 8
 
 
 def comparison(comparison: Comparison, *, ax: "Axes | None" = None) -> "Axes":
@@ -88,15 +89,23 @@ def sweep(table: "pd.DataFrame", x: str | None = None, y: str | None = None, *, 
 
 
 def difficulty_curve(table: "pd.DataFrame", *, ax: "Axes | None" = None) -> "Axes":
-    """The win rate of each level of a pack, in order, with the spikes marked. `table` is from `sweep(folder)`."""
+    """The win rate of each level of a pack, in order, with the spikes marked. `table` is from `sweep(folder)`.
+
+    If it has been given a column `target`, that is drawn too. Past 300 levels, a running median stands for the line.
+    """
     table = checked_table(table)
     ax = sweep(table, "order", ax=ax)
     spikes = table[table["spike"].astype(bool)]
+    is_long = table["order"].nunique() > _MOST_JOINED
+    if "target" in table and len(targets := table.dropna(subset="target").drop_duplicates("order")):
+        style: dict[str, Any] = {"marker": "_", "markersize": 3 if is_long else 9, "linestyle": "" if is_long else ":"}
+        ax.plot(targets["order"], targets["target"], color=axes.MUTED, linewidth=1.2, label="target", **style)
     if len(spikes):
-        ring: dict[str, Any] = {"facecolors": "none", "edgecolors": axes.ALERT, "linewidths": 2, "clip_on": False}
-        ax.scatter(spikes["order"], spikes["win_rate"], 150, label="spike", zorder=4, **ring)
-        if len(ax.lines) <= _MOST_NAMED_LINES:
-            axes.legend_if_several(ax)
+        ring: dict[str, Any] = {"facecolors": "none", "edgecolors": axes.ALERT, "clip_on": False}
+        size, width = (12, 0.6) if is_long else (150, 2) if len(table) <= 60 else (50, 1.2)
+        ax.scatter(spikes["order"], spikes["win_rate"], size, linewidths=width, label="spike", zorder=4, **ring)
+    if len(ax.lines) <= _MOST_NAMED_LINES:
+        axes.legend_if_several(ax)
     return ax
 
 
@@ -111,6 +120,11 @@ def _lines(table: "pd.DataFrame", x: str) -> Iterator[tuple[str, "pd.DataFrame"]
 
 
 def _draw_line(ax: "Axes", line: "pd.DataFrame", y: str, name: str, *, joined: bool) -> None:
+    if joined and len(line) > _MOST_JOINED:
+        usual = line[y].rolling(len(line) // 40, center=True, min_periods=1).median()
+        color = ax.plot(line["_x"], usual, linewidth=1.8, label=f"{name}, running median", zorder=5)[0].get_color()
+        ax.scatter(line["_x"], line[y], 4, color, alpha=0.3, linewidths=0, clip_on=False)
+        return
     style = {"marker": "o", "markersize": 4.5 if len(line) <= 60 else 2, "linestyle": "-" if joined else ""}
     color = ax.plot(line["_x"], line[y], linewidth=1.8, label=name, clip_on=False, **style)[0].get_color()  # type: ignore[arg-type]
     if f"{y}_low" not in line:
@@ -121,9 +135,17 @@ def _draw_line(ax: "Axes", line: "pd.DataFrame", y: str, name: str, *, joined: b
         ax.vlines(line["_x"], line[f"{y}_low"], line[f"{y}_high"], color=color)
 
 
+def _inches(ax: "Axes") -> float:
+    return ax.figure.bbox.width / ax.figure.dpi * ax.get_position().width / 0.9
+
+
+def _has_room_for_names(ax: "Axes", table: "pd.DataFrame") -> bool:
+    return table["order"].nunique() <= min(_MOST_NAMED_LEVELS, 4.5 * _inches(ax))
+
+
 def _name_levels(ax: "Axes", table: "pd.DataFrame") -> None:
     levels = table.drop_duplicates("order")
-    if len(levels) > _MOST_NAMED_LEVELS:
+    if not _has_room_for_names(ax, table):
         axes.in_whole_numbers(ax.xaxis)
         return
     _name_ticks(ax, levels["order"], levels["level"])
@@ -131,7 +153,7 @@ def _name_levels(ax: "Axes", table: "pd.DataFrame") -> None:
 
 def _name_ticks(ax: "Axes", places: Any, names: Any) -> None:
     texts = [axes.literal(name, 22) for name in names]
-    if len(texts) * max(map(len, texts)) <= _LETTERS_ACROSS:
+    if len(texts) * max(map(len, texts)) <= _LETTERS_AN_INCH * _inches(ax):
         ax.set_xticks(places, texts)
     else:
         ax.set_xticks(places, texts, rotation=40, ha="right", rotation_mode="anchor", fontsize="small")
@@ -139,7 +161,7 @@ def _name_ticks(ax: "Axes", places: Any, names: Any) -> None:
 
 def _label_sweep(ax: "Axes", table: "pd.DataFrame", x: str, y: str) -> None:
     shared = [axes.literal(table[name].iloc[0]) for name in ("level", "bot") if table[name].nunique() == 1]
-    names_tell_it = x == "order" and table["order"].nunique() <= _MOST_NAMED_LEVELS
+    names_tell_it = x == "order" and _has_room_for_names(ax, table)
     axes.frame(ax, " · ".join(shared), "" if names_tell_it else axes.literal(heading(x)), axes.literal(heading(y)))
     if y.endswith("_rate"):
         axes.in_percent(ax.yaxis)

@@ -1,11 +1,12 @@
 """The answers that a level's report leads with, in words and small bar charts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from match3np._execution.totals import NEAR_MISS_PERCENT
 from match3np._render.terminal import printable
+from match3np._results.figures import OFFERED_MOVES, STAR_SHARES
 from match3np._results.results import Results
 from match3np._results.wording import counted, goal_amount, interval_name, percent, percent_range
 
@@ -15,6 +16,12 @@ GRADES_NOTE = (
     "The grades go by the win rate: " + ", ".join(f"{word.lower()} from {low:.0%}" for low, word in _GRADES) + "."
 )
 _TARGETS = (0.1, 0.25, 0.5, 0.75, 0.9)
+_OFFERS = (1, 3, OFFERED_MOVES, 10)
+_EARLY_ENDINGS = {
+    "timer": "when a countdown runs out",
+    "no_moves": "with no legal move",
+    "endless": "in an endless cascade",
+}
 
 
 class Figure(NamedTuple):
@@ -31,11 +38,12 @@ class Bar(NamedTuple):
     detail: str = ""
 
 
-class Finding(NamedTuple):
+class Insight(NamedTuple):
     question: str
     answer: str
     measure: str = ""
     bars: Sequence[Bar] = ()
+    limits: Sequence[Bar] = ()  # every move limit at which the win rate changes
 
 
 def bot_name(results: Results) -> str:
@@ -75,7 +83,9 @@ def figures(results: Results) -> list[Figure]:
     interval = f"{interval_name(results.confidence)}: {percent_range(results.win_rate_ci())}"
     rate = Figure("Win rate", percent(results.win_rate), interval)
     near = Figure(
-        "Near misses", percent(results.near_miss_rate), f"of games are lost with {NEAR_MISS_PERCENT}% or more done"
+        "Near misses",
+        percent(results.near_miss_rate),
+        f"of games are lost with {NEAR_MISS_PERCENT}% of every goal done",
     )
     low, high = results.expected_attempts_ci()
     if not results.n_wins:
@@ -88,14 +98,20 @@ def figures(results: Results) -> list[Figure]:
     return [rate, attempts, near, Figure("Moves left on a win", f"{left.median:,}", spread)]
 
 
-def findings(results: Results, players: Sequence[Results]) -> list[Finding]:
+def insights(results: Results, players: Sequence[Results]) -> list[Insight]:
     """`players` are runs of several bots on the level, `results` among them."""
     if not results.level.goals:
         return [_scores_by_player(results, players)] if len(players) > 1 else []
-    return [_wins_by_player(results, players), _obstacle(results), _move_limits(results)]
+    return [
+        _wins_by_player(results, players),
+        reasons(results),
+        *_rescues(results),
+        *_stars(results),
+        _move_limits(results),
+    ]
 
 
-def _wins_by_player(results: Results, players: Sequence[Results]) -> Finding:
+def _wins_by_player(results: Results, players: Sequence[Results]) -> Insight:
     ranked = sorted(players, key=lambda run: run.win_rate)
     bars = [
         Bar(bot_name(run), run.win_rate, percent(run.win_rate), run is results, percent_range(run.win_rate_ci()))
@@ -108,18 +124,19 @@ def _wins_by_player(results: Results, players: Sequence[Results]) -> Finding:
         text = "These games show no clear difference between the bots."
     else:
         text = f"From {bars[0].value} for {bars[0].label} to {bars[-1].value} for {bars[-1].label}."
-    return Finding("For which player?", text, "Win rate", bars)
+    return Insight("For which player?", text, "Win rate", bars)
 
 
-def _scores_by_player(results: Results, players: Sequence[Results]) -> Finding:
+def _scores_by_player(results: Results, players: Sequence[Results]) -> Insight:
     ranked = sorted(players, key=lambda run: run.score.mean)
     top = ranked[-1].score.mean or 1
     bars = [Bar(bot_name(run), run.score.mean / top, f"{run.score.mean:,.0f}", run is results) for run in ranked]
     text = f"From {bars[0].value} points for {bars[0].label} to {bars[-1].value} for {bars[-1].label}."
-    return Finding("For which player?", text, "Mean score", bars)
+    return Insight("For which player?", text, "Mean score", bars)
 
 
-def _obstacle(results: Results) -> Finding:
+def reasons(results: Results) -> Insight:
+    """Why games are lost."""
     goals, lost = results._goal_records(), results.n_games - results.n_wins
     worst = min(goals, key=lambda goal: (goal["met_rate"], goal["progress"]))
     bars = [Bar(_goal_name(g), g["met_rate"], percent(g["met_rate"]), bool(lost) and g is worst) for g in goals]
@@ -129,31 +146,65 @@ def _obstacle(results: Results) -> Finding:
         )
     else:
         unmet = round((1 - worst["met_rate"]) * results.n_games) / lost
+        done = max(worst["progress"] - worst["met_rate"], 0) / ((1 - worst["met_rate"]) or 1)
         text = (
-            f"The goal of {_goal_name(worst)}. It is unmet in {percent(unmet, 0)}"
-            f" of the losses, which on average do {percent(worst['lost_progress'], 0)} of it."
+            f"The goal of {_goal_name(worst)}. {percent(unmet, 0)} of the losses miss it,"
+            f" and those do {percent(done, 0)} of it on average."
         )
-    for reason, how in (("no_moves", "with no legal move"), ("endless", "in an endless cascade")):
+    for reason, how in _EARLY_ENDINGS.items():
         if count := results.end_reasons[reason]:
             text += f" {percent(count / results.n_games)} of games end {how}."
-    return Finding("What holds them back?", text, "Games that meet the goal", bars)
+    return Insight("What holds them back?", text, "Games that meet the goal", bars)
+
+
+def _rescues(results: Results) -> Iterator[Insight]:
+    if results.extra_moves < OFFERED_MOVES or results.n_wins == results.n_games:
+        return
+    rates = {n: results.rescue_rate(n) for n in _OFFERS if n <= results.extra_moves}
+    bars = [
+        Bar(counted(n, "more move"), rate, percent(rate), n == OFFERED_MOVES, percent_range(results.rescue_rate_ci(n)))
+        for n, rate in rates.items()
+    ]
+    rescued, interval = percent(rates[OFFERED_MOVES]), percent_range(results.rescue_rate_ci())
+    text = f"{OFFERED_MOVES} more moves would win {rescued} of the losses ({interval})."
+    yield Insight("What do more moves rescue?", text, "Losses that are won", bars)
+
+
+def _stars(results: Results) -> Iterator[Insight]:
+    if not results.n_wins or not results._winning_score:
+        return
+    own, placed = results.level._layout.stars, results.star_thresholds()
+    scores, shares = (own, results.star_rates) if own else (placed, STAR_SHARES)
+    bars = [
+        Bar(f"{'★' * stars} {score:,}", share, percent(share, 1 if own else 0), False)
+        for stars, (score, share) in enumerate(zip(scores, shares, strict=False), 1)
+    ]
+    wanted = " / ".join(percent(share, 0) for share in STAR_SHARES)
+    text = f"For {wanted} of the wins, they would go at {' / '.join(f'{score:,}' for score in placed)} points."
+    if own:
+        yield Insight(
+            "Who gets the stars?", f"{bars[-1].value} of the wins get them all. {text}", "Wins that reach it", bars
+        )
+    else:
+        yield Insight("Where could stars go?", f"The level has no stars. {text}", "Wins that reach it", bars)
 
 
 def _goal_name(goal: dict[str, Any]) -> str:
     return goal_amount(goal["goal"], goal["amount"])
 
 
-def _move_limits(results: Results) -> Finding:
+def _move_limits(results: Results) -> Insight:
     curve, own = results.win_rate_by_moves().set_index("moves"), results.level.moves
     rates, last = curve["win_rate"], int(curve.index[-1])
     reaching = {target: int((rates >= target).idxmax()) for target in _TARGETS if rates[last] >= target}
     limits = {own, *reaching.values()} | ({last} if len(reaching) < len(_TARGETS) else set())
     if len(limits) < 3:
         limits |= {round(own * share) for share in (0.8, 0.9)} & set(curve.index)
-    bars = [
-        Bar(counted(n, "move"), rate, percent(rate), n == own, percent_range((low, high)))
-        for n, rate, low, high in curve.loc[sorted(limits), ["win_rate", "win_rate_low", "win_rate_high"]].itertuples()
-    ]
+    every = {
+        n: Bar(counted(n, "move"), rate, percent(rate), n == own, percent_range((low, high)))
+        for n, rate, low, high in curve[["win_rate", "win_rate_low", "win_rate_high"]].itertuples()
+    }
+    rises = curve.index[(rates.diff().fillna(rates) > 0) | (curve.index == own)]
     if len(curve) == 1 and results.bot._is_policy:
         text = "This bot sees how many moves are left, so each limit needs a run of its own: sweep the moves."
     elif 0.5 in reaching:
@@ -168,4 +219,5 @@ def _move_limits(results: Results) -> Finding:
         text += f" Giving {more} more than the level's {own:,} {change} {percent(rates[own + more])}."
     elif last == own and not results.bot._is_policy and results.win_rate < _TARGETS[-1]:
         text += " To see higher limits, simulate with extra moves."
-    return Finding("Which move limit?", text, "Win rate", bars)
+    bars, table = [every[n] for n in sorted(limits)], [every[n] for n in rises] if len(rises) > 1 else []
+    return Insight("Which move limit?", text, "Win rate", bars, table)

@@ -13,18 +13,20 @@ from match3np._studies.simulate import simulate
 from match3np._views.film import film
 from match3np._views.narration import about_game, ending_text
 from match3np._views.plots.of_results import distribution, heat_map, win_rate
-from match3np._views.report import insights as findings
+from match3np._views.report import insights
 from match3np._views.report.pages import Page, page, plot_svg
+from match3np._views.traits import traits_text
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 _GAMES_TO_PICK_FROM = 2_000  # played again, if the run kept no rows
 
 
-def level_page(results: Results, players: Sequence[Results]) -> Page:
+def level_page(results: Results, players: Sequence[Results], advice: Any = None) -> Page:
     """The page for `results`. `players` are runs of the bots to set it beside, and hold `results` itself."""
-    run = f"{counted(results.n_games, 'game')} by the {findings.bot_name(results)} bot"
+    run = f"{counted(results.n_games, 'game')} by the {insights.bot_name(results)} bot"
     notes = [f"{run}, seed {results.seed}, rules version {results.rules_version}."]
     if others := [other.n_games for other in players if other is not results]:
         notes.append(f"Each other bot played the first {counted(others[0], 'game')} of the same seed.")
@@ -34,13 +36,17 @@ def level_page(results: Results, players: Sequence[Results]) -> Page:
     return page(
         "level.html",
         title=printable(level_title(results.level)),
-        answer=findings.answer(results),
-        figures=findings.figures(results),
+        answer=insights.answer(results),
+        figures=insights.figures(results),
         picture=results.level._repr_svg_(),
-        findings=findings.findings(results, players),
+        insights=insights.insights(results, players),
+        obstacles=[
+            (name, traits_text(kind)) for name, kind in results.level._layout.obstacles.items() if not kind.token
+        ],
+        advice=None,
         plots=_plots(results),
         replays=replays,
-        notes=[*notes, findings.GRADES_NOTE] if results.level.goals else notes,
+        notes=[*notes, insights.GRADES_NOTE] if results.level.goals else notes,
     )
 
 
@@ -48,8 +54,8 @@ def _plots(results: Results) -> list[dict[str, str]]:
     has_goals, has_losses = bool(results.level.goals), bool(results.level.goals and results.lost_percent.n)
     # Each plot's heading, whether it has anything to show, and how it is drawn.
     plots: list[tuple[str, Any, Any]] = [
-        ("Win rate at each move limit", has_goals, partial(win_rate, results)),
-        ("How near the losses came", has_losses, partial(distribution, results, "lost_percent")),
+        ("Win rate at each move limit", has_goals, partial(_win_rate_until_it_settles, results)),
+        ("How near the losses came", has_losses, partial(distribution, results, "furthest_goal_percent")),
         ("Where the losses left work undone", results.unfinished_map.any(), partial(heat_map, results, "unfinished")),
         ("Where tiles are cleared", True, partial(heat_map, results, "cleared")),
         ("Moves to spare on a win", results.n_wins > 0, partial(distribution, results, "moves_left")),
@@ -58,11 +64,20 @@ def _plots(results: Results) -> list[dict[str, str]]:
     shown = [(heading, draw) for heading, has_data, draw in plots if has_data]
     if len(shown) % 2:  # they stand in pairs
         shown.append(("How long cascades run", partial(distribution, results, "cascade_depth")))
-    map_size = (5.4, max(3.1, 0.3 * results.level.rows + 0.5))  # room for a number in every cell
+    map_size = (4.5, max(2.8, 0.3 * results.level.rows + 0.5))  # room for a number in every cell
     return [
         {"heading": heading, "svg": plot_svg(draw, map_size) if draw.func is heat_map else plot_svg(draw)}
         for heading, draw in shown
     ]
+
+
+def _win_rate_until_it_settles(results: Results, *, ax: "Axes") -> None:
+    """Lost games may have been played on for so long that the whole curve would hide its rise."""
+    win_rate(results, ax=ax)
+    curve = results.win_rate_by_moves()
+    settled = curve["moves"][curve["win_rate"] >= 0.99 * curve["win_rate"].max()].min()
+    if (last := max(settled, 1.5 * results.level.moves)) < curve["moves"].max():
+        ax.set_xlim(0, last)
 
 
 def _can_replay(results: Results) -> bool:
@@ -90,7 +105,8 @@ def _picks(results: Results) -> dict[str, int]:
     wins, losses = games[games["won"]], games[~games["won"]]
     if losses.empty:
         return {"A typical win": _median(wins, "moves_used"), "The narrowest win": int(wins["moves_used"].idxmax())}
-    near = losses[losses["progress"] >= NEAR_MISS_PERCENT / 100]
+    losses = losses.assign(progress=losses.filter(regex="^progress_").min(axis=1))  # of the furthest goal
+    near = losses[losses["progress"] >= NEAR_MISS_PERCENT / 100 - 1e-6]
     loss = (
         {"The closest loss": int(losses["progress"].idxmax())}
         if near.empty

@@ -1,6 +1,8 @@
 """The report on a pack of levels, or on any other sweep."""
 
 import base64
+import gzip
+import json
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,40 +10,84 @@ from typing import TYPE_CHECKING, Any
 
 from match3np._core.files import natural_key
 from match3np._level.level import Level
-from match3np._render.terminal import printable
-from match3np._results.wording import counted, interval_name, percent, percent_range
+from match3np._render.text import printable
+from match3np._results.results import Results
+from match3np._results.wording import counted, goal_amount, interval_name, level_label, percent, percent_range
 from match3np._studies.spikes import SPIKE_RATIO
-from match3np._views.drawing import draw
 from match3np._views.plots.of_studies import difficulty_curve, sweep
+from match3np._views.report.insights import reasons
 from match3np._views.report.pages import Page, page, plot_svg
 from match3np._views.sweep_tables import checked_table, heading, main_measure, varied
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
-_MOST_PICTURES = 300  # rows; each picture adds some 10 kB
+_ROWS_AT_FIRST = 200
+_PICTURES_A_BLOCK = 50
 _MOST_SPIKES_NAMED = 6
+_NEAR_TARGET = 0.05
 
 
-def pack_page(table: "pd.DataFrame", title: str = "", levels: Sequence[Level] = ()) -> Page:
-    """The page for a sweep's table. With its `levels`, in order, each row has a small picture."""
+def pack_page(
+    table: "pd.DataFrame", title: str = "", played: Sequence[Results] = (), notes: Sequence[str] = ()
+) -> Page:
+    """The page for a sweep's table. With the results that each row was `played` to, a row opens its level."""
     table = checked_table(table)
+    files = table["file"].fillna("") if "file" in table else [""] * len(table)
+    table = table.assign(
+        label=[level_label(str(name), str(file)) for name, file in zip(table["level"], files, strict=True)]
+    )
     n_levels = table["order"].nunique()
     is_pack = n_levels > 1
-    plot = partial(difficulty_curve if is_pack else sweep, table)
-    pictured = levels if len(table) <= _MOST_PICTURES else ()
+    plot = partial(_plot, difficulty_curve if is_pack else sweep, table)
+    levels = list(dict.fromkeys(results.level for results in played))
+    numbers = {level: number for number, level in enumerate(levels)}
     return page(
         "pack.html",
         kind="Pack" if is_pack else "Sweep",
         title=printable(title or (counted(n_levels, "level") if is_pack else str(table["level"][0]))),
         answer=printable(_answer(table)),
         plot_heading="The difficulty curve" if is_pack else heading(main_measure(table)),
-        plot=plot_svg(plot, (10.5, 3.9)),
+        wide_plot=plot_svg(plot, (10.5, 3.9)),
+        narrow_plot=plot_svg(plot, (4.2, 3.6)),
         columns=_columns(table),
-        rows=table[["order", "spike", "win_rate"]].assign(number=table.index).to_dict("records"),
-        pictures={order: _thumbnail(level) for order, level in enumerate(pictured, 1)},
-        notes=_notes(table),
+        rows=table[["spike", "win_rate"]].assign(number=table.index).to_dict("records"),
+        rows_at_first=_ROWS_AT_FIRST,
+        details=[_details(results) | {"picture": numbers[results.level]} for results in played],
+        pictures={"size": _PICTURES_A_BLOCK, "blocks": _picture_blocks(levels)},
+        notes=[*notes, *_notes(table, is_played=bool(played))],
     )
+
+
+def with_targets(table: "pd.DataFrame", targets: Sequence[float | None]) -> "pd.DataFrame":
+    """A level that has a target is a spike if it is much harder than that, whatever its neighbors are."""
+    table = table.assign(target=[math.nan if target is None else target for target in targets])
+    is_too_hard = table["win_rate_high"] * SPIKE_RATIO < table["target"]
+    spike = is_too_hard.where(table["target"].notna(), table["spike"].astype(bool))
+    return table.assign(spike=spike, off_target=table["win_rate"] - table["target"])
+
+
+def _plot(draw: Callable[..., "Axes"], table: "pd.DataFrame", *, ax: "Axes") -> None:
+    """With its legend on top, where it covers no point and takes none of a phone's width."""
+    if draw(table, ax=ax).get_legend():
+        ax.legend(
+            frameon=False, fontsize=9, loc="lower left", bbox_to_anchor=(0, 1), ncols=int(ax.figure.bbox.width) // 170
+        )
+
+
+def _details(results: Results) -> dict[str, Any]:
+    level = results.level
+    goals = ", ".join(goal_amount(name, amount) for name, amount in level.goals.items())
+    task = f"{goals or 'No goals: it is played for score'}, in {counted(level.moves, 'move')}."
+    return {"task": printable(task[0].upper() + task[1:]), "reasons": reasons(results) if level.goals else None}
+
+
+def _picture_blocks(levels: Sequence[Level]) -> list[str]:
+    """Pictures have most of their bytes in common, so they are packed together. The page unpacks those on show."""
+    blocks = (levels[first : first + _PICTURES_A_BLOCK] for first in range(0, len(levels), _PICTURES_A_BLOCK))
+    texts = (json.dumps([level._repr_svg_() for level in block]) for block in blocks)
+    return [base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode() for text in texts]
 
 
 def _answer(table: "pd.DataFrame") -> str:
@@ -53,11 +99,20 @@ def _answer(table: "pd.DataFrame") -> str:
     if top[measure] == bottom[measure]:
         return f"{subject} is {show(top[measure])}{' throughout' if len(table) > 1 else ''}."
     high, low = (f"{show(row[measure])} ({_row_name(row, varied(table))})" for row in (top, bottom))
-    return f"{subject} runs from {high} down to {low}. {_spikes(table)}".strip()
+    median = f", with a median of {show(table[measure].median())}" if len(table) > 10 else ""
+    return " ".join(filter(None, [f"{subject} runs from {high} down to {low}{median}.", _fit(table), _spikes(table)]))
+
+
+def _fit(table: "pd.DataFrame") -> str:
+    if "off_target" not in table or (misses := table["off_target"].dropna()).empty:
+        return ""
+    hard, easy = (misses < -_NEAR_TARGET).sum(), (misses > _NEAR_TARGET).sum()
+    near = f"{len(misses) - hard - easy:,} of {len(misses):,} are within {100 * _NEAR_TARGET:.0f} points"
+    return f"{near} of their target; harder: {hard:,}, easier: {easy:,}."
 
 
 def _row_name(row: "pd.Series", keys: list[str]) -> str:
-    return ", ".join(str(row["level"]) if key == "order" else f"{key} {row[key]}" for key in reversed(keys))
+    return ", ".join(str(row["label"]) if key == "order" else f"{key} {row[key]}" for key in reversed(keys))
 
 
 def _spikes(table: "pd.DataFrame") -> str:
@@ -66,7 +121,7 @@ def _spikes(table: "pd.DataFrame") -> str:
     spikes = table[table["spike"].astype(bool)].drop_duplicates("order")
     if spikes.empty:
         return "No level is a spike."
-    names = [f"{name} (level {order})" for name, order in zip(spikes["level"], spikes["order"], strict=True)]
+    names = spikes["label"].tolist()
     more = f", and {len(names) - _MOST_SPIKES_NAMED:,} more" if len(names) > _MOST_SPIKES_NAMED else ""
     return f"It has {counted(len(names), 'spike')} in difficulty: {', '.join(names[:_MOST_SPIKES_NAMED])}{more}."
 
@@ -78,17 +133,22 @@ def _columns(table: "pd.DataFrame") -> list[dict[str, Any]]:
     ]
     keys = [key for key in varied(table) if key != "order"]
     shown: list[tuple[str, str, Callable[[Any], str]]] = [
-        *([("order", "#", str), ("level", "Level", str)] if "order" in varied(table) or not keys else []),
+        *([("order", "#", str), ("label", "Level", str)] if "order" in varied(table) or not keys else []),
         *((key, heading(key), str) for key in keys),
         ("win_rate", "Win rate", percent),
+        ("target", "Target", partial(percent, digits=0)),
+        ("off_target", "Points off", lambda share: f"{100 * share:+.1f}"),
         ("win_rate_low", interval_name(confidence) if confidence else "Interval", str),
         ("expected_attempts", "Attempts", "{:,.1f}".format),
         ("near_miss_rate", "Near misses", percent),
         ("mean_moves_left", "Moves left", "{:,.1f}".format),
         ("mean_score", "Mean score", "{:,.0f}".format),
     ]
+    main = {"order", "label", *keys, main_measure(table), "target"}  # all that a phone has room for
     return [
-        _column(table[name], title, show) | ({"texts": intervals} if name == "win_rate_low" else {})
+        _column(table[name], title, show)
+        | {"is_main": name in main}
+        | ({"texts": intervals} if name == "win_rate_low" else {})
         for name, title, show in shown
         if name in table and table[name].notna().any()
     ]
@@ -110,15 +170,16 @@ def _column(values: "pd.Series", title: str, show: Callable[[Any], str]) -> dict
     }
 
 
-def _thumbnail(level: Level) -> str:
-    svg = draw([level], captions="")._repr_svg_()
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-
-
-def _notes(table: "pd.DataFrame") -> list[str]:
+def _notes(table: "pd.DataFrame", *, is_played: bool) -> list[str]:
     seed = f", seed {table['seed'][0]}" if "seed" in table and table["seed"].nunique() == 1 else ""
+    measure = "its target or, if it has none, of the levels around it" if "target" in table else "the levels around it"
     return [
-        f"{counted(int(table['n_games'].sum()), 'game')} in all{seed}. Click a heading to sort by it.",
+        f"{counted(int(table['n_games'].sum()), 'game')} in all{seed}. Click a heading to sort, or a row to open it.",
+        *(
+            []
+            if is_played
+            else ["A table holds no boards, goals or reasons for losing. A report on the levels has them."]
+        ),
         "Attempts is the mean number of games up to a win, and moves left is the mean over the wins. "
-        f"A spike clearly takes {SPIKE_RATIO} times the attempts of the levels around it, or more.",
+        f"A spike clearly takes {SPIKE_RATIO} times the attempts of {measure}, or more.",
     ]

@@ -42,7 +42,7 @@ def page(template: str, answer: str, **contents: Any) -> Page:
         loader=jinja2.FunctionLoader(asset), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     environment.policies["json.dumps_function"] = lambda value, **_: json.dumps(value, separators=(",", ":"))
-    style, script = asset("report.css", "player.css"), asset(*PLAYER_SCRIPTS, "report.js")
+    style, script = asset("report.css", "player.css"), asset(*PLAYER_SCRIPTS, "report.js", "pack.js")
     return Page(
         environment.get_template(template).render(style=style, script=script, answer=answer, **contents), answer
     )
@@ -54,7 +54,7 @@ def replay_page(game: Game, about: str) -> Page:
     return page("replay.html", ending_text(game), title=title, replays=[{"film": film(game, about)}])
 
 
-def plot_svg(draw: Callable[..., object], size: tuple[float, float] = (5.4, 3.1)) -> str:
+def plot_svg(draw: Callable[..., object], size: tuple[float, float] = (4.5, 2.8)) -> str:
     """What `draw(ax=ax)` draws, as an element for a page, without its title. No pyplot, so no window opens."""
     import matplotlib.style
     from matplotlib.figure import Figure
