@@ -21,9 +21,14 @@ from match3np._packing.actions import Move
 from match3np._results.results import Results, read_results
 from match3np._results.tables import write_table
 from match3np._statistics.distribution import Distribution
+from match3np._studies.advice.result import Advice
+from match3np._studies.advice.suggest import suggest
 from match3np._studies.calibration.calibrate import Calibration, calibrate
 from match3np._studies.check import check
 from match3np._studies.compare import Comparison, compare
+from match3np._studies.generation.generate import generate
+from match3np._studies.retuning.result import Retuning
+from match3np._studies.retuning.retune import retune
 from match3np._studies.simulate import simulate
 from match3np._studies.sweep import sweep
 from match3np._studies.tuning.result import Tuning
@@ -36,6 +41,7 @@ from match3np._views.widget.opening import widget
 __version__ = "0.1.0"
 
 __all__ = [
+    "Advice",
     "Blocker",
     "Calibration",
     "Comparison",
@@ -48,6 +54,7 @@ __all__ = [
     "Move",
     "Position",
     "Results",
+    "Retuning",
     "Special",
     "Tuning",
     "Turn",
@@ -64,6 +71,7 @@ __all__ = [
     "example_levels",
     "find_matches",
     "format_board",
+    "generate",
     "has_move",
     "legal_move_mask",
     "parse_board",
@@ -73,8 +81,10 @@ __all__ = [
     "read_results",
     "refill",
     "resolve",
+    "retune",
     "shuffle",
     "simulate",
+    "suggest",
     "swap",
     "sweep",
     "tune",

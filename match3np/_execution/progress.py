@@ -11,7 +11,8 @@ DELAY_SECONDS = 0.5
 class Progress:
     """A bar on stderr that appears only once a study has proved long, and is wiped at its end."""
 
-    def __init__(self, wanted: bool | None) -> None:
+    def __init__(self, wanted: bool | None, unit: str = "games") -> None:
+        self._unit = unit
         self._wanted = sys.stderr is not None and (sys.stderr.isatty() if wanted is None else wanted)
         self._bar: Any = None
         self._done = self._total = 0
@@ -30,7 +31,7 @@ class Progress:
         elif self._wanted and self._is_due():
             from tqdm import tqdm
 
-            style = {"unit": " games", "unit_scale": True, "leave": False, "ncols": _width()}
+            style = {"unit": f" {self._unit}", "unit_scale": self._unit == "games", "leave": False, "ncols": _width()}
             self._bar = tqdm(total=self._total, initial=self._done, **style)
 
     def close(self) -> None:

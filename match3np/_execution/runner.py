@@ -38,6 +38,7 @@ class Runner:
         self._in_flight: dict[Future[Outcome], Run] = {}
         self._cut_off: dict[str, None] = {}  # the levels' names, in order
         self.skips_undealable = False  # and leaves the error in the run's `refusal`
+        self.warns_of_cut_offs = True
         self.after_chunk: Callable[[Run], None] = lambda run: None
 
     def __enter__(self) -> "Runner":
@@ -82,7 +83,7 @@ class Runner:
 
     def _note_cut_offs(self, runs: Sequence[Run]) -> None:
         for run in runs:
-            if run.totals and run.totals.has_cut_offs:
+            if self.warns_of_cut_offs and run.totals and run.totals.has_cut_offs:
                 self._cut_off[run.job.label or run.job.level.name or "Unnamed level"] = None
 
     def _play_in_pool(self, work: deque[tuple[Run, range]]) -> None:

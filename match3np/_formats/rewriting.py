@@ -53,7 +53,7 @@ def saver(given: object, level: Level, path: AnyPath) -> Callable[[Level], None]
     `level` is what the user's `given` was read as. If that is a file, or `path` holds the level, it is the model.
     """
     target = as_path(path)
-    source = find_path(given) if isinstance(given, str | os.PathLike) else target if holds(target, level) else None
+    source = _source(given, level, target)
     in_place = source is not None and _is_same(source, target)
     game = game_in(source) if source else None
     if game and not game.levers and in_place:
@@ -67,6 +67,17 @@ def saver(given: object, level: Level, path: AnyPath) -> Callable[[Level], None]
     if source is None:
         return lambda changed: write_level(changed, target)
     return lambda changed: rewrite_level(changed, source, target, was=level)
+
+
+def model_file(given: object, level: Level, target: Path) -> Path | None:
+    """The file of which `saver` writes a copy, if it does not write anew."""
+    source = _source(given, level, target)
+    is_other_format = source and target.suffix.lower() in WRITERS and target.suffix.lower() != source.suffix.lower()
+    return None if is_other_format else source
+
+
+def _source(given: object, level: Level, target: Path) -> Path | None:
+    return find_path(given) if isinstance(given, str | os.PathLike) else target if holds(target, level) else None
 
 
 def _is_same(source: Path, target: Path) -> bool:

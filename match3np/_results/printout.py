@@ -2,7 +2,7 @@
 
 import html
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from match3np._render.terminal import printable
@@ -18,16 +18,17 @@ class Printout:
     subtitle: str
     facts: Sequence[tuple[str, str]]
     tables: Sequence[Table] = field(default_factory=list)
+    prose: Collection[str] = ()  # the headings of columns that hold words
 
     def text(self) -> str:
         head = "\n".join(map(printable, [self.title, self.subtitle]))
         facts = [_aligned(self.facts, ["left", "left"])] if self.facts else []
-        return "\n\n".join([head, *facts, *map(table_text, self.tables)])
+        return "\n\n".join([head, *facts, *(table_text(table, self.prose) for table in self.tables)])
 
     def html(self) -> str:
         facts = "".join(f"<tr>{_cell('th', label)}{_cell('td', fact)}</tr>" for label, fact in self.facts)
         head = f"<p><strong>{_escape(self.title)}</strong><br>{_escape(self.subtitle)}</p>"
-        tables = "".join(map(_table_html, self.tables))
+        tables = "".join(_table_html(table, _sides(table, self.prose)) for table in self.tables)
         # The classes keep a notebook from reading a name between dollar signs as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{head}<table>{facts}</table>{tables}</div>'
 
@@ -45,9 +46,14 @@ class Shown:
         return self._printout().html()
 
 
-def table_text(table: Table) -> str:
-    """A table in aligned columns. Those with a heading hold figures, but for the first."""
-    return _aligned(table, ["left", *("right" if heading else "left" for heading in table[0][1:])])
+def table_text(table: Table, prose: Collection[str] = ()) -> str:
+    """A table in aligned columns."""
+    return _aligned(table, _sides(table, prose))
+
+
+def _sides(table: Table, prose: Collection[str]) -> list[str]:
+    """Columns with a heading hold figures, but for the first."""
+    return ["left", *("right" if heading and heading not in prose else "left" for heading in table[0][1:])]
 
 
 def _aligned(rows: Table, sides: list[str]) -> str:
@@ -58,10 +64,10 @@ def _aligned(rows: Table, sides: list[str]) -> str:
     return textwrap.indent(text, "  ")
 
 
-def _table_html(table: Table) -> str:
+def _table_html(table: Table, sides: list[str]) -> str:
     tags = ["th"] + ["td"] * (len(table) - 1)
     rows = (
-        _cell(tag, row[0]) + "".join(_cell(tag, text, "right") for text in row[1:])
+        "".join(_cell(tag, text, side) for text, side in zip(row, sides, strict=False))
         for tag, row in zip(tags, table, strict=True)
     )
     return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"

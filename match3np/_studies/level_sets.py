@@ -21,6 +21,7 @@ class Entry(NamedTuple):
     level: Level
     name: str
     file: str  # empty if it came from none; with its folder only where files in several have one name
+    path: Path | None = None
 
     @property
     def label(self) -> str:
@@ -41,7 +42,7 @@ def gather_levels(levels: Levels) -> list[Entry]:
         raise ValueError("levels is empty, but at least one is needed")
     files = _distinct_names({path for _, path in found if path})
     return [
-        Entry(entry.level, entry.name or f"Level {number}", files[path] if path else entry.file)
+        Entry(entry.level, entry.name or f"Level {number}", files[path] if path else entry.file, path or entry.path)
         for number, (entry, path) in enumerate(found, 1)
     ]
 

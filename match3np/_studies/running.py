@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from match3np._bots.bot import Bot, as_bot
+from match3np._core.arguments import real_number
 from match3np._core.errors import first_names, warn
 from match3np._core.files import AnyPath
 from match3np._execution.job import Job
@@ -35,6 +36,13 @@ def as_bots(bot: BotLike | Iterable[BotLike]) -> list[Bot]:
         if count > 1:
             raise ValueError(f"{count} of the bots are called {name!r}. {HOW_TO_NAME}")
     return bots
+
+
+def as_target(target: float) -> float:
+    """A checked win rate to reach."""
+    if not 0 < real_number("target", target) < 1:
+        raise ValueError(f"target is {target}, but must be a win rate between 0 and 1, such as 0.4 for 40%")
+    return float(target)
 
 
 def play(runner: Runner, jobs: Iterable[Job], stages: Sequence[Stage], *, keep_games: bool = False) -> list[Results]:

@@ -4,7 +4,7 @@ import pytest
 from scipy.special import expit
 
 import match3np as m3
-from match3np._studies.calibration.level_names import match_plays
+from match3np._studies.calibration.matching import match_plays
 from match3np._studies.calibration.skill_fit import SIMULATED_SKILLS, fit_skill, forecast_interval
 from match3np._studies.level_sets import Entry
 from match3np._studies.player_data.reading import Plays

@@ -25,8 +25,6 @@ def rewritten(game: GameFormat, texts: Texts, stem: str, level: Level) -> tuple[
     old, draft = _imported(game, texts, stem)
     before, after = old.to_dict(), level.to_dict()
     fixed = (before.keys() | after.keys()) - game.levers - {"name"}
-    if differing := sorted(key for key in fixed if before.get(key) != after.get(key)):
-        raise _cannot_hold(game, f"a change to {', '.join(differing)}")
     was, wanted = _levers(old), _levers(level)
     changed = {lever: wanted.get(lever) for lever in was | wanted if was.get(lever) != wanted.get(lever)}
     edited = _edited(game, texts, _new_values(game, draft, changed))
@@ -34,6 +32,9 @@ def rewritten(game: GameFormat, texts: Texts, stem: str, level: Level) -> tuple[
         result = _imported(game, edited, stem)[0]
     except Refusal as refusal:
         raise _cannot_hold(game, f"this change to {', '.join(changed)} ({refusal.diagnostic.describe()})") from None
+    derived = result.to_dict()
+    if differing := sorted(key for key in fixed if after.get(key) not in (before.get(key), derived.get(key))):
+        raise _cannot_hold(game, f"a change to {', '.join(differing)}")
     got = _levers(result)
     tied = {lever for lever, slots in draft.slots.items() if any(slots == draft.slots[other] for other in changed)}
     for lever in wanted | got:

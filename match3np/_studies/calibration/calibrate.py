@@ -16,7 +16,7 @@ from match3np._results.printout import Printout, Shown
 from match3np._results.wording import counted, interval_name, percent
 from match3np._statistics.intervals import Interval
 from match3np._statistics.stopping import Stage, plan_stages
-from match3np._studies.calibration.level_names import match_plays
+from match3np._studies.calibration.matching import match_plays
 from match3np._studies.calibration.skill_fit import SIMULATED_SKILLS, Floats, SkillFit, fit_skill, forecast_interval
 from match3np._studies.level_sets import Entry, Levels, gather_levels
 from match3np._studies.player_data.reading import Plays, read_plays

@@ -17,7 +17,7 @@ from match3np._random.seeds import Rng, as_seed
 from match3np._results.results import Results
 from match3np._statistics.stopping import DEFAULT_GAMES, Stage, plan_stages
 from match3np._studies.levers import as_setting, with_settings
-from match3np._studies.running import BotLike, LevelLike, play, side_seed, warn_if_imprecise
+from match3np._studies.running import BotLike, LevelLike, as_target, play, side_seed, warn_if_imprecise
 from match3np._studies.tuning.bisection import Dial, Span, find_crossing
 from match3np._studies.tuning.dials import dial_of, other_settings
 from match3np._studies.tuning.result import Tuning, usual_tolerance
@@ -60,7 +60,7 @@ def tune(
     The other arguments are those of `simulate`.
     """
     job, setting = Job(as_level(level), as_bot(bot), as_seed(rng)), as_setting(setting)
-    target = _as_target(target)
+    target = as_target(target)
     tolerance = usual_tolerance(target) if tolerance is None else real_number("tolerance", tolerance, 0, 1)
     dial, was = dial_of(job.level, setting, bounds)
     stages = plan_stages(n_games, precision, confidence)
@@ -114,12 +114,6 @@ class _Trials:
             self.found[value] = self._latest._at_limit(int(value) if self._uses_one_run else self._latest.level.moves)
             del self.found[value]["moves"]
         return self.found[value]["win_rate"]
-
-
-def _as_target(target: float) -> float:
-    if not 0 < real_number("target", target) < 1:
-        raise ValueError(f"target is {target}, but must be a win rate between 0 and 1, such as 0.4 for 40%")
-    return float(target)
 
 
 def _oddity(setting: str, old: float, new: float) -> str:

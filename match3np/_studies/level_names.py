@@ -1,50 +1,30 @@
-"""Which level a name in play data stands for."""
+"""Which level a name in a user's table stands for."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from pathlib import PurePath
 
-from match3np._core.errors import warn
 from match3np._studies.level_sets import Entry
-from match3np._studies.player_data.reading import Plays
 
 _NUMBERED = re.compile(r"(?:level|lvl|l|#)? ?([0-9]{1,18}(?:[.,][0-9]{1,18})?(?:e\+?[0-9]{1,2})?)")
 
 
-def match_plays(plays: Mapping[str, Plays], entries: Sequence[Entry]) -> dict[int, Plays]:
-    """The plays by their level's index, rising. A name is a file's, a level's own, or the one number in either."""
+def level_finder(entries: Sequence[Entry], source: str) -> Callable[[str], int | None]:
+    """What gives a name's index among the entries. A name is a file's, a level's own, or the one number in either."""
     indexes = [_index(entries, key) for key in _KEYS]
-    matched: dict[int, list[Plays]] = defaultdict(list)
-    unknown = []
-    for name, totals in plays.items():
+
+    def find(name: str) -> int | None:
         keys = (_plain(name), _plain(name), _plain(name), *[_number_meant(name)] * 2)
         found = next((index[key] for index, key in zip(indexes, keys, strict=True) if key in index), [])
         if len(found) > 1:
             twins = " and ".join(repr(entries[each].file or entries[each].name) for each in found[:2])
-            raise ValueError(f"the level {name!r} of the plays could be both {twins}")
-        if found:
-            matched[found[0]].append(totals)
-        else:
-            unknown.append(name)
-    _report(unknown, entries, len(matched))
-    return {index: Plays(*map(sum, zip(*matched[index], strict=True))) for index in sorted(matched)}
+            raise ValueError(f"the level {name!r} of {source} could be both {twins}")
+        return found[0] if found else None
 
-
-def _report(unknown: list[str], entries: Sequence[Entry], n_matched: int) -> None:
-    missing = f"there is no level for the plays of {_some(unknown)}"
-    if n_matched < 2:
-        known = _some([PurePath(entry.file).stem or entry.name for entry in entries])
-        cause = f": {missing}. The levels are {known}" if unknown else ""
-        raise ValueError(f"calibrating needs the plays of at least 2 levels, and has {n_matched}{cause}")
-    if unknown:
-        warn(f"{missing}, so they are left out")
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(repr(name[:60]) for name in names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")
+    return find
 
 
 def _index(entries: Sequence[Entry], key: Callable[[Entry], str]) -> dict[str, list[int]]:

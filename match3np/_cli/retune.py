@@ -1,0 +1,111 @@
+"""`match3np retune`."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from match3np._cli import options
+from match3np._cli.output import check_output, printing
+from match3np._cli.scheduler import run_study
+from match3np._cli.tune import OUT_OF_REACH
+from match3np._formats.lookup import find_path
+from match3np._render.terminal import printable
+from match3np._results.tables import FILE_KINDS, write_table
+from match3np._studies.retuning.fitting import USUAL_MOVES
+from match3np._studies.retuning.ladders import LEVERS
+from match3np._studies.retuning.retune import retune
+from match3np._studies.retuning.writing import require_folder
+
+
+class _Curve(click.ParamType):
+    name = "curve"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if os.path.exists(value) or not re.fullmatch(r"[\d.%,\s]+", value):  # noqa: PTH110 (it takes any name)
+            return value
+        return [options.SHARE.convert(share, param, ctx) for share in value.split(",")]
+
+
+class _Moves(click.ParamType):
+    name = "low:high"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[int, int]:
+        if not (found := re.fullmatch(r"\s*(\d{1,9})\s*(?::\s*(\d{1,9})\s*)?", value)):
+            self.fail(f"{value[:40]!r} is not a range such as 15:40", param, ctx)
+        return int(found[1]), int(found[2] or found[1])
+
+
+CURVE = _Curve()
+moves_option = click.option(
+    "--moves",
+    type=_Moves(),
+    default=":".join(map(str, USUAL_MOVES)),
+    show_default=True,
+    help="The least and the most moves that a level may have.",
+)
+tolerance_option = click.option(
+    "--tolerance", type=options.SHARE, help="How far from the target a win rate may be. [default: up to 0.05]"
+)
+
+
+@click.command("retune", short_help="Fit a folder of levels to a difficulty curve.")
+@click.argument("levels", metavar="FOLDER", nargs=-1, required=True)
+@click.option(
+    "--curve",
+    "--target",
+    type=CURVE,
+    default="meta",
+    help="The win rates to reach: one, such as 50%; a pattern that repeats, such as 70%,50%,30%; or a CSV file with "
+    "the columns level and target. [default: each level's meta.target]",
+)
+@moves_option
+@click.option(
+    "--levers",
+    default=",".join(LEVERS),
+    show_default=True,
+    metavar="NAMES",
+    help="What to change, in this order, where the move limit is not enough. `moves` alone changes nothing else.",
+)
+@tolerance_option
+@options.bot_option("human")
+@options.games_option(help="How many fresh games confirm each level. [default: 2000]")
+@options.precision_option
+@click.option(
+    "--path",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Keep finished levels here, so that the same command resumes after a stop.",
+)
+@options.output_option("The folder to write the retuned game to.")
+@click.option("--overwrite", is_flag=True, help="Allow --output to be the folder of the originals.")
+@click.option("--table", type=click.Path(path_type=Path), help="Save the table as .csv, .parquet or .json.")
+@options.running_options
+def command(
+    levels: tuple[str, ...], output: Path | None, overwrite: bool, table: Path | None, as_json: bool, **flags: Any
+) -> None:
+    """Bring each level of FOLDER to its target with the smallest change, and confirm it on fresh games.
+
+    Without --output it only shows the table. If a level is not brought in, it says why, and exits with status 1.
+    """
+    check_output(table, FILE_KINDS, *levels, flags["curve"] if isinstance(flags["curve"], str) else None)
+    if output is None and overwrite:
+        raise click.UsageError("--overwrite needs --output, to say where")
+    if output is not None:
+        if output.suffix.lower().removeprefix(".") in filter(None, FILE_KINDS) and not output.is_dir():
+            raise click.UsageError(f"--output is a folder for the levels; to save the table, use --table {output}")
+        sources = [path if path.is_dir() else path.parent for path in map(find_path, levels)]
+        require_folder(output, sources, overwrite=overwrite)
+    done = run_study(retune, levels, **flags)
+    with printing(done.summary() if as_json else str(done)):
+        if output is not None:
+            done.write(output, overwrite=overwrite)
+        if table is not None:
+            write_table(done.table, table)
+    if not as_json:
+        ending = f"Wrote {output}" if output else f"To write these levels, add --seed {done.seed} --output FOLDER"
+        click.echo("\n" + printable(ending))
+    if done._has_misses:
+        raise click.exceptions.Exit(OUT_OF_REACH)

@@ -1,0 +1,1 @@
+"""Finding the few edits that bring a level to a target."""

@@ -1,0 +1,120 @@
+"""Choosing one edit after another: a few games of each, more of the better ones, and most of the best."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from match3np._execution.run import Run
+from match3np._level.level import Level
+from match3np._studies.advice.edits import Edit, board_edits
+from match3np._studies.advice.effort import Drafts, effort, excess, is_sound
+from match3np._studies.advice.pins import Pins
+from match3np._studies.advice.settings import goal_edits, setting_edits
+from match3np._studies.redesign.board import Board
+from match3np._studies.redesign.drafts import problems
+from match3np._studies.redesign.searching import Search, played, rate_within
+
+_MOST_NEW, _MOST_KNOWN = 100, 24  # edits in a round
+_FIRST_GAMES = 1 / 12  # of a confirmation's
+_HEATS = ((12, 1 / 5), (4, 1))  # how many edits go on, and with what share of a confirmation's games
+_COST_OF_A_CELL = 0.002  # beside the logarithm of the moves by which an edit misses
+_COST_OF_OVERSHOOTING = 1.5
+_LEAST_GAIN = 0.01
+
+
+class Step(NamedTuple):
+    edit: Edit
+    level: Level
+
+
+class Chooser:
+    def __init__(
+        self, level: Level, target: float, pins: Pins, drafts: Drafts, accepts: Callable[[Level], bool]
+    ) -> None:
+        self._target, self._pins, self._drafts, self._accepts = target, pins, drafts, accepts
+        self._own, self._problems = level, problems(level)
+        self._steps: list[Step] = []
+        self._shifts: dict[object, float] = {}  # what each edit did to the effort when it was last tried
+        self._unsound: set[object] = set()
+
+    def steps(self, most: int) -> Search[list[Step]]:
+        """Edits, until the level is at the target or none brings it nearer."""
+        run = self._drafts.run(self._own)
+        yield from played([run], self._drafts.terms.n_games)
+        if run.refusal:
+            raise run.refusal
+        while len(self._steps) < most and not self._is_near(run):
+            level, easier = run.job.level, excess(run, self._target) > 0
+            edits = [*setting_edits(level, easier=easier), *board_edits(Board.of(level), easier=easier)]
+            step = yield from self._best(run, edits)
+            is_last = len(self._steps) + 1 == most
+            if step is None or (is_last and not self._is_near(self._drafts.run(step.level))):
+                resort = yield from self._best(run, list(goal_edits(level, easier=easier)))
+                step = resort if step is None or (resort and self._is_near(self._drafts.run(resort.level))) else step
+            if step is None:
+                break
+            self._steps.append(step)
+            run = self._drafts.run(step.level)
+        return self._steps
+
+    def _is_near(self, run: Run) -> bool:
+        return abs(rate_within(run, run.job.level.moves) - self._target) <= self._drafts.terms.aim(self._target)
+
+    def _best(self, run: Run, edits: list[Edit]) -> Search[Step | None]:
+        needed, n_games = excess(run, self._target), self._drafts.terms.n_games
+
+        def cost(edit: Edit, left: float) -> float:
+            return abs(left) * (_COST_OF_OVERSHOOTING if left * needed < 0 else 1) + _COST_OF_A_CELL * edit.size
+
+        edits = [edit for edit in edits if self._is_allowed(edit)]
+        known = [edit for edit in edits if edit.identity in self._shifts]
+        known.sort(key=lambda edit: cost(edit, needed + self._shifts[edit.identity]))
+        new = _most_promising([edit for edit in edits if edit.identity not in self._shifts], run)
+        runs = {edit: tried for edit in known[:_MOST_KNOWN] + new if (tried := self._drafts.run_of(edit.keys()))}
+        yield from played(list(runs.values()), max(int(_FIRST_GAMES * n_games), 1))
+        runs = {edit: tried for edit, tried in runs.items() if is_sound(tried, run)}
+        self._shifts |= {edit.identity: effort(tried)[0] - effort(run)[0] for edit, tried in runs.items()}
+        ranked = sorted(runs, key=lambda edit: cost(edit, needed + self._shifts[edit.identity]))
+        for count, share in _HEATS:
+            ranked = self._first_fit(ranked, runs, count)
+            yield from played([runs[edit] for edit in ranked], max(int(share * n_games), 1))
+            ranked = [edit for edit in ranked if is_sound(runs[edit], run)]
+            ranked.sort(key=lambda edit: cost(edit, excess(runs[edit], self._target)))
+        arriving = [edit for edit in ranked if self._is_near(runs[edit])]
+        nearer = [edit for edit in ranked if abs(excess(runs[edit], self._target)) < abs(needed) - _LEAST_GAIN]
+        return next((Step(edit, runs[edit].job.level) for edit in arriving + nearer), None)
+
+    def _is_allowed(self, edit: Edit) -> bool:
+        """No edit undoes an earlier one, or makes it needless."""
+        is_again = any(
+            step.edit.topic == edit.topic and (set(step.edit.cells) & set(edit.cells) or edit.topic == "colors")
+            for step in self._steps
+            if edit.text.split()[0] != step.edit.text.split()[0]
+        )
+        return self._pins.allow(edit) and not is_again and edit.identity not in self._unsound
+
+    def _first_fit(self, ranked: list[Edit], runs: dict[Edit, Run], count: int) -> list[Edit]:
+        """The best edits that bring no new problem. Checks cost as much as games, so only these get them."""
+        fit: list[Edit] = []
+        for edit in ranked:
+            if len(fit) == count:
+                break
+            level = runs[edit].job.level
+            keeps_goals = "goals" not in self._pins.topics or level.goals == self._own.goals
+            if keeps_goals and problems(level) <= self._problems and self._accepts(level):
+                fit.append(edit)
+            else:
+                self._unsound.add(edit.identity)
+        return fit
+
+
+def _most_promising(edits: list[Edit], run: Run) -> list[Edit]:
+    """Of very many, those on the cells that games leave unfinished or seldom reach."""
+    assert run.totals is not None
+    unfinished, cleared = run.totals.unfinished, run.totals.cleared
+
+    def promise(edit: Edit) -> tuple[float, ...]:
+        if not edit.cells:
+            return (float("inf"),)
+        return sum(unfinished[cell] for cell in edit.cells), sum(1 / (1 + cleared[cell]) for cell in edit.cells)
+
+    return sorted(edits, key=promise, reverse=True)[:_MOST_NEW]

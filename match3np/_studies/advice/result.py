@@ -1,0 +1,136 @@
+"""What `suggest` found."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._execution.totals import WON
+from match3np._level.level import Level
+from match3np._results import tables
+from match3np._results.printout import Printout, Shown, Table
+from match3np._results.results import Results
+from match3np._results.wording import counted, interval_name, level_title, percent, rate_with_interval
+from match3np._statistics.intervals import tango
+from match3np._studies.advice.edits import Edit
+from match3np._studies.redesign.drafts import goal_changes
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COLUMNS = ("edit", "cells", "win_rate", "win_rate_low", "win_rate_high", "effect", "effect_low", "effect_high")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Advice(Shown):
+    """The outcome of `suggest`. Its win rates and effects are of fresh games, which the search never saw."""
+
+    target: float
+    reached: bool
+    """Whether the edited level is within the tolerance of the target."""
+    cell_map: NDArray[np.float64]
+    """For each cell of the original, the moves that a game would save if it, and the cells that mirror it, held only
+    a tile. It is 0 where the games cannot tell, and NaN where there is nothing to take away."""
+    seed: int
+    """The `rng` that gives this advice again."""
+    _edits: list[Edit]
+    _chain: list[Results]  # of the original, and after each edit
+    _is_at_limit: bool  # of edits
+
+    @property
+    def before(self) -> Results:
+        """The original level's games."""
+        return self._chain[0]
+
+    @property
+    def results(self) -> Results:
+        """The edited level's games."""
+        return self._chain[-1]
+
+    @property
+    def level(self) -> Level:
+        """The level with all the edits."""
+        return self.results.level
+
+    @property
+    def edits(self) -> "pd.DataFrame":
+        """A row for each edit: edit, cells, and the win_rate after it and its effect, each with _low and _high.
+
+        The effect is the change in the win rate that the edit adds to those before it.
+        """
+        return tables.frame(self._records(), _COLUMNS)
+
+    def summary(self) -> dict[str, Any]:
+        """The main figures as plain values, as `--json` prints them."""
+        figures = {"target": self.target, "reached": self.reached, "bot": str(self.results.bot), "seed": self.seed}
+        figures |= {"n_games": self.results.n_games, "before": self.before.win_rate, "win_rate": self.results.win_rate}
+        figures |= {"win_rate_ci": self.results.win_rate_ci(), "edits": self._records()}
+        return tables.json_safe(figures | {"cell_map": self.cell_map.tolist(), "level": self.level.to_dict()})
+
+    @property
+    def _changed(self) -> NDArray[np.bool_]:
+        mask = np.zeros(self.level.shape, bool)
+        for cell in (cell for edit in self._edits for cell in edit.cells):
+            mask[cell] = True
+        return mask
+
+    def _records(self) -> list[dict[str, Any]]:
+        records = []
+        for edit, (old, new) in zip(self._edits, pairwise(self._chain), strict=True):
+            was, now = _wins(old), _wins(new)
+            interval = tango(int((now & ~was).sum()), int((was & ~now).sum()), new.n_games, new._stage.alpha())
+            followed = goal_changes(old.level, new.level) if edit.cells else []
+            text = edit.text + "".join(f", and change the goal {goal}" for goal in followed)
+            values = (text, edit.cells, new.win_rate, *new.win_rate_ci(), new.win_rate - old.win_rate, *interval)
+            records.append(dict(zip(_COLUMNS, values, strict=True)))
+        return records
+
+    def _verdict(self) -> str:
+        target, edits = f"{100 * self.target:.10g}%", counted(len(self._edits), "edit")
+        was, now = percent(self.before.win_rate), percent(self.results.win_rate)
+        if self.reached:
+            return f"For a win rate of {target}, make {edits}" if self._edits else f"The level is at {target} already"
+        if not self._edits:
+            return f"A win rate of {target} was not reached: no edit was found that brings the level nearer than {was}"
+        more = "; allow more edits" if self._is_at_limit else ""
+        return f"A win rate of {target} was not reached: with {edits} the level goes from {was} to {now}{more}"
+
+    def _printout(self) -> Printout:
+        results = self.results
+        runs = {"Before": self.before, "After": results} if self._edits else {"Win rate": results}
+        facts = [(label, rate_with_interval(r.win_rate, r.win_rate_ci(), r.confidence)) for label, r in runs.items()]
+        rows = [
+            [
+                row["edit"],
+                percent(row["win_rate"]),
+                f"{100 * row['effect']:+.1f}",
+                f"{100 * row['effect_low']:+.1f} to {100 * row['effect_high']:+.1f}",
+            ]
+            for row in self._records()
+        ]
+        sheets: list[Table] = (
+            [[["Edit", "Win rate", "Points", interval_name(results.confidence)], *rows]] if rows else []
+        )
+        sheets += [self._map_table()] if np.nan_to_num(self.cell_map).any() else []
+        games = counted(results.n_games, "fresh game")
+        subtitle = f"{level_title(self.level)}, played by the {results.bot} bot in {games}, seed {self.seed}"
+        return Printout(self._verdict(), subtitle, facts, sheets)
+
+    def _map_table(self) -> Table:
+        header = ["Moves that a cell costs", *map(str, range(self.level.cols))]
+        rows = enumerate(self.cell_map.tolist())
+        return [
+            header,
+            *(
+                [f"row {row}", *("" if math.isnan(n) else f"{n:.1f}" if n else "." for n in moves)]
+                for row, moves in rows
+            ),
+        ]
+
+
+def _wins(results: Results) -> NDArray[np.bool_]:
+    assert results._table is not None
+    return results._table.columns["end_reason"] == WON

@@ -1,0 +1,85 @@
+"""Advising on one level."""
+
+from collections.abc import Callable
+from typing import Any
+
+from match3np._core.arguments import whole_number
+from match3np._core.errors import warn
+from match3np._core.files import AnyPath
+from match3np._core.paths import as_path
+from match3np._execution.runner import Runner
+from match3np._formats.holding import as_held
+from match3np._formats.lookup import as_level
+from match3np._formats.rewriting import model_file, saver
+from match3np._level.level import Level
+from match3np._random.seeds import Rng
+from match3np._results.wording import level_title
+from match3np._studies.advice.choosing import Chooser
+from match3np._studies.advice.effort import Drafts
+from match3np._studies.advice.hard_cells import hard_cells
+from match3np._studies.advice.pins import Pins, as_pins
+from match3np._studies.advice.result import Advice
+from match3np._studies.redesign.searching import Search, Terms, carry_out
+from match3np._studies.running import BotLike, LevelLike, as_target
+
+USUAL_EDITS, MAX_EDITS = 5, 50
+
+
+def suggest(
+    level: LevelLike,
+    target: float,
+    *,
+    pin: Any = None,
+    max_edits: int = USUAL_EDITS,
+    tolerance: float | None = None,
+    path: AnyPath | None = None,
+    bot: BotLike = "human",
+    n_games: int | None = None,
+    rng: Rng = None,
+    precision: float | None = None,
+    confidence: float = 0.95,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool | None = None,
+) -> Advice:
+    """Find the few edits that bring a level to a win rate, with its move limit, symmetry and kinds of goal kept.
+
+    If the target is out of reach, the edits that come nearest are given, with `reached` false and a warning.
+
+    Args:
+        target: The win rate to reach, such as 0.4.
+        pin: What to leave alone: cells as (row, col), obstacles by name, "board", "holes", "colors", "drops", "goals".
+        max_edits: The most edits to make.
+        tolerance: How far from the target the level may be. By default 0.05, or half the way to 0 or 1 if that is less.
+        path: Where to write the edited level, if the target is reached.
+        n_games: Fresh games after each edit, 2,000 by default. The search plays some thirty times as many.
+
+    The other arguments are those of `simulate`.
+    """
+    own, target = as_level(level), as_target(target)
+    if not own.goals:
+        raise ValueError(f"the level {level_title(own)!r} has no goals, so it has no win rate to change")
+    pins, most = as_pins(pin, own), whole_number("max_edits", max_edits, 0, MAX_EDITS)
+    terms = Terms.of(bot, rng, n_games, precision, confidence, tolerance)
+    save = None if path is None else saver(level, own, path)
+    source = None if path is None else model_file(level, own, as_path(path))
+    with Runner(workers, client, progress) as runner:
+        ((_, advice),) = carry_out(
+            runner, [_advise(own, target, pins, most, terms, lambda new: as_held(source, new) == new)]
+        )
+    if not advice.reached:
+        warn(advice._verdict() + ("" if path is None else f". {path} was not written"))
+    elif save:
+        save(advice.level)
+    return advice
+
+
+def _advise(
+    level: Level, target: float, pins: Pins, most: int, terms: Terms, accepts: Callable[[Level], bool]
+) -> Search[Advice]:
+    drafts = Drafts(terms)
+    steps = yield from Chooser(level, target, pins, drafts, accepts).steps(most)
+    cell_map = yield from hard_cells(level, drafts)
+    chain = yield from terms.confirm([level, *(step.level for step in steps)], keep_games=True)
+    reached = terms.is_reached(chain[-1].win_rate, target)
+    return Advice(target, reached, cell_map, terms.seed, [step.edit for step in steps], chain, len(steps) == most)

@@ -1,0 +1,1 @@
+"""Making levels in the style of others."""

@@ -1,0 +1,140 @@
+"""Making new levels at a target, in the style of given ones."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from match3np._core.arguments import whole_number
+from match3np._core.cells import Cell
+from match3np._core.errors import LevelError, warn
+from match3np._execution.progress import Progress
+from match3np._execution.runner import Runner
+from match3np._level.level import Level
+from match3np._random.seeds import Rng
+from match3np._results.results import Results
+from match3np._results.wording import counted
+from match3np._studies.generation.sketching import Style
+from match3np._studies.level_sets import Levels, gather_levels
+from match3np._studies.redesign.board import Board
+from match3np._studies.redesign.drafts import draft, problems, round_amount
+from match3np._studies.redesign.searching import Search, Terms, carry_out
+from match3np._studies.redesign.symmetry import frame_of
+from match3np._studies.retuning.fitting import USUAL_MOVES, Scope, as_moves, fit
+from match3np._studies.retuning.ladders import LEVERS
+from match3np._studies.running import BotLike, as_target, side_seed
+
+Look = dict[Cell, frozenset[str]]  # the kinds in each cell, counted from the middle in half cells
+
+MAX_LEVELS = 1000
+_FITS_FOR_EACH = 8  # sketches that are played, for each level that is asked for
+_MOST_VAIN_SKETCHES = 400  # in a row
+# Two boards differ visibly in half of the cells that hold anything, within these shares of all cells.
+_LEAST_DIFFERENCE, _AMPLE_DIFFERENCE = 0.15, 0.25
+
+
+def generate(
+    like: Levels,
+    target: float,
+    n: int = 10,
+    *,
+    moves: tuple[int, int] = USUAL_MOVES,
+    tolerance: float | None = None,
+    bot: BotLike = "human",
+    n_games: int | None = None,
+    rng: Rng = None,
+    precision: float | None = None,
+    confidence: float = 0.95,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool | None = None,
+) -> list[Level]:
+    """Make levels with the obstacles, density and symmetry of given ones, each at a win rate on fresh games.
+
+    Each passes `check`, and differs visibly from the models and from the others. Its `meta` tells its model, the
+    target and the win rate. If fewer than `n` are found, there is a warning.
+
+    Args:
+        like: The models: a level, a folder, or anything else that `sweep` takes.
+        target: The win rate to reach, such as 0.4.
+        n: How many levels to make.
+        moves: The least and the most moves that a level may have.
+        tolerance: How far from the target a level may be. By default 0.05, or half the way to 0 or 1 if that is less.
+        n_games: For each level's confirmation, 2,000 by default.
+
+    The other arguments are those of `simulate`.
+    """
+    target, n = as_target(target), whole_number("n", n, 1, MAX_LEVELS)
+    scope, terms = Scope(as_moves(moves), LEVERS), Terms.of(bot, rng, n_games, precision, confidence, tolerance)
+    entries = gather_levels(like)
+    if not (models := [(entry.name, Style(entry.level)) for entry in entries if entry.level.goals]):
+        raise ValueError("no model has goals, so no level like them has a win rate")
+    sketches = islice(_sketches(models, np.random.default_rng(side_seed(terms.seed, 1))), _FITS_FOR_EACH * max(n, 3))
+    found: list[tuple[str, Results]] = []
+    with Runner(workers, client, progress=False) as runner, closing(Progress(progress, unit="levels")) as bar:
+        bar.expect(n)
+        while batch := list(islice(sketches, n - len(found))):
+            fitted = dict(carry_out(runner, (_fitted(level, target, scope, terms) for _, level in batch)))
+            more = [(model, results) for at, (model, _) in enumerate(batch) if (results := fitted[at])]
+            found += more
+            bar.advance(len(more))
+    advice = "Give more models, or ones nearer the target, or a wider range of moves"
+    if not found:
+        raise ValueError(f"no new level like these could be brought to a win rate of {100 * target:g}%. {advice}")
+    if len(found) < n:
+        warn(f"only {len(found)} of {counted(n, 'level')} could be made. {advice}")
+    return [_finished(results, f"Generated {at}", model, target) for at, (model, results) in enumerate(found, 1)]
+
+
+def _sketches(models: list[tuple[str, Style]], rng: np.random.Generator) -> Iterator[tuple[str, Level]]:
+    """Sound levels that look new, each with its model's name. The models take turns."""
+    seen = [_look(style.model) for _, style in models]
+    order, turns, in_vain = rng.permutation(len(models)).tolist(), Counter[int](), 0
+    while in_vain < _MOST_VAIN_SKETCHES:
+        at = min(order, key=turns.__getitem__)
+        sketch = models[at][1].sketch(rng)
+        level = sketch and all(_differs(_look(sketch[0]), other) for other in seen) and draft(sketch[1])
+        if sketch and level and not problems(level):
+            seen.append(_look(sketch[0]))
+            turns[at], in_vain = turns[at] + 20, 0
+            yield models[at][0], level
+        else:
+            turns[at], in_vain = turns[at] + 1, in_vain + 1
+
+
+def _look(board: Board) -> Look:
+    top, left, bottom, right = frame_of(board)
+    return {
+        (row - (top + bottom) // 2, col - (left + right) // 2): frozenset(thing.part.name for thing in things)
+        for (row, col), things in board.contents.items()
+        if (row, col) not in board.holes
+    }
+
+
+def _differs(one: Look, other: Look) -> bool:
+    cells = one.keys() | other.keys()
+    n_marked = sum(one.get(cell) != frozenset() or other.get(cell) != frozenset() for cell in cells)
+    needed = min(max(n_marked / 2, _LEAST_DIFFERENCE * len(cells)), _AMPLE_DIFFERENCE * len(cells))
+    return sum(one.get(cell) != other.get(cell) for cell in cells) >= needed
+
+
+def _fitted(sketch: Level, target: float, scope: Scope, terms: Terms) -> Search[Results | None]:
+    try:
+        level, _, shortfall = yield from fit(sketch, target, scope, terms)
+        if shortfall or problems(level):
+            return None
+        (results,) = yield from terms.confirm([level], "a generated level")
+    except LevelError:  # it cannot be dealt
+        return None
+    return results if terms.is_reached(results.win_rate, target) else None
+
+
+def _finished(results: Results, name: str, model: str, target: float) -> Level:
+    """The model's stars would not fit, so they are placed by the new level's own scores."""
+    level = results.level
+    stars = [round_amount(score) for score in results.star_thresholds()] if level.stars and results.n_wins else []
+    meta = {"like": model, "target": target, "win_rate": round(results.win_rate, 4)}
+    return level.replace(name=name, meta=meta, stars=stars if len(set(stars)) == 3 else None)

@@ -1,0 +1,137 @@
+"""A new board in a model's style: its kinds of obstacle, as many of each, as thick, and with the same symmetry."""
+
+from dataclasses import replace
+from statistics import fmean
+
+import numpy as np
+
+from match3np._board.obstacle import SIDES, Place
+from match3np._core.cells import STEPS, Cell
+from match3np._level.level import Level
+from match3np._studies.generation.shapes import hole_field, lowest, obstacle_field
+from match3np._studies.redesign.board import HOLE, Board, Keys, Thing, block_at
+from match3np._studies.redesign.symmetry import Flip, flips, frame_of, symmetries, whole_orbits
+
+_TRIES = 12  # patterns for one kind
+_SPREAD = 0.3  # how far a count may be from the model's
+_MOST_NEW_HOLES = 0.15  # of the cells, where the model has none
+_PLACE_ORDER = (Place.PIECE, Place.COVER, Place.MARK, Place.FLOOR, Place.WALL)  # the choosiest first
+
+
+class Style:
+    def __init__(self, level: Level) -> None:
+        self.model = Board.of(level)
+        layout = level._layout
+        # Portals, conveyors and turning falls are drawn for one outline, so it stays if other things can vary.
+        has_routes = layout.portals or layout.conveyors or (layout.gravity is not None and np.ptp(layout.gravity))
+        self._keeps_outline = bool(has_routes and self.model.by_kind)
+        own = frame_of(self.model)
+        self._top = 0 if self._keeps_outline else own[0]
+        self._shape = level.shape if self._keeps_outline else (own[2] - own[0] + 1, own[3] - own[1] + 1)
+        frame = own if self._keeps_outline else (0, 0, self._shape[0] - 1, self._shape[1] - 1)
+        # A plain board has every symmetry, but shows none as a choice.
+        names = list(symmetries(self.model))[: None if self.model.things else 1]
+        self._symmetry: list[Flip] = [flips(*frame)[name] for name in names]
+
+    def sketch(self, rng: np.random.Generator) -> tuple[Board, Keys] | None:
+        """A board and its level's keys, or None if this try came to nothing."""
+        empty = Board(self.model.level, self._shape, (), {})
+        holes = (
+            [thing for thing in self.model.things if thing.part == HOLE]
+            if self._keeps_outline
+            else self._holes(empty, rng)
+        )
+        board = replace(empty, things=tuple(holes))
+        if not self._keeps_outline and not _is_shapely(board):
+            return None
+        kinds = {name: board.kind(name) for name in self.model.by_kind}
+        for name in sorted(kinds, key=lambda name: (_PLACE_ORDER.index(kinds[name].place), not kinds[name].is_large)):
+            if not (things := self._pattern(board, name, rng)):
+                return None
+            board = board.changed({}, things)
+        keys = {key: value for key, value in board.keys().items() if key != "meta"}
+        return board, keys if self._keeps_outline else self._without_routes(keys)
+
+    def _holes(self, board: Board, rng: np.random.Generator) -> list[Thing]:
+        n_cells = len(board.cells)
+        own = n_cells - len(self.model.cells) + len(self.model.holes)
+        count = own * rng.uniform(1 - _SPREAD, 1 + _SPREAD) if own else rng.uniform(-0.05, _MOST_NEW_HOLES) * n_cells
+        groups = whole_orbits([Thing(HOLE, (cell,)) for cell in board.cells], self._symmetry)
+        chosen = lowest(hole_field(rng, board.shape), groups, count, board.shape[1]) if count > 1 else []
+        return [thing for group in chosen for thing in group]
+
+    def _pattern(self, board: Board, name: str, rng: np.random.Generator) -> list[Thing]:
+        own, kind = self.model.by_kind[name], board.kind(name)
+        rows = [thing.cells[0][0] - self._top for thing in own]
+        share = (len(board.cells) - len(board.holes)) / (len(self.model.cells) - len(self.model.holes))
+        count = len(own) * (1 if kind.exits else share)
+        # What blocks a fall stays out of the top row unless the model has it there, and what must leave starts high.
+        first = min(min(rows), 2) if kind.place != Place.FLOOR else 0
+        last = max(rows) + 1 if kind.exits else board.shape[0]
+        is_stacked = any(
+            other.part.name != name and self._place_of(other) == kind.place
+            for thing in own
+            for other in self.model.contents[thing.cells[0]]
+        )
+        places = [
+            Thing(own[0].part._replace(side=side), block_at(cell, kind))
+            for cell in board.cells
+            for side in (SIDES[:2] if kind.place == Place.WALL else ("",))
+            if first <= cell[0] <= last and (not side or _is_open(board, _next_to(cell, side)))
+        ]
+        groups = whole_orbits([thing for thing in places if board.has_room(thing, stacked=is_stacked)], self._symmetry)
+        for _ in range(_TRIES):
+            chosen = lowest(obstacle_field(rng, board.shape, fmean(rows)), groups, count, board.shape[1])
+            if chosen and abs(sum(map(len, chosen)) - count) <= max(_SPREAD * count, 0 if kind.exits else 1):
+                return _like(own, chosen)
+        return []
+
+    def _place_of(self, thing: Thing) -> Place:
+        return self.model.kind(thing.part.name).place
+
+    def _without_routes(self, keys: Keys) -> Keys:
+        """Drops stay, but at the default spawners."""
+        spawners = [entry for entry in keys.get("spawners", ()) if entry.get("enabled", True)]
+        tables = [{key: entry[key] for key in ("drops", "caps") if key in entry} for entry in spawners]
+        is_general = [not entry.keys() & {"cells", "columns"} for entry in spawners]
+        kept = [entry for entry, general in zip(spawners, is_general, strict=True) if general]
+        kept += (
+            [max(tables, key=lambda table: len(table.get("drops", ())))] if not all(is_general) and any(tables) else []
+        )
+        gravity = keys.get("gravity") if str(keys.get("gravity")).isalpha() else None
+        return keys | dict.fromkeys(("portals", "conveyors", "exits")) | {"spawners": kept, "gravity": gravity}
+
+
+def _like(own: list[Thing], groups: list[list[Thing]]) -> list[Thing]:
+    """With the model's mix of layers and countdowns, the highest at the heart of the pattern."""
+    parts = sorted((thing.part for thing in own), reverse=True)
+    things: list[Thing] = []
+    for group in groups:
+        part = parts[int((len(things) + len(group) / 2) / sum(map(len, groups)) * len(parts))]
+        things += [thing._replace(part=part._replace(side=thing.part.side)) for thing in group]
+    return things
+
+
+def _next_to(cell: Cell, side: str) -> Cell:
+    down, right = STEPS[SIDES.index(side)]
+    return cell[0] + down, cell[1] + right
+
+
+def _is_open(board: Board, cell: Cell) -> bool:
+    return cell in board.contents and cell not in board.holes
+
+
+def _is_shapely(board: Board) -> bool:
+    """Whether it fills its frame, and every cell has room for a match."""
+    cells = [cell for cell in board.cells if cell not in board.holes]
+
+    def reach(cell: Cell, down: int, right: int) -> int:
+        ahead = (cell[0] + down, cell[1] + right)
+        return 1 + reach(ahead, down, right) if _is_open(board, ahead) else 0
+
+    def has_room(cell: Cell) -> bool:
+        across, along = reach(cell, 0, 1) + reach(cell, 0, -1), reach(cell, 1, 0) + reach(cell, -1, 0)
+        return max(across, along) >= 2
+
+    is_full = bool(cells) and frame_of(board) == (0, 0, board.shape[0] - 1, board.shape[1] - 1)
+    return is_full and all(map(has_room, cells))

@@ -1,0 +1,142 @@
+"""A level's board as a list of things, which can be taken away, changed and added."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from match3np._board.contents import height_of
+from match3np._board.notation import cell_text
+from match3np._board.obstacle import SIDES, Obstacle, Part, Place, Tile
+from match3np._core.cells import STEPS, Cell
+from match3np._level.cells import TypedCell, most_layers, read_cell
+from match3np._level.level import Level
+
+Keys = dict[str, Any]  # a level's, as `to_dict` gives them
+Point = tuple[int, int]  # in half cells, so that a wall lies between two cells
+
+HOLE = Part("#", 1)
+_PLAIN = TypedCell(Tile(), ())
+
+
+class Thing(NamedTuple):
+    """An obstacle or a hole."""
+
+    part: Part
+    cells: tuple[Cell, ...]
+
+    @property
+    def points(self) -> frozenset[Point]:
+        down, right = STEPS[SIDES.index(self.part.side)] if self.part.side else (0, 0)
+        return frozenset((2 * row + down, 2 * col + right) for row, col in self.cells)
+
+    def with_layers(self, layers: int) -> "Thing":
+        return self._replace(part=self.part._replace(layers=layers))
+
+
+@dataclass(frozen=True)
+class Board:
+    """The things of each cell are listed bottom first."""
+
+    level: Level  # whose rules, kinds and goals the board is for
+    shape: tuple[int, int]
+    things: tuple[Thing, ...]
+    typed: Mapping[Cell, TypedCell]  # what is not here is a random tile
+
+    @classmethod
+    def of(cls, level: Level) -> "Board":
+        rows = enumerate(line.split() for line in level.board.split("\n"))
+        typed = {(row, col): read_cell(text, level._kinds) for row, texts in rows for col, text in enumerate(texts)}
+        things = [Thing(HOLE, (cell,)) for cell in typed if typed[cell].no_piece == HOLE.name]
+        for sheet in level._layout.start._sheets:
+            things += [Thing(sheet.part_at(corner), block_at(corner, sheet.kind)) for corner in sheet.corners()]
+        return cls(level, level.shape, tuple(things), typed)
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [(row, col) for row in range(self.shape[0]) for col in range(self.shape[1])]
+
+    @cached_property
+    def contents(self) -> dict[Cell, list[Thing]]:
+        """The things in each cell."""
+        found: dict[Cell, list[Thing]] = {cell: [] for cell in self.cells}
+        for thing in self.things:
+            for cell in thing.cells:
+                found[cell].append(thing)
+        return found
+
+    @cached_property
+    def by_kind(self) -> dict[str, list[Thing]]:
+        """The obstacles, by name."""
+        found = defaultdict(list)
+        for thing in self.things:
+            found[thing.part.name].append(thing)
+        return {name: things for name, things in found.items() if name != HOLE.name}
+
+    @cached_property
+    def holes(self) -> frozenset[Cell]:
+        return frozenset(thing.cells[0] for thing in self.things if thing.part == HOLE)
+
+    def kind(self, name: str) -> Obstacle:
+        return self.level._kinds[name]
+
+    def most_layers(self, name: str) -> int:
+        """How many layers a thing of this kind may be given. More are of no use to one that no hit wears down."""
+        kind = self.kind(name)
+        return most_layers(kind) if kind.hit_by and not (kind.lasting or kind.countdown) else 1
+
+    def has_room(self, thing: Thing, *, stacked: bool = False) -> bool:
+        """Whether it can be added without taking the place of anything. If `stacked`, over a floor or cover too."""
+        if not all(cell in self.contents and cell not in self.holes for cell in thing.cells):
+            return False
+        there = [other for cell in thing.cells for other in self.contents[cell]]
+        is_random = all(self.typed.get(cell, _PLAIN).tile in (Tile(), None) for cell in thing.cells)
+        if thing.part == HOLE:
+            return is_random and not there
+        place, places = self.kind(thing.part.name).place, [self.kind(other.part.name).place for other in there]
+        if place == Place.WALL:
+            return not any(other.points == thing.points for other in self.things if other.part.side)
+        if place in (Place.PIECE, Place.MARK):
+            return is_random and set(places) <= {Place.FLOOR, Place.WALL}
+        is_new = all(other.part.name != thing.part.name for other in there)
+        return is_new and places.count(place) <= stacked and (place == Place.FLOOR or Place.PIECE not in places)
+
+    def changed(self, changes: Mapping[Thing, Thing | None], added: Iterable[Thing] = ()) -> "Board":
+        """With some things changed or, for None, taken away."""
+        kept = (changes.get(thing, thing) for thing in self.things)
+        return replace(self, things=(*(thing for thing in kept if thing is not None), *added))
+
+    def keys(self) -> Keys:
+        """The level's keys with this board. A goal for all that the board had of a kind keeps in step."""
+        rows = [" ".join(self._text((row, col)) for col in range(self.shape[1])) for row in range(self.shape[0])]
+        keys = {key: value for key, value in self.level.to_dict().items() if key not in ("rows", "cols", "jelly")}
+        for goal in (goal for goal in self.level._layout.goals if goal.kind and goal.amount):
+            had = sum(
+                sheet.part_at(corner).layers if goal.counts_hits else 1
+                for sheet in self.level._layout.start._sheets
+                if sheet.kind.name == goal.kind
+                for corner in sheet.corners()
+            )
+            has = sum(thing.part.layers if goal.counts_hits else 1 for thing in self.by_kind.get(goal.kind, ()))
+            if has and not self.kind(goal.kind).lasting and min(has + 1, had) <= (goal.amount or 0) <= had:
+                keys["goals"][goal.name] = with_amount(keys["goals"][goal.name], has)
+        return keys | {"board": "\n".join(rows)}
+
+    def _text(self, cell: Cell) -> str:
+        if cell in self.holes:
+            return HOLE.name
+        typed, kinds = self.typed.get(cell, _PLAIN), self.level._kinds
+        parts = sorted((thing.part for thing in self.contents[cell]), key=lambda part: height_of(kinds[part.name], 0))
+        tile = typed.tile or (None if typed.no_piece == "." else Tile())
+        return cell_text(tile, parts, kinds, numbered=typed.numbered)
+
+
+def block_at(corner: Cell, kind: Obstacle) -> tuple[Cell, ...]:
+    """The cells of a thing with this top left one."""
+    return tuple((corner[0] + down, corner[1] + right) for down in range(kind.size[0]) for right in range(kind.size[1]))
+
+
+def with_amount(goal: object, amount: int) -> int | dict[str, int]:
+    """A goal's value that counts in the same way."""
+    return {"hits": amount} if isinstance(goal, Mapping) else amount

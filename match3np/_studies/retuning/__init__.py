@@ -1,0 +1,1 @@
+"""Fitting a whole game to a difficulty curve."""

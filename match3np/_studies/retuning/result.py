@@ -1,0 +1,109 @@
+"""What `retune` found."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from match3np._core.arguments import flag
+from match3np._core.files import AnyPath
+from match3np._core.paths import as_path
+from match3np._level.level import Level
+from match3np._results import tables
+from match3np._results.printout import Printout, Shown
+from match3np._results.wording import counted, level_label, percent
+from match3np._studies.level_sets import Entry
+from match3np._studies.redesign.drafts import changes
+from match3np._studies.redesign.searching import Terms
+from match3np._studies.retuning.outcome import Outcome
+from match3np._studies.retuning.writing import write_game
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_RATES = ("target", "before", "after", "after_low", "after_high")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Retuning(Shown):
+    """The outcome of `retune`."""
+
+    seed: int
+    """The `rng` that gives this again."""
+    _entries: list[Entry]
+    _targets: list[float | None]
+    _outcomes: list[Outcome]
+    _terms: Terms
+    _folders: list[Path]
+
+    @property
+    def levels(self) -> list[Level]:
+        """The retuned levels, in the table's order. One that was not brought in is as near as it came."""
+        return [outcome.level for outcome in self._outcomes]
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row for each level.
+
+        The columns are level, file, target, before, after (on fresh games), after_low, after_high, reached, moves (the
+        new limit), changes, reason (why it was not reached) and n_games.
+        """
+        return tables.frame(self._records()).astype(dict.fromkeys(_RATES, float))
+
+    def write(self, folder: AnyPath, *, overwrite: bool = False) -> None:
+        """Write the game to a folder: each level as a copy of its own file, in which only what changed differs.
+
+        Files that were left out, and those that the levels need, are copied as they are.
+
+        Args:
+            overwrite: Allow it to be the folder that the levels were read from.
+        """
+        pairs = list(zip(self._entries, self.levels, strict=True))
+        write_game(pairs, self._folders, as_path(folder), overwrite=flag("overwrite", overwrite))
+
+    def summary(self) -> dict[str, Any]:
+        """The figures as plain values, as `--json` prints them."""
+        rows = self._records()
+        counts = {"n_levels": len(rows), "n_reached": sum(row["reached"] for row in rows)}
+        return {"bot": str(self._terms.bot), "seed": self.seed, **counts, "rows": rows}
+
+    @property
+    def _has_misses(self) -> bool:
+        """Whether a level that has goals and a target is not at it."""
+        outcomes = zip(self._targets, self._outcomes, strict=True)
+        return any(target and outcome.level.goals and outcome.reason for target, outcome in outcomes)
+
+    def _records(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "level": entry.name,
+                "file": entry.file,
+                "target": target,
+                **{rate: getattr(outcome, rate) for rate in _RATES[1:]},
+                "reached": not outcome.reason,
+                "moves": outcome.level.moves,
+                "changes": "; ".join(changes(entry.level, outcome.level)),
+                "reason": outcome.reason,
+                "n_games": outcome.n_games,
+            }
+            for entry, target, outcome in zip(self._entries, self._targets, self._outcomes, strict=True)
+        ]
+
+    def _printout(self) -> Printout:
+        rows = self._records()
+        labels = [level_label(row["level"], row["file"]) for row in rows]
+        lines = [
+            [
+                label,
+                *("-" if row[rate] is None else percent(row[rate]) for rate in _RATES[:3]),
+                "yes" if row["reached"] else "no",
+                row["changes"] or "none",
+            ]
+            for label, row in zip(labels, rows, strict=True)
+        ]
+        missed = [[label, row["reason"]] for label, row in zip(labels, rows, strict=True) if row["reason"]]
+        title = f"{len(rows) - len(missed):,} of {counted(len(rows), 'level')} brought to the target"
+        games = counted(max(row["n_games"] for row in rows), "fresh game")
+        subtitle = f"Played by the {self._terms.bot} bot, seed {self.seed}; After is of up to {games}"
+        sheets = [[["Level", "Target", "Before", "After", "Reached", "Changes"], *lines]]
+        sheets += [[["Not reached", "Why"], *missed]] if missed else []
+        return Printout(title, subtitle, [], sheets, prose=("Changes", "Why"))

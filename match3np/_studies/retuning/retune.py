@@ -1,0 +1,102 @@
+"""Fitting each level of a game to its target."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from match3np._bots.bot import bot_to_dict, is_nameless
+from match3np._core.errors import LevelError
+from match3np._core.files import AnyPath
+from match3np._core.paths import as_path
+from match3np._execution.progress import Progress
+from match3np._execution.runner import Runner
+from match3np._formats.holding import as_held
+from match3np._random.seeds import RULES_VERSION, Rng
+from match3np._studies.level_sets import Entry, Levels, gather_levels
+from match3np._studies.redesign.searching import Search, Terms, carry_out
+from match3np._studies.retuning.curve import Curve, targets_of
+from match3np._studies.retuning.fitting import USUAL_MOVES, Scope, as_moves, fit
+from match3np._studies.retuning.ladders import LEVERS, as_levers
+from match3np._studies.retuning.outcome import Outcome, Record
+from match3np._studies.retuning.result import Retuning
+from match3np._studies.retuning.writing import folders_among
+from match3np._studies.running import HOW_TO_NAME, BotLike
+
+
+def retune(
+    folder: Levels,
+    curve: Curve = "meta",
+    *,
+    moves: tuple[int, int] = USUAL_MOVES,
+    levers: Iterable[str] = LEVERS,
+    tolerance: float | None = None,
+    bot: BotLike = "human",
+    n_games: int | None = None,
+    rng: Rng = None,
+    precision: float | None = None,
+    confidence: float = 0.95,
+    path: AnyPath | None = None,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool | None = None,
+) -> Retuning:
+    """Bring each level to its target with the smallest change, and confirm it on fresh games. No file is changed.
+
+    Args:
+        folder: A folder of level files, or anything else that `sweep` takes.
+        curve: The target win rates: one for all, a list that repeats, a mapping from levels' names or numbers, a CSV
+            file with the columns level and target, or "meta" for each level's own `meta.target`.
+        moves: The least and the most moves that a level may have.
+        levers: What to change, in this order, where the move limit is not enough.
+        tolerance: How far from its target a level may be. By default 0.05, or half the way to 0 or 1 if that is less.
+        n_games: For each level's confirmation, 2,000 by default. The search plays a few times as many.
+        path: A folder that keeps the finished levels, so that the same call goes on where it was cut off.
+
+    The other arguments are those of `simulate`.
+    """
+    scope = Scope(as_moves(moves), as_levers(levers))
+    terms = Terms.of(bot, rng, n_games, precision, confidence, tolerance)
+    if path is not None and is_nameless(terms.bot):
+        raise ValueError(f"retune with a path knows a policy by its name, and this one has none. {HOW_TO_NAME}")
+    entries = gather_levels(folder)
+    targets = targets_of(curve, entries)
+    runner, record = Runner(workers, client, progress=False), None if path is None else Record(as_path(path))
+    if record and record.seed is not None and rng is None:
+        terms = replace(terms, seed=record.seed)
+    searches = (_recorded(entry, target, scope, terms, record) for entry, target in zip(entries, targets, strict=True))
+    outcomes: dict[int, Outcome] = {}
+    with runner, closing(Progress(progress, unit="levels")) as bar:
+        bar.expect(len(entries))
+        for number, outcome in carry_out(runner, searches):
+            outcomes[number] = outcome
+            bar.advance(1)
+    in_order = [outcomes[number] for number in range(len(entries))]
+    return Retuning(terms.seed, entries, targets, in_order, terms, folders_among(folder))
+
+
+def _recorded(entry: Entry, target: float | None, scope: Scope, terms: Terms, record: Record | None) -> Search[Outcome]:
+    if target is None or not entry.level.goals:
+        return Outcome(entry.level, "the curve has no target for it" if target is None else "it has no goals")
+    if record is None:
+        return (yield from _retuned(entry, target, scope, terms))
+    deciding = [RULES_VERSION, entry.level.to_dict(), Path(entry.file).suffix, target, scope.moves, scope.levers]
+    deciding += [bot_to_dict(terms.bot), terms.seed, list(map(asdict, terms.stages)), terms.tolerance(target)]
+    if not (outcome := record.find(deciding)):
+        outcome = yield from _retuned(entry, target, scope, terms)
+        record.add(deciding, terms.seed, outcome)
+    return outcome
+
+
+def _retuned(entry: Entry, target: float, scope: Scope, terms: Terms) -> Search[Outcome]:
+    scope = scope._replace(as_held=partial(as_held, entry.path))
+    try:
+        fitted, before, shortfall = yield from fit(entry.level, target, scope, terms)
+        (results,) = yield from terms.confirm([fitted], entry.label)
+    except LevelError as error:
+        return Outcome(entry.level, str(error))
+    missed = shortfall or "the fresh games did not bear the search out; play more games"
+    reason = "" if terms.is_reached(results.win_rate, target) else missed
+    return Outcome(results.level, reason, before, results.win_rate, *results.win_rate_ci(), results.n_games)
