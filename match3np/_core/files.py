@@ -63,13 +63,15 @@ def write_text(path: AnyPath, text: str) -> None:
 
 
 def read_bytes(path: AnyPath, max_bytes: int) -> bytes:
-    data = bytearray()
+    blocks, room = [], max_bytes + 1
     with Path(path).open("rb") as file:  # in blocks, since one read reserves all the memory that it may need
-        while len(data) <= max_bytes and (block := file.read(_BLOCK_BYTES)):
-            data += block
-    if len(data) > max_bytes:
+        block_bytes = max(os.fstat(file.fileno()).st_size, _BLOCK_BYTES)
+        while block := file.read(min(block_bytes, room)):
+            blocks.append(block)
+            room -= len(block)
+    if not room:
         raise ValueError(f"{path} is larger than the limit of {max_bytes:,} bytes")
-    return bytes(data)
+    return b"".join(blocks)
 
 
 def decoded(data: bytes) -> tuple[str, str]:

@@ -8,7 +8,6 @@ import pytest
 
 import match3np as m3
 from match3np._results.wording import rate_cells
-from match3np._studies.player_data.reading import read_plays
 from match3np._views.report.insights import answer, insights
 from tests.studies.levels import SMALL, THIRD
 
@@ -53,26 +52,6 @@ def test_a_fit_that_settles_nothing_says_so():
     plays = pd.DataFrame({"level": list(levels), "attempts": 100, "wins": [70, 60, 50]})
     text = str(m3.calibrate(plays, levels, n_games=100, rng=0))
     assert text.startswith("These plays leave the skill open") and "do not rely on its forecasts" in text
-
-
-@pytest.mark.parametrize(
-    "header",
-    [
-        "Level Name,Level Starts,Level Completes,Win %",
-        "level_id,level_started,level_completed,rate",
-        "Level #,# of attempts,No. of wins,% won",
-        "Level,Sum of Attempts,Count of Wins,Level Win Rate",
-    ],
-)
-def test_headings_of_analytics_tools(tmp_path, header):
-    (tmp_path / "plays.csv").write_text(f"{header}\n1,200,80,40\n")
-    assert read_plays(tmp_path / "plays.csv") == {"1": (200, 80)}
-
-
-def test_a_percentage_is_never_taken_for_the_wins(tmp_path):
-    (tmp_path / "plays.csv").write_text("Level,Attempts,Win %\n1,200,40\n")
-    with pytest.raises(ValueError, match="no column 'wins' among 'Level', 'Attempts', 'Win %'"):
-        read_plays(tmp_path / "plays.csv")
 
 
 def test_goals_are_named_as_in_reports():

@@ -1,53 +1,84 @@
 """Counts as spreadsheets write them: 1234, 1,234, 1.234, 1 234, 1'234, 1234.0, 1.234E+03."""
 
+import math
 import re
+from collections.abc import Mapping
 from decimal import Decimal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._studies.player_data.table import Rows, Table
+
+Counts = NDArray[np.float64]  # whole numbers, which floats hold exactly up to MAX_COUNT
 
 MAX_COUNT = 10**15
 _SPACES = re.compile(r"(?<=\d)[ '\u2019_\u00a0\u2009\u202f](?=\d{3}(?!\d))")
 _GROUPED = re.compile(r"([1-9]\d{0,2}(?:([.,])\d{2,3})*?([.,])\d{3})(?:(?!\3)[.,]0*)?")
 _DECIMAL = re.compile(r"\d+(?:[.,]\d*)?(?:[eE][+-]?\d{1,3})?")
+_TWO_WAYS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 
 
-class CountReader:
-    """Reads one file's counts. A count is whole, so 1.234 means 1234; but 12.000 needs other values to tell."""
+def read_counts(table: Table, roles: list[str], rows: Rows) -> dict[str, Counts]:
+    """These columns as numbers, with 0 outside `rows`. Within them, all that is not a count is refused."""
+    counts = {}
+    for role in roles:
+        column = table.columns[role]
+        values = column.each(lambda text: _count(text, may_be_grouped=bool(table.separator)))
+        if (is_bad := rows & np.isnan(values)).any():
+            is_missing = not column.text_at(int(is_bad.argmax()))
+            cause = "missing; write 0 if there were none" if is_missing else "{}, but must be a whole number from 0"
+            table.refuse(is_bad, f"the {_noun(role)} are {cause}", column)
+        counts[role] = np.where(rows, values, 0)
+    if table.separator and any(_TWO_WAYS.search(text) for role in roles for text in table.columns[role].texts):
+        _refuse_doubts(table, {role: list(map(_bare, table.columns[role].texts_in(rows))) for role in roles}, rows)
+    return counts
 
-    def __init__(self, separator: str) -> None:
-        self._from_text = bool(separator)
-        self._groups = {","} if separator == "," else set()  # the marks known to group thousands
-        self._decimals: set[str] = set()
-        self._doubts: dict[str, str] = {}
 
-    def read(self, column: str, text: str, place: str) -> int:
-        """The count in a cell."""
-        if text.isascii() and text.isdigit() and len(text) < 16:
-            return int(text)
-        if not text:
-            raise ValueError(f"the {column} are missing; write 0 if there were none")
-        number = self._number(_SPACES.sub("", text.removeprefix("'").removeprefix("+")), place)
-        if number is None or number != number.to_integral_value() or number > MAX_COUNT:
-            raise ValueError(f"the {column} are {text[:40]!r}, but must be a count: a whole number from 0")
-        return int(number)
+def _noun(role: str) -> str:
+    return "counts" if role == "count" else role
 
-    def doubt(self) -> str | None:
-        """Once all are read: a message about a value that was taken for thousands without proof."""
-        return next((doubt for mark, doubt in self._doubts.items() if not self._is_grouping(mark)), None)
 
-    def _is_grouping(self, mark: str) -> bool:
-        return mark not in self._decimals and bool(mark in self._groups or self._decimals)
+def _bare(text: str) -> str:
+    return _SPACES.sub("", text.removeprefix("'").removeprefix("+"))
 
-    def _number(self, text: str, place: str) -> Decimal | None:
-        if len(text) > 40:
-            return None
-        if self._from_text and (grouped := _GROUPED.fullmatch(text)) and grouped[2] in (None, grouped[3]):
-            digits, mark = re.sub(r"[.,]", "", grouped[1]), grouped[3]
-            if re.fullmatch(r"\d+[.,]000", text):
-                advice = "Save the numbers without separators or decimals"
-                self._doubts.setdefault(mark, f"{place}: {text!r} could be {text[:-4]} or {digits}. {advice}")
-            else:
-                self._groups.add(mark)
-            return Decimal(digits)
-        if not _DECIMAL.fullmatch(text):
-            return None
-        self._decimals.update(set(text) & set(".,"))
-        return Decimal(text.replace(",", "."))
+
+def _count(text: str, *, may_be_grouped: bool = True) -> float:
+    """NaN for what is no count. 1.234 is taken for 1234."""
+    if text.isascii() and text.isdigit() and len(text) < 16:
+        return float(text)
+    text = _bare(text)
+    if len(text) > 40:
+        return math.nan
+    if may_be_grouped and (grouped := _GROUPED.fullmatch(text)) and grouped[2] in (None, grouped[3]):
+        text = re.sub(r"[.,]", "", grouped[1])
+    if not _DECIMAL.fullmatch(text):
+        return math.nan
+    number = Decimal(text.replace(",", "."))
+    return float(number) if number <= MAX_COUNT and number == number.to_integral_value() else math.nan
+
+
+def _refuse_doubts(table: Table, texts: Mapping[str, list[str]], rows: Rows) -> None:
+    """1.125 may be a mean, and 12.000 may be twelve."""
+    for role in texts:
+        for mark in ".,":
+            doubtful = {text for text in texts[role] if _TWO_WAYS.fullmatch(text) and mark in text}
+            if doubtful and not _groups_thousands(mark, min(map(_count, doubtful)), role, texts, table.separator):
+                column = table.columns[role]
+                cause = f"in {{}}, the {mark!r} could mark thousands or decimals. The {_noun(role)} must be counts, "
+                is_doubtful = column.each(lambda text: _bare(text) in doubtful)  # noqa: B023
+                table.refuse(rows & is_doubtful, f"{cause}not means: save them without separators or decimals", column)
+
+
+def _groups_thousands(mark: str, least: float, role: str, texts: Mapping[str, list[str]], separator: str) -> bool:
+    """Whether the rest of the file shows it. `least` is the smallest count in `role` that depends on it."""
+    clear = [text for column in texts.values() for text in column if not _TWO_WAYS.fullmatch(text)]
+    groups = {found[3] for text in clear if (found := _GROUPED.fullmatch(text))}
+    decimals = {sign for text in clear if not _GROUPED.fullmatch(text) for sign in ".," if sign in text}
+    if mark in decimals:
+        return False
+    if mark in groups or decimals or separator == ",":
+        return mark in groups or mark == "," or bool(decimals)
+    # 480 wins do not go with 1.2 attempts.
+    beside = (text for other, column in texts.items() if other != role for text in column)
+    return any(_count(text) > least / 1000 for text in beside if not text.endswith(f"{mark}000"))

@@ -1,28 +1,28 @@
-"""Reading the attempts and wins of real players, from CSV as people save it or from a DataFrame."""
+"""The attempts and wins of real players on each level, from a table of counts or from a log."""
 
-import csv
-import io
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
-from match3np._core.files import read_text
-from match3np._studies.player_data.counts import CountReader
+import numpy as np
+
+from match3np._core.errors import warn
+from match3np._core.files import AnyPath, natural_key, read_text
+from match3np._results.wording import counted
+from match3np._studies.player_data.counts import MAX_COUNT, Counts, read_counts
+from match3np._studies.player_data.headings import HOW_TO_NAME, Named, checked_names
+from match3np._studies.player_data.outcomes import Outcome, outcome_of
+from match3np._studies.player_data.table import SEPARATORS, Column, Rows, Table, table_of_csv, table_of_frame
+from match3np._studies.player_data.totals import covered_by_totals, marks_of_totals, totals_of_all_levels
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_FILE_BYTES = 500_000_000
-MAX_TITLE_LINES = 50
-SEPARATORS = ",;\t|"
-HEADINGS = {
-    "level": ("level", "levelname", "levelid", "levelnumber", "levelno", "lvl"),
-    "attempts": ("attempts", "attempt", "tries", "plays", "games", "starts", "started"),
-    "wins": ("wins", "win", "won", "successes", "success", "passes", "passed", "completions", "completes", "completed"),
-}
-_COUNT_WORDS = re.compile(r"^(?:(?:number|no|count|sum)?of|num|total|count|sum|n)|(?:count|total|sum)$")
-_SUBTOTAL = re.compile(r"(?:grand |sub)?totals?:?", re.IGNORECASE)
-_TOTAL = re.compile(f"{_SUBTOTAL.pattern}|sum:?", re.IGNORECASE)
-
-Row = tuple[str, Sequence[str]]  # where it stands, and its cells
+_WHOLE_ROW = re.compile(rf"(?!#).*[{SEPARATORS}]\s*\d", re.DOTALL)
+_PLAYER = re.compile("user|player|uid|device", re.IGNORECASE)
 
 
 class Plays(NamedTuple):
@@ -30,126 +30,170 @@ class Plays(NamedTuple):
     wins: int
 
 
-def read_plays(source: Any) -> dict[str, Plays]:
-    """The totals of each level, under the name that the data gives it."""
-    if isinstance(source, str | os.PathLike):
-        return _totals(*_file_rows(os.fspath(source)), name=os.fspath(source))
-    if not hasattr(source, "itertuples"):
+def read_plays(source: "AnyPath | pd.DataFrame", *, columns: Mapping[str, str | None] | None = None) -> "pd.DataFrame":
+    """Read what real players did, and give a row for each level: level (as text), attempts and wins.
+
+    Rows that are left out draw a warning, and the table's `attrs["left_out"]` has their number for each reason.
+
+    Args:
+        source: A CSV file or a DataFrame. It holds counts (two of attempts, wins and fails), a row for each attempt
+            with its result, or a log of events that start and end attempts.
+        columns: Your own headings for any of level, attempts, wins, fails, event and count (how many times a log's
+            row happened), such as `{"wins": "Cleared"}`. None says that there is no such column.
+    """
+    import pandas as pd
+
+    named = checked_names(columns)
+    if not isinstance(source, str | os.PathLike | pd.DataFrame):
         raise TypeError(f"plays must be the path of a CSV file or a DataFrame, not {type(source).__name__}")
-    return _totals(*_frame_rows(source), name="the table of plays")
-
-
-def _frame_rows(frame: Any) -> tuple[Row, Iterable[Row], str]:
-    if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
-        frame = frame.reset_index()  # as a groupby leaves the level
-    cells = frame.astype(object).where(frame.notna(), "").itertuples(index=False)
-    rows = ((f"row {number}", list(map(str, row))) for number, row in enumerate(cells))
-    return ("its columns", list(map(str, frame.columns))), rows, ""
-
-
-def _file_rows(path: str) -> tuple[Row, Iterable[Row], str]:
-    """The header, the rows below it, and the separator: the first line that one of them splits into a header."""
-    lines = io.StringIO(read_text(path, MAX_FILE_BYTES))
-    best: tuple[int, Row] = (0, ("line 1", []))
-    for number in range(1, MAX_TITLE_LINES + 2):
-        line = lines.readline()
-        for separator in SEPARATORS:
-            header = next(_split([line[:100_000]], separator, number, path, strict=False), ("", []))
-            found = len(set(map(_meaning, header[1])) & HEADINGS.keys())
-            if found == len(HEADINGS):
-                return header, _split(lines, separator, number + 1, path, strict=True), separator
-            best = max(best, (found, header), key=lambda candidate: candidate[0])
-    return best[1], [], ""
-
-
-def _split(lines: Iterable[str], separator: str, first: int, path: str, *, strict: bool) -> Iterator[Row]:
-    # Strictly, or one stray quote would swallow the rest of the file. Spaces after a closing quote are harmless.
-    after_quote = re.compile(rf'" +(?={re.escape(separator)}|$)')
-    tidy = (after_quote.sub('"', line) if '" ' in line else line for line in lines)
-    reader = csv.reader(tidy, delimiter=separator, skipinitialspace=True, strict=strict)
-    start = first
+    is_frame = isinstance(source, pd.DataFrame)
+    name, text = ("the table of plays", "") if is_frame else (os.fspath(source), read_text(source, MAX_FILE_BYTES))
     try:
-        for cells in reader:
-            yield f"line {start}", cells
-            start = first + reader.line_num
-    except csv.Error as error:
-        raise ValueError(f"{path}, line {start}: {error}; look for a stray quotation mark") from None
+        reader = _Reader(table_of_frame(source, named) if is_frame else table_of_csv(text, named), named)
+        totals = reader.totals()
+    except ValueError as error:
+        raise ValueError(f"{name}{',' if re.match('(line|row) [0-9]', str(error)) else ':'} {error}") from None
+    if reader.left_out:
+        reasons = "; ".join(f"{n:,} {reason}" for reason, n in reader.left_out.items())
+        warn(f"{name}: left out {counted(reader.left_out.total(), 'row')}: {reasons}")
+    plays = pd.DataFrame(
+        [(level, *totals[level]) for level in sorted(totals, key=natural_key)], columns=["level", *Plays._fields]
+    )
+    plays.attrs["left_out"] = dict(reader.left_out)
+    return plays
 
 
-def _as_one_word(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.casefold())
+class _Reader:
+    """Narrows a table's rows down to those that count, and keeps the reasons."""
 
+    def __init__(self, table: Table, named: Named) -> None:
+        self._table, self._named, self._level = table, named, table.columns["level"]
+        self._rows = np.ones(len(table.cells), bool)
+        self._numbers = {name: number for number, name in enumerate(dict.fromkeys(self._level.texts))}
+        self._levels = self._level.each(self._numbers.get)
+        self.left_out: Counter[str] = Counter()
 
-def _meaning(heading: str) -> str | None:
-    if "%" in heading:  # "Win %" is a rate, however whole its numbers are
-        return None
-    word = _as_one_word(heading)
-    counted = _COUNT_WORDS.sub("", word)
-    spellings = {word, counted, counted.removeprefix("level")}
-    return next((column for column, names in HEADINGS.items() if spellings & set(names)), None)
+    def totals(self) -> dict[str, Plays]:
+        table = self._table
+        roles: list[str] = [role for role in ("attempts", "wins", "fails") if role in table.columns]
+        is_log = len(roles) < 2
+        marks = {} if is_log and "count" not in table.columns else marks_of_totals(table)
+        self._leave_out(totals_of_all_levels(table, marks), "with a total of all levels")
+        self._leave_out_all_but_data()
+        attempts, wins = self._from_log(marks) if is_log else self._from_counts(roles, marks)
+        totals = {}
+        for level, n_attempts, n_wins in zip(self._numbers, attempts.tolist(), wins.tolist(), strict=True):
+            if not 0 <= n_wins <= n_attempts:
+                n, noun = (n_wins, "wins") if n_wins > 0 else (n_attempts - n_wins, "fails")
+                raise ValueError(
+                    f"level {level[:60]!r} has {n:,.0f} {noun} in all, but only {n_attempts:,.0f} attempts"
+                )
+            if n_attempts > MAX_COUNT:
+                raise ValueError(f"level {level[:60]!r} has more than the limit of {MAX_COUNT:,} attempts")
+            if n_attempts:
+                totals[level] = Plays(int(n_attempts), int(n_wins))
+        if not totals:
+            raise ValueError(f"there are no attempts below the header{''.join(f'; rows {r}' for r in self.left_out)}")
+        self._leave_out((attempts == 0)[self._levels], "of levels without attempts")
+        return totals
 
+    def _leave_out(self, rows: Rows, reason: str) -> None:
+        if n := int(np.count_nonzero(rows & self._rows)):
+            self.left_out[reason] += n
+            self._rows &= ~rows
 
-def _find_columns(header: Row, name: str) -> list[int]:
-    place, headings = header
-    columns = []
-    for column in HEADINGS:
-        found = [index for index, heading in enumerate(headings) if _meaning(heading) == column]
-        found = [index for index in found if headings[index].strip().casefold() == column] or found
-        if not found:
-            seen = f" among {', '.join(repr(heading[:40]) for heading in headings[:12])}" if headings else ""
-            raise ValueError(f"{name} has no column {column!r}{seen}. It needs a header with level, attempts and wins")
-        if len(found) > 1:
-            twins = " and ".join(repr(headings[index]) for index in found)
-            raise ValueError(f"{name}, {place}: both {twins} could be the {column}. Rename or remove one")
-        if _as_one_word(headings[found[0]]).removeprefix("level") == "attempt":
-            raise ValueError(
-                f"{name}, {place}: {headings[found[0]]!r} could count attempts, or number them. If it counts them, "
-                "name it attempts. If each row is one attempt, add a column attempts that holds 1"
+    def _leave_out_all_but_data(self) -> None:
+        table, columns = self._table, self._table.columns.values()
+        headers = [column.each(column.heading.__eq__) for column in columns]
+        self._leave_out(np.logical_and.reduce(headers), "with the header again")
+        for column in columns:
+            if any("\n" in text for text in column.texts):
+                swallowed = column.each(lambda text: "\n" in text and bool(_WHOLE_ROW.match(text)))
+                table.refuse(swallowed, "a cell runs over several rows; look for a stray quotation mark")
+        measures = [column.each(bool) for role, column in table.columns.items() if role != "level"]
+        is_bare = ~np.logical_or.reduce(measures)
+        is_lone = is_bare if not table.separator else is_bare | self._has_first_cell_only()
+        if table.separator and is_lone.any():
+            first = Column.of("", table.cells[0].where(is_lone))
+            table.refuse(first.each(lambda text: bool(_WHOLE_ROW.match(text))), "{} has another separator", first)
+        is_blank = is_bare.copy()
+        is_blank[is_bare] = np.logical_and.reduce([table.is_empty(i, is_bare) for i in range(len(table.headings))])
+        self._rows &= ~is_blank
+        self._leave_out(is_lone, "with a note, or with no result")
+
+    def _has_first_cell_only(self) -> Rows:
+        table = self._table
+        rows = ~np.logical_or.reduce([c.each(bool) for c in table.columns.values() if c.heading != table.headings[0]])
+        rows[rows] = np.logical_and.reduce([table.is_empty(i, rows) for i in range(1, len(table.headings))])
+        return rows
+
+    def _sums(self, values: Counts) -> Counts:
+        return np.bincount(self._levels, values * self._rows, len(self._numbers)).astype(float)
+
+    def _from_counts(self, roles: list[str], marks: dict[int, Rows]) -> tuple[Counts, Counts]:
+        table = self._table
+        table.refuse(self._rows & ~self._level.each(bool), "the level is missing")
+        worded = self._words_as_digits()
+        counts = read_counts(table, roles, self._rows)
+        attempts = counts["attempts"] if "attempts" in counts else counts["wins"] + counts["fails"]
+        wins = counts["wins"] if "wins" in counts else attempts - counts["fails"]
+        if "attempts" not in self._named and not any(_PLAYER.search(table.headings[index]) for index in table.others):
+            table.refuse(
+                worded & (attempts > 1),
+                "one result stands for several attempts. If they all ended so, name their column as count; if only "
+                f"the last did, as attempts. {HOW_TO_NAME.format('count')}",
             )
-        columns.append(found[0])
-    return columns
+        covered = covered_by_totals(table, marks, self._levels, [attempts, wins])
+        self._leave_out(covered, "that a total of their level includes")
+        return self._sums(attempts), self._sums(wins)
 
+    def _words_as_digits(self) -> Rows:
+        """Turns wins of True and False into 1 and 0, and gives the rows that had such a word."""
+        column = self._table.columns.get("wins", Column("", [""], np.zeros(len(self._rows), int)))
+        digits = {Outcome.WIN: "1", Outcome.LOSS: "0"}
+        words = {
+            text: digits[kind] for text in column.texts if text[:1].isalpha() and (kind := outcome_of(text)) in digits
+        }
+        if words:
+            self._table.columns["wins"] = column._replace(texts=[words.get(text, text) for text in column.texts])
+        return column.each(words.__contains__)
 
-def _totals(header: Row, rows: Iterable[Row], separator: str, *, name: str) -> dict[str, Plays]:
-    columns, counts = _find_columns(header, name), CountReader(separator)
-    totals: dict[str, Plays] = {}
-    subtotals: dict[str, Plays] = {}  # they count only for a level that has no other rows
-    for place, cells in rows:
-        try:
-            if _is_data(cells, header[1], columns):
-                level, attempts, wins = (cells[column].strip() for column in columns)
-                plays = _row_plays(level, counts.read("attempts", attempts, place), counts.read("wins", wins, place))
-                sums = subtotals if any(_SUBTOTAL.fullmatch(cell.strip()) for cell in cells) else totals
-                so_far = sums.get(level, Plays(0, 0))
-                sums[level] = Plays(so_far.attempts + plays.attempts, so_far.wins + plays.wins)
-        except ValueError as error:
-            raise ValueError(f"{name}, {place}: {error}") from None
-    if doubt := counts.doubt():
-        raise ValueError(f"{name}, {doubt}")
-    totals |= {level: plays for level, plays in subtotals.items() if level not in totals}
-    if not any(plays.attempts for plays in totals.values()):
-        raise ValueError(f"{name} has no attempts below its header")
-    return {level: plays for level, plays in totals.items() if plays.attempts}
+    def _from_log(self, marks: dict[int, Rows]) -> tuple[Counts, Counts]:
+        table, outcomes = self._table, self._outcomes()
+        self._leave_out(~self._level.each(bool), "without a level")
+        times = np.ones(len(outcomes))
+        if "count" in table.columns:
+            times = read_counts(table, ["count"], self._rows)["count"]
+            covered = covered_by_totals(table, marks, self._levels, [times])
+            self._leave_out(covered, "that a total of their level includes")
+        by_kind = np.bincount(
+            self._levels * len(Outcome) + outcomes, times * self._rows, len(self._numbers) * len(Outcome)
+        )
+        starts, losses, wins = (
+            by_kind[kind :: len(Outcome)].astype(float) for kind in (Outcome.START, Outcome.LOSS, Outcome.WIN)
+        )
+        if wins.any() and not starts.any() and not losses.any():
+            raise ValueError(f"every row is a win, so the attempts are not known. {HOW_TO_NAME.format('attempts')}")
+        if starts.any() and not wins.any() and not losses.any():
+            raise ValueError(f"attempts start, but no row tells how one ended. {HOW_TO_NAME.format('wins')}")
+        return np.maximum(starts, wins + losses), wins  # an attempt that never ends is given up
 
-
-def _is_data(cells: Sequence[str], headings: Sequence[str], columns: list[int]) -> bool:
-    """Whether the row holds plays, and is not blank, a note, a total or the header again."""
-    filled = [cell.strip() for cell in cells if cell.strip()]
-    if not filled or _TOTAL.fullmatch(filled[0]) or (len(filled) == 1 and _is_note(filled[0])):
-        return False
-    if len(cells) <= max(columns) or any(map(str.strip, cells[len(headings) :])):
-        raise ValueError(f"the row has {len(cells)} values, but the header has {len(headings)}")
-    return any(cells[column].strip() != headings[column].strip() for column in columns[1:])
-
-
-def _is_note(text: str) -> bool:
-    """A lone cell tells of no plays, unless it is a whole row with another separator."""
-    return text.startswith("#") or not re.search(rf"[{SEPARATORS}]\s*\d", text)
-
-
-def _row_plays(level: str, attempts: int, wins: int) -> Plays:
-    if not level:
-        raise ValueError("the level is missing")
-    if wins > attempts:
-        raise ValueError(f"there are {wins:,} wins, but only {attempts:,} attempts")
-    return Plays(attempts, wins)
+    def _outcomes(self) -> np.ndarray:
+        """Each row's Outcome, by its event and its result. The rows that have none are left out."""
+        table = self._table
+        result, event = table.columns.get("wins"), table.columns.get("event")
+        telling = event if event and any(map(outcome_of, event.texts)) else result or event
+        assert telling is not None, "a header has one of the two"
+        outcomes = telling.each(outcome_of)
+        for column in filter(None, (result, event)):
+            is_number = column.each(lambda text: text.lstrip("-")[:1].isdigit() and not outcome_of(text))
+            cause = f"there is no column 'attempts', but {{}} is no result of one. {HOW_TO_NAME.format('attempts')}"
+            table.refuse(self._rows & is_number & ((outcomes > Outcome.START) | (column is telling)), cause, column)
+        if result is not None and telling is event:
+            results = result.each(outcome_of)
+            outcomes = np.where((outcomes >= Outcome.END) & (results > Outcome.END), results, outcomes)
+        if (is_other := self._rows & (outcomes == Outcome.OTHER)).any():
+            names = ", ".join(repr(text[:30]) for text in telling.texts_in(is_other)[:5])
+            self._leave_out(is_other, f"with other events or results, such as {names}")
+        self._leave_out(outcomes == Outcome.END, "that end an attempt without a result")
+        return outcomes
