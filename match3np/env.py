@@ -1,23 +1,24 @@
 """Gymnasium environments. Importing this module registers them as "match3np/Match3-v0"."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from match3np._batch.observing import PLANE_NAMES
-from match3np._core.arguments import require_extra, whole_number
-from match3np._core.files import AnyPath
+from match3np._batch.trait_planes import TRAIT_PLANE_NAMES
+from match3np._core.arguments import nearest, require_extra, whole_number
+from match3np._env.arguments import action_for, as_seeds, integers, known_options, one_each
 from match3np._env.episodes import Arrays, Episodes, Flags
 from match3np._env.frames import RENDER_MODES, Frame, check_render_mode, frames
-from match3np._formats.lookup import as_level
+from match3np._env.level_choice import LevelChoice
 from match3np._game.game import Game
 from match3np._game.records import Move
-from match3np._grid.boards import as_integers
-from match3np._level.level import Level
-from match3np._packing.actions import STEPS, action_of, move_of
+from match3np._packing.actions import move_of
 from match3np._random.seeds import as_seed
+from match3np._studies.level_sets import Levels
 
 try:
     import gymnasium
@@ -30,43 +31,59 @@ except ImportError:
 __all__ = ["Match3Env", "Match3VectorEnv"]
 
 _MAX_ENVS = 1 << 20
-_MAX_LAYERS = 5  # of a crate, the most that any plane holds
+_MAX_LAYERS = 5  # of a crate, the most that any plane holds without the planes by trait
+
+
+def _reseeding(inherited: Any) -> Any:
+    """Gymnasium's `np_random`, such that the games after a new one is set follow from it."""
+
+    def set_generator(env: "Match3Env | Match3VectorEnv", generator: np.random.Generator) -> None:
+        env._episodes.seed({slot: as_seed(generator) for slot in range(env._episodes.n)})
+        inherited.fset(env, generator)
+
+    return inherited.setter(set_generator)
 
 
 class Match3Env(gymnasium.Env):
-    """One level as a Gymnasium environment. An episode is a game.
+    """A level, or a set of levels, as a Gymnasium environment. An episode is a game.
 
-    `level` is a Level, a path or a bundled level's name. An action is `(row * cols + col) * 5 + direction`, with the
-    directions right, down, left, up and tap. `reward` is "progress", "score" or "win"; by default it is "progress" if
-    the level has goals, else "score". An illegal action changes nothing and earns `illegal_reward`, and `illegal_limit`
-    of them in a row truncate the episode. `render_mode` is "ansi" or "rgb_array".
+    `level` is a Level, a path or a bundled level's name; or a folder, list or mapping of levels, of which each reset
+    draws one. An action is `(row * cols + col) * 5 + direction`, with the directions right, down, left, up and tap.
+    `reward` is "progress", "score" or "win"; by default it is "progress" if every level has goals, else "score". An
+    illegal action changes nothing and earns `illegal_reward`, and `illegal_limit` of them in a row truncate the
+    episode. `render_mode` is "ansi" or "rgb_array".
     """
 
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": 2}  # noqa: RUF012
+    np_random = _reseeding(gymnasium.Env.np_random)
 
     def __init__(
         self,
-        level: Level | AnyPath = "classic",
+        level: Levels = "classic",
         *,
         reward: str | None = None,
         illegal_reward: float = 0.0,
         illegal_limit: int = 100,
         render_mode: str | None = None,
     ) -> None:
-        self.level = as_level(level)
+        choice = LevelChoice(level)
+        self.level, self.levels = choice.levels[0], choice.levels
         self.render_mode = check_render_mode(render_mode)
-        self._episodes = Episodes(self.level, 1, reward, illegal_reward, illegal_limit)
+        self._episodes = Episodes(choice, 1, reward, illegal_reward, illegal_limit)
         self.observation_space, self.action_space = _spaces(self._episodes)
-        self._played: list[int] = []
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Start game 0 of the seed or, without one, the next game of the last seed. There are no options."""
+        """Start game 0 of the seed or, without one, the next game of the last seed.
+
+        `options["level"]` names the level of a set to play, by its name, its file or its place in `levels`.
+        """
         seed = None if seed is None else whole_number("seed", seed)
+        place = self._episodes.choice.place_of(known_options(options, "level").get("level"))
         super().reset(seed=seed)
-        _begin(self, [seed], np.ones(1, np.bool_))
-        self._played = []
+        _begin(self, [seed], np.ones(1, np.bool_), place)
+        self.level = self._episodes.level(0)
         return self._observe()
 
     def step(self, action: int | np.integer) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
@@ -74,10 +91,8 @@ class Match3Env(gymnasium.Env):
         episodes = _started(self)
         if episodes.terminated[0] or episodes.truncated[0]:
             raise gymnasium.error.ResetNeeded("the episode is over; call reset() to start the next")
-        rewards = episodes.step(_integers("action", action, ()))
+        rewards = episodes.step(integers("action", action, ()))
         observation, info = self._observe()
-        if not info["illegal"]:
-            self._played.append(int(action))
         return observation, float(rewards[0]), bool(episodes.terminated[0]), bool(episodes.truncated[0]), info
 
     def action_masks(self) -> Flags:
@@ -86,21 +101,15 @@ class Match3Env(gymnasium.Env):
 
     def to_move(self, action: int) -> Move:
         """The move that an action stands for."""
-        return move_of(whole_number("action", action, 0, self._episodes.batch.n_actions - 1), self.level.cols)
+        return move_of(whole_number("action", action, 0, self._episodes.batch.n_actions - 1), self._episodes.shape[1])
 
     def to_action(self, move: tuple[int, int, int, int]) -> int:
         """The action for a move (row, col, to_row, to_col)."""
-        row, col, to_row, to_col = _integers("move", move, (4,)).tolist()
-        if not (0 <= row < self.level.rows and 0 <= col < self.level.cols and (to_row - row, to_col - col) in STEPS):
-            raise ValueError(f"move is {move!r}, but must go from a cell of the board to itself or a neighbor")
-        return action_of((row, col, to_row, to_col), self.level.cols)
+        return action_for(move, *self._episodes.shape)
 
     def to_game(self) -> Game:
         """The episode so far as a new `Game`, with all its turns. Playing on in it leaves the environment alone."""
-        game = _started(self).new_game(0)
-        for action in self._played:
-            game.play(self.to_move(action))
-        return game
+        return _started(self).game(0)
 
     def render(self) -> Any:
         """The board as text or as an RGB array, by `render_mode`."""
@@ -116,28 +125,31 @@ class Match3Env(gymnasium.Env):
 
 
 class Match3VectorEnv(gymnasium.vector.VectorEnv):
-    """Many games of one level, stepped in one compiled call.
+    """Many games, stepped in one compiled call for each level.
 
     It takes the arguments of `Match3Env`, and gives what a `SyncVectorEnv` of those would. So the step after an
-    episode's last one ignores its action, and starts the next game.
+    episode's last one ignores its action, and starts the next game. `max_episode_steps` does what `TimeLimit` does.
     """
 
     metadata = {**Match3Env.metadata, "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}  # noqa: RUF012
+    np_random = _reseeding(gymnasium.vector.VectorEnv.np_random)
 
     def __init__(
         self,
-        level: Level | AnyPath = "classic",
+        level: Levels = "classic",
         num_envs: int = 1,
         *,
         reward: str | None = None,
         illegal_reward: float = 0.0,
         illegal_limit: int = 100,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
-        self.level = as_level(level)
+        choice = LevelChoice(level)
+        self.level, self.levels = choice.levels[0], choice.levels
         self.num_envs = whole_number("num_envs", num_envs, 1, _MAX_ENVS)
         self.render_mode = check_render_mode(render_mode)
-        self._episodes = Episodes(self.level, self.num_envs, reward, illegal_reward, illegal_limit)
+        self._episodes = Episodes(choice, self.num_envs, reward, illegal_reward, illegal_limit, max_episode_steps)
         self.single_observation_space, self.single_action_space = _spaces(self._episodes)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -148,21 +160,25 @@ class Match3VectorEnv(gymnasium.vector.VectorEnv):
         """Start a game in each environment, or in those of `options["reset_mask"]`.
 
         Environment i gets `seed + i`, or `seed[i]` from a list. Without a seed it plays the next game of its last one.
+        `options["level"]` names one level of a set for all, or is a list with one for each.
         """
-        chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))
+        given = known_options(options, "level", "reset_mask")
+        wanted = one_each("the option level", given.get("level"), self.num_envs) or [given.get("level")]
+        places = [self._episodes.choice.place_of(each) for each in wanted]
+        chosen = np.asarray(given.get("reset_mask", np.ones(self.num_envs, np.bool_)))
         if chosen.dtype != np.bool_ or chosen.shape != (self.num_envs,):
             raise ValueError(f"reset_mask must be {self.num_envs} bools, not {chosen.dtype} of shape {chosen.shape}")
         if not chosen.all():
             _started(self)
-        seeds = _as_seeds(seed, self.num_envs)
+        seeds = as_seeds(seed, self.num_envs)
         super().reset(seed=seeds[0])
-        _begin(self, seeds, chosen)
+        _begin(self, seeds, chosen, places)
         return self._observe()
 
     def step(self, actions: ArrayLike) -> tuple[Arrays, NDArray[np.float64], Flags, Flags, Arrays]:
         """Play one move in each game."""
         episodes = _started(self)
-        rewards = episodes.step(_integers("actions", actions, (self.num_envs,)))
+        rewards = episodes.step(integers("actions", actions, (self.num_envs,)))
         observation, info = self._observe()
         return observation, rewards, episodes.terminated, episodes.truncated, info
 
@@ -174,45 +190,55 @@ class Match3VectorEnv(gymnasium.vector.VectorEnv):
         """A tuple with each board, as text or as an RGB array, by `render_mode`."""
         return _render(self)
 
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """What a method or attribute of `Match3Env` gives for each environment. None of them changes a game."""
+        episodes, slots = self._episodes, range(self.num_envs)
+        for_each: dict[str, Any] = {
+            "level": lambda: map(episodes.level, slots),
+            "to_game": lambda: map(_started(self).game, slots),
+            "action_masks": self.action_masks,
+            "render": lambda: self.render() or [None] * self.num_envs,
+        }
+        for_all: dict[str, Any] = {
+            "to_move": lambda action: Match3Env.to_move(self, action),  # type: ignore[arg-type]
+            "to_action": lambda move: action_for(move, *episodes.shape),
+            "observation_space": lambda: self.single_observation_space,
+            "action_space": lambda: self.single_action_space,
+            **{same: partial(getattr, self, same) for same in ("levels", "render_mode", "metadata", "spec")},
+        }
+        if name in for_each:
+            return tuple(for_each[name](*args, **kwargs))
+        if name not in for_all:
+            raise AttributeError(f"{name!r} cannot be called in each environment{nearest(name, for_each | for_all)}")
+        return (for_all[name](*args, **kwargs),) * self.num_envs
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """The same as `call(name)`."""
+        return self.call(name)
+
     def _observe(self) -> tuple[Arrays, Arrays]:
         observation, info = self._episodes.observe()
         return observation, info | {f"_{name}": np.ones(self.num_envs, np.bool_) for name in info}
 
 
 def _spaces(episodes: Episodes) -> tuple[gymnasium.Space, gymnasium.Space]:
-    level = episodes.level
+    levels, n_planes, most = episodes.choice.levels, len(PLANE_NAMES), _MAX_LAYERS
+    if episodes.batch.with_traits:
+        n_planes, most = n_planes + len(TRAIT_PLANE_NAMES), np.iinfo(np.uint8).max
     parts: dict[str, gymnasium.Space] = {
-        "planes": spaces.Box(0, _MAX_LAYERS, (len(PLANE_NAMES), *level.shape), np.uint8),
-        "goals": spaces.Box(0, 1, (len(level.goals),), np.float32),
-        "moves_left": spaces.Discrete(level.moves + 1),
+        "planes": spaces.Box(0, most, (n_planes, *episodes.shape), np.uint8),
+        "goals": spaces.Box(0, 1, (max(len(level.goals) for level in levels),), np.float32),
+        "moves_left": spaces.Discrete(max(level.moves for level in levels) + 1),
     }
     return spaces.Dict(parts), spaces.Discrete(episodes.batch.n_actions)
 
 
-def _as_seeds(seed: Any, n: int) -> list[int | None]:
-    if seed is None:
-        return [None] * n
-    if np.ndim(seed) == 0:
-        first = whole_number("seed", seed)
-        return list(range(first, first + n))
-    if len(seed) != n:
-        raise ValueError(f"seed is a list of {len(seed)}, but there are {n} environments")
-    return [None if one is None else whole_number("seed", one) for one in seed]
-
-
-def _integers(name: str, values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.integer]:
-    array = as_integers(name, values)
-    if array.shape != shape:
-        raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
-    return array.reshape(-1)
-
-
-def _begin(env: Match3Env | Match3VectorEnv, seeds: list[int | None], chosen: Flags) -> None:
+def _begin(env: Match3Env | Match3VectorEnv, seeds: list[int | None], chosen: Flags, places: ArrayLike) -> None:
     """An environment that has never had a seed draws one."""
     episodes = env._episodes
-    slots = [slot for slot in np.flatnonzero(chosen).tolist() if seeds[slot] is not None or slot not in episodes.seeds]
+    slots = [slot for slot in np.flatnonzero(chosen).tolist() if seeds[slot] is not None or not episodes.has_seed(slot)]
     episodes.seed({slot: as_seed(env.np_random if seeds[slot] is None else seeds[slot]) for slot in slots})
-    episodes.begin(chosen)
+    episodes.begin(chosen, places)
 
 
 def _started(env: Match3Env | Match3VectorEnv) -> Episodes:

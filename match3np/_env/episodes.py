@@ -3,23 +3,32 @@
 The single and the vector environment are both thin skins over this, which is why they agree.
 """
 
+import math
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from match3np._batch.batch import Batch
 from match3np._core.arguments import nearest, real_number, whole_number
 from match3np._core.cells import END_REASONS
 from match3np._engine.state import LIVE, WON
+from match3np._env.level_choice import DRAW, LevelChoice
+from match3np._env.mixed_batch import MixedBatch
 from match3np._game.game import Game
 from match3np._level.level import Level
+from match3np._packing.actions import move_of
 from match3np._random.seeds import seed_root
 
 Arrays = dict[str, NDArray[Any]]
 Flags = NDArray[np.bool_]
 
-_REWARDS = ("progress", "score", "win")
+_MEASURES: dict[str, Callable[[Batch], NDArray[Any]]] = {
+    "progress": lambda batch: batch.progress.sum(axis=1, dtype=np.float64) / len(batch.level._layout.goals),
+    "score": lambda batch: batch.scores,
+    "win": lambda batch: (batch.end_codes == WON).astype(np.int64),
+}
 _END_NAMES = np.array([*END_REASONS, None], object)  # LIVE is -1
 _SKIP = -1
 
@@ -27,33 +36,62 @@ _SKIP = -1
 class Episodes:
     """One episode in each of n slots. A slot plays the games of its seed in order."""
 
-    def __init__(self, level: Level, n: int, reward: str | None, illegal_reward: float, illegal_limit: int) -> None:
-        self.level, self.n, self._n_goals = level, n, len(level.goals)
-        self._reward = _reward_name(reward, level)
+    def __init__(
+        self,
+        choice: LevelChoice,
+        n: int,
+        reward: str | None,
+        illegal_reward: float,
+        illegal_limit: int,
+        step_limit: int | None = None,
+    ) -> None:
+        self.choice, self.n = choice, n
+        self._reward = _reward_name(reward, choice.levels)
         self._illegal_reward = real_number("illegal_reward", illegal_reward)
         self._illegal_limit = whole_number("illegal_limit", illegal_limit, 1)
-        self.batch = Batch(level, n)
+        self._step_limit = math.inf if step_limit in (None, -1) else whole_number("max_episode_steps", step_limit, 1)
+        self.batch = MixedBatch(choice.levels, n) if choice.is_set else Batch(choice.levels[0], n)
+        self.shape = self.batch.shape if isinstance(self.batch, MixedBatch) else choice.levels[0].shape
         self.started = False
-        self.seeds: dict[int, int] = {}  # by slot
-        self._roots, self._next_games = np.zeros(n, np.uint64), np.zeros(n, np.int64)
-        self._illegal_streaks = np.zeros(n, np.int64)
-        self._read_games()
+        self.seeds: dict[int, int] = {}  # by slot, of its episode
+        self._coming_seeds: dict[int, int] = {}
+        self._roots = np.zeros(n, np.uint64)
+        self._places, self._next_games, self._illegal_streaks, self._n_steps, self._n_moves = np.zeros((5, n), np.int64)
+        self._moves = np.zeros((1, n), np.uint16)  # a row of actions for each move, as far as any game has come
 
     def seed(self, seeds: dict[int, int]) -> None:
         """From their next episode on, these slots play games 0, 1, 2 and so on of these seeds."""
-        self.seeds |= seeds
-        self._roots[list(seeds)] = [seed_root(seed) for seed in seeds.values()]
-        self._next_games[list(seeds)] = 0
+        self._coming_seeds |= seeds
 
-    def new_game(self, slot: int) -> Game:
-        """The game of a slot's episode, before its first move."""
-        return Game(self.level, rng=self.seeds[slot], number=int(self._next_games[slot]) - 1)
+    def has_seed(self, slot: int) -> bool:
+        return slot in self.seeds or slot in self._coming_seeds
 
-    def begin(self, chosen: Flags) -> None:
-        slots = np.flatnonzero(chosen)
-        self.batch.reset(slots, self._roots[slots], self._next_games[slots])
+    def level(self, slot: int) -> Level:
+        return self.choice.levels[self._places[slot]]
+
+    def game(self, slot: int) -> Game:
+        """A slot's episode so far, played again."""
+        game = Game(self.level(slot), rng=self.seeds[slot], number=int(self._next_games[slot]) - 1)
+        for action in self._moves[: self._n_moves[slot], slot].tolist():
+            game.play(move_of(action, self.shape[1]))
+        return game
+
+    def begin(self, chosen: Flags, places: ArrayLike = DRAW) -> None:
+        """Start the next episode in these slots, on the levels at `places`."""
+        slots, self.started = np.flatnonzero(chosen), False
+        for slot in slots.tolist() if self._coming_seeds else ():
+            if slot in self._coming_seeds:
+                self.seeds[slot] = self._coming_seeds.pop(slot)
+                self._roots[slot], self._next_games[slot] = seed_root(self.seeds[slot]), 0
+        roots, numbers = self._roots[slots], self._next_games[slots]
         self._next_games[slots] += 1
-        self._illegal_streaks[slots] = 0
+        if isinstance(self.batch, MixedBatch):
+            wanted = np.broadcast_to(places, self.n)[slots]
+            self._places[slots] = np.where(wanted == DRAW, self.choice.drawn(roots, numbers), wanted)
+            self.batch.reset(slots, roots, numbers, self._places[slots])
+        else:
+            self.batch.reset(slots, roots, numbers)
+        self._illegal_streaks[slots] = self._n_steps[slots] = self._n_moves[slots] = 0
         self.started = True
         self._read_games()
 
@@ -65,22 +103,29 @@ class Episodes:
             raise ValueError(f"action is {actions[bad][0]}, but must be from 0 to {self.batch.n_actions - 1}")
         before = self._measured
         legal = self.batch.step(np.where(ended, _SKIP, actions.astype(np.int64)))
+        self._note(actions, legal)
         self._read_games()
         rewards = np.where(legal, self._measured - before, self._illegal_reward)
-        self._illegal_streaks = np.where(legal, 0, self._illegal_streaks + 1)
         if ended.any():
             rewards[ended] = 0
             self.begin(ended)
         return rewards
 
+    def _note(self, actions: NDArray[np.integer], legal: Flags) -> None:
+        if self._n_moves.max() == len(self._moves):
+            self._moves = np.concatenate([self._moves, self._moves])
+        self._moves[self._n_moves, np.arange(self.n)] = actions
+        self._n_moves += legal
+        self._n_steps += 1
+        self._illegal_streaks = np.where(legal, 0, self._illegal_streaks + 1)
+
     def _read_games(self) -> None:
         """Once after each change, as a read costs more than a move. A reward is the change in `_measured`."""
-        self._ends = self.batch.end_codes
-        self._measured: NDArray[Any]
-        if self._reward == "progress":
-            self._measured = self.batch.progress.sum(axis=1, dtype=np.float64) / self._n_goals
-        else:
-            self._measured = self.batch.scores if self._reward == "score" else (self._ends == WON).astype(np.int64)
+        self._ends = self._each(lambda batch: batch.end_codes)
+        self._measured = self._each(_MEASURES[self._reward])
+
+    def _each(self, read: Callable[[Batch], NDArray[Any]]) -> NDArray[Any]:
+        return self.batch.gathered(read) if isinstance(self.batch, MixedBatch) else read(self.batch)
 
     @property
     def terminated(self) -> Flags:
@@ -88,26 +133,29 @@ class Episodes:
 
     @property
     def truncated(self) -> Flags:
-        return self._illegal_streaks >= self._illegal_limit
+        return (self._illegal_streaks >= self._illegal_limit) | (self._n_steps >= self._step_limit)
 
     def observe(self) -> tuple[Arrays, Arrays]:
         """Fresh observations and infos."""
         observation, masks = self.batch.observe()
         observation["moves_left"] = observation["moves_left"].astype(np.int64)  # the type of a Discrete space
-        return observation, {
+        info = {
             "action_mask": masks.view(np.int8),
             "illegal": self._illegal_streaks > 0,
-            "score": self.batch.scores,
+            "score": self._each(_MEASURES["score"]),
             "won": self._ends == WON,
             "end_reason": _END_NAMES[self._ends],
         }
+        return observation, info | {"level": self._places.copy()} if self.choice.is_set else info
 
 
-def _reward_name(reward: str | None, level: Level) -> str:
+def _reward_name(reward: str | None, levels: Sequence[Level]) -> str:
+    have_goals = all(level.goals for level in levels)
     if reward is None:
-        return "progress" if level.goals else "score"
-    if not isinstance(reward, str) or reward not in _REWARDS:
-        raise ValueError(f"there is no reward {reward!r}{nearest(reward, _REWARDS)}")
-    if reward != "score" and not level.goals:
-        raise ValueError(f"reward is {reward!r}, but the level has no goals, so it would always be 0; use 'score'")
+        return "progress" if have_goals else "score"
+    if not isinstance(reward, str) or reward not in _MEASURES:
+        raise ValueError(f"there is no reward {reward!r}{nearest(reward, _MEASURES)}")
+    if reward != "score" and not have_goals:
+        which = "the level" if len(levels) == 1 else "a level of the set"
+        raise ValueError(f"reward is {reward!r}, but {which} has no goals, so it would always be 0; use 'score'")
     return reward

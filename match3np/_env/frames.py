@@ -1,10 +1,14 @@
 """The frames that environments render: the same text and pictures as everywhere else."""
 
+from functools import lru_cache
+from operator import attrgetter
+
 import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.arguments import nearest
 from match3np._env.episodes import Episodes
+from match3np._env.level_choice import LevelChoice
 from match3np._render.png import pixels_of
 from match3np._render.svg import CARD, position_svg
 from match3np._render.terminal import position_text
@@ -23,15 +27,29 @@ def check_render_mode(mode: str | None) -> str | None:
 def frames(episodes: Episodes, mode: str) -> tuple[Frame, ...]:
     """One frame for each slot."""
     observation, info = episodes.observe()
-    fixtures, drawn = episodes.level._fixtures(), list[Frame]()
+    drawn = list[Frame]()
     for slot in range(episodes.n):
-        position = episodes.batch.position(slot)
+        level, position = episodes.level(slot), episodes.batch.position(slot)
         status = (info["end_reason"][slot] or f"moves left {observation['moves_left'][slot]}").replace("_", " ")
-        if episodes.level.goals:
-            status += f", goals {int(100 * observation['goals'][slot].mean())}%"
+        if level.goals:
+            status += f", goals {int(100 * observation['goals'][slot, : len(level.goals)].mean())}%"
         caption = f"{status}\nscore {info['score'][slot]:,}"  # too short to wrap, so that all frames have one size
         if mode == "ansi":
             drawn.append(f"{position_text(position)}\n{caption}")
         else:
-            drawn.append(pixels_of(position_svg(position, caption=caption, **fixtures), CARD))
+            pixels = pixels_of(position_svg(position, caption=caption, **level._fixtures()), CARD)
+            drawn.append(_enlarged(pixels, _largest_frame(episodes.choice)) if episodes.choice.is_set else pixels)
     return tuple(drawn)
+
+
+@lru_cache(maxsize=4)
+def _largest_frame(choice: LevelChoice) -> NDArray[np.int64]:
+    tallest, widest = (max(choice.levels, key=attrgetter(side)) for side in ("rows", "cols"))
+    svgs = (position_svg(each._layout.start, caption="0\n0", **each._fixtures()) for each in (tallest, widest))
+    return np.max([pixels_of(svg, CARD).shape for svg in svgs], axis=0)
+
+
+def _enlarged(pixels: NDArray[np.uint8], shape: NDArray[np.int64]) -> NDArray[np.uint8]:
+    """A video needs frames of one size."""
+    pixels = pixels[: shape[0], : shape[1]]
+    return np.pad(pixels, [(0, room) for room in shape - pixels.shape], "edge")

@@ -25,6 +25,13 @@ MIXED = m3.Level(
     """,
     goals={"jelly": "all", "chocolate": "all", "ingredients": 1, "score": 2_000},
 )
+DECLARED = m3.Level(
+    name="Declared",
+    moves=5,
+    colors=4,
+    board="\n".join(["? ? ? ?"] * 6 + ["box:7 ?+grass:2 ?+fuse:30 ?"]),
+    goals={"box": "all", "grass": "all"},
+)
 
 
 def legal_actions(masks, rng):

@@ -105,6 +105,22 @@ def test_a_swap_can_be_played_from_either_cell():
     assert data_equivalence(env.step(env.to_action((to_row, to_col, row, col))), forward, exact=True)
 
 
+def test_a_generator_that_is_set_decides_the_next_games():
+    env, boards = Match3Env(SHORT), []
+    for seed in (1, 2):
+        first = env.reset(seed=seed)[0]["planes"]
+        env.np_random = np.random.default_rng(7)
+        assert_array_equal(env.to_game().board == 1, first[0])
+        boards.append([env.reset()[0]["planes"] for _ in range(2)])
+    assert_array_equal(*boards)
+    assert not np.array_equal(*boards[0])
+
+
+def test_an_unknown_option_is_not_ignored_in_silence():
+    with pytest.warns(m3.Match3Warning, match="no option 'levle'.*did you mean 'level'"):
+        Match3Env().reset(options={"levle": 3})
+
+
 def test_unseeded_environments_differ():
     assert not np.array_equal(Match3Env().reset()[0]["planes"], Match3Env().reset()[0]["planes"])
 

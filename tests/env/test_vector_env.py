@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
+from numpy.testing import assert_array_equal
 
 from match3np.env import Match3VectorEnv
-from tests.env.playing import MIXED, SHORT, legal_actions
+from tests.env.playing import DECLARED, MIXED, SHORT, legal_actions
 
 N = 5
 
@@ -19,9 +20,19 @@ def assert_same(ours, theirs):
     assert data_equivalence(ours, theirs, exact=True)
 
 
-@pytest.mark.parametrize(("level", "reward"), [("classic", None), (SHORT, "win"), (MIXED, None), (MIXED, "score")])
-def test_it_agrees_with_sync_vector_env(level, reward):
-    ours, theirs = both(level, reward=reward, illegal_limit=2, illegal_reward=-1, render_mode="ansi")
+@pytest.mark.parametrize(
+    ("level", "keys"),
+    [
+        ("classic", {}),
+        (SHORT, {"reward": "win"}),
+        (MIXED, {"max_episode_steps": 8}),
+        (MIXED, {"reward": "score"}),
+        ([SHORT, MIXED, DECLARED], {}),
+    ],
+    ids=["classic", "win", "time limit", "score", "set"],
+)
+def test_it_agrees_with_sync_vector_env(level, keys):
+    ours, theirs = both(level, **keys, illegal_limit=2, illegal_reward=-1, render_mode="ansi")
     assert isinstance(ours, Match3VectorEnv)
     assert (ours.observation_space, ours.action_space) == (theirs.observation_space, theirs.action_space)
     assert ours.metadata["autoreset_mode"] == theirs.metadata["autoreset_mode"]
@@ -35,6 +46,9 @@ def test_it_agrees_with_sync_vector_env(level, reward):
         ends += np.sum(step[2:4], axis=1)
     assert ends.all()
     assert ours.render() == theirs.render()
+    for call in (["level"], ["render"], ["action_masks"], ["to_move", 41], ["to_action", (1, 1, 1, 2)]):
+        assert_array_equal(ours.call(*call), theirs.call(*call))
+    assert [game.position for game in ours.call("to_game")] == [game.position for game in theirs.call("to_game")]
     assert_same(ours.reset(), theirs.reset())
 
 
