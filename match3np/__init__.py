@@ -23,10 +23,13 @@ from match3np._results.tables import write_table
 from match3np._statistics.distribution import Distribution
 from match3np._studies.advice.result import Advice
 from match3np._studies.advice.suggest import suggest
-from match3np._studies.calibration.calibrate import Calibration, calibrate
+from match3np._studies.calibration.calibrate import calibrate
+from match3np._studies.calibration.result import Calibration
 from match3np._studies.check import check
 from match3np._studies.compare import Comparison, compare
+from match3np._studies.funnel import funnel
 from match3np._studies.generation.generate import generate
+from match3np._studies.player_data.reading import read_plays
 from match3np._studies.retuning.result import Retuning
 from match3np._studies.retuning.retune import retune
 from match3np._studies.simulate import simulate
@@ -71,6 +74,7 @@ __all__ = [
     "example_levels",
     "find_matches",
     "format_board",
+    "funnel",
     "generate",
     "has_move",
     "legal_move_mask",
@@ -78,6 +82,7 @@ __all__ = [
     "plot",
     "random_boards",
     "read_level",
+    "read_plays",
     "read_results",
     "refill",
     "resolve",

@@ -4,4 +4,5 @@ from match3np._views.plots.of_advice import hard_cells
 from match3np._views.plots.of_results import distribution, heat_map, win_rate
 from match3np._views.plots.of_studies import comparison, difficulty_curve, sweep
 
-__all__ = ["comparison", "difficulty_curve", "distribution", "hard_cells", "heat_map", "sweep", "win_rate"]
+__all__ = ["comparison", "difficulty_curve", "distribution", "funnel", "hard_cells", "heat_map", "sweep", "win_rate"]
+from match3np._views.plots.of_funnels import funnel

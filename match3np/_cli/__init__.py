@@ -25,6 +25,7 @@ COMMANDS = (
     "suggest",
     "generate",
     "calibrate",
+    "funnel",
     "check",
     "show",
     "replay",

@@ -11,33 +11,61 @@ from match3np._cli.scheduler import run_study
 from match3np._execution.runner import Runner
 from match3np._results.printout import table_text
 from match3np._results.tables import FILE_KINDS, frame, records, write_table
-from match3np._results.wording import rate_cells
-from match3np._studies.calibration.calibrate import Calibration, calibrate
+from match3np._results.wording import level_label, rate_cells
+from match3np._studies.calibration.calibrate import calibrate
+from match3np._studies.calibration.result import METHODS, Calibration
 from match3np._studies.level_sets import Entry, gather_levels
+from match3np._studies.player_data.headings import ROLES
+from match3np._studies.player_data.reading import read_plays
 
 
-@click.command("calibrate", short_help="Fit the human bot to real play, and forecast new levels.")
+@click.command("calibrate", short_help="Fit a bot to real play, and forecast new levels.")
 @click.argument("plays", type=click.Path(path_type=Path))
 @click.argument("levels", nargs=-1, required=True)
-@options.bot_option("human", help="The human bot whose skill to fit, with its weights.")
+@options.bot_option("human", help="The bot whose skill to fit: human, with its weights, or planner.")
+@click.option(
+    "--method",
+    type=click.Choice(METHODS),
+    default=METHODS[0],
+    show_default=True,
+    help="Forecast by the bot at the fitted skill, or by a map from the moves that it needs.",
+)
+@click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    metavar="ROLE=HEADING",
+    help=f"Your own heading for one of {', '.join(ROLES)}. With no heading: there is no such column. Repeatable.",
+)
 @options.games_option(help="How many games to play on each level at each of nine skills. [default: 2000]")
 @options.output_option("Save a row for each level, with its forecast, as .csv, .parquet or .json.")
 @options.running_options
-def command(plays: Path, levels: tuple[str, ...], output: Path | None, as_json: bool, **flags: Any) -> None:
-    """Find the skill at which the human bot wins as often as real players did.
+def command(
+    plays: Path, levels: tuple[str, ...], columns: tuple[str, ...], output: Path | None, as_json: bool, **flags: Any
+) -> None:
+    """Find the skill at which a bot wins as often as real players did.
 
-    PLAYS is a CSV file with the columns level, attempts and wins. Each of LEVELS is a file or a folder.
-    The levels that have goals and no plays get a forecast.
+    PLAYS is a CSV file of attempts and wins by level, or a log of attempts or events.
+    Each of LEVELS is a file or a folder. The levels that have goals and no plays get a forecast.
     """
     check_output(output, FILE_KINDS, plays, *levels)
-    fit, forecasts = run_study(_fit_and_forecast, plays, gather_levels(levels), **flags)
+    entries = gather_levels(levels)
+    table = read_plays(plays, columns=dict(map(_role_and_heading, columns)))
+    fit, forecasts = run_study(_fit_and_forecast, table, entries, **flags)
     text = f"{fit}\n\n{_forecast_text(forecasts)}" if forecasts else str(fit)
     with printing({**fit.summary(), "forecasts": forecasts} if as_json else text):
         if output is not None:
             write_table(frame([*fit._level_records(), *forecasts]).convert_dtypes(), output)
 
 
-def _fit_and_forecast(plays: Path, entries: list[Entry], **flags: Any) -> tuple[Calibration, list[dict[str, Any]]]:
+def _role_and_heading(text: str) -> tuple[str, str | None]:
+    role, sign, heading = text.partition("=")
+    if not sign:
+        raise click.UsageError(f"--column {text} has no role; write it like --column wins=Cleared")
+    return role.strip().lower(), heading or None
+
+
+def _fit_and_forecast(plays: Any, entries: list[Entry], **flags: Any) -> tuple[Calibration, list[dict[str, Any]]]:
     fit = calibrate(plays, entries, **flags)
     played = {entry for entry, _ in fit._played}
     new = [entry for entry in entries if entry not in played and entry.level.goals]
@@ -45,5 +73,5 @@ def _fit_and_forecast(plays: Path, entries: list[Entry], **flags: Any) -> tuple[
 
 
 def _forecast_text(forecasts: list[dict[str, Any]]) -> str:
-    rows = [[row["level"], *rate_cells(row)] for row in forecasts]
+    rows = [[level_label(row["level"], row["file"]), *rate_cells(row)] for row in forecasts]
     return table_text([["Levels without plays", "Forecast", "95% interval"], *rows])

@@ -47,6 +47,13 @@ def gather_levels(levels: Levels) -> list[Entry]:
     ]
 
 
+def require_goals(entries: Iterable[Entry]) -> None:
+    """For a study of win rates."""
+    for entry in entries:
+        if not entry.level.goals:
+            raise ValueError(f"{entry.file or entry.name} has no goals, so it has no win rate")
+
+
 def _entries_of(source: object) -> list[tuple[Entry, Path | None]]:
     if isinstance(source, Entry):
         return [(source, None)]

@@ -81,6 +81,8 @@ def _tables(samples):
         "Tuning.trials": samples[m3.Tuning].trials,
         "Calibration.levels": fit.levels,
         "Calibration.predict()": fit.predict(level),
+        "read_plays()": m3.read_plays(fit.levels),
+        "funnel()": m3.funnel(level, n_games=200, rng=0),
     }
 
 

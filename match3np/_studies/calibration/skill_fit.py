@@ -54,17 +54,3 @@ def fit_skill(attempts: Floats, observed: Floats, simulated_wins: Floats, n_game
     best, best_without = total.argmin(), (total[:, None] - by_level).argmin(axis=0)
     held_out = rates[best_without, np.arange(len(observed))]
     return SkillFit(float(_SKILLS[best]), rates[best], held_out, total - total[best], freedom)
-
-
-def forecast_interval(rate: float, n_games: int, observed: Floats, fit: SkillFit, alpha: float) -> Interval:
-    """Where a new level's real win rate should lie, by how far off the held-out levels were."""
-    # As angles, rates near 0 or 1 are as noisy as those between.
-    errors = _angle(observed) - _angle(fit.held_out)
-    variance = max(float((errors**2).sum()) / (fit.freedom + 1), 1 / (4 * n_games))
-    reach = t_value(alpha, fit.freedom) * variance**0.5
-    low, high = np.sin(np.clip(_angle(np.array(rate)) + np.array([-reach, reach]), 0, np.pi / 2)) ** 2
-    return float(low), float(high)
-
-
-def _angle(rates: Floats) -> Floats:
-    return np.arcsin(np.sqrt(rates))

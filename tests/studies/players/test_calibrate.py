@@ -4,8 +4,10 @@ import pytest
 from scipy.special import expit
 
 import match3np as m3
+from match3np._studies.calibration.forecasts import forecast_interval
+from match3np._studies.calibration.map_fit import MULTIPLES, ease_of, fit_map
 from match3np._studies.calibration.matching import match_plays
-from match3np._studies.calibration.skill_fit import SIMULATED_SKILLS, fit_skill, forecast_interval
+from match3np._studies.calibration.skill_fit import SIMULATED_SKILLS, fit_skill
 from match3np._studies.level_sets import Entry
 from match3np._studies.player_data.reading import Plays
 from tests.studies.levels import SMALL
@@ -40,7 +42,10 @@ def test_the_intervals_cover_on_known_curves_even_when_the_bot_fits_badly(attemp
         observed = rng.binomial(attempts, expit(ease + 3 * truth + rng.normal(0, misfit, 13))) / attempts
         fit = fit_skill(np.full(12, float(attempts)), observed[:12], simulated, 2000)
         forecast = rng.binomial(2000, expit(ease[12] + 3 * fit.skill)) / 2000
-        skills, rates = fit.interval(0.1), forecast_interval(forecast, 2000, observed[:12], fit, 0.1)
+        skills, rates = (
+            fit.interval(0.1),
+            forecast_interval(forecast, 2000, observed[:12], fit.held_out, fit.freedom, 0.1),
+        )
         hits.append((skills[0] <= truth <= skills[1], rates[0] <= observed[12] <= rates[1]))
     assert all(0.86 < coverage < 0.99 for coverage in np.mean(hits, axis=0))
 
@@ -70,9 +75,44 @@ def test_levels_are_found_by_file_name_or_number():
         match_plays({"Tower": Plays(1, 1)}, entries)
 
 
-def test_only_the_human_bot_on_levels_with_goals_is_fitted():
+def test_only_a_bot_with_a_skill_on_levels_with_goals_is_fitted():
     players = pd.DataFrame({"level": ["a", "b"], "attempts": 5, "wins": 1})
-    with pytest.raises(ValueError, match="only the human bot"):
+    with pytest.raises(ValueError, match="one that has a skill"):
         m3.calibrate(players, LEVELS, bot="greedy")
     with pytest.raises(ValueError, match="b has no goals"):
         m3.calibrate(players, {"a": SMALL, "b": "classic"})
+    with pytest.raises(ValueError, match="did you mean 'map'"):
+        m3.calibrate(players, LEVELS, method="maps")
+
+
+def test_a_known_map_is_recovered_and_a_held_out_level_has_no_say_in_it():
+    rng, attempts = np.random.default_rng(0), np.full(40, 1e9)
+    ease = rng.normal(0, 1.5, 40) + rng.uniform(2, 6, 40) * np.log(MULTIPLES[:, None])
+    rates = expit(0.4 + 0.7 * ease[13])
+    fit = fit_map(attempts, attempts * rates, ease)
+    assert (fit.multiple, fit.intercept, fit.slope) == pytest.approx((13, 0.4, 0.7), abs=0.005)
+    assert fit.held_out == pytest.approx(rates, abs=0.001)
+    spoiled = fit_map(attempts, attempts * np.append(0.999, rates[1:]), ease)
+    assert spoiled.held_out[0] == pytest.approx(fit.held_out[0]) != pytest.approx(spoiled.fitted[0], abs=0.005)
+    assert fit_map(attempts, attempts * (1 - rates), ease).slope == 0
+
+
+def test_ease_keeps_falling_where_the_bot_never_wins():
+    levels = [m3.Level(moves=5, goals={"red": amount}) for amount in (45, 60, 200, 400)]
+    runs = [m3.simulate(level, "human", 100, rng=0, extra_moves=15) for level in levels]
+    assert not any(results.n_wins for results in runs)
+    assert (np.diff([ease_of(results) for results in runs], axis=0) < 0).all()
+
+
+def test_the_map_forecasts_players_who_win_levels_that_the_bot_never_does():
+    levels = [m3.Level(name=f"Level {n}", rows=8, cols=8, moves=6, goals={"red": 40 + 3 * n}) for n in range(8)]
+    players = simulated_players("greedy", [level.replace(moves=25) for level in levels])  # they buy moves
+    fit = m3.calibrate(players.drop(3), levels, method="map", n_games=300, rng=0)
+    assert fit.held_out_error == fit.held_out_errors["map"] < 0.04
+    assert fit.held_out_errors["skill"] == pytest.approx(fit.levels["observed"].mean(), abs=0.005)  # it forecasts 0
+    assert fit.naive_error > 0.15
+    forecast = fit.predict(levels[3]).iloc[0]
+    assert (
+        forecast["win_rate_low"] < players["wins"][3] / 2000 < forecast["win_rate_high"] < forecast["win_rate"] + 0.15
+    )
+    assert str(fit).startswith("The players' win rate, mapped from the moves that human(skill=0.5) needs")

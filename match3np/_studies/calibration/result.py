@@ -1,0 +1,169 @@
+"""What `calibrate` finds."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from match3np._bots.bot import Bot
+from match3np._execution.job import Job
+from match3np._execution.runner import Runner
+from match3np._results import tables
+from match3np._results.printout import Printout, Shown
+from match3np._results.wording import counted, interval_name, level_label, percent
+from match3np._statistics.intervals import Interval
+from match3np._statistics.stopping import Stage
+from match3np._studies.calibration.forecasts import forecast_interval
+from match3np._studies.calibration.map_fit import MapFit, ease_of, extra_moves_for
+from match3np._studies.calibration.skill_fit import Floats, SkillFit
+from match3np._studies.level_sets import Entry, Levels, gather_levels, require_goals
+from match3np._studies.player_data.reading import Plays
+from match3np._studies.running import play, side_seed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+METHODS = ("skill", "map")
+_WORST_SHOWN = 10
+_VAGUE_SKILL = 0.5  # the width of an interval that settles little
+
+
+def map_job(entry: Entry, bot: Bot, seed: int) -> Job:
+    """The games that the map reads a level's ease from."""
+    return Job(entry.level, bot, seed, extra_moves_for(entry.level), label=entry.label)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Calibration(Shown):
+    """The outcome of `calibrate`."""
+
+    bot: Bot
+    """The bot at the fitted skill."""
+    seed: int
+    """The `rng` that gives this fit again."""
+    method: str
+    """How win rates are forecast: "skill" or "map"."""
+    _played: list[tuple[Entry, Plays]]
+    _fit: SkillFit
+    _map: MapFit
+    _mapped_bot: Bot
+    _stage: Stage
+
+    @property
+    def skill(self) -> float:
+        """The skill that explains the plays best."""
+        return self._fit.skill
+
+    def skill_ci(self, confidence: float | None = None) -> Interval:
+        """The skill's interval, as (low, high). It widens where the bot fits the players badly."""
+        return self._fit.interval(self._stage.alpha(confidence))
+
+    @property
+    def held_out_error(self) -> float:
+        """How far off a level's win rate is, on average, when the `method` is fitted to the other levels."""
+        return self.held_out_errors[self.method]
+
+    @property
+    def held_out_errors(self) -> dict[str, float]:
+        """The same for each method, to choose one by."""
+        return {name: float(np.abs(fit.held_out - self._observed()).mean()) for name, fit in self._fits().items()}
+
+    @property
+    def naive_error(self) -> float:
+        """The same for guessing the mean win rate of the other levels. The bot is of use if it does better."""
+        observed = self._observed()
+        return float(np.abs((observed.sum() - observed) / (len(observed) - 1) - observed).mean())
+
+    @property
+    def levels(self) -> "pd.DataFrame":
+        """A row for each level with plays: level, file, attempts, wins, and the rates observed, fitted and held_out."""
+        return tables.frame(self._level_records())
+
+    def predict(
+        self, levels: Levels, *, workers: int | None = None, client: Any = None, progress: bool | None = None
+    ) -> "pd.DataFrame":
+        """Forecast the players' win rate on other levels, which are given as to `sweep`.
+
+        The columns are level, file, win_rate, win_rate_low, win_rate_high and expected_attempts. The interval is as
+        wide as the errors on held-out levels call for.
+        """
+        return self._predict(gather_levels(levels), Runner(workers, client, progress))
+
+    def summary(self) -> dict[str, Any]:
+        """The main figures as plain values, as `--json` prints them."""
+        figures = {"skill": self.skill, "skill_ci": self.skill_ci(), "bot": str(self.bot), "seed": self.seed}
+        figures |= {"n_games": self._stage.n_games, "confidence": self._stage.confidence}
+        figures |= {"held_out_error": self.held_out_error, "naive_error": self.naive_error}
+        figures |= {"method": self.method, "held_out_errors": self.held_out_errors}
+        return tables.json_safe({**figures, "levels": self._level_records()})
+
+    def _predict(self, entries: list[Entry], runner: Runner) -> "pd.DataFrame":
+        require_goals(entries)
+        by_map, seed = self.method == "map", side_seed(self.seed)
+        jobs = [
+            map_job(entry, self._mapped_bot, seed) if by_map else Job(entry.level, self.bot, seed, label=entry.label)
+            for entry in entries
+        ]
+        with runner:
+            all_results = play(runner, jobs, [self._stage])
+        rows, errors = [], (self._observed(), self._fits()[self.method].held_out, self._fit.freedom)
+        for entry, results in zip(entries, all_results, strict=True):
+            rate = self._map.win_rate(ease_of(results)) if by_map else results.win_rate
+            low, high = forecast_interval(rate, results.n_games, *errors, self._stage.alpha())
+            rates = {"win_rate": rate, "win_rate_low": low, "win_rate_high": high}
+            attempts = 1 / rate if rate else math.inf
+            rows.append({"level": entry.name, "file": entry.file, **rates, "expected_attempts": attempts})
+        return tables.frame(rows)
+
+    def _fits(self) -> dict[str, SkillFit | MapFit]:
+        return dict(zip(METHODS, (self._fit, self._map), strict=True))
+
+    def _observed(self) -> Floats:
+        return np.array([plays.wins / plays.attempts for _, plays in self._played])
+
+    def _level_records(self) -> list[dict[str, Any]]:
+        chosen = self._fits()[self.method]
+        rates = np.column_stack([self._observed(), chosen.fitted, chosen.held_out]).tolist()
+        return [
+            {
+                "level": entry.name,
+                "file": entry.file,
+                **plays._asdict(),
+                "observed": seen,
+                "fitted": fit,
+                "held_out": out,
+            }
+            for (entry, plays), (seen, fit, out) in zip(self._played, rates, strict=True)
+        ]
+
+    def _printout(self) -> Printout:
+        low, high = self.skill_ci()
+        other = next(method for method in METHODS if method != self.method)
+        facts = [
+            ("Skill", f"{self.skill:.2f}  ({interval_name(self._stage.confidence)}: {low:.2f} to {high:.2f})"),
+            ("Error on held-out levels", f"{100 * self.held_out_error:.1f} points of win rate on average"),
+            (f"Error by the method {other!r}", f"{100 * self.held_out_errors[other]:.1f} points"),
+            ("Error without the bot", f"{100 * self.naive_error:.1f} points, by guessing the other levels' mean"),
+        ]
+        if self.held_out_error >= self.naive_error:
+            facts.append(("Caution", "the bot does no better than that guess, so do not rely on its forecasts"))
+        worst = sorted(self._level_records(), key=lambda level: -abs(level["held_out"] - level["observed"]))
+        rows = [
+            [
+                level_label(level["level"], level["file"]),
+                f"{level['attempts']:,}",
+                percent(level["observed"]),
+                percent(level["held_out"]),
+            ]
+            for level in worst[:_WORST_SHOWN]
+        ]
+        attempts = counted(sum(plays.attempts for _, plays in self._played), "attempt")
+        subtitle = f"Fitted to {attempts} on {len(self._played):,} levels, seed {self.seed}"
+        header = ["Levels, worst forecast first", "Attempts", "Players won", "Forecast"]
+        title = f"The players are most like {self.bot}"
+        if high - low > _VAGUE_SKILL:
+            title = f"These plays leave the skill open; the best fit is {self.bot}"
+        if self.method == "map":
+            title = f"The players' win rate, mapped from the moves that {self._mapped_bot} needs"
+        return Printout(title, subtitle, facts, [[header, *rows]])
