@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from match3np._bots.chunks import Chunk
 from match3np._core.cells import END_REASONS
+from match3np._execution.job import Job
 from match3np._execution.totals import WON, mean_progress
 
 if TYPE_CHECKING:
@@ -32,15 +33,17 @@ class GameTable:
     """Game `i` is entry `i` of every column."""
 
     goals: tuple[str, ...]
+    moves_before: int  # of each game's moves, those that lead to the position that it goes on from
     columns: dict[str, NDArray[Any]]
     goal_progress: NDArray[np.float32]  # (games, goals)
     actions: list[NDArray[np.uint16]] = field(default_factory=list)  # a policy's moves: whole games, in order
 
     @classmethod
-    def empty(cls, goals: tuple[str, ...]) -> "GameTable":
+    def empty(cls, job: Job) -> "GameTable":
         """No games yet."""
         columns: dict[str, NDArray[Any]] = {name: np.empty(0, kind) for name, kind in COLUMNS.items()}
-        return cls(goals, columns, np.empty((0, len(goals)), np.float32))
+        goals = tuple(job.level.goals)
+        return cls(goals, job.moves_before, columns, np.empty((0, len(goals)), np.float32))
 
     def __len__(self) -> int:
         return len(self.goal_progress)
@@ -64,7 +67,7 @@ class GameTable:
 
     def actions_of(self, games: range) -> NDArray[np.uint16]:
         """A policy's moves in these games, end to end."""
-        moves_used = self.columns["moves_used"]
+        moves_used = self.columns["moves_used"] - self.moves_before
         start = int(moves_used[: games.start].sum(dtype=np.int64))
         stop = start + int(moves_used[games.start : games.stop].sum(dtype=np.int64))
         pieces = []

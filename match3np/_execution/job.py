@@ -6,8 +6,11 @@ from typing import Any
 
 from match3np._bots.bot import Bot, bot_from_dict, bot_to_dict
 from match3np._bots.chunks import Chunk, Stop, play_chunk
+from match3np._engine.packed_level import NONE
+from match3np._execution.start import Leg, state_after
 from match3np._execution.totals import Totals
 from match3np._level.level import Level
+from match3np._packing.bitboards import Memory
 
 Outcome = tuple[Totals, Chunk | None, float]  # of a chunk: its totals, its rows if they are kept, and its seconds
 
@@ -20,6 +23,8 @@ class Job:
     bot: Bot
     seed: int
     extra_moves: int = 0
+    start: tuple[Leg, ...] = ()  # the way to the position that all games go on from, if they are not dealt
+    first_action: int = NONE  # played there in place of the bot's choice
     label: str = field(default="", compare=False)  # what warnings call the level, if not by its name
 
     @property
@@ -27,20 +32,44 @@ class Job:
         """Whether the bot is a user's function, which may keep state and need not be safe on other threads."""
         return self.bot._is_policy
 
+    @property
+    def moves_before(self) -> int:
+        """The moves that lead to the position."""
+        return sum(len(leg.actions) for leg in self.start)
+
+    @property
+    def state(self) -> Memory | None:
+        """The position, as the engine takes it."""
+        return state_after(self.level, self.start) if self.start else None
+
     def to_dict(self) -> dict[str, Any]:
         """As it is stored and sent. The seed is text, since readers of JSON round long numbers."""
         level, bot = self.level.to_dict(), bot_to_dict(self.bot)
-        return {"level": level, "bot": bot, "seed": str(self.seed), "extra_moves": self.extra_moves}
+        stored = {"level": level, "bot": bot, "seed": str(self.seed), "extra_moves": self.extra_moves}
+        stored |= {"start": [leg.to_dict() for leg in self.start]} if self.start else {}
+        return stored | ({} if self.first_action == NONE else {"first_action": self.first_action})
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Job":
         """The reverse of `to_dict`."""
-        return cls(Level(**stored["level"]), bot_from_dict(stored["bot"]), int(stored["seed"]), stored["extra_moves"])
+        level, bot = Level(**stored["level"]), bot_from_dict(stored["bot"])
+        start = tuple(map(Leg.from_dict, stored.get("start", ())))
+        return cls(level, bot, int(stored["seed"]), stored["extra_moves"], start, stored.get("first_action", NONE))
 
 
 def play_games(job: Job, games: range, keep_games: bool, stop: Stop | None = None) -> Outcome:
     """Play one chunk in this thread."""
-    start = time.perf_counter()
-    chunk = play_chunk(job.level, job.bot, job.seed, games.start, len(games), extra_moves=job.extra_moves, stop=stop)
-    seconds = max(time.perf_counter() - start, 1e-6)
+    state, began = job.state, time.perf_counter()
+    chunk = play_chunk(
+        job.level,
+        job.bot,
+        job.seed,
+        games.start,
+        len(games),
+        extra_moves=job.extra_moves,
+        start=state,
+        first_action=job.first_action,
+        stop=stop,
+    )
+    seconds = max(time.perf_counter() - began, 1e-6)
     return Totals.of(chunk, job.level._layout.stars), chunk if keep_games else None, seconds

@@ -15,7 +15,7 @@ class Run:
 
     def __init__(self, job: Job, *, keep_games: bool) -> None:
         self.job = job
-        self.table = GameTable.empty(tuple(job.level.goals)) if keep_games else None
+        self.table = GameTable.empty(job) if keep_games else None
         self.totals: Totals | None = None
         self.games_a_second: float | None = None  # on one thread
         self.refusal: LevelError | None = None  # why its level cannot be dealt

@@ -35,6 +35,7 @@ class Totals:
     furthest_goal_percent: Distribution | None = None
     winning_score: Distribution | None = None
     star_counts: NDArray[np.int64] | None = None  # the wins that reach each of the level's stars
+    n_cut_off: np.int64 | None = None  # moves, extra ones too
 
     @classmethod
     def of(cls, chunk: Chunk, stars: tuple[int, ...]) -> "Totals":
@@ -58,6 +59,7 @@ class Totals:
             furthest_goal_percent=count(_unfinished_percent(lost.min(axis=1, initial=1))),
             winning_score=count(winning_scores),
             star_counts=np.array([np.count_nonzero(winning_scores >= star) for star in stars], np.int64),
+            n_cut_off=np.int64(chunk.n_cut_off),
         )
 
     @property
@@ -80,7 +82,7 @@ class Totals:
     @property
     def has_cut_offs(self) -> bool:
         """Whether a move was stopped because it would not end, even if it won its game."""
-        return bool(self.end_counts[_ENDLESS] or MAX_WAVES in self.cascade_depth.values[-1:])
+        return bool(self.n_cut_off or self.end_counts[_ENDLESS] or MAX_WAVES in self.cascade_depth.values[-1:])
 
     def __add__(self, other: "Totals") -> "Totals":
         ours, theirs = self._counts(), other._counts()

@@ -2,20 +2,26 @@
 
 import copy
 import sys
+from collections.abc import Callable
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from match3np._batch import stepping
+from match3np._bots.bot import Bot, as_bot
 from match3np._bots.hint import hinted_action
 from match3np._core.arguments import whole_number
 from match3np._core.cells import END_REASONS, Blocker
 from match3np._core.errors import IllegalMoveError
 from match3np._engine.state import LIVE, SCORE, State
+from match3np._execution.job import Job
+from match3np._execution.runner import Runner
+from match3np._execution.start import Leg, begin_leg
 from match3np._formats.lookup import as_level
 from match3np._game.illegal_moves import why_illegal
+from match3np._game.ranking import GAMES_FOR_A_MOVE, ranked
 from match3np._game.records import GoalProgress, Turn
 from match3np._game.tracing import goals_of, trace_turn
 from match3np._level.flow import cells_of
@@ -25,10 +31,14 @@ from match3np._packing.actions import MOVE_STEPS, Move, action_of, move_of
 from match3np._packing.bitboards import Memory, masks
 from match3np._packing.packing import Packed, pack
 from match3np._packing.unpacking import unpack_position
-from match3np._random.seeds import Rng, as_seed, seed_root
 from match3np._render.png import Pictured
+from match3np._random.seeds import Rng, as_seed
 from match3np._render.svg import position_svg
 from match3np._render.terminal import position_text, wants_color
+from match3np._statistics.stopping import plan_stages
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_GAME_NUMBER = 2**62
 
@@ -45,7 +55,8 @@ class Game(Pictured):
         self._seed = as_seed(rng)
         # The engine's state after each turn. A move is played on a copy, so that it happens whole or not at all.
         self._history: list[tuple[Memory, Position, Turn | None]] = []
-        start = self._started(self._seed, self._number, stepping.NO_START)
+        self._branches: tuple[tuple[int, Leg], ...] = ()  # after how many moves it went on with other tiles
+        start = begin_leg(self._level, self._packed, Leg(self._seed, self._number), None)
         self._history.append((start, unpack_position(_record(start), self._packed), None))
 
     @property
@@ -67,7 +78,7 @@ class Game(Pictured):
 
     @property
     def board(self) -> NDArray[np.int8]:
-        """ColorPlanes from 1. A hole is -1; 0 is an empty cell or a piece without a color."""
+        """Colors from 1. A hole is -1; 0 is an empty cell or a piece without a color."""
         return self.position.board.copy()
 
     @property
@@ -149,6 +160,29 @@ class Game(Pictured):
             return None
         return move_of(hinted_action(self._memory, self._packed.memory), self._level.cols)
 
+    def rank_moves(
+        self,
+        bot: Bot | str | Callable[..., Any] = "human",
+        n_games: int | None = None,
+        *,
+        rng: Rng = None,
+        precision: float | None = None,
+        confidence: float = 0.95,
+        workers: int | None = None,
+        client: Any = None,
+        progress: bool | None = None,
+    ) -> "pd.DataFrame":
+        """Every legal move's chance to win if `bot` plays on after it, best first.
+
+        The columns are move, win_rate, win_rate_low, win_rate_high and mean_score. Each move is tried in `n_games`,
+        2,000 by default, on the same tiles as the others, which are not those that this game would get.
+        The arguments are those of `simulate`.
+        """
+        job = Job(self._level, as_bot(bot), as_seed(rng), start=self._legs)
+        stages = plan_stages(GAMES_FOR_A_MOVE if n_games is precision is None else n_games, precision, confidence)
+        with Runner(workers, client, progress) as runner:
+            return ranked(runner, job, self.legal_moves(), stages)
+
     def play(self, move: tuple[int, int, int, int]) -> Turn:
         """Play `(row, col, to_row, to_col)`. An illegal move raises `IllegalMoveError` and changes nothing."""
         move, memory, packed = self._checked(move), self._memory.copy(), self._packed
@@ -179,6 +213,7 @@ class Game(Pictured):
         if len(self._history) == 1:
             raise ValueError("there is no move to undo")
         self._history.pop()
+        self._branches = tuple(branch for branch in self._branches if branch[0] <= self.moves_used)
 
     def copy(self) -> "Game":
         """A game that goes on from here by itself, with the same tiles to come."""
@@ -210,16 +245,19 @@ class Game(Pictured):
     def _state(self) -> Any:
         return _record(self._memory)
 
-    def _started(self, seed: int, number: int, start: Memory) -> Memory:
-        memory, slots, roots = self._packed.new_states(1), np.zeros(1, np.int64), np.array([seed_root(seed)])
-        if not stepping.start_games(memory, self._packed.memory, slots, roots, np.array([number]), start):
-            raise stepping.undealable(self._level)
-        return memory
+    @property
+    def _legs(self) -> tuple[Leg, ...]:
+        """The way from the deal to this position."""
+        actions = tuple(action_of(turn.move, self._level.cols) for turn in self.turns)
+        begins = [(0, Leg(self._seed, self._number)), *self._branches]
+        ends = [*(moves for moves, _ in self._branches), len(actions)]
+        return tuple(leg._replace(actions=actions[begin:end]) for (begin, leg), end in zip(begins, ends, strict=True))
 
     def _branched(self, seed: int, number: int) -> "Game":
         """A copy that goes on as that game of a simulation from this position does."""
-        branch = self.copy()
-        branch._history[-1] = (self._started(seed, number, self._memory), *self._history[-1][1:])
+        branch, leg = self.copy(), Leg(seed, number)
+        branch._history[-1] = (begin_leg(self._level, self._packed, leg, self._memory), *self._history[-1][1:])
+        branch._branches = (*self._branches, (self.moves_used, leg))
         return branch
 
     def _status(self) -> str:

@@ -4,14 +4,22 @@ from collections.abc import Iterable
 
 from match3np._bots.bot import Bot
 from match3np._bots.chunks import chosen_actions
+from match3np._execution.start import Leg, state_after
 from match3np._game.game import Game
 from match3np._level.level import Level
 from match3np._packing.actions import move_of
 
 
-def replay_game(level: Level, bot: Bot, seed: int, number: int, actions: Iterable[int] | None = None) -> Game:
-    """The game, played to its end. Without `actions`, the bot chooses them again."""
-    game = Game(level, rng=seed, number=number)
-    for action in chosen_actions(level, bot, seed, number) if actions is None else actions:
-        game.play(move_of(action, level.cols))
+def replay_game(
+    level: Level, bot: Bot, seed: int, number: int, actions: Iterable[int] | None = None, start: tuple[Leg, ...] = ()
+) -> Game:
+    """The game, from its deal to its end. Without `actions`, the bot chooses them again."""
+    if actions is None:
+        actions = chosen_actions(level, bot, seed, number, state_after(level, start))
+    legs = (*start, Leg(seed, number, tuple(map(int, actions))))
+    game = Game(level, rng=legs[0].seed, number=legs[0].number)
+    for place, leg in enumerate(legs):
+        game = game._branched(leg.seed, leg.number) if place else game
+        for action in leg.actions:
+            game.play(move_of(action, level.cols))
     return game

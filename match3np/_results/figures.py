@@ -228,7 +228,8 @@ class Figures:
         return tables.frame([self._at_limit(moves, confidence) for moves in self._limits()])
 
     def _limits(self) -> range:
-        return range(self.level.moves if self._job.runs_python else 1, self.level.moves + self.extra_moves + 1)
+        first = self.level.moves if self._job.runs_python else self._job.moves_before + 1
+        return range(first, self.level.moves + self.extra_moves + 1)
 
     def _at_limit(self, moves: int, confidence: float | None = None) -> dict[str, Any]:
         wins = self._wins_within(moves)

@@ -63,7 +63,7 @@ def _games_crc(table: GameTable | None) -> int:
 def _schema(job: Job) -> Any:
     import pyarrow as pa
 
-    columns = GameTable.empty(tuple(job.level.goals)).columns_of(range(0))
+    columns = GameTable.empty(job).columns_of(range(0))
     kinds = {name: pa.from_numpy_dtype(column.dtype) for name, column in columns.items()}
     kinds["end_reason"] = pa.dictionary(pa.int8(), pa.string())
     if job.runs_python:
@@ -77,7 +77,7 @@ def _batch(table: GameTable, games: range, schema: Any) -> Any:
     columns: dict[str, Any] = table.columns_of(games)
     columns["end_reason"] = pa.DictionaryArray.from_arrays(columns["end_reason"], list(END_REASONS))
     if table.actions:
-        offsets = np.concatenate([[0], columns["moves_used"].cumsum(dtype=np.int64)])
+        offsets = np.concatenate([[0], (columns["moves_used"] - table.moves_before).cumsum(dtype=np.int64)])
         columns["actions"] = pa.LargeListArray.from_arrays(offsets, table.actions_of(games))
     return pa.RecordBatch.from_pydict(columns, schema=schema)
 
@@ -104,7 +104,7 @@ def _contents(file: Any) -> tuple[Job, Totals, GameTable | None, Stage, int]:
 
 
 def _read_table(file: Any, job: Job) -> GameTable:
-    table, start = GameTable.empty(tuple(job.level.goals)), 0
+    table, start = GameTable.empty(job), 0
     table.grow(file.metadata.num_rows)
     for batch in file.iter_batches(GROUP_ROWS):
         games = slice(start, start + batch.num_rows)

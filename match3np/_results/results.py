@@ -45,11 +45,12 @@ class Results(Figures, Shown):
                 f"these games were played by rules version {self.rules_version}, and this release of match3np "
                 f"has version {RULES_VERSION}, so they would not replay the same. Simulate the level again"
             )
-        if not self._job.runs_python:
-            return replay_game(self.level, self.bot, self.seed, number)
-        if self._table is None:
-            raise ValueError(f"the moves of {self.bot} were not kept. Simulate with keep_games=True to replay them")
-        return replay_game(self.level, self.bot, self.seed, number, self._table.actions_of(range(number, number + 1)))
+        actions = None
+        if self._job.runs_python:
+            if self._table is None:
+                raise ValueError(f"the moves of {self.bot} were not kept. Simulate with keep_games=True to replay them")
+            actions = self._table.actions_of(range(number, number + 1))
+        return replay_game(self.level, self.bot, self.seed, number, actions, self._job.start)
 
     def summary(self) -> dict[str, Any]:
         """The main figures as plain values, as `--json` prints them. None stands for NaN and infinity."""

@@ -25,6 +25,8 @@ def printout(results: Figures) -> Printout:
     level = results.level
     title = f"{level_title(level)}: {level.rows}x{level.cols}, {counted(level.moves, 'move')}"
     subtitle = f"{counted(results.n_games, 'game')} by the {results.bot} bot, seed {results.seed}"
+    if results._job.start:
+        title += f", from the position after {counted(results._job.moves_before, 'move')}"
     if not level.goals:
         facts = [("Win rate", "none: the level has no goals, so every game is played for score"), *_play_facts(results)]
         return Printout(title, subtitle, facts)

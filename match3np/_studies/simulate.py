@@ -7,6 +7,7 @@ from match3np._core.arguments import flag, whole_number
 from match3np._execution.job import Job
 from match3np._execution.runner import Runner
 from match3np._formats.lookup import as_level
+from match3np._game.game import Game
 from match3np._random.seeds import Rng, as_seed
 from match3np._results.results import Results
 from match3np._statistics.stopping import plan_stages
@@ -16,7 +17,7 @@ MAX_EXTRA_MOVES = 10_000
 
 
 def simulate(
-    level: LevelLike,
+    level: LevelLike | Game,
     bot: BotLike = "random",
     n_games: int | None = None,
     *,
@@ -32,7 +33,8 @@ def simulate(
     """Play a level many times, and tell how hard it is.
 
     Args:
-        level: A Level, the path of a level file, or the name of a bundled level.
+        level: A Level, the path of a level file, or the name of a bundled level. Or a Game, to play on from its
+            position, on tiles that it would not get itself.
         bot: A bot from `match3np.bots`, its name such as "greedy" or "human:0.7", or a policy function.
         n_games: How many games to play, 10,000 by default. With `precision`, the most to play.
         rng: A seed, or anything else that `numpy.random.default_rng` takes.
@@ -45,7 +47,10 @@ def simulate(
         progress: Show a bar during a long run. By default, only if stderr is a terminal.
     """
     extra_moves = whole_number("extra_moves", extra_moves, 0, MAX_EXTRA_MOVES)
-    job = Job(as_level(level), as_bot(bot), as_seed(rng), extra_moves)
+    if isinstance(level, Game) and level.over:
+        raise ValueError(f"the game is over ({level.end_reason}), so there is nothing to play. Undo a move first")
+    played, start = (level.level, level._legs) if isinstance(level, Game) else (as_level(level), ())
+    job = Job(played, as_bot(bot), as_seed(rng), extra_moves, start)
     if extra_moves and job.runs_python:
         raise ValueError(f"extra_moves needs a bot that ignores the move limit, and {job.bot} sees it. Sweep 'moves'")
     stages = plan_stages(n_games, precision, confidence)

@@ -11,7 +11,7 @@ import match3np as m3
 from match3np._execution import cluster, runner
 from match3np._execution.run import Run
 from tests.cli.running import run
-from tests.studies.levels import SMALL, first_legal
+from tests.studies.levels import SMALL, YARD, first_legal
 
 # Without a dashboard the scheduler still serves a few pages, by default on a fixed port.
 ON_LOOPBACK = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
@@ -33,6 +33,13 @@ def test_every_study_gives_the_same_as_on_threads(client):
         lambda **where: m3.compare(SMALL, SMALL.replace(moves=11), n_games=500, rng=1, **where),
         lambda **where: m3.tune(SMALL, 0.5, n_games=500, rng=1, **where),
         lambda **where: m3.sweep(SMALL, {"moves": [8, 9]}, n_games=500, rng=1, **where).to_dict(),
+    ]
+    game = m3.Game(YARD, rng=0)
+    game.play(game.hint())
+    studies += [
+        lambda **where: m3.sweep(YARD, {"obstacles.urn.layers": [1, 3]}, n_games=100, rng=1, **where).to_dict(),
+        lambda **where: m3.simulate(game, n_games=100, rng=1, **where),
+        lambda **where: game.rank_moves("random", 50, rng=1, **where).to_dict(),
     ]
     for study in studies:
         assert study(client=client) == study()

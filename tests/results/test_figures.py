@@ -5,10 +5,7 @@ import math
 import pytest
 
 import match3np as m3
-from tests.studies.levels import SMALL, THIRD
-
-# One row with three moves of 30 points, of which one wins. Only their order varies.
-ROW = THIRD.replace(board="1 1 4 1 2 2 5 2 3 3 6 3")
+from tests.studies.levels import ROW, SMALL, YARD
 
 
 def test_a_goal_that_is_always_met_makes_no_near_misses():
@@ -59,3 +56,24 @@ def test_thresholds_need_wins_and_shares():
         m3.simulate("classic", n_games=5).star_thresholds()
     with pytest.raises(ValueError, match="a share is 60"):
         m3.simulate(ROW.replace(moves=3), n_games=5).star_thresholds([60])
+
+
+def test_the_share_of_wins_at_each_star_is_exact_also_for_long_scores():
+    level = ROW.replace(moves=3, scoring={"points": 111_111}, stars=[333_333, 333_334, 999_999])
+    results = m3.simulate(level, n_games=3000, rng=0)
+    used = results.games["moves_used"]
+    assert results.star_rates == [1, (used >= 2).mean(), (used == 3).mean()] == results.summary()["star_rates"]
+    assert results.star_rates == pytest.approx([1, 2 / 3, 1 / 3], abs=0.03) and "3 stars  999,999" in str(results)
+
+
+def test_a_countdown_ends_games_that_no_extra_move_rescues():
+    level = ROW.replace(moves=3, board=ROW.board.replace("6", "6+fuse:1"))
+    results = m3.simulate(level, n_games=3000, rng=0, extra_moves=5)
+    assert results.end_reasons["timer"] == 3000 - results.n_wins == pytest.approx(2000, abs=100)
+    assert results.rescue_rate() == 0 and "lost to a countdown" in str(results)
+
+
+def test_goals_and_maps_take_declared_obstacles():
+    results = m3.simulate(YARD.replace(moves=1), n_games=200, rng=0)
+    assert results.goals["amount"].tolist() == [{"hits": 3}, "all"] and "3 hits on mailbox" in str(results)
+    assert results.unfinished_map[5, [0, 2, 5]].min() > 0.9 and not results.unfinished_map[:5].any()

@@ -78,7 +78,8 @@ def test_a_flipped_bit_in_the_footer_never_gives_other_figures(tmp_path):
     results, path = m3.simulate(SMALL, first_legal, 30, rng=0), tmp_path / "run.parquet"
     results.save(path)
     whole, random = path.read_bytes(), np.random.default_rng(0)
-    header = range(whole.index(b'{"format"'), whole.index(b"]}}") + 3)
+    text = pq.read_metadata(path).metadata[parquet.METADATA_KEY]
+    header = range(whole.index(text), whole.index(text) + len(text))
     footer = range(len(whole) - 8 - int.from_bytes(whole[-8:-4], "little"), len(whole))
     for place in [*random.choice(header, 150), *random.choice(footer, 350)]:
         damaged = bytearray(whole)

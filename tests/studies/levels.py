@@ -16,6 +16,9 @@ THIRD = m3.Level(
     name="Third", moves=1, colors=6, rules={"refill": False}, board="1 1 4 1\n2 2 5 2\n3 3 6 3", goals={"red": 3}
 )
 
+# One row with three moves of 30 points, of which one wins. Only their order varies.
+ROW = THIRD.replace(board="1 1 4 1 2 2 5 2 3 3 6 3")
+
 YARD = m3.Level(
     name="Yard",
     moves=10,

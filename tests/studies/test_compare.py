@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -42,3 +43,14 @@ def test_one_game_and_nothing_to_compare():
     assert m3.compare(SMALL, SMALL, n_games=1).summary()["score_difference_ci"] == [None, None]
     with pytest.raises(ValueError, match="nothing to compare"):
         m3.compare(SMALL)
+
+
+def test_a_booster_that_decides_every_game_is_worth_all_of_them():
+    def tapper(observation, masks):
+        is_tap = np.arange(masks.shape[1]) % 5 == 4
+        return (masks * (1 + is_tap)).argmax(axis=1)
+
+    level = m3.Level(rules="royal", rows=4, cols=4, moves=1, goals={"color_bomb": 1})
+    table = m3.sweep(level, {"boosters": ["none", "color_bomb"]}, bot=tapper, n_games=100, rng=0)
+    assert table["win_rate"].tolist() == [0, 1]
+    assert m3.compare(level, level.replace(boosters=["color_bomb"]), bot=tapper, n_games=100, rng=0).difference == 1

@@ -1,7 +1,8 @@
 import pytest
 
 import match3np as m3
-from tests.studies.levels import SMALL, THIRD, first_legal
+from match3np._studies.levers import with_settings
+from tests.studies.levels import SMALL, THIRD, YARD, first_legal
 
 LONG = m3.Level(name="Long", moves=25, goals={"red": 24, "score": 1000})
 
@@ -98,3 +99,18 @@ def test_a_limit_on_games_that_leaves_doubt_is_told(tmp_path):
 def test_a_hopeless_level_gets_a_warning_with_the_other_settings():
     with pytest.warns(m3.Match3Warning, match="too hard for its moves to mend.*goals.red, colors.red"):
         assert m3.tune(m3.Level(moves=20, goals={"red": 120}), 0.5, n_games=1000, rng=0).value > 60
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"), [("obstacles.urn.layers", 1), ("goals.mailbox.hits", 7), ("boosters", 4)]
+)
+def test_the_value_that_gave_a_win_rate_is_found_again(setting, value):
+    target = unseen_rate(with_settings(YARD, {setting: value}))
+    tuning = m3.tune(YARD, target, setting=setting, n_games=3000, rng=0)
+    assert tuning.reached and tuning.level == with_settings(YARD, {setting: value})
+
+
+def test_layers_are_not_tuned_below_what_a_goal_of_hits_needs():
+    level = YARD.replace(obstacles={"urn": {"layers": 3}}, goals={"urn": {"hits": 4}})
+    with pytest.warns(m3.Match3Warning, match="layers from 2 to 7"):
+        m3.tune(level, 0.99, setting="obstacles.urn.layers", n_games=200, rng=0)
