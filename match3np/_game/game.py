@@ -31,8 +31,8 @@ from match3np._packing.actions import MOVE_STEPS, Move, action_of, move_of
 from match3np._packing.bitboards import Memory, masks
 from match3np._packing.packing import Packed, pack
 from match3np._packing.unpacking import unpack_position
-from match3np._render.png import Pictured
 from match3np._random.seeds import Rng, as_seed
+from match3np._render.png import Pictured
 from match3np._render.svg import position_svg
 from match3np._render.terminal import position_text, wants_color
 from match3np._statistics.stopping import plan_stages
