@@ -1,5 +1,8 @@
 """Where a piece goes from each cell, by a fall or a slide (rules 31 and 47)."""
 
+import functools
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,6 +11,7 @@ from match3np._core.cells import HOLE, STEPS, Cell
 from match3np._level.layout import Layout
 
 _DOWN = STEPS.index((1, 0))
+_NO_WAY = -1  # that of a hole
 
 
 def cells_of(plane: NDArray[np.generic]) -> list[Cell]:
@@ -52,17 +56,22 @@ def permanent_walls(layout: Layout) -> set[tuple[Cell, int]]:
     return walls
 
 
-def cells_ahead(layout: Layout, *, past_holes: bool) -> dict[Cell, Cell]:
+def cells_ahead(layout: Layout, *, past_holes: bool) -> Mapping[Cell, Cell]:
     """Where gravity alone leads, whatever stands there."""
-    is_cell, ways, ahead = (layout.start.board != HOLE).tolist(), directions(layout), {}
-    n_rows, n_cols = layout.dealt.shape
-    for row, col in cells_of(layout.start.board != HOLE):
+    ways = np.where(layout.start.board == HOLE, _NO_WAY, _DOWN if layout.gravity is None else layout.gravity)
+    return _cells_ahead(tuple(map(tuple, ways.tolist())), past_holes)
+
+
+@functools.lru_cache(maxsize=64)  # most edits of a level keep its holes and gravity
+def _cells_ahead(ways: tuple[tuple[int, ...], ...], past_holes: bool) -> Mapping[Cell, Cell]:
+    ahead, n_rows, n_cols = {}, len(ways), len(ways[0])
+    for row, col in cells_of(np.array(ways) != _NO_WAY):
         down, right = STEPS[ways[row][col]]
         to_row, to_col = row + down, col + right
         while 0 <= to_row < n_rows and 0 <= to_col < n_cols:
-            if is_cell[to_row][to_col] and ways[to_row][to_col] != (ways[row][col] + 2) % 4:
+            if ways[to_row][to_col] not in (_NO_WAY, (ways[row][col] + 2) % 4):
                 ahead[row, col] = to_row, to_col
-            if is_cell[to_row][to_col] or not past_holes:
+            if ways[to_row][to_col] != _NO_WAY or not past_holes:
                 break
             to_row, to_col = to_row + down, to_col + right
     return ahead

@@ -1,8 +1,6 @@
 """The keys that say where pieces jump, ride and leave: portals, conveyors and exits."""
 
-import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from match3np._board.built_in import STONE
@@ -83,35 +81,15 @@ def read_exits(value: object, layout: Layout) -> tuple[Cell, ...]:
     return tuple(sorted(set(exits)))
 
 
-@dataclass(frozen=True)
-class _Outline:
-    """A layout, of which only the holes and the gravity count. Most edits of a level keep those."""
-
-    layout: Layout = field(compare=False)
-    key: tuple[object, ...]
-
-
-@functools.lru_cache(maxsize=16)
-def _lanes_of(outline: _Outline) -> tuple[dict[Cell, Cell], tuple[Cell, ...], set[Cell]]:
-    ahead = flow.cells_ahead(outline.layout, past_holes=True)
-    cells = set(flow.cells_of(outline.layout.start.board != HOLE))
-    return ahead, tuple(sorted(cells.difference(ahead.values()))), cells - ahead.keys()
-
-
-def _lanes(layout: Layout) -> tuple[dict[Cell, Cell], tuple[Cell, ...], set[Cell]]:
-    """Where gravity alone leads from each cell, the cells that it leads to from none, and those where it ends."""
-    holes, gravity = layout.start.board == HOLE, layout.gravity
-    return _lanes_of(_Outline(layout, (holes.shape, holes.tobytes(), gravity is None or gravity.tobytes())))
-
-
 def heads(layout: Layout) -> tuple[Cell, ...]:
     """The cells that no other falls into, which have the default spawners (rule 47)."""
-    return _lanes(layout)[1]
+    targets = set(flow.cells_ahead(layout, past_holes=True).values())
+    return tuple(cell for cell in flow.cells_of(layout.start.board != HOLE) if cell not in targets)
 
 
 def default_exits(layout: Layout) -> tuple[Cell, ...]:
     """The cells from which falls lead only to permanent pieces (rule 47)."""
-    (ahead, _, ends), permanent = _lanes(layout), set(flow.cells_of(flow.permanent_pieces(layout)))
+    ahead, permanent = flow.cells_ahead(layout, past_holes=True), set(flow.cells_of(flow.permanent_pieces(layout)))
 
     def is_exit(start: Cell) -> bool:
         cell, seen = ahead.get(start), set()
@@ -120,5 +98,5 @@ def default_exits(layout: Layout) -> tuple[Cell, ...]:
             cell = ahead.get(cell)
         return cell is None or cell in seen
 
-    blocked = {cell for cell, target in ahead.items() if target in permanent and is_exit(cell)}
-    return tuple(sorted((ends | blocked) - permanent))
+    ends = (cell for cell in flow.cells_of(layout.start.board != HOLE) if cell not in ahead or ahead[cell] in permanent)
+    return tuple(cell for cell in ends if cell not in permanent and is_exit(cell))

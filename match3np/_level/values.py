@@ -118,6 +118,8 @@ def read_decimal(typed: str) -> float:
 
 def whole(value: Any, key: Key, low: int, high: int) -> int:
     """A whole number in a range. Some programs write 25 as 25.0."""
+    if type(value) is int and low <= value <= high:
+        return value
     if isinstance(value, _PerhapsThousands) and low <= value * 1000 <= high:
         raise Refusal(f"{value:.3f} could be {value:g} or {value * 1000:.0f}; write a whole number without a dot", key)
     if not (_is_integer(value) or (isinstance(value, float) and value.is_integer())) or not low <= value <= high:

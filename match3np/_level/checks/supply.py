@@ -49,7 +49,11 @@ def droppers(layout: Layout, name: str) -> list[Spawner]:
 def things(layout: Layout, name: str) -> list[tuple[Cell, Part]]:
     """Those of a kind that the board starts with. A large one stands at its top left cell."""
     sheets = (sheet for sheet in layout.start._sheets if sheet.kind.name == name)
-    return sorted((cell, sheet.part_at(cell)) for sheet in sheets for cell in sheet.corners())
+    return sorted(
+        (cell, sheet.part_at(cell))
+        for sheet in sheets
+        for cell in (sheet.corners() if sheet.kind.is_large else flow.cells_of(sheet.layers))
+    )
 
 
 class _Cast:
