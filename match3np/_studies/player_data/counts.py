@@ -35,6 +35,13 @@ def read_counts(table: Table, roles: list[str], rows: Rows) -> dict[str, Counts]
     return counts
 
 
+def level_name(text: str) -> str:
+    """The text, but a whole number that a spreadsheet has respelled, such as 7.0 or 7E+00, in plain digits."""
+    if (text.isascii() and text.isdigit()) or _TWO_WAYS.fullmatch(text) or math.isnan(number := _count(text)):
+        return text
+    return str(int(number))
+
+
 def _noun(role: str) -> str:
     return "counts" if role == "count" else role
 

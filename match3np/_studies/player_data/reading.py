@@ -11,7 +11,7 @@ import numpy as np
 from match3np._core.errors import warn
 from match3np._core.files import AnyPath, natural_key, read_text
 from match3np._results.wording import counted
-from match3np._studies.player_data.counts import MAX_COUNT, Counts, read_counts
+from match3np._studies.player_data.counts import MAX_COUNT, Counts, level_name, read_counts
 from match3np._studies.player_data.headings import HOW_TO_NAME, Named, checked_names
 from match3np._studies.player_data.outcomes import Outcome, outcome_of
 from match3np._studies.player_data.table import SEPARATORS, Column, Rows, Table, table_of_csv, table_of_frame
@@ -69,8 +69,8 @@ class _Reader:
     def __init__(self, table: Table, named: Named) -> None:
         self._table, self._named, self._level = table, named, table.columns["level"]
         self._rows = np.ones(len(table.cells), bool)
-        self._numbers = {name: number for number, name in enumerate(dict.fromkeys(self._level.texts))}
-        self._levels = self._level.each(self._numbers.get)
+        self._numbers: dict[str, int] = {}
+        self._levels = self._level.each(lambda text: self._numbers.setdefault(level_name(text), len(self._numbers)))
         self.left_out: Counter[str] = Counter()
 
     def totals(self) -> dict[str, Plays]:

@@ -36,6 +36,7 @@ SAME = [
 # Each tells of 3 attempts with 2 wins on level 1, and 2 with 1 on level 2.
 SHAPES = {
     "a win after midnight": "user,day,level,num_attempts,num_success / a,1,1,3,1 / a,2,1,0,1 / b,1,2,2,1",
+    "respelled levels": "level,attempts,wins / 1.0,2,1 / \uff11,1,1 / 2E+00,2,1",
     "wins and fails": "level,wins,fails / 1,2,1 / 2,1,1",
     "attempts and fails": "level,attempts,losses / 1,3,1 / 2,2,1",
     "a dashboard": "Stage,Users,% Completed,Attempts,Complete,Fails / 1,2,99%,3,2,1 / 2,2,50%,2,1,1",
