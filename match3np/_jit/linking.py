@@ -1,4 +1,4 @@
-"""The second half of a compile: LLVM turns a kernel or a subroutine, with all that it inlines, into machine code."""
+"""Machine code for a kernel or a subroutine, from all the units that it inlines."""
 
 import contextlib
 import functools
@@ -26,6 +26,13 @@ class _Library(JITCodeLibrary):
     def __init__(self, name: str) -> None:
         super().__init__(cpu_target.target_context.codegen(), name)
         self.enable_object_caching()
+
+    def add_ir_module(self, module: Any) -> None:
+        if module.name == "wrapper":  # it unpacks Python's arguments: long code that runs once in a call
+            for function in module.functions:
+                for attribute in ("noinline", "optnone") if function.blocks else ():
+                    function.attributes.add(attribute)
+        super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self.codegen._data_layout

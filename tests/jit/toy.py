@@ -2,8 +2,9 @@
 
 import os
 from typing import Annotated
+from unittest import mock
 
-from numba.core import event
+from numba.core.bytecode import FunctionIdentity
 
 from match3np._jit.decorators import inline, kernel, subroutine
 from match3np._jit.structs import Row, Struct, tag_of, tagged, viewer
@@ -48,6 +49,6 @@ def report(place=2):
     """Prints the answer, and the functions that numba had to read."""
     memory = Counts.allocate()
     Counts.records(memory)["items"] = 3, 5, 7, 9
-    with event.install_recorder("numba:run_pass") as passes:
+    with mock.patch.object(FunctionIdentity, "from_function", wraps=FunctionIdentity.from_function) as reading:
         answer = work(memory, place)
-    print(answer, *sorted({record.data["qualname"] for _, record in passes.buffer} & globals().keys()))
+    print(answer, *sorted({call.args[0].__name__ for call in reading.call_args_list} & globals().keys()))

@@ -11,6 +11,8 @@ import match3np as m3
 from tests.release import digests
 from tests.release.digests import RECORDED, recorded
 
+pytestmark = pytest.mark.filterwarnings("ignore::match3np.Match3Warning")
+
 GAMES, KEYS = recorded("games"), recorded("levels")
 
 

@@ -8,6 +8,7 @@ import pytest
 from numba.core.dispatcher import Dispatcher
 
 import match3np as m3
+from match3np._bots.loop import play_with_audit
 from match3np._cli.compile import compile_everything
 from match3np.env import Match3Env
 from tests.robustness.processes import finish, start, start_code
@@ -24,7 +25,7 @@ INVENTED = {
 def signature_counts():
     modules = [module for name, module in list(sys.modules.items()) if name.startswith("match3np.")]
     kernels = {value for module in modules for value in vars(module).values() if isinstance(value, Dispatcher)}
-    return {kernel.__name__: len(kernel.signatures) for kernel in kernels}
+    return {kernel.__name__: len(kernel.signatures) for kernel in kernels - {play_with_audit}}  # only tests use that
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,82 @@
+"""From one Python function to LLVM code, by those few of numba's steps that the engine's plain functions need.
+
+They have no closures, comprehensions, `raise`, `print`, array expressions or references to count.
+"""
+
+import functools
+from typing import Any, NamedTuple
+
+from numba import types
+from numba.core import bytecode, cgutils, compiler, funcdesc, interpreter, ir_utils, lowering, ssa, typed_passes
+from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import cpu_target
+from numba.core.targetconfig import ConfigStack
+
+from match3np._jit.symbols import BOUNDSCHECK
+
+
+class Lowered(NamedTuple):
+    module: Any
+    return_type: Any
+    libraries: list[Any]  # the parts of numba's own library that it calls
+
+
+def lower(function: Any, argument_types: tuple[Any, ...], symbol: str) -> Lowered:
+    flags = compiler.Flags()
+    flags.nrt = False  # the kernel keeps its arrays alive
+    flags.error_model, flags.boundscheck = "numpy", BOUNDSCHECK
+    target = compiler._make_subtarget(cpu_target.target_context, flags)
+    identity = bytecode.FunctionIdentity.from_function(function)
+    code = ssa.reconstruct_ssa(interpreter.Interpreter(identity).interpret(bytecode.ByteCode(identity)))
+    code._definitions = ir_utils.build_definitions(code.blocks)
+    with ConfigStack().enter(flags):
+        kinds, returned, calls, _ = typed_passes.type_inference_stage(_TYPING, target, code, argument_types, None)
+        if isinstance(returned, types.Optional) or target.data_model_manager[returned].contains_nrt_meminfo():
+            raise TypeError(f"{function.__qualname__} returns {returned}, which only a kernel may do")
+        code = typed_passes.PreLowerStripPhis()._strip_phi_nodes(code)
+        description = funcdesc.PythonFunctionDescriptor.from_specialized_function(
+            code, kinds, returned, calls, mangler=lambda *_, **__: symbol, inline=False, noalias=False, abi_tags=()
+        )
+        library = JITCodeLibrary(target.codegen(), symbol)  # only to learn what is linked to it
+        with target.push_code_library(library):
+            emitter = _Emitter(target, library, description, code)
+            emitter.lower_normal_function(description)
+    return Lowered(emitter.module, returned, list(dict.fromkeys(library._linking_libraries)))
+
+
+class _Emitter(lowering.Lower):
+    def alloca_lltype(self, name: str, kind: Any, datamodel: Any = None) -> Any:
+        """Without asking LLVM for its size, which only a debugger needs."""
+        return cgutils.alloca_once(self.builder, kind, name=name)
+
+    def lower_binop(self, result_type: Any, expression: Any, operator: Any) -> Any:
+        """Without three searches for a version that takes constants. LLVM folds those anyway."""
+        context, function = self.context, _TYPING.resolve_value_type(operator)
+        signature = _TYPING.resolve_function_type(function, self.fndesc.calltypes[expression].args, {})
+        operands = list(map(self._cast_var, (expression.lhs, expression.rhs), signature.args))
+        result = context.get_function(function, signature)(self.builder, operands)
+        return context.cast(self.builder, result, signature.return_type, result_type)
+
+
+class _RememberedTyping:
+    """numba's typing context, which by itself tries dozens of templates for each `&`, every time."""
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+        self.resolve_getattr = functools.cache(context.resolve_getattr)
+        self._type_of_function = functools.cache(context.resolve_value_type)
+        self._signature = functools.cache(lambda function, given: context.resolve_function_type(function, given, {}))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_value_type(self, value: Any) -> Any:
+        return (self._type_of_function if callable(value) else self._context.resolve_value_type)(value)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        if keywords:
+            return self._context.resolve_function_type(function, arguments, keywords)
+        return self._signature(function, tuple(arguments))
+
+
+_TYPING = _RememberedTyping(cpu_target.typing_context)
