@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from match3np._core.cells import EMPTY, HOLE
-from match3np._core.typed_rows import BLANK_CELL, blank_among_tabs, rows_in_line
+from match3np._core.typed_rows import BLANK_CELL, blank_among_tabs, rows_in_line, spreadsheet_rows
 from match3np._grid.boards import MAX_ARRAY_COLORS, Boards, as_stack
 
 _SIGNS = {EMPTY: ".", HOLE: "#"}
@@ -70,7 +70,8 @@ def _parse_one(text: str) -> Boards:
     typed = [row for line in text.splitlines() for row in rows_in_line(line) if row.strip()]
     if not typed:
         raise ValueError("the text shows no board: it has no cells")
-    if blank := blank_among_tabs(typed):
+    blank_rows = [row for row, cells in enumerate(spreadsheet_rows(text.split("\n")).values()) if not any(cells)]
+    if blank := (blank_rows[0], 0) if blank_rows else blank_among_tabs(typed):
         raise ValueError(f"cell {blank} {BLANK_CELL}")
     lines = [row.strip() for row in typed]
     parted = any(_SEPARATOR.search(line) for line in lines)

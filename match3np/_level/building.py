@@ -121,7 +121,12 @@ def _refuse_for_missing_moves(keys: dict[str, Any]) -> None:
         if isinstance(last, Mapping) and "moves" in (plain_name(str(name)) for name in last):
             place = (key,) if last is value else (key, len(value) - 1)
             raise Refusal("the key moves belongs above the first [section]", (*place, "moves"))
-    raise Refusal("the key moves is missing; add the move limit, such as moves = 25")
+    hint = (
+        "; a file for `use` is checked with the levels that use it"
+        if "obstacles" in keys and "board" not in keys
+        else ""
+    )
+    raise Refusal(f"the key moves is missing; add the move limit, such as moves = 25{hint}")
 
 
 def _read_level_colors(value: object, refill: bool) -> settings.Colors:

@@ -90,6 +90,8 @@ def test_tabs_that_stand_for_no_cell(text):
 def test_a_blank_between_tabs_in_a_bare_board():
     with pytest.raises(ValueError, match=r"cell \(0, 1\) is blank"):
         m3.parse_board("1\t\t2\n\t3\t4")
+    with pytest.raises(ValueError, match=r"cell \(1, 0\) is blank"):
+        m3.parse_board("1\t2\n\t\n3\t4")
 
 
 def test_a_stack_in_place_of_a_board():

@@ -79,6 +79,23 @@ def test_check_goes_through_a_whole_folder(run, saved):
     assert bundled["status"] == "ok"
 
 
+def test_a_warning_that_levels_share_is_told_once(run, saved):
+    for number in range(5):
+        saved("\n" * number + level_file("????", "111?", "????"), f"levels/{number}.toml")
+    saved(level_file("????", "????", "222?"), "levels/9.toml")
+    status, output = run("check", "levels")
+    assert (status, output.count("already form a match"), output.count("ok, with warnings")) == (0, 2, 6)
+    assert "2.toml and 2 more, board, cell (1, 0): fixed tiles" in output
+    assert len(m3.check("levels")) == 6
+
+
+def test_a_used_file_among_those_given_is_no_level(run, saved):
+    saved("[obstacles.urn]", "house.toml")
+    saved('moves = 5\nuse = "house.toml"')
+    assert run("check", "house.toml", "level.toml") == (0, "level.toml: ok\n")
+    assert "checked with the levels that use it" in run("check", "house.toml")[1]
+
+
 def test_check_holds_levels_to_a_band_of_win_rates(run, saved):
     path = saved("moves = 10\ngoals.red = 10")
     rate = m3.simulate(m3.read_level(path), bot="greedy", n_games=400, rng=3).win_rate

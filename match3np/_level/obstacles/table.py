@@ -15,7 +15,7 @@ from match3np._level.cells import NAMED_TILES, TOKEN, Kinds, unknown_kind
 from match3np._level.checks.diagnostic import Errors, Key, Refusal, shown
 from match3np._level.keys import MAX_DECLARATIONS
 from match3np._level.obstacles.conflicts import conflicts
-from match3np._level.obstacles.traits import linked, read_opens_at, read_traits, traits_of, unlinked
+from match3np._level.obstacles.traits import plain_kind, read_opens_at, read_traits, traits_of, whole_kind
 from match3np._level.values import open_table, plain_name
 
 Declarations = dict[str, dict[str, Any]]
@@ -82,12 +82,12 @@ def _kinds_of(declared_json: str, points: tuple[int, ...]) -> Kinds:
         all_traits[name] = {}
         with errors:
             all_traits[name] = with_inherited(name, declared)
-    plain = {name: _unlinked(name, json.dumps(traits)) for name, traits in all_traits.items()}
+    plain = {name: _plain_kind(name, json.dumps(traits)) for name, traits in all_traits.items()}
     so_far = _ordered(plain, points)
     kinds = Kinds(so_far)
     for name, traits in all_traits.items():
         with errors:
-            kinds[name] = linked(plain[name], traits, so_far)
+            kinds[name] = whole_kind(plain[name], traits, so_far)
     for name in declared:
         for trait, message in conflicts(kinds[name]):
             errors.add(message, (*_KEY, name, trait))
@@ -98,8 +98,8 @@ def _kinds_of(declared_json: str, points: tuple[int, ...]) -> Kinds:
 
 
 @functools.lru_cache(maxsize=1024)
-def _unlinked(name: str, traits_json: str) -> Obstacle:
-    return unlinked(name, json.loads(traits_json))
+def _plain_kind(name: str, traits_json: str) -> Obstacle:
+    return plain_kind(name, json.loads(traits_json))
 
 
 def with_inherited(name: str, declared: Declarations) -> dict[str, Any]:

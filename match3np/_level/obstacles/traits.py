@@ -16,7 +16,7 @@ from match3np._level.values import plain_name
 from match3np._render.looks import PAINTS
 
 EFFECT_TRAITS = ("on_hit", "on_removed")
-_LINKS = ("makes", *EFFECT_TRAITS, "opens_at")  # the traits that name other kinds
+_NAMING_OTHERS = ("makes", *EFFECT_TRAITS, "opens_at")  # the traits that name other kinds
 _HITS = {str(hit.name).lower(): hit for hit in Hit}
 _USUAL_HITS = {
     Place.PIECE: Hit.BESIDE | Hit.BLAST,
@@ -52,7 +52,7 @@ def _read_paint(typed: str, key: Key) -> str:
     return color
 
 
-def unlinked(name: str, traits: dict[str, Any]) -> Obstacle:
+def plain_kind(name: str, traits: dict[str, Any]) -> Obstacle:
     """The kind without the traits that name others. This much is needed to read a cell."""
     place = Place(traits.get("place", Place.PIECE))
     usual: dict[str, Any] = {
@@ -68,20 +68,22 @@ def unlinked(name: str, traits: dict[str, Any]) -> Obstacle:
         "size": tuple(traits.get("size", (1, 1))),
         "look": Look(**traits.get("look", {})),
     }
-    return Obstacle(name, **usual | {trait: traits[trait] for trait in traits if trait not in _LINKS} | worked_out)
+    return Obstacle(
+        name, **usual | {trait: traits[trait] for trait in traits if trait not in _NAMING_OTHERS} | worked_out
+    )
 
 
-def linked(kind: Obstacle, traits: dict[str, Any], kinds: Kinds) -> Obstacle:
+def whole_kind(kind: Obstacle, traits: dict[str, Any], kinds: Kinds) -> Obstacle:
     """The whole kind. An empty table is no trait, so that a kind can drop one of what it is like."""
-    key, links = ("obstacles", kind.name), dict[str, Any]()
+    key, naming = ("obstacles", kind.name), dict[str, Any]()
     if traits.get("makes"):
-        links["makes"] = _making(kind.name, traits["makes"], kinds, (*key, "makes"))
+        naming["makes"] = _making(kind.name, traits["makes"], kinds, (*key, "makes"))
     for trait in EFFECT_TRAITS:
         if any(traits.get(trait, {}).values()):
-            links[trait] = _effect(traits[trait], kinds, (*key, trait))
+            naming[trait] = _effect(traits[trait], kinds, (*key, trait))
     if counts := goals_of(traits.get("opens_at", {}), kinds):
-        links["opens_at"] = counts[0]
-    return replace(kind, **links) if links else kind
+        naming["opens_at"] = counts[0]
+    return replace(kind, **naming) if naming else kind
 
 
 def read_opens_at(value: object, kinds: Kinds, key: Key) -> dict[str, Any]:
@@ -131,7 +133,7 @@ def _kind_named(typed: str, kinds: Kinds, key: Key) -> Obstacle:
 
 def traits_of(kind: Obstacle) -> dict[str, Any]:
     """A declaration that gives a built-in kind."""
-    usual = unlinked(kind.name, {"place": kind.place, "falls": kind.falls})
+    usual = plain_kind(kind.name, {"place": kind.place, "falls": kind.falls})
     traits: dict[str, Any] = {"place": kind.place, "look": {"shape": kind.name}}
     traits |= {trait: True for trait in ("falls", "exits", "stops_lines") if getattr(kind, trait)}
     if kind.hit_by != usual.hit_by:
