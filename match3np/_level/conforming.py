@@ -45,12 +45,12 @@ def _read(value: Any, expected: Any, key: Key) -> Any:
             return _read(value, _fitting(value, expected.types), key)
         case inspect.BoolType():
             return switch(value, key)
-        case inspect.IntType():
-            return whole(value, key, expected.ge, expected.le)
-        case inspect.StrType():
-            return text(value, key, expected.max_length)
+        case inspect.IntType(ge=int(low), le=int(high)):
+            return whole(value, key, low, high)
+        case inspect.StrType(max_length=int(limit)):
+            return text(value, key, limit)
         case inspect.LiteralType(values=(str(), *_)):
-            return choice(value, expected.values, key, "value")
+            return choice(value, list(map(str, expected.values)), key, "value")
         case inspect.LiteralType():
             if isinstance(value, bool) or not np.isscalar(value) or value not in expected.values:
                 raise Refusal(f"must be {' or '.join(map(str, expected.values))}, not {shown(value)}", key)
@@ -62,7 +62,9 @@ def _read(value: Any, expected: Any, key: Key) -> Any:
             return entries
         case inspect.TypedDictType():
             return read_table(value, expected.cls, key)
-    return value  # a table with names of the level's own, which its reader knows
+        case inspect.DictType():
+            return value  # its names are the level's own, which its reader knows
+    raise TypeError(f"{expected} is declared without the limits that reading needs")
 
 
 def _fitting(value: object, choices: tuple[Any, ...]) -> Any:

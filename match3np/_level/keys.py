@@ -23,11 +23,18 @@ MAX_DECLARATIONS = 256
 MAX_PERIOD = 1_000  # moves between makings or timed drops
 MAX_CELL_TEXT = 500
 
-if TYPE_CHECKING:
-    ColorName = SpecialName = PlaceName = HitName = Shape = str
+if TYPE_CHECKING:  # a type checker takes no Literal that is made from a table
+    ColorName = str
+    SpecialName = str
+    Shape = str
+    PlaceName = str
+    HitName = str
 else:
-    ColorName, SpecialName, Shape = Literal[COLOR_NAMES], Literal[SPECIAL_NAMES], Literal[tuple(SHAPES)]
-    PlaceName, HitName = Literal[tuple(map(str, Place))], Literal[tuple(hit.name.lower() for hit in Hit)]
+    ColorName = Literal[COLOR_NAMES]
+    SpecialName = Literal[SPECIAL_NAMES]
+    Shape = Literal[tuple(SHAPES)]
+    PlaceName = Literal[tuple(map(str, Place))]
+    HitName = Literal[tuple(hit.name.lower() for hit in Hit)]
 
 Preset = Literal["classic", "saga", "royal"]
 Color = ColorName | Annotated[int, Meta(ge=1, le=MAX_COLORS)]

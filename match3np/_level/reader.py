@@ -32,7 +32,7 @@ class Reader:
         typed = {key: value for key, value in typed.items() if value is not None}
         if "use" in typed:
             typed = self.need(with_shared, typed, folder)
-        self.given = _DEFAULTS | {"name": default_name} | typed
+        self.given: dict[str, Any] = _DEFAULTS | {"name": default_name} | typed
 
     def read(self, key: str, read: Callable[..., Any], *known: Any, absent: Any = None) -> Any:
         """The key in its simplest form, or something in its place if it is absent or wrong."""

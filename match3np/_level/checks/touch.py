@@ -64,12 +64,12 @@ def _matchable_cells(layout: Layout) -> set[Cell]:
 
 def _buried(layout: Layout, kind: Obstacle) -> dict[Cell, str]:
     """The cells in which something that stays for ever shields this kind, and what that is."""
-    buried, lowest = {}, {}
+    buried, lowest = dict[Cell, str](), set[Cell]()
     riding = {cell for loop in layout.conveyors for cell in loop}
     for sheet in layout.start._sheets:
         cells = flow.cells_of(sheet.layers)
         if sheet.kind.name == kind.name:
-            lowest |= dict.fromkeys(cells)
+            lowest.update(cells)
         elif sheet.kind.shields and not sheet.kind.paints and flow.lasts_for_ever(layout, sheet.kind.name):
             buried |= {cell: sheet.kind.name for cell in cells if cell in lowest and cell not in riding}
     return buried

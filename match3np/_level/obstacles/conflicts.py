@@ -46,7 +46,7 @@ def conflicts(kind: Obstacle) -> Iterator[tuple[str, str]]:
     elif Hit.CLEAR in kind.hit_by and kind.place != Place.FLOOR and kind.shields:
         yield "hit_by", f"hit_by has clear, but a {kind.place} that shields keeps its tile from being cleared"
     for trait in ("on_hit", "on_removed"):
-        if has[trait] and isinstance(side := has[trait].blast, int) and side % 2 == 0:
+        if (effect := getattr(kind, trait)) and isinstance(side := effect.blast, int) and side % 2 == 0:
             yield trait, f"the side of a square blast must be odd, so that it has a center, and {side} is not"
 
 

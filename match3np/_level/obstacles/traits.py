@@ -61,7 +61,7 @@ def plain_kind(name: str, traits: dict[str, Any]) -> Obstacle:
         "shields": place not in (Place.MARK, Place.WALL),
     }
     hit_by = Hit(0) if traits.get("paints") else _USUAL_HITS[place]
-    worked_out = {
+    worked_out: dict[str, Any] = {
         "place": place,
         "hit_by": Hit(sum(_HITS[hit] for hit in traits["hit_by"])) if "hit_by" in traits else hit_by,
         "color": COLOR_NAMES.index(traits["color"]) + 1 if "color" in traits else 0,
@@ -100,7 +100,7 @@ def _making(name: str, entries: dict[str, Any], kinds: Kinds, key: Key) -> Makin
         return Making(joins=_kind_named(entries["joins"], kinds, (*key, "joins")).name)
     what = tuple(_filling(typed, kinds, (*key, "what")) for typed in _as_list(entries.get("what", name)))
     only_itself = all(made.tile in (None, Tile()) and [part.name for part in made.parts] == [name] for made in what)
-    return Making(**{"reach": int(only_itself)} | entries | {"what": what})
+    return replace(Making(reach=int(only_itself)), **entries | {"what": what})
 
 
 def _effect(entries: dict[str, Any], kinds: Kinds, key: Key) -> Effect:
