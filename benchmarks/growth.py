@@ -72,7 +72,7 @@ def many_levels(names: tuple[str, ...], counts: tuple[int, int], games: int) -> 
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         folders = [
-            _write_levels(Path(scratch, name), n) for name, n in zip("ABC", (len(_models()), *counts), strict=True)
+            write_levels(Path(scratch, name), n) for name, n in zip("ABC", (len(_models()), *counts), strict=True)
         ]
         for name in names or STUDIES:
             _, few, many = (_study(name, folder, games) for folder in folders)  # the first compiles
@@ -86,7 +86,7 @@ def _models() -> list[Level]:
     return [*bundled("pack"), *bundled("modern")]
 
 
-def _write_levels(folder: Path, n_levels: int) -> Path:
+def write_levels(folder: Path, n_levels: int) -> Path:
     """The bundled levels over and over, with names and move limits of their own."""
     folder.mkdir()
     for number, keys in zip(range(n_levels), itertools.cycle(map(Level.to_dict, _models()))):

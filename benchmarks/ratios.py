@@ -19,7 +19,7 @@ from benchmarks.timing import Clock, clock_option
 @click.option("--rounds", default=5, show_default=True, type=click.IntRange(min=1), help="Timings of each side.")
 @clock_option
 def ratios(names: tuple[str, ...], rounds: int, clock: Clock) -> None:
-    """Speed against plain compiled loops, beside the targets. Name rows to run only those."""
+    """Speed against plain compiled loops. Name rows to run only those."""
     chosen = [name for name in names or RACES if not (clock is time.process_time and name == "threads")]
     if not chosen:
         raise click.UsageError("threads cannot be compared by their CPU time")
@@ -31,16 +31,19 @@ def ratios(names: tuple[str, ...], rounds: int, clock: Clock) -> None:
         status = pytest.main([*tests, *options])
         timings = json.loads(path.read_text() or "{}").get("benchmarks", [])
     print(f"\nRatios are of each side's best round of {rounds}. The median is over the pairs of rounds.\n")
-    print_table(
-        ("Work", "A second", "Baseline", "Ratio", "Median", "Target", "Met"),
-        (_row(**timing["extra_info"]) for timing in timings if timing["extra_info"]),
-    )
+    measured = [timing["extra_info"] for timing in timings if timing["extra_info"]]
+    print_table(("Work", "A second", "Baseline", "Ratio", "Median"), (_row(**each) for each in measured))
+    missed = [f"{each['race']} ({RACES[each['race']].target:g}x)" for each in measured if _falls_short(**each)]
+    print(f"\nBelow their targets: {', '.join(missed) or 'none'}.")
     raise SystemExit(status)
 
 
 def _row(race: str, rates: list[float], baseline_rates: list[float]) -> list[str]:
-    work, target, unit, *_ = RACES[race]
+    work, _, unit, *_ = RACES[race]
     ratio, median = max(rates) / max(baseline_rates), np.median(np.divide(rates, baseline_rates))
-    verdict = ["", ""] if target is None else [f"{target:g}x", "yes" if ratio >= target else "NO"]
     speeds = [f"{figure(max(rates))} {unit}", figure(max(baseline_rates))]
-    return [work, *speeds, f"{figure(ratio)}x", f"{figure(median)}x", *verdict]
+    return [work, *speeds, f"{figure(ratio)}x", f"{figure(median)}x"]
+
+
+def _falls_short(race: str, rates: list[float], baseline_rates: list[float]) -> bool:
+    return max(rates) / max(baseline_rates) < (RACES[race].target or 0)

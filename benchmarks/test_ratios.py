@@ -1,4 +1,4 @@
-"""Runs the races under pytest-benchmark. A missed target shows in the table, and fails nothing."""
+"""Runs the races under pytest-benchmark. A missed target is named below the table, and fails nothing."""
 
 from pkgutil import resolve_name
 

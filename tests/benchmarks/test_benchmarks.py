@@ -7,7 +7,8 @@ from click.testing import CliRunner
 from numpy.testing import assert_array_equal
 
 import match3np as m3
-from benchmarks import plain_scans, races
+from benchmarks import growth, levels, plain_scans, races, starts
+from benchmarks.processes import cost_of
 from match3np._cli import bench, bench_levels
 from tests.grid.boards import messy_boards
 from tests.robustness.processes import output_of, start
@@ -47,5 +48,32 @@ def test_the_table_of_ratios():
     arguments = "-m", "benchmarks", "ratios", "find_matches", "--rounds", 1, "--cpu-time"
     # pytest-benchmark times nothing if it believes itself to be in a parallel run.
     table = output_of(start(*arguments, env={"PYTEST_XDIST_WORKER": None})).splitlines()
-    work, *_, ratio, median, target, _ = (cell.strip() for cell in table[-1].strip("|").split("|"))
-    assert (work.split(",")[0], ratio, target) == ("find_matches", median, "0.5x")
+    work, *_, ratio, median = cells(table[-3])
+    assert (work.split(",")[0], ratio) == ("find_matches", median)
+
+
+def cells(line):
+    return [cell.strip() for cell in line.strip("|").split("|")]
+
+
+def test_a_folder_gives_its_median_and_slowest_tenth(tmp_path, monkeypatch):
+    for moves in range(1, 12):
+        (tmp_path / f"{moves}.toml").write_text(f"moves = {moves}")
+    (tmp_path / "broken.toml").write_text("moves = -1")
+    # If each run takes a second, a level's ratio is its moves over the baseline's.
+    monkeypatch.setattr(levels, "plain_play", lambda n_games: lambda: 5)
+    monkeypatch.setattr(levels, "rate_of", lambda runner, clock: runner())
+    arguments = [str(tmp_path), "--bot", "random", "--games", "10", "--rounds", "1"]
+    lines = CliRunner().invoke(levels.levels, arguments, catch_exceptions=False).stdout.splitlines()
+    assert lines[0] == "11 levels, 10 games each. 1 more cannot be read or dealt."
+    assert cells(lines[4]) == ["random", "12x", "4x", "2x"]
+    assert lines[-1].startswith("Slowest with random: 1.toml (2x), 2.toml (4x)")
+
+
+def test_a_process_runs_each_start_and_study_and_tells_its_own_cost(tmp_path):
+    folder = growth.write_levels(tmp_path / "levels", 2)
+    names = f"level, folder, output = 'classic', {str(folder)!r}, {str(tmp_path / 'out')!r}"
+    work = [names, "shared = {'n_games': 20, 'workers': 1}", *starts.STARTS.values(), *growth.STUDIES.values()]
+    cost = cost_of("\n".join([*work, "found = len(b'x' * 600_000_000)"]))
+    assert cost.found == 600_000_000 and cost.peak_megabytes > 600
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["levels", "out", "out.html"]

@@ -2,8 +2,8 @@ import pytest
 
 from tests.robustness.processes import command, finish, run_code, start_code
 
-EXTRAS = ["anywidget", "ipywidgets", "gymnasium", "resvg_py", "dask", "distributed"]
-HEAVY = ["pandas", "pyarrow", "scipy.stats", "scipy.special", "matplotlib", "jinja2", "IPython", *EXTRAS]
+EXTRAS = ["anywidget", "ipywidgets", "gymnasium", "dask", "distributed"]
+HEAVY = ["pandas", "pyarrow", "scipy.stats", "scipy.special", "matplotlib", "jinja2", "IPython", "resvg_py", *EXTRAS]
 
 
 def without(modules):
@@ -23,15 +23,10 @@ def test_the_main_job_needs_no_extra():
     ("missing", "code", "extra"),
     [
         ("gymnasium", "import match3np.env", "env"),
-        (
-            "resvg_py",
-            "import match3np.env as e; e = e.Match3Env(render_mode='rgb_array'); e.reset(); e.render()",
-            "env",
-        ),
         ("anywidget", "m3.widget('classic')", "widget"),
         ("distributed", command("simulate", "--scheduler", "unused"), "dask"),
     ],
-    ids=["gymnasium", "resvg", "widget", "dask"],
+    ids=["gymnasium", "widget", "dask"],
 )
 def test_a_missing_extra_says_what_to_install(missing, code, extra):
     status, _, stderr = finish(start_code(without([missing]), code))

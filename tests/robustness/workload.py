@@ -31,7 +31,9 @@ def quick(seed):
 
 def every_bot():
     digests = {bot: played(BLOCKED_9X9, bot, 200) for bot in ("random", "greedy", "human")}
+    modern = map(m3.example_level, m3.example_levels("modern"))
     return digests | {
+        "modern": [played(level, "human", 20) for level in modern],
         "lookahead": played(BLOCKED_9X9.replace(moves=5), "lookahead", 4),
         "classic": played(CLASSIC_9X9, "random", 500),
         "resolve": resolved((16, 16)),

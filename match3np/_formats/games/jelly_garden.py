@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scipy.special import bdtrc
-
 from match3np._core.arguments import nearest
 from match3np._core.cells import COLOR_NAMES, MAX_COLORS, MAX_SIDE
 from match3np._formats.foreign import another_format
@@ -158,6 +156,8 @@ def _read_goals(draft: Draft, headers: dict[str, _Line]) -> None:
 
 def _supply_ingredients(draft: Draft) -> None:
     """Each new tile may be an ingredient, in the deal too. The board starts with as many as is likeliest."""
+    from scipy.special import bdtrc  # slow to import
+
     needed = {name: amount for name, amount in draft.goals.items() if name.startswith("ingredient")}
     if not needed:
         return
