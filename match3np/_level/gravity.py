@@ -28,8 +28,9 @@ def read_gravity(value: str | Grid, holes: NDArray[np.bool_]) -> tuple[str, NDAr
         errors.refuse_if_any()
         if lacking := cells_of((ways < 0) & ~holes):
             raise Refusal("needs one of v ^ < >, since the board has no hole here", _KEY, cell=lacking[0])
-    way, *others = set(map(int, np.unique(ways[~holes]))) or {_DOWN}
-    if not others:
+    used = np.unique(ways[~holes])
+    if len(used) <= 1:
+        way = int(used[0]) if len(used) else _DOWN
         return ("", None) if way == _DOWN else (DIRECTIONS[way], np.full(holes.shape, way, np.int8))
     text = grid_text([["#" if way < 0 else ARROWS[way] for way in row] for row in ways.tolist()])
     ways[ways < 0] = _DOWN

@@ -59,6 +59,8 @@ def _read(given: object) -> dict[str, Any]:
         if name == "moves":
             raise Refusal(f"this is a level, and a file that is used holds only {', '.join(SHARED_KEYS)}")
     keys = table(given, ("format", *SHARED_KEYS, SCHEMA_KEY), ())
+    if keys.keys().isdisjoint(SHARED_KEYS):
+        raise Refusal(f"has none of {', '.join(SHARED_KEYS)}")
     settings.require_known_format(keys.get("format", 1))
     obstacles = read_declarations(keys.get("obstacles", {}))
     kinds_of(obstacles)

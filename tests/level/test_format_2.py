@@ -78,6 +78,7 @@ def test_in_python_use_starts_from_the_working_folder(saved, tmp_path, monkeypat
     [
         (None, "house.toml: there is no such file"),
         ('use = "house.toml"', "cannot use another"),
+        ("# to do", "has none of obstacles"),
         ("moves = 3", "this is a level"),
         ("rules = ", "cannot be read"),
         ("[obstacles.urn]\nexits = true", "house.toml, obstacles.urn.exits: exits needs falls"),

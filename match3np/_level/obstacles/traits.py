@@ -100,7 +100,7 @@ def _making(name: str, entries: dict[str, Any], kinds: Kinds, key: Key) -> Makin
         return Making(joins=_kind_named(entries["joins"], kinds, (*key, "joins")).name)
     what = tuple(_filling(typed, kinds, (*key, "what")) for typed in _as_list(entries.get("what", name)))
     only_itself = all(made.tile in (None, Tile()) and [part.name for part in made.parts] == [name] for made in what)
-    return replace(Making(reach=int(only_itself)), **entries | {"what": what})
+    return replace(Making(**{"reach": int(only_itself), **entries}), what=what)
 
 
 def _effect(entries: dict[str, Any], kinds: Kinds, key: Key) -> Effect:
