@@ -32,7 +32,7 @@ def read_gravity(value: str | Grid, holes: NDArray[np.bool_]) -> tuple[str, NDAr
     if len(used) <= 1:
         way = int(used[0]) if len(used) else _DOWN
         return ("", None) if way == _DOWN else (DIRECTIONS[way], np.full(holes.shape, way, np.int8))
-    text = grid_text([["#" if way < 0 else ARROWS[way] for way in row] for row in ways.tolist()])
+    text = grid_text([["#" if way < 0 else ARROWS[way] for way in row] for row in ways])
     ways[ways < 0] = _DOWN
     return text, ways
 
