@@ -4,7 +4,7 @@ import pytest
 
 import match3np as m3
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+FIXTURES = Path(__file__).parent / "fixtures"
 
 
 @pytest.fixture
