@@ -5,7 +5,7 @@ import pytest
 import match3np as m3
 from match3np._formats.lookup import as_level, level_files
 from match3np._level.layout import Scoring, Switches
-from tests.formats.conftest import FIXTURES
+from tests.conftest import FIXTURES
 
 CLEAN = '''\
 format = 1

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import match3np as m3
 from match3np._formats.rewriting import rewrite_level
-from tests.formats.conftest import FIXTURES
+from tests.conftest import FIXTURES
 
 pytestmark = pytest.mark.filterwarnings("ignore::match3np.Match3Warning")
 
