@@ -83,7 +83,7 @@ class KeysForm {
     const row = htmlElement(this.goals, "div", "row");
     const onchange = () => this.set("goals", this.typedGoals());
     this.board.icon(row, icon);
-    htmlElement(row, "span", "goal-name", words);
+    htmlElement(row, "span", "goal-name", words).title = words;
     const label = Object.assign(htmlElement(row, "label", "about"), { hidden: !isObstacle, title: "Count layers taken" });
     const hits = Object.assign(htmlElement(label, "input", "check"), { type: "checkbox", onchange });
     label.append(" hits");
