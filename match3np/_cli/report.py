@@ -7,6 +7,7 @@ import click
 
 from match3np._cli import options
 from match3np._cli.output import check_output
+from match3np._cli.retune import CURVE
 from match3np._cli.scheduler import run_study
 from match3np._formats.examples import DEFAULT_EXAMPLE
 from match3np._render.terminal import printable
@@ -23,6 +24,8 @@ from match3np._views.report.writing import LEVEL_GAMES, MAIN_BOT, PACK_GAMES, re
     metavar="NAME",
     help=f"Who plays: {options.BOT_HELP} Repeat it to set others beside the first. [default: {MAIN_BOT}]",
 )
+@click.option("--target", type=options.SHARE, help="For a level: add the edits that bring it to this win rate.")
+@click.option("--curve", type=CURVE, help="For a folder: show it against these win rates, given as for `retune`.")
 @options.games_option(help=f"Games for each level and bot. [default: {LEVEL_GAMES}, or {PACK_GAMES} in a folder]")
 @options.output_option("The file to write. [default: NAME-report.html]")
 @options.seed_option

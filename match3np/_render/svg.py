@@ -106,7 +106,12 @@ def _card(sprites: Sprites, body: str, width: float, height: float, description:
 
 
 def position_svg(
-    position: Contents, *, dealt: NDArray[np.bool_] | None = None, caption: str = "", **fixtures: Unpack[Fixtures]
+    position: Contents,
+    *,
+    dealt: NDArray[np.bool_] | None = None,
+    caption: str = "",
+    highlight: NDArray[np.bool_] | None = None,
+    **fixtures: Unpack[Fixtures],
 ) -> str:
     """One board of a level, with numbered rows and columns, and a key. `caption` may have several lines."""
     rows, cols = position.board.shape
@@ -115,7 +120,7 @@ def position_svg(
     entries = key_entries(styles, [fixtures])
     width = max(cols * pixels + 2 * margin, 260 if caption or entries else 0)
     lines = _wrapped(caption, width - 20)
-    board = _board(sprites, Panel(position, dealt=dealt, fixtures=fixtures), styles) + numbers(rows, cols)
+    board = _board(sprites, Panel(position, caption, highlight, dealt, fixtures), styles) + numbers(rows, cols)
     bottom = margin + rows * pixels + 16
     body = _placed(board, (width - cols * pixels) / 2, margin, pixels) + _caption(lines, width / 2, bottom)
     bottom += _LINE_PIXELS * len(lines) + 3
@@ -123,7 +128,7 @@ def position_svg(
     return _card(sprites, body + key, width, bottom + height + 7, caption or f"A {rows}x{cols} match-3 board")
 
 
-def turn_svg(panels: Sequence[tuple[Any, ...]], *, note: str = "", with_key: bool = True) -> str:
+def turn_svg(panels: Sequence[tuple[Any, ...]], *, note: str = "") -> str:
     """Boards side by side, in as many rows as they need. Each panel is the first few fields of a `Panel`."""
     shown = [Panel(*panel) for panel in panels]
     rows, cols = np.max([panel.position.board.shape for panel in shown] or [(1, 1)], axis=0).tolist()
@@ -132,7 +137,7 @@ def turn_svg(panels: Sequence[tuple[Any, ...]], *, note: str = "", with_key: boo
     n_lines = math.ceil(len(shown) / max(1, _PAGE_PIXELS // step))
     across = math.ceil(len(shown) / n_lines) if shown else 1
     styles = styles_of(kind for panel in shown for kind in kinds_shown(panel.position, panel.fixtures or {}))
-    entries = key_entries(styles, [panel.fixtures or {} for panel in shown]) if with_key else []
+    entries = key_entries(styles, [panel.fixtures or {} for panel in shown])
     width = max(across * step + _GAP, 260 if note or entries else 0)
     sprites, body, top = Sprites(), [], _GAP
     for first in range(0, len(shown), across):

@@ -21,6 +21,12 @@ def checked_table(table: "pd.DataFrame") -> "pd.DataFrame":
     return table.sort_values("order", kind="stable").reset_index(drop=True)
 
 
+def names_and_files(table: "pd.DataFrame") -> list[tuple[str, str]]:
+    """Of each row's level. A CSV file gives numbers for such names, and NaN for no file."""
+    files = table["file"].fillna("") if "file" in table else [""] * len(table)
+    return [(str(name), str(file)) for name, file in zip(table["level"], files, strict=True)]
+
+
 def varied(table: "pd.DataFrame") -> list[str]:
     """Those of the settings, the bot and the level's order that differ between rows."""
     names = list(table.columns)

@@ -70,7 +70,7 @@ def _body(kind: Obstacle, style: Style, layers: int, *, pips: bool = True) -> st
         counted = line(dots, INK, 11) + line(dots, "#fff", 7) if pips and not kind.paints else ""
         return _ground(style._replace(paint=_floor_paint(style.paint, layers))) + counted
     if kind.place == Place.COVER:
-        return (faded(solid(square(45, 11), style.paint), 0.25) if kind.hides else "") + _veil(style)
+        return (faded(solid(square(45, 11), style.paint), 0.14) if kind.hides else "") + _veil(style)
     if kind.place == Place.PIECE:
         return _figure(style._replace(paint=dark(style.paint, 0.06 * (min(layers, 5) - 1))))
     return ""  # a mark is all badges

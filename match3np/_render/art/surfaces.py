@@ -76,7 +76,7 @@ def honey(paint: str) -> str:
     drips = "M-46-34q0-12 12-12h68q12 0 12 12v26q-5 10-10 0v-19q-4-9-10-3q-6 7-11-2q-8-8-18-2q-8 8-14-1q-6-5-9 3v14"
     drips += "q-5 10-10 0v-8q-5-7-10-1z"
     pool = solid("M-46 33q12-4 23 2t23 0t23 0t23-2q0 13-12 13h-68q-12 0-12-13z", paint)
-    film = faded(solid(square(46, 12), dark(paint, 0.2)), 0.3) + line(square(45, 12), paint, 3)
+    film = faded(solid(square(46, 12), paint), 0.2) + line(square(45, 12), paint, 3)
     return film + pool + solid(drips, paint, dark(paint, 0.35), 2) + glint("M2-40h18M29-39h3")
 
 

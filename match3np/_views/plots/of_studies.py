@@ -145,10 +145,14 @@ def _has_room_for_names(ax: "Axes", table: "pd.DataFrame") -> bool:
 
 def _name_levels(ax: "Axes", table: "pd.DataFrame") -> None:
     levels = table.drop_duplicates("order")
-    if not _has_room_for_names(ax, table):
-        axes.in_whole_numbers(ax.xaxis)
+    if _has_room_for_names(ax, table):
+        _name_ticks(ax, levels["order"], levels["level"])
         return
-    _name_ticks(ax, levels["order"], levels["level"])
+    axes.in_whole_numbers(ax.xaxis)
+    names = levels.set_index("order")["level"].astype(str)
+    if names.str.fullmatch(r"[0-9]{1,6}").all():  # numbers of their own, which may have gaps
+        places = [names.index[0], *(int(tick) for tick in ax.get_xticks() if tick in names.index and tick > 1)]
+        ax.set_xticks(places, names[places])
 
 
 def _name_ticks(ax: "Axes", places: Any, names: Any) -> None:

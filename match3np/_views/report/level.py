@@ -4,17 +4,23 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from match3np._execution.totals import NEAR_MISS_PERCENT
+from match3np._level.level import Level
 from match3np._random.seeds import RULES_VERSION
+from match3np._render.svg import position_svg
 from match3np._render.terminal import printable
 from match3np._results.results import Results
-from match3np._results.wording import counted, level_title
+from match3np._results.wording import counted, level_title, percent, percent_range
+from match3np._studies.advice.result import Advice
 from match3np._studies.simulate import simulate
 from match3np._views.film import film
 from match3np._views.narration import about_game, ending_text
+from match3np._views.plots.of_advice import hard_cells
 from match3np._views.plots.of_results import distribution, heat_map, win_rate
 from match3np._views.report import insights
-from match3np._views.report.pages import Page, page, plot_svg
+from match3np._views.report.pages import PLOT_SIZE, Page, page, plot_svg
 from match3np._views.traits import traits_text
 
 if TYPE_CHECKING:
@@ -24,7 +30,7 @@ if TYPE_CHECKING:
 _GAMES_TO_PICK_FROM = 2_000  # played again, if the run kept no rows
 
 
-def level_page(results: Results, players: Sequence[Results], advice: Any = None) -> Page:
+def level_page(results: Results, players: Sequence[Results], advice: Advice | None) -> Page:
     """The page for `results`. `players` are runs of the bots to set it beside, and hold `results` itself."""
     run = f"{counted(results.n_games, 'game')} by the {insights.bot_name(results)} bot"
     notes = [f"{run}, seed {results.seed}, rules version {results.rules_version}."]
@@ -43,11 +49,35 @@ def level_page(results: Results, players: Sequence[Results], advice: Any = None)
         obstacles=[
             (name, traits_text(kind)) for name, kind in results.level._layout.obstacles.items() if not kind.token
         ],
-        advice=None,
+        advice=advice and _advice(advice),
         plots=_plots(results),
         replays=replays,
         notes=[*notes, insights.GRADES_NOTE] if results.level.goals else notes,
     )
+
+
+def _advice(advice: Advice) -> dict[str, Any]:
+    edits = [
+        {
+            "label": printable(edit["edit"][0].upper() + edit["edit"][1:]),
+            "detail": f"{100 * edit['effect']:+.1f} points ({100 * edit['effect_low']:+.1f} to "
+            f"{100 * edit['effect_high']:+.1f}), which makes {percent(edit['win_rate'])}",
+        }
+        for edit in advice._records()
+    ]
+    after = advice.results
+    caption = f"With the edits: {percent(after.win_rate)}\n{percent_range(after.win_rate_ci())}, in fresh games"
+    layout, fixtures = advice.level._layout, advice.level._fixtures()
+    edited = position_svg(layout.start, dealt=layout.dealt, caption=caption, highlight=advice._changed, **fixtures)
+    pictures = [edited] if edits else []
+    if np.nan_to_num(advice.cell_map).any():
+        pictures.append(plot_svg(partial(hard_cells, advice), _map_size(advice.level, width=3.8)))
+    return {"verdict": f"{advice._verdict()}.", "edits": edits, "pictures": pictures}
+
+
+def _map_size(level: Level, width: float = 4.5) -> tuple[float, float]:
+    """With room for a number in every cell."""
+    return width, max(2.8, 0.3 * level.rows + 0.7)
 
 
 def _plots(results: Results) -> list[dict[str, str]]:
@@ -61,14 +91,11 @@ def _plots(results: Results) -> list[dict[str, str]]:
         ("Moves to spare on a win", results.n_wins > 0, partial(distribution, results, "moves_left")),
         ("Score", True, partial(distribution, results, "score")),
     ]
-    shown = [(heading, draw) for heading, has_data, draw in plots if has_data]
+    shown = [(heading, plot) for heading, has_data, plot in plots if has_data]
     if len(shown) % 2:  # they stand in pairs
         shown.append(("How long cascades run", partial(distribution, results, "cascade_depth")))
-    map_size = (4.5, max(2.8, 0.3 * results.level.rows + 0.5))  # room for a number in every cell
-    return [
-        {"heading": heading, "svg": plot_svg(draw, map_size) if draw.func is heat_map else plot_svg(draw)}
-        for heading, draw in shown
-    ]
+    sizes = {heat_map: _map_size(results.level)}
+    return [{"heading": heading, "svg": plot_svg(plot, sizes.get(plot.func, PLOT_SIZE))} for heading, plot in shown]
 
 
 def _win_rate_until_it_settles(results: Results, *, ax: "Axes") -> None:

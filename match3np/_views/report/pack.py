@@ -6,6 +6,7 @@ import json
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from match3np._core.files import natural_key
@@ -17,7 +18,7 @@ from match3np._studies.spikes import SPIKE_RATIO
 from match3np._views.plots.of_studies import difficulty_curve, sweep
 from match3np._views.report.insights import reasons
 from match3np._views.report.pages import Page, page, plot_svg
-from match3np._views.sweep_tables import checked_table, heading, main_measure, varied
+from match3np._views.sweep_tables import checked_table, heading, main_measure, names_and_files, varied
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,10 +35,7 @@ def pack_page(
 ) -> Page:
     """The page for a sweep's table. With the results that each row was `played` to, a row opens its level."""
     table = checked_table(table)
-    files = table["file"].fillna("") if "file" in table else [""] * len(table)
-    table = table.assign(
-        label=[level_label(str(name), str(file)) for name, file in zip(table["level"], files, strict=True)]
-    )
+    table = table.assign(label=[_label(*named) for named in names_and_files(table)])
     n_levels = table["order"].nunique()
     is_pack = n_levels > 1
     plot = partial(_plot, difficulty_curve if is_pack else sweep, table)
@@ -66,6 +64,11 @@ def with_targets(table: "pd.DataFrame", targets: Sequence[float | None]) -> "pd.
     is_too_hard = table["win_rate_high"] * SPIKE_RATIO < table["target"]
     spike = is_too_hard.where(table["target"].notna(), table["spike"].astype(bool))
     return table.assign(spike=spike, off_target=table["win_rate"] - table["target"])
+
+
+def _label(name: str, file: str) -> str:
+    """A bare number would be taken for the level's place in the pack."""
+    return file if name.isdigit() and PurePath(file).stem == name else level_label(name, file)
 
 
 def _plot(draw: Callable[..., "Axes"], table: "pd.DataFrame", *, ax: "Axes") -> None:

@@ -23,6 +23,7 @@ _PLOT_STYLE = {
     **{"text.color": _INK, "axes.facecolor": _GROUND},
     **{"svg.fonttype": "none", "svg.hashsalt": "match3np", "font.size": 9.5},
 }
+PLOT_SIZE = (4.5, 2.8)  # in inches: small, so that its text can still be read on a phone
 PAGE_KINDS = ("html", "htm", "")  # the endings of a page's name
 
 
@@ -54,7 +55,7 @@ def replay_page(game: Game, about: str) -> Page:
     return page("replay.html", ending_text(game), title=title, replays=[{"film": film(game, about)}])
 
 
-def plot_svg(draw: Callable[..., object], size: tuple[float, float] = (4.5, 2.8)) -> str:
+def plot_svg(draw: Callable[..., object], size: tuple[float, float] = PLOT_SIZE) -> str:
     """What `draw(ax=ax)` draws, as an element for a page, without its title. No pyplot, so no window opens."""
     import matplotlib.style
     from matplotlib.figure import Figure

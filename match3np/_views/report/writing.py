@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from match3np._core.errors import first_names
 from match3np._core.files import AnyPath
@@ -18,14 +18,20 @@ from match3np._render.text import printable
 from match3np._results.results import Results, read_results
 from match3np._results.wording import counted
 from match3np._statistics.stopping import plan_stages
-from match3np._studies.level_sets import gather_levels
+from match3np._studies.advice.result import Advice
+from match3np._studies.advice.suggest import suggest
+from match3np._studies.level_sets import Entry, gather_levels
+from match3np._studies.retuning.curve import Curve, targets_of
 from match3np._studies.running import BotLike, as_bots
 from match3np._studies.simulate import simulate
 from match3np._studies.sweep import play_sweep
 from match3np._views.report.level import level_page
-from match3np._views.report.pack import pack_page
+from match3np._views.report.pack import pack_page, with_targets
 from match3np._views.report.pages import PAGE_KINDS, Page
-from match3np._views.sweep_tables import checked_table
+from match3np._views.sweep_tables import checked_table, names_and_files
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAIN_BOT = "human"
 OTHER_BOTS = ("random", "human:0.1", "human:0.9", "greedy")
@@ -37,6 +43,8 @@ def write_report(
     subject: Any,
     path: AnyPath,
     *,
+    target: float | None = None,
+    curve: Curve | None = None,
     bot: BotLike | Iterable[BotLike] | None = None,
     n_games: int | None = None,
     rng: Rng = None,
@@ -47,8 +55,10 @@ def write_report(
 
     Args:
         subject: Results or a sweep's table, also as a Parquet file, which are reported as they are. Or a level, a
-            folder or a list of levels, which are played first.
+            folder, a list of levels or what `suggest` gave, which are played first.
         path: The file to write.
+        target: For one level: add the edits that `suggest` finds for this win rate.
+        curve: For many levels: show them against these target win rates, in any form that `retune` takes.
         bot: Who plays. Of a list, a level's report is about the first and sets the others beside it. By default
             it is `human`, and on a single level four others as well.
         n_games: For each level and bot: by default 10,000 for a level, and 2,000 in a pack.
@@ -56,25 +66,46 @@ def write_report(
     The other arguments are those of `simulate`.
     """
     require_writable(path, PAGE_KINDS)
-    report_page(subject, bot=bot, n_games=n_games, rng=rng, workers=workers, client=client).save(path)
+    running = {"n_games": n_games, "rng": rng, "workers": workers, "client": client}
+    report_page(subject, target=target, curve=curve, bot=bot, **running).save(path)
 
 
-def report_page(subject: Any, **options: Any) -> Page:
+def report_page(subject: Any, *, target: float | None, curve: Curve | None, **options: Any) -> Page:
     """The page that `write_report` writes. Options that were not given are None."""
-    if isinstance(subject, str | os.PathLike) and is_results_file(subject):
-        subject = _saved_study(subject)
+    subject = _opened(subject)
     pandas = sys.modules.get("pandas")  # without it there can be no table
-    if isinstance(subject, Results) or (pandas and isinstance(subject, pandas.DataFrame)):
+    is_table, is_one = pandas and isinstance(subject, pandas.DataFrame), isinstance(subject, Level | Results | Advice)
+    if (curve if is_one else target) is not None:
+        raise ValueError("target is for a report on one level, and curve for one on many")
+    if is_table or isinstance(subject, Results):
         if given := [name for name, value in options.items() if value is not None]:
             raise ValueError(f"these games have been played already, so {' and '.join(given)} cannot be set")
-        return level_page(subject, [subject]) if isinstance(subject, Results) else pack_page(subject)
-    if isinstance(subject, str | os.PathLike) and (folder := find_path(subject)).is_dir():
-        return _played_pack(subject, folder, **options)
-    if isinstance(subject, Level | str | os.PathLike):
-        return _played_level(as_level(subject), **options)
-    if isinstance(subject, Iterable) and not isinstance(subject, bytes):
-        return _played_pack(subject, None, **options)
-    kinds = "results, a sweep's table, a level, a folder or a list of levels"
+        if is_table:
+            return pack_page(subject if curve is None else _table_with_targets(checked_table(subject), curve))
+        advice = None if target is None else suggest(subject.level, target, bot=subject.bot, rng=subject.seed)
+        return level_page(subject, [subject], advice)
+    if isinstance(subject, Advice):
+        if target is not None or options["bot"] is not None:
+            raise ValueError("advice has its own target and bot, so they cannot be set")
+        own = {"bot": subject.before.bot, "rng": subject.seed if options["rng"] is None else options["rng"]}
+        return level_page(*_played_level(subject.before.level, **options | own), subject)
+    if isinstance(subject, Level):
+        options["rng"] = as_seed(options["rng"])
+        main = as_bots(MAIN_BOT if options["bot"] is None else options["bot"])[0]
+        advice = None if target is None else suggest(subject, target, **options | {"bot": main, "n_games": None})
+        return level_page(*_played_level(subject, **options), advice)
+    return _played_pack(subject, curve, **options)
+
+
+def _opened(subject: Any) -> Any:
+    """What a path or a name stands for. A folder stays a Path."""
+    if isinstance(subject, str | os.PathLike):
+        if is_results_file(subject):
+            return _saved_study(subject)
+        return folder if (folder := find_path(subject)).is_dir() else as_level(subject)
+    if isinstance(subject, Level | Results | Advice | Iterable) and not isinstance(subject, bytes):
+        return subject
+    kinds = "results, a sweep's table, advice, a level, a folder or a list of levels"
     raise TypeError(f"subject is of type {type(subject).__name__}, but a report is made from {kinds}")
 
 
@@ -99,20 +130,31 @@ def _saved_study(path: AnyPath) -> Any:
         raise
 
 
-def _played_level(level: Level, *, bot: Any, n_games: int | None, rng: Rng, **running: Any) -> Page:
+def _played_level(level: Level, *, bot: Any, n_games: int | None, **running: Any) -> tuple[Results, list[Results]]:
+    """The main bot's results, and those of all."""
     main, *others = as_bots([MAIN_BOT, *OTHER_BOTS] if bot is None else bot)
-    options = {"n_games": LEVEL_GAMES if n_games is None else n_games, "rng": as_seed(rng), **running}
-    extra_moves = EXTRA_MOVES if level.goals and not main._is_policy else 0
-    results = simulate(level, main, extra_moves=extra_moves, **options)
-    return level_page(results, [results, *(simulate(level, other, keep_games=False, **options) for other in others)])
+    options = running | {"n_games": LEVEL_GAMES if n_games is None else n_games, "rng": as_seed(running["rng"])}
+    results = simulate(level, main, extra_moves=EXTRA_MOVES if level.goals and not main._is_policy else 0, **options)
+    return results, [results, *(simulate(level, other, keep_games=False, **options) for other in others)]
 
 
-def _played_pack(levels: Any, folder: Path | None, *, bot: Any, n_games: int | None, rng: Rng, **running: Any) -> Page:
+def _played_pack(levels: Any, curve: Curve | None, *, bot: Any, n_games: int | None, rng: Rng, **running: Any) -> Page:
     stages = plan_stages(PACK_GAMES if n_games is None else n_games, None, 0.95)
     runner, entries = Runner(progress=None, **running), gather_levels(levels)
+    targets = None if curve is None else targets_of(curve, entries)
     table, played = play_sweep(entries, None, MAIN_BOT if bot is None else bot, stages, runner, rng)
-    given = list(map(file_name, level_files(folder))) if folder else [entry.file or entry.name for entry in entries]
-    kept = {*table["file"], *table["level"]}
+    if targets is not None:
+        table = with_targets(table, [targets[order - 1] for order in table["order"]])
+    is_folder, kept = isinstance(levels, Path), {*table["file"], *table["level"]}
+    given = map(file_name, level_files(levels)) if is_folder else (entry.file or entry.name for entry in entries)
     left_out = [name for name in given if name not in kept]
     note = f"{counted(len(left_out), 'file')} could not be played: {first_names(left_out)}. `match3np check` tells why."
-    return pack_page(table, folder.resolve().name if folder else "", played, [printable(note)] if left_out else [])
+    return pack_page(table, levels.resolve().name if is_folder else "", played, [printable(note)] if left_out else [])
+
+
+def _table_with_targets(table: "pd.DataFrame", curve: Curve) -> "pd.DataFrame":
+    """A table has only the names of its levels, so each stands in as a blank one, without `meta`."""
+    named, blank = table.drop_duplicates("order"), Level()
+    entries = [Entry(blank, name, file) for name, file in names_and_files(named)]
+    targets = dict(zip(named["order"], targets_of(curve, entries), strict=True))
+    return with_targets(table, [targets[order] for order in table["order"]])
