@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-from match3np._board.obstacle import Obstacle, Place
+from match3np._board.obstacle import Look, Obstacle, Place
 from match3np._core.cells import COLOR_NAMES
-from match3np._render.art.shapes import SHAPES
+from match3np._render.art.shapes import PLAQUES, SHAPES
 from match3np._render.art.tiles import TILE_COLORS, tile_color
 from match3np._render.text import printable
 
@@ -26,8 +26,8 @@ PAINTS = dict(zip(COLOR_NAMES, TILE_COLORS, strict=True)) | {
 # For a name that suggests no shape. Their paints are duller than any tile's.
 _PLAIN_SHAPES = {
     Place.FLOOR: ("tiles", "sand", "water"),
-    Place.PIECE: ("block", "disc", "hexagon", "shield"),
-    Place.MARK: ("disc", "hexagon", "shield"),
+    Place.PIECE: PLAQUES,
+    Place.MARK: PLAQUES,
     Place.COVER: ("net", "bubble", "ice"),
     Place.WALL: ("bar", "bricks"),
 }
@@ -50,30 +50,42 @@ def styles_of(kinds: Iterable[Obstacle]) -> dict[Obstacle, Style]:
 @lru_cache(maxsize=64)
 def _styles(kinds: tuple[Obstacle, ...]) -> dict[Obstacle, Style]:
     # Several levels may each have their own kind of one name, and those are not told apart.
-    own = {kind: _own_style(kind) for kind in kinds}
-    named = {(kind.name, style): kind for kind, style in own.items()}
-    alike = Counter((style.shape, style.label, kind.color) for (_, style), kind in named.items())
-    taken = {style.label for style in own.values()}
-    labels = {}
-    for (name, style), kind in named.items():
-        is_vague = not (kind.look.shape or style.label or _shape_in(name))
-        is_original = name == style.shape and not style.label
-        if is_vague or (alike[style.shape, style.label, kind.color] > 1 and not is_original):
-            labels[name, style] = next(label for label in initials(name) if label not in taken)
-            taken.add(labels[name, style])
-    return {kind: style._replace(label=labels.get((kind.name, style), style.label)) for kind, style in own.items()}
+    distinct = {_identity(kind): kind for kind in kinds}
+    shapes = {key: kind.look.shape or _shape_in(kind) for key, kind in distinct.items()}
+    unshaped = [key for key, shape in shapes.items() if not shape]
+    for key in unshaped:
+        shapes[key] = _rarest_plain_shape(distinct[key], Counter(shapes.values()))
+    labels = {key: printable(kind.look.label) for key, kind in distinct.items()}
+    alike = Counter((shapes[key], labels[key], kind.color) for key, kind in distinct.items())
+    for key, kind in distinct.items():
+        is_original = kind.name == shapes[key] and not labels[key]
+        is_blank = key in unshaped and shapes[key] in PLAQUES and not labels[key]
+        if is_blank or (alike[shapes[key], labels[key], kind.color] > 1 and not is_original):
+            labels[key] = next(label for label in initials(kind.name) if label not in labels.values())
+    styles = {
+        key: Style(shapes[key], _paint(kind, "" if key in unshaped else shapes[key]), labels[key])
+        for key, kind in distinct.items()
+    }
+    return {kind: styles[_identity(kind)] for kind in kinds}
 
 
-def _own_style(kind: Obstacle) -> Style:
-    look, dice = kind.look, zlib.crc32(kind.name.encode())
-    shape, plain = look.shape or _shape_in(kind.name), _PLAIN_SHAPES[kind.place]
-    usual = SHAPES[shape].paint if shape else _PLAIN_PAINTS[dice // 12 % len(_PLAIN_PAINTS)]
-    paint = PAINTS.get(look.color, look.color) or (tile_color(kind.color) if kind.color else usual)
-    return Style(shape or plain[dice % len(plain)], paint, printable(look.label))
+def _identity(kind: Obstacle) -> tuple[str, Place, int, Look]:
+    return kind.name, kind.place, kind.color, kind.look
 
 
-def _shape_in(name: str) -> str:
-    return next((word for word in reversed(re.findall("[a-z]+", name)) if word in SHAPES), "")
+def _shape_in(kind: Obstacle) -> str:
+    """The last word of its name that is a shape, or better one that is made for its place."""
+    words = [word for word in reversed(re.findall("[a-z]+", kind.name)) if word in SHAPES]
+    return min(words, key=lambda word: SHAPES[word].made_for != kind.place, default="")
+
+
+def _rarest_plain_shape(kind: Obstacle, uses: Counter[str]) -> str:
+    return min(_PLAIN_SHAPES[kind.place], key=lambda shape: (uses[shape], zlib.crc32(f"{shape} {kind.name}".encode())))
+
+
+def _paint(kind: Obstacle, shape: str) -> str:
+    usual = SHAPES[shape].paint if shape else _PLAIN_PAINTS[zlib.crc32(kind.name.encode()) % len(_PLAIN_PAINTS)]
+    return PAINTS.get(kind.look.color, kind.look.color) or (tile_color(kind.color) if kind.color else usual)
 
 
 def initials(name: str) -> Iterator[str]:

@@ -82,9 +82,8 @@ def scene_of(position: Contents, styles: Mapping[Obstacle, Style], dealt: NDArra
                 bodies.get(kind.place, over)[cell].append(sprite.body)
             if sprite.badges:
                 (riding if bodies.get(kind.place) is pieces else badges)[cell].append(sprite.badges)
-    covered = {cell for sheet in position._sheets if sheet.kind.place == Place.COVER for cell in sheet.corners()}
-    for cell, stack in riding.items():  # a piece's badges go with it, but no cover may hide them
-        (over if cell in covered else pieces)[cell] += stack
+    for cell, stack in riding.items():  # a piece's badges go with it, but no cover or wall may hide them
+        (over if cell in over else pieces)[cell] += stack
     for cell, stack in badges.items():
         over[cell] += stack
     return Scene(dict(under), dict(pieces), dict(over))

@@ -8,6 +8,7 @@ from typing import TextIO
 import numpy as np
 from numpy.typing import NDArray
 
+from match3np._board.built_in import BUILT_IN
 from match3np._board.contents import Contents
 from match3np._board.notation import cell_texts
 from match3np._board.obstacle import SIDES
@@ -39,7 +40,7 @@ def position_text(
     Where the lines would be too long, names are cut short, and a last line spells them out.
     """
     tokens, key = cell_texts(position, dealt), ""
-    names = list(dict.fromkeys(sheet.kind.name for sheet in position._sheets if not sheet.kind.token))
+    names = list(dict.fromkeys(sheet.kind.name for sheet in position._sheets if sheet.kind.name not in BUILT_IN))
     widths = _widths(tokens)
     if not names:
         widths = [max(widths, default=1)] * len(widths)

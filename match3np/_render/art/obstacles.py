@@ -9,7 +9,7 @@ from typing import NamedTuple
 from match3np._board.obstacle import Obstacle, Place
 from match3np._render.art import surfaces
 from match3np._render.art.brush import CELL, INK, circle, dark, faded, label, line, pale, scaled, solid, square, turned
-from match3np._render.art.shapes import SHAPES
+from match3np._render.art.shapes import PLAQUES, SHAPES
 from match3np._render.art.tiles import plain_tile
 from match3np._render.looks import Style
 
@@ -41,7 +41,7 @@ def obstacle_art(kind: Obstacle, style: Style, layers: int = 1, countdown: int |
     badges = _badges(kind, style, layers, countdown)
     if kind.place == Place.WALL:
         x, y = ((45, 0), (0, 45), (-45, 0), (0, -45))[tier]
-        row = scaled(_row(badges, -sum(badge.width for badge in badges) / 2, 0, 1), 0.8) if badges else ""
+        row = scaled(_row(badges, -sum(badge.width for badge in badges) / 2, 0, 1), 0.68) if badges else ""
         return Sprite(scaled(turned(_wall(style), 90 * (tier % 2 == 0)), 1, x, y), row and scaled(row, 1, x, y))
     if kind.place == Place.MARK:
         badges.insert(0, _Badge(solid(circle(25), INK, "#fff", 3) + scaled(_figure(style), 0.54), 52))
@@ -84,7 +84,8 @@ def _figure(style: Style) -> str:
     """Any shape as a thing that stands by itself."""
     draw, _, made_for = SHAPES[style.shape]
     if made_for == Place.PIECE:
-        return draw(style.paint)
+        has_label = style.shape in PLAQUES and style.label
+        return draw(style.paint) + (label(style.label, 33 - 3 * len(style.label), INK, y=-4) if has_label else "")
     backing = solid(square(47, 10), dark(style.paint, 0.45), INK)
     rows = (-28, 0, 28) if made_for == Place.WALL else (0,)
     return scaled(backing + "".join(scaled(draw(style.paint), 0.94, 0, y) for y in rows), 0.84)
@@ -136,6 +137,7 @@ def _large(kind: Obstacle, style: Style, layers: int) -> str:
 
 def _badges(kind: Obstacle, style: Style, layers: int, countdown: int | None) -> list[_Badge]:
     has_pips = kind.place == Place.FLOOR and not kind.is_large
+    has_tag = style.label and not (kind.place == Place.PIECE and style.shape in PLAQUES)
     return [
         *(
             [_pill(countdown, "#d81e3f" if countdown <= 3 else INK, "#fff", "#ff8095", 18)]
@@ -143,7 +145,7 @@ def _badges(kind: Obstacle, style: Style, layers: int, countdown: int | None) ->
             else []
         ),
         *([_pill(layers, "#fff3dc", "#3a2410", INK, 18)] if layers > 1 and not has_pips else []),
-        *([_pill(style.label, INK, "#fff", pale(style.paint), 5)] if style.label else []),
+        *([_pill(style.label, INK, "#fff", pale(style.paint), 5)] if has_tag else []),
         *([_Badge(solid(circle(17), "#fff", INK, 3) + scaled(plain_tile(kind.color), 0.36))] if kind.color else []),
     ]
 

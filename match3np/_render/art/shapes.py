@@ -64,6 +64,7 @@ _PAINTS = {
     Place.WALL: {surfaces.fence: "#f0d9a8", surfaces.bricks: "#c4573c", surfaces.bar: "#b9c1dc"},
 }
 
+PLAQUES = ("block", "disc", "hexagon", "shield")  # these are blank, with room for a label
 SHAPES = {
     draw.__name__: Shape(draw, paint, place) for place, paints in _PAINTS.items() for draw, paint in paints.items()
 }

@@ -69,7 +69,7 @@ def lock(paint: str) -> str:
     """A cage, with the padlock in a corner so that the tile's shape still shows."""
     padlock = rope("M-8 0v-7a8 8 0 0 1 16 0v7", "#eef1fb", 4.5) + solid("M-14-2h28v22h-28z", GOLD, INK, 3)
     padlock += line("M0 6v6", INK, 5)
-    return rope(square(43, 11) + "M-15-43v86M15-43v86", paint, 4.5) + scaled(padlock, 1.1, 29, 25)
+    return rope(square(43, 11) + "M-15-43v86M15-43v86", paint, 4.5) + scaled(padlock, 1.05, -29, 18)
 
 
 def honey(paint: str) -> str:

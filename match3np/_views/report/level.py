@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from match3np._board.built_in import BUILT_IN
 from match3np._execution.totals import NEAR_MISS_PERCENT
 from match3np._level.level import Level
 from match3np._random.seeds import RULES_VERSION
@@ -47,7 +48,7 @@ def level_page(results: Results, players: Sequence[Results], advice: Advice | No
         picture=results.level._repr_svg_(),
         insights=insights.insights(results, players),
         obstacles=[
-            (name, traits_text(kind)) for name, kind in results.level._layout.obstacles.items() if not kind.token
+            (name, traits_text(kind)) for name, kind in results.level._layout.obstacles.items() if name not in BUILT_IN
         ],
         advice=advice and _advice(advice),
         plots=_plots(results),
