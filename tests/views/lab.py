@@ -44,7 +44,10 @@ def notebook_in_lab(browser, folder, cells):
 
 
 def run_command(page, command, arguments=None):
-    page.evaluate("([command, args]) => window.jupyterapp.commands.execute(command, args ?? {})", [command, arguments])
+    page.evaluate(
+        "([command, args]) => window.jupyterapp.commands.execute(command, args ?? {}).then(() => {})",
+        [command, arguments],
+    )
 
 
 def in_kernel(page, expression):

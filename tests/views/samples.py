@@ -9,6 +9,7 @@ from match3np._render.scene import Sprites
 SVG = "{http://www.w3.org/2000/svg}"
 HREF = "{http://www.w3.org/1999/xlink}href"
 
+PHONE = {"width": 390, "height": 1900}
 AWKWARD_NAME = "</script><img src=x onerror=alert(1)> $\\frac{$ & {{ 7*7 }} 関"
 
 EVERYTHING = m3.Level(
@@ -65,3 +66,10 @@ def on_screen(board, cols):
     for cell, id_ in board.locator(":is(.m3-under, .m3-pieces, .m3-over) use").evaluate_all(script):
         cells.setdefault(divmod(cell, cols), []).append(id_)
     return cells
+
+
+def played_out(level, seed):
+    game = m3.Game(level, rng=seed)
+    while not game.over:
+        game.play(game.hint())
+    return game

@@ -12,6 +12,13 @@ from tests.views.samples import AWKWARD_NAME, SMALL
 pytestmark = pytest.mark.filterwarnings("error")
 
 
+@pytest.fixture
+def no_plots(monkeypatch):
+    """They take most of a report's time."""
+    for page in ("level", "pack"):
+        monkeypatch.setattr(f"match3np._views.report.{page}.plot_svg", lambda *_: "")
+
+
 def report(tmp_path, subject, **options):
     m3.write_report(subject, tmp_path / "report.html", **options)
     return (tmp_path / "report.html").read_text("utf-8")
@@ -82,10 +89,59 @@ def test_a_sweep_is_reported_as_it_is(tmp_path):
     assert AWKWARD_NAME in text
 
 
+def test_a_missed_goal_is_told_of_over_the_games_that_missed_it(tmp_path, no_plots):
+    results = m3.simulate(SMALL.replace(goals={"red": 9, "blue": 9}), n_games=300, rng=0)
+    games = results.games
+    name = min(("red", "blue"), key=lambda name: (games[f"progress_{name}"] >= 1).mean())
+    missed = games[f"progress_{name}"][games[f"progress_{name}"] < 1]
+    assert len(missed) < (~games["won"]).sum()
+    share = len(missed) / (~games["won"]).sum()
+    sentence = f"9 {name}. {share:.0%} of the losses miss it, and those do {missed.mean():.0%} of it"
+    assert sentence in words(report(tmp_path, results))
+
+
+def test_it_has_the_limit_for_a_far_higher_win_rate_the_rescues_and_the_stars(tmp_path, no_plots):
+    level = SMALL.replace(goals={"red": 30}, moves=12, stars=[10, 1_500, 1_000_000])
+    text = words(report(tmp_path, level, bot="greedy", n_games=100, rng=0))
+    results = m3.simulate(level, "greedy", 100, rng=0, extra_moves=200)
+    assert f"{results.games['moves_to_win'].max()} moves 100.0%" in text
+    assert results.games["moves_to_win"].max() > 2 * level.moves
+    assert f"5 more moves would win {results.rescue_rate():.1%} of the losses" in text
+    assert f"★ 10 100.0% ★★ 1,500 {results.star_rates[1]:.1%} ★★★ 1,000,000 0.0%" in text
+
+
+def test_it_carries_the_advice_for_a_target(tmp_path, no_plots):
+    level = SMALL.replace(board="? ? ? ? ?\n" * 4 + "X3 X3 X3 X3 X3", goals={"crates": "all"}, moves=12)
+    advice = m3.suggest(level, 0.3, bot="random", rng=0)
+    page = report(tmp_path, level, target=0.3, bot="random", n_games=50, rng=0)
+    assert len(advice.edits)
+    for edit in advice.edits.itertuples():
+        assert f"{edit.edit} {100 * edit.effect:+.1f} points".lower() in words(page).lower()
+    assert report(tmp_path, advice, n_games=50) == page
+
+
+def test_a_level_that_is_meant_to_be_hard_is_no_spike(tmp_path, no_plots):
+    levels = {name: SMALL.replace(moves=moves) for name, moves in zip("ABCD", (14, 3, 14, 7), strict=True)}
+    table = m3.sweep(levels, n_games=200, rng=0)
+    assert table["spike"][1]
+    curve = {"B": 0.02, "D": 0.95}
+    for subject, options in ((table, {}), (levels, {"bot": "random", "n_games": 200, "rng": 0})):
+        assert "1 spike in difficulty: D." in words(report(tmp_path, subject, curve=curve, **options))
+
+
+def test_a_folders_report_names_what_was_left_out(tmp_path, no_plots):
+    m3.write_level(SMALL, tmp_path / "1.toml")
+    (tmp_path / "2.toml").write_text("moves = none")
+    with pytest.warns(m3.Match3Warning):
+        assert "1 file could not be played: '2.toml'" in words(report(tmp_path, tmp_path, n_games=10, rng=0))
+
+
 def test_what_cannot_be_reported_is_refused_and_nothing_is_written(tmp_path):
     results = m3.simulate(SMALL, n_games=5, rng=0)
     with pytest.raises(ValueError, match="played already, so bot cannot be set"):
         report(tmp_path, results, bot="greedy")
+    with pytest.raises(ValueError, match="curve for one on many"):
+        report(tmp_path, results, curve=[0.5])
     with pytest.raises(TypeError, match="subject is of type int"):
         report(tmp_path, 3)
     with pytest.raises(ValueError, match=r"must end in \.html"):

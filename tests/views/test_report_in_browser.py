@@ -1,9 +1,11 @@
 """Reports as a colleague gets them: one file, opened with no network."""
 
 import contextlib
+from urllib.parse import unquote
 
 import match3np as m3
-from tests.views.samples import AWKWARD_NAME, EVERYTHING, SMALL, on_screen, placed
+from match3np._views.report import pack
+from tests.views.samples import AWKWARD_NAME, EVERYTHING, PHONE, SMALL, on_screen, placed
 
 # A fall may be over before anyone looks, and the report's security policy forbids polling with a script.
 MARK_A_FALL = """() => {
@@ -29,6 +31,13 @@ def opened(browser, path):
     assert trouble == []
 
 
+def assert_fits_a_phone(page):
+    page.set_viewport_size(PHONE)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    script = "all => all.map(t => parseFloat(getComputedStyle(t).fontSize) * t.ownerSVGElement.getScreenCTM().a)"
+    assert min(page.locator(".plot:visible text").evaluate_all(script)) >= 8
+
+
 def assert_draws(player, position):
     player.locator("xpath=self::*[@data-playing='false']").wait_for()
     assert on_screen(player, position.board.shape[1]) == placed(position._repr_svg_())
@@ -36,7 +45,7 @@ def assert_draws(player, position):
 
 def test_a_replay_steps_and_plays_to_its_end(browser, tmp_path):
     level = EVERYTHING.replace(name=AWKWARD_NAME, moves=3, goals={"red": 9})
-    results = m3.simulate(level, n_games=50, rng=0)
+    results = m3.simulate(level, n_games=50, rng=0, extra_moves=30)
     m3.write_report(results, tmp_path / "report.html")
     with opened(browser, tmp_path / "report.html") as page:
         player = page.locator(".m3-player").first
@@ -59,28 +68,47 @@ def test_a_replay_steps_and_plays_to_its_end(browser, tmp_path):
         assert player.locator(".m3-score").inner_text() == f"{game.score:,}"
         player.get_by_title("Start").click()
         assert_draws(player, turn.before)
+        page.get_by_label("For a win rate of").fill("83")
+        enough = results.win_rate_by_moves().query("win_rate >= 0.83")["moves"].min()
+        assert page.locator("output").inner_text().startswith(f"give {enough} moves")
+        assert_fits_a_phone(page)
 
 
-def test_the_table_of_a_folder_sorts(browser, tmp_path):
+def test_the_table_of_a_folder_sorts_pages_and_opens_its_rows(browser, tmp_path, monkeypatch):
+    monkeypatch.setattr(pack, "_ROWS_AT_FIRST", 3)
+    monkeypatch.setattr(pack, "_PICTURES_A_BLOCK", 2)
     levels = {"Level 10": 12, "Level 2": 3, AWKWARD_NAME: 14, "Level 1": 9}
-    for number, (name, moves) in enumerate(levels.items()):
-        m3.write_level(SMALL.replace(name=name, moves=moves), tmp_path / f"{number}.toml")
-    m3.write_level(m3.Level(name="No goals"), tmp_path / "9.toml")
-    m3.write_report(tmp_path, tmp_path / "pack.html", bot="random", n_games=400, rng=0)
+    named = {name: SMALL.replace(name=name, moves=moves) for name, moves in levels.items()} | {"No goals": m3.Level()}
+    m3.write_report(named, tmp_path / "pack.html", bot="random", n_games=400, rng=0)
     with opened(browser, tmp_path / "pack.html") as page:
 
         def names():
-            return page.locator("tbody td.text").evaluate_all("cells => cells.map(cell => cell.firstChild.textContent)")
+            if (more := page.get_by_role("button", name="Show more")).is_visible():
+                more.click()
+            script = "cells => cells.map(cell => cell.firstChild.textContent.trim())"
+            return page.locator(".levels td.text").evaluate_all(script)
 
+        assert page.locator(".levels > tbody > tr").count() == 3
         assert names() == [*levels, "No goals"]
-        assert "1 spike in difficulty: Level 2 (level 2)" in page.locator("#answer").inner_text()
-        assert (
-            page.locator("tbody img").evaluate_all("images => images.map(image => image.naturalWidth > 0)")
-            == [True] * 5
-        )
+        assert "1 spike in difficulty: Level 2." in page.locator("#answer").inner_text()
         page.get_by_role("button", name="Win rate").click()
         assert names() == [*sorted(levels, key=levels.get), "No goals"]
         page.get_by_role("button", name="Win rate").click()
         assert names() == [*sorted(levels, key=levels.get, reverse=True), "No goals"]
         page.get_by_role("button", name="Level").click()
         assert names() == [AWKWARD_NAME, "Level 1", "Level 2", "Level 10", "No goals"]
+        page.get_by_label("Spikes only").check()
+        assert names() == ["Level 2"]
+        page.get_by_label("Spikes only").uncheck()
+        page.get_by_label("Find a level").fill("<img")
+        assert names() == [AWKWARD_NAME]
+
+        assert_fits_a_phone(page)
+        rate = page.locator(".levels td.number:has(.bar)").bounding_box()
+        assert rate["x"] + rate["width"] < PHONE["width"]
+        page.locator(".levels > tbody > tr").click()
+        assert page.locator("dialog h2").inner_text() == AWKWARD_NAME
+        for fact in ("12 red, in 14 moves", "of the losses miss it", "Near misses"):
+            assert fact in page.locator("dialog").inner_text()
+        picture = page.locator("dialog img[src]").get_attribute("src").partition(",")[2]
+        assert unquote(picture) == named[AWKWARD_NAME]._repr_svg_()

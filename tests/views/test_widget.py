@@ -1,14 +1,13 @@
-"""The kernel's half of the widget, and the films that it and the report send to the browser."""
+"""The kernel's half of the widget."""
 
-import itertools
-import json
 import sys
 
 import pytest
 
 import match3np as m3
 from match3np._views import film as films
-from tests.views.samples import EVERYTHING, SMALL, filmed, placed
+from match3np._views.widget.game_widget import RANKING_BOT, RANKING_GAMES
+from tests.views.samples import SMALL, played_out
 
 
 @pytest.fixture
@@ -22,13 +21,6 @@ def widget():
 def ask(widget, action, cells=None, shown=None):
     about = {"revision": widget._film["revision"], "moves_used": widget.game.moves_used if shown is None else shown}
     widget._handle_custom_msg({"action": action, "cells": cells} | about, [])
-
-
-def played_out(level, seed):
-    game = m3.Game(level, rng=seed)
-    while not game.over:
-        game.play(game.hint())
-    return game
 
 
 def test_hint_play_and_undo(widget):
@@ -95,29 +87,9 @@ def test_a_missing_extra_is_named(monkeypatch):
         m3.widget(SMALL)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_film_follows_its_game(seed):
-    game = played_out(EVERYTHING, seed)
-    film = json.loads(json.dumps(films.film(game)))
-    steps, last = film["steps"], film["steps"][-1]
-    assert sum("swap" in step for step in steps) == game.moves_used
-    assert sum("hit" in step for step in steps) == game.n_waves
-    assert filmed(film, last) == placed(game.position._repr_svg_())
-    assert (last["score"], last["moves_left"], last["end"]) == (f"{game.score:,}", game.moves_left, game.end_reason)
-    assert [share == 1 for _, share in last["goals"]] == [goal.met for goal in game.goals]
-    for before, step in itertools.pairwise(steps):
-        old, new = before["pieces"].split(), step["pieces"].split()
-        untouched = [
-            (cell, origin) for cell, origin in enumerate(step.get("origin", [])) if origin not in (-1, *step["hit"])
-        ]
-        assert [new[cell] for cell, _ in untouched] == [old[origin] for _, origin in untouched]
-
-
-def test_a_long_game_says_what_is_left_out(monkeypatch):
-    monkeypatch.setattr(films, "MAX_MOVES", 20)
-    monkeypatch.setattr(films, "WAVES_AT_ONCE", 1)
-    game = played_out(m3.Level(colors=4), 0)
-    steps = films.film(game)["steps"]
-    assert (steps[0]["note"], steps[0]["moves_left"]) == ("The first 10 moves are left out", 20)
-    assert sum("left out" in step["note"] for step in steps[1:-1]) == sum(len(t.waves) > 1 for t in game.turns[10:-1])
-    assert steps[-1]["score"] == f"{game.score:,}"
+def test_moves_are_ranked_on_the_board_that_is_shown(widget):
+    ranks = widget.game.rank_moves(RANKING_BOT, n_games=RANKING_GAMES, rng=3)
+    ask(widget, "play", films.move_cells(widget.game.hint(), 6))
+    ask(widget, "rank", shown=0)
+    best = widget.replies[0]["ranks"][0]
+    assert (best["cells"], best["share"]) == (films.move_cells(ranks["move"][0], 6), ranks["win_rate"][0])
