@@ -137,7 +137,9 @@ def test_a_level_is_painted_judged_and_saved(lab):
     assert_edited(lab, painted)
     assert editor.locator(".m3-change").inner_text().startswith("Harder")
 
+    run_command(lab, "application:toggle-left-area")
     lab.set_viewport_size(PHONE)
+    lab.wait_for_function("document.querySelector('.m3-editor').clientWidth > 200")
     assert editor.evaluate("editor => editor.scrollWidth <= editor.clientWidth")
     editor.get_by_label("Add a goal").select_option("box")
     editor.locator(".m3-finding.m3-error:has-text('box')").wait_for()
