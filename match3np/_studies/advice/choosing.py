@@ -6,12 +6,12 @@ from typing import NamedTuple
 from match3np._execution.run import Run
 from match3np._level.level import Level
 from match3np._studies.advice.edits import Edit, board_edits
-from match3np._studies.advice.effort import Drafts, effort, excess, is_sound
+from match3np._studies.advice.effort import Drafts, effort, excess
 from match3np._studies.advice.pins import Pins
 from match3np._studies.advice.settings import goal_edits, setting_edits
 from match3np._studies.redesign.board import Board
 from match3np._studies.redesign.drafts import problems
-from match3np._studies.redesign.searching import Search, played, rate_within
+from match3np._studies.redesign.searching import Search, is_sound, played, rate_within
 
 _MOST_NEW, _MOST_KNOWN = 100, 24  # edits in a round
 _FIRST_GAMES = 1 / 12  # of a confirmation's
@@ -42,6 +42,7 @@ class Chooser:
         yield from played([run], self._drafts.terms.n_games)
         if run.refusal:
             raise run.refusal
+        yield from self._drafts.terms.settled_rate(run, self._own.moves, self._target)
         while len(self._steps) < most and not self._is_near(run):
             level, easier = run.job.level, excess(run, self._target) > 0
             edits = [*setting_edits(level, easier=easier), *board_edits(Board.of(level), easier=easier)]
@@ -79,9 +80,12 @@ class Chooser:
             yield from played([runs[edit] for edit in ranked], max(int(share * n_games), 1))
             ranked = [edit for edit in ranked if is_sound(runs[edit], run)]
             ranked.sort(key=lambda edit: cost(edit, excess(runs[edit], self._target)))
-        arriving = [edit for edit in ranked if self._is_near(runs[edit])]
+        for edit in ranked:
+            yield from self._drafts.terms.settled_rate(runs[edit], run.job.level.moves, self._target)
+            if self._is_near(runs[edit]):
+                return Step(edit, runs[edit].job.level)
         nearer = [edit for edit in ranked if abs(excess(runs[edit], self._target)) < abs(needed) - _LEAST_GAIN]
-        return next((Step(edit, runs[edit].job.level) for edit in arriving + nearer), None)
+        return next((Step(edit, runs[edit].job.level) for edit in nearer), None)
 
     def _is_allowed(self, edit: Edit) -> bool:
         """No edit undoes an earlier one, or makes it needless."""

@@ -29,11 +29,6 @@ class Drafts:
         return None if (level := draft(keys)) is None else self.run(level)
 
 
-def is_sound(run: Run, like: Run) -> bool:
-    """Whether it was dealt, and its moves end as surely as the other's."""
-    return bool(run.totals and not run.refusal and _totals(run).has_cut_offs <= _totals(like).has_cut_offs)
-
-
 def effort(run: Run) -> tuple[float, float]:
     """The mean logarithm of the moves to a win, and its standard error."""
     totals, to_win = _totals(run), _totals(run).moves_to_win

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from match3np._core.cells import Cell
 from match3np._level.level import Level
-from match3np._studies.advice.effort import Drafts, effort, is_sound
+from match3np._studies.advice.effort import Drafts, effort
 from match3np._studies.redesign.board import HOLE, Board, Thing
-from match3np._studies.redesign.searching import Search, played
+from match3np._studies.redesign.searching import Search, is_sound, played
 from match3np._studies.redesign.symmetry import orbits, symmetries
 
 _BUDGET = 5  # times the games of a confirmation

@@ -24,7 +24,6 @@ from match3np._studies.redesign.drafts import draft, problems, round_amount
 from match3np._studies.redesign.searching import Search, Terms, carry_out
 from match3np._studies.redesign.symmetry import frame_of
 from match3np._studies.retuning.fitting import USUAL_MOVES, Scope, as_moves, fit
-from match3np._studies.retuning.ladders import LEVERS
 from match3np._studies.running import BotLike, as_target, side_seed
 
 Look = dict[Cell, frozenset[str]]  # the kinds in each cell, counted from the middle in half cells
@@ -68,11 +67,15 @@ def generate(
     The other arguments are those of `simulate`.
     """
     target, n = as_target(target), whole_number("n", n, 1, MAX_LEVELS)
-    scope, terms = Scope(as_moves(moves), LEVERS), Terms.of(bot, rng, n_games, precision, confidence, tolerance)
+    scope, terms = (
+        Scope(as_moves(moves), ("goals", "layers")),
+        Terms.of(bot, rng, n_games, precision, confidence, tolerance),
+    )
     entries = gather_levels(like)
     if not (models := [(entry.name, Style(entry.level)) for entry in entries if entry.level.goals]):
         raise ValueError("no model has goals, so no level like them has a win rate")
-    sketches = islice(_sketches(models, np.random.default_rng(side_seed(terms.seed, 1))), _FITS_FOR_EACH * max(n, 3))
+    n_played, most_played = 0, _FITS_FOR_EACH * max(n, 3)
+    sketches = islice(_sketches(models, np.random.default_rng(side_seed(terms.seed, 1))), most_played)
     found: list[tuple[str, Results]] = []
     with Runner(workers, client, progress=False) as runner, closing(Progress(progress, unit="levels")) as bar:
         bar.expect(n)
@@ -81,6 +84,9 @@ def generate(
             more = [(model, results) for at, (model, _) in enumerate(batch) if (results := fitted[at])]
             found += more
             bar.advance(len(more))
+            n_played += len(batch)
+            if n_played >= most_played / 3:  # the number of colors is part of a style, so it gives way last
+                scope = scope._replace(levers=("goals", "layers", "colors"))
     advice = "Give more models, or ones nearer the target, or a wider range of moves"
     if not found:
         raise ValueError(f"no new level like these could be brought to a win rate of {100 * target:g}%. {advice}")

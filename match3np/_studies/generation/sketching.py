@@ -1,5 +1,6 @@
 """A new board in a model's style: its kinds of obstacle, as many of each, as thick, and with the same symmetry."""
 
+from collections import defaultdict
 from dataclasses import replace
 from statistics import fmean
 
@@ -7,9 +8,10 @@ import numpy as np
 
 from match3np._board.obstacle import SIDES, Place
 from match3np._core.cells import STEPS, Cell
+from match3np._level.cells import TypedCell
 from match3np._level.level import Level
 from match3np._studies.generation.shapes import hole_field, lowest, obstacle_field
-from match3np._studies.redesign.board import HOLE, Board, Keys, Thing, block_at
+from match3np._studies.redesign.board import HOLE, Board, Keys, Point, Thing, block_at
 from match3np._studies.redesign.symmetry import Flip, flips, frame_of, symmetries, whole_orbits
 
 _TRIES = 12  # patterns for one kind
@@ -49,6 +51,7 @@ class Style:
             if not (things := self._pattern(board, name, rng)):
                 return None
             board = board.changed({}, things)
+        board = self._with_specials(board, rng)
         keys = {key: value for key, value in board.keys().items() if key != "meta"}
         return board, keys if self._keeps_outline else self._without_routes(keys)
 
@@ -79,12 +82,52 @@ class Style:
             for side in (SIDES[:2] if kind.place == Place.WALL else ("",))
             if first <= cell[0] <= last and (not side or _is_open(board, _next_to(cell, side)))
         ]
-        groups = whole_orbits([thing for thing in places if board.has_room(thing, stacked=is_stacked)], self._symmetry)
+        places = [thing for thing in places if board.has_room(thing, stacked=is_stacked)]
+        groups = whole_orbits(places, self._symmetry)
         for _ in range(_TRIES):
+            if kind.place == Place.WALL:
+                groups = whole_orbits(self._along_a_border(board, places, fmean(rows), rng), self._symmetry)
             chosen = lowest(obstacle_field(rng, board.shape, fmean(rows)), groups, count, board.shape[1])
             if chosen and abs(sum(map(len, chosen)) - count) <= max(_SPREAD * count, 0 if kind.exits else 1):
                 return _like(own, chosen)
         return []
+
+    def _along_a_border(self, board: Board, walls: list[Thing], row: float, rng: np.random.Generator) -> list[Thing]:
+        """Walls mean something where they shut things in: those that are there, or else a part of the board."""
+        patches = [things for things in board.by_kind.values() if not things[0].part.side]
+        if not patches or rng.random() < 0.3:
+            spots = whole_orbits([Thing(HOLE, (cell,)) for cell in board.cells], self._symmetry)
+            field = obstacle_field(rng, board.shape, row)
+            patches = [[spot for group in lowest(field, spots, len(board.cells) / 3, board.shape[1]) for spot in group]]
+        inside = {cell for thing in patches[rng.integers(len(patches))] for cell in thing.cells}
+        border = [
+            wall for wall in walls if (wall.cells[0] in inside) != (_next_to(wall.cells[0], wall.part.side) in inside)
+        ]
+        points = {point for wall in border for point in wall.points}
+        # A wall with no other in line with it shuts nothing in.
+        return [wall for wall in border if any(_in_line(point) & points for point in wall.points)]
+
+    def _with_specials(self, board: Board, rng: np.random.Generator) -> Board:
+        """The model's, on cells that have a tile. Their colors are left to the deal."""
+        specials = defaultdict(list)
+        for (row, _), typed in self.model.typed.items():
+            if typed.tile and typed.tile.special:
+                specials[typed.tile._replace(color=0)].append(row - self._top)
+        for tile, rows in specials.items():
+            spots = [
+                Thing(HOLE, (cell,))
+                for cell, things in board.contents.items()
+                if cell not in board.typed
+                and cell not in board.holes
+                and Place.PIECE not in map(self._place_of, things)
+            ]
+            field = obstacle_field(rng, board.shape, fmean(rows))
+            chosen = lowest(field, whole_orbits(spots, self._symmetry), len(rows), board.shape[1])
+            while chosen and sum(map(len, chosen)) > len(rows) + 1:
+                chosen.pop()
+            placed = {spot.cells[0]: TypedCell(tile, ()) for group in chosen for spot in group}
+            board = replace(board, typed={**board.typed, **placed})
+        return board
 
     def _place_of(self, thing: Thing) -> Place:
         return self.model.kind(thing.part.name).place
@@ -110,6 +153,11 @@ def _like(own: list[Thing], groups: list[list[Thing]]) -> list[Thing]:
         part = parts[int((len(things) + len(group) / 2) / sum(map(len, groups)) * len(parts))]
         things += [thing._replace(part=part._replace(side=thing.part.side)) for thing in group]
     return things
+
+
+def _in_line(point: Point) -> set[Point]:
+    y, x = point
+    return {(y, x - 2), (y, x + 2)} if y % 2 else {(y - 2, x), (y + 2, x)}
 
 
 def _next_to(cell: Cell, side: str) -> Cell:

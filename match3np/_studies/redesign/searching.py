@@ -1,5 +1,6 @@
 """Searches that ask for games as they go. Many take turns, so that all threads or a whole cluster stay busy."""
 
+import math
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from match3np._studies.tuning.result import usual_tolerance
 Answer = TypeVar("Answer")
 
 USUAL_GAMES = 2000
+_CLOSE_CALL = 3  # times as many games
+_SURE = 3  # standard errors
 _AT_ONCE = 32  # searches; more would only put off the first that ends
 _SAFE_SHARE = 0.7  # of the tolerance: a search that stopped at its very edge would often fail on fresh games
 
@@ -41,7 +44,7 @@ class Terms:
     bot: Bot
     seed: int
     stages: tuple[Stage, ...]  # of the fresh games
-    n_games: int  # the most that a search plays of one draft
+    n_games: int  # that a search plays of a promising draft
     given_tolerance: float | None
 
     @classmethod
@@ -58,6 +61,17 @@ class Terms:
     def aim(self, target: float) -> float:
         """How near a search tries to come."""
         return _SAFE_SHARE * self.tolerance(target)
+
+    def noise(self, target: float, n_games: int) -> float:
+        """How far so many games may well be off."""
+        return _SURE * math.sqrt(target * (1 - target) / max(n_games, 1))
+
+    def settled_rate(self, run: Run, moves: int, target: float) -> "Search[float]":
+        """The rate of a run that has its games. If that is near enough but only just, it is played on to be sure."""
+        miss = abs(rate_within(run, moves) - target)
+        if self.tolerance(target) - self.noise(target, self.n_games) < miss <= self.aim(target):
+            yield from played([run], _CLOSE_CALL * self.n_games)
+        return rate_within(run, moves)
 
     def is_reached(self, rate: float, target: float) -> bool:
         return abs(rate - target) <= self.tolerance(target) + 1e-9
@@ -85,6 +99,11 @@ def played(runs: Sequence[Run], n_games: int) -> Search[None]:
     """See to it that each run has that many games, or a refusal."""
     if wanting := [run for run in runs if run.missing(n_games)]:
         yield Request(wanting, (Stage(n_games, 0.95),))
+
+
+def is_sound(run: Run, like: Run) -> bool:
+    """Whether a draft was dealt, and its moves end as surely as those of the other run."""
+    return bool(run.totals and like.totals and not run.refusal and run.totals.has_cut_offs <= like.totals.has_cut_offs)
 
 
 def rate_within(run: Run, moves: int) -> float:

@@ -9,14 +9,13 @@ from match3np._execution.run import Run
 from match3np._level.keys import MAX_MOVES
 from match3np._level.level import Level
 from match3np._studies.redesign.drafts import draft, problems
-from match3np._studies.redesign.searching import Search, Terms, played, rate_within
+from match3np._studies.redesign.searching import Search, Terms, is_sound, played, rate_within
 from match3np._studies.retuning.ladders import Ladder, keys_at, ladders
 
 Steps = tuple[int, ...]  # one on each ladder
 
 USUAL_MOVES = (15, 40)
 _GLANCE, _LOOK = 16, 4  # these shares of the games tell a draft that is far from the target
-_SURE = 2.5  # standard errors
 _OFTEN_MET = 0.95
 _NEIGHBORS = (1, -1, 2, -2, 3, -3)
 
@@ -111,29 +110,27 @@ class _Fitter:
         level = self._draft(steps, moves)
         return level and self._scope.as_held(level)
 
+    def _run(self, steps: Steps, moves: int) -> Run | None:
+        if not any(steps) and (self._one_run_tells_all or moves == self._level.moves):
+            return self._own
+        key = (steps if any(steps) else (), self._high if self._one_run_tells_all else moves)
+        if key not in self._runs:
+            level = (self._held if self._is_derived else self._draft)(*key)
+            self._runs[key] = level and self._terms.run(level)
+        return self._runs[key]
+
     def _rate(self, steps: Steps, moves: int, n_games: int) -> Search[float]:
         """NaN for a draft that is refused, cannot be dealt, or has moves that never end."""
-        limit = self._high if self._one_run_tells_all else moves
-        key = (steps if any(steps) else (), limit)
-        if not any(steps) and (self._one_run_tells_all or moves == self._level.moves):
-            return rate_within(self._own, moves)
-        if key not in self._runs:
-            level = (self._held if self._is_derived else self._draft)(steps, limit)
-            self._runs[key] = level and self._terms.run(level)
-        if (run := self._runs[key]) is None:
+        if (run := self._run(steps, moves)) is None:
             return math.nan
         yield from played([run], max(n_games, 1))
-        is_sound = run.totals and not run.refusal and (not run.totals.has_cut_offs or not any(steps))
-        return rate_within(run, moves) if is_sound else math.nan
-
-    def _noise(self, n_games: int) -> float:
-        return _SURE * math.sqrt(self._target * (1 - self._target) / max(n_games, 1))
+        return rate_within(run, moves) if is_sound(run, self._own) else math.nan
 
     def _rough_rate(self, steps: Steps, moves: int, most_games: int, margin: float = 0) -> Search[float]:
         """It is played only until it is clear that it lies beyond the margin of the target."""
         for n_games in (self._terms.n_games // _GLANCE, self._terms.n_games // _LOOK, most_games):
             rate = yield from self._rate(steps, moves, min(n_games, most_games))
-            if not abs(rate - self._target) < margin + self._noise(n_games):
+            if not abs(rate - self._target) < margin + self._terms.noise(self._target, n_games):
                 break
         return rate
 
@@ -163,6 +160,8 @@ class _Fitter:
 
     def _at(self, steps: Steps, moves: int) -> Search[_Choice]:
         rate = yield from self._rough_rate(steps, moves, self._terms.n_games, self._aim)
+        if abs(rate - self._target) <= self._aim and (run := self._run(steps, moves)):
+            rate = yield from self._terms.settled_rate(run, moves, self._target)
         return _Choice(math.inf if math.isnan(rate) else abs(rate - self._target), steps, moves, rate)
 
     def _bracket(self) -> Search[Steps]:
@@ -202,12 +201,12 @@ class _Fitter:
         ]
         for tried in [steps, *nearby]:
             choice = yield from self._choice(tried)
-            best = choice if choice.miss < best.miss and self._is_sound(choice) else best
+            best = choice if choice.miss < best.miss and self._is_fit(choice) else best
             if best.miss <= self._aim:
                 break
         return best
 
-    def _is_sound(self, choice: _Choice) -> bool:
+    def _is_fit(self, choice: _Choice) -> bool:
         level = self._held(choice.steps, choice.moves)
         return level is not None and problems(level) <= problems(self._level)
 
@@ -219,7 +218,7 @@ class _Fitter:
         allowed = best.miss + tolerance
         for index in (index for index, step in enumerate(best.steps) if step):
             plainer = yield from self._choice(_with(best.steps, index, 0))
-            best = plainer if plainer.miss <= allowed and self._is_sound(plainer) else best
+            best = plainer if plainer.miss <= allowed and self._is_fit(plainer) else best
         unmoved = yield from self._at(best.steps, self._nearest_own)
         return unmoved if unmoved.miss <= allowed else best
 

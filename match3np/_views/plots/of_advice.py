@@ -20,7 +20,7 @@ def hard_cells(advice: Advice, *, ax: "Axes | None" = None) -> "Axes":
 
     level = axes.checked("advice", advice, Advice, "suggest").before.level
     rows, cols = level.shape
-    ax = axes.axes(ax, (max(3.6, 0.42 * cols + 0.7), 0.42 * rows + 1.2))
+    ax = axes.axes(ax, (max(3.6, 0.42 * cols + 1.1), 0.42 * rows + 1.2))
     costs = np.ma.masked_where(level._layout.start.board == HOLE, np.nan_to_num(advice.cell_map))
     top = abs(costs).max() or 1
     colors = LinearSegmentedColormap.from_list("costs", [axes.PALETTE[4], f"{axes.MUTED}28", axes.ALERT], N=255)
