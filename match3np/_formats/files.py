@@ -11,12 +11,13 @@ from match3np._core.paths import as_path
 from match3np._formats import foreign
 from match3np._formats.games.draft import Source, checked_pace
 from match3np._formats.games.importing import GameFormat, game_of, import_level
-from match3np._formats.native.parsing import parse, require_shallow, unwrapped
 from match3np._formats.native.places import all_located
+from match3np._formats.native.titles import unwrapped
 from match3np._formats.native.writing import json_text, toml_text
 from match3np._level.checks.diagnostic import Diagnostic, Refusal, shown
 from match3np._level.checks.warnings import loading_warnings
 from match3np._level.level import Level, level_from_keys
+from match3np._level.syntax.parsing import parse, require_shallow
 
 MAX_FILE_BYTES = 1_000_000
 WRITERS = {".toml": toml_text, ".json": json_text}

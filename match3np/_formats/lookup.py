@@ -14,10 +14,11 @@ from match3np._core.paths import as_path
 from match3np._formats.examples import SETS, bundled_file, bundled_names
 from match3np._formats.files import WRITERS, read_level, text_of
 from match3np._formats.games.importing import is_bookkeeping
-from match3np._formats.native.parsing import parse, unwrapped
 from match3np._formats.native.places import typed_name
+from match3np._formats.native.titles import unwrapped
 from match3np._level.checks.diagnostic import Refusal, shown
 from match3np._level.level import Level
+from match3np._level.syntax.parsing import parse
 
 LEVEL_SUFFIXES = (".toml", ".json", ".txt", ".asset")
 _NOTES = ("readme.txt", "license.txt", "licence.txt", "changelog.txt", "notes.txt")

@@ -15,11 +15,12 @@ from match3np._formats.games.copies import copied_files
 from match3np._formats.lookup import find_path
 from match3np._formats.native.changes import Change, changes
 from match3np._formats.native.editing import carried_over, edited
-from match3np._formats.native.parsing import parse, tidied, unwrapped
 from match3np._formats.native.places import typed_name
+from match3np._formats.native.titles import unwrapped
 from match3np._formats.native.writing import file_keys
 from match3np._level.checks.diagnostic import Refusal
 from match3np._level.level import Level
+from match3np._level.syntax.parsing import parse, tidied
 
 
 def rewrite_level(level: Level, source: AnyPath, target: AnyPath | None = None, *, was: Level | None = None) -> None:

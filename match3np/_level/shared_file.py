@@ -1,8 +1,6 @@
 """`use`: the obstacles, rules and scoring that a studio keeps in one file for all its levels."""
 
-import json
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +12,8 @@ from match3np._level.checks.diagnostic import Refusal, shown
 from match3np._level.conforming import read_table
 from match3np._level.keys import SCHEMA_KEY, SHARED_KEYS, ScoringKeys
 from match3np._level.obstacles.table import kinds_of, over, read_declarations
-from match3np._level.values import plain_name, read_decimal, table
+from match3np._level.syntax.parsing import parse
+from match3np._level.values import plain_name, table
 
 MAX_SHARED_BYTES = 1_000_000
 
@@ -45,10 +44,9 @@ def with_shared(keys: dict[str, Any], folder: Path | None) -> dict[str, Any]:
 def _parsed(path: Path) -> Any:
     if not os.path.isfile(path):  # noqa: PTH113 (it takes any name)
         raise Refusal("there is no such file")
-    loads = json.loads if path.suffix.lower() == ".json" else tomllib.loads
     try:
-        return loads(read_text(path, MAX_SHARED_BYTES), parse_float=read_decimal)
-    except (OSError, ValueError, RecursionError) as error:
+        return parse(read_text(path, MAX_SHARED_BYTES))
+    except (OSError, ValueError) as error:
         raise Refusal(f"cannot be read: {str(error).removeprefix(f'{path} ')[:200]}") from None
 
 

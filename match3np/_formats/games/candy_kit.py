@@ -7,9 +7,9 @@ from collections import Counter
 from match3np._core.cells import COLOR_NAMES, MAX_SIDE
 from match3np._formats.games.draft import Draft, Slot, Source, cell_text, description, in_rows
 from match3np._formats.games.records import Record, one_of
-from match3np._formats.native.json_text import entries, is_json
-from match3np._formats.native.parsing import parse, tidied
 from match3np._level.checks.diagnostic import Key, Refusal
+from match3np._level.syntax.json_text import entries, is_json
+from match3np._level.syntax.parsing import parse, tidied
 
 GAME = description(__file__)
 

@@ -8,7 +8,7 @@ from match3np._core.cells import COLOR_NAMES
 from match3np._core.files import plain_text
 from match3np._formats.games.draft import Draft, Slot, Source
 from match3np._formats.games.importing import GameFormat, import_level
-from match3np._formats.native.parsing import unwrapped
+from match3np._formats.native.titles import unwrapped
 from match3np._level.checks.diagnostic import Refusal
 from match3np._level.level import Level
 

@@ -11,9 +11,9 @@ from tomlkit.items import AoT, InlineTable, Item, StringType
 
 from match3np._core.files import BOM, LINE_END
 from match3np._formats.native.changes import Change
-from match3np._formats.native.json_text import entries, is_json, root
 from match3np._formats.native.places import GRID_KEYS, typed_name
 from match3np._formats.native.writing import dumped, inline, json_value, section, top_item
+from match3np._level.syntax.json_text import entries, is_json, root
 
 
 def edited(text: str, changes: Iterable[Change]) -> str:

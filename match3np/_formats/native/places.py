@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import tomlkit
 from tomlkit.items import AoT, Table
 
-from match3np._formats.native.json_text import entries, is_json, line_at, root
-from match3np._formats.native.parsing import tidied
 from match3np._level.checks.diagnostic import Diagnostic, Key
 from match3np._level.grids import numbered_rows
+from match3np._level.syntax.json_text import entries, is_json, line_at, root
+from match3np._level.syntax.parsing import tidied
 from match3np._level.values import OTHER_SPELLINGS, plain_name
 
 GRID_KEYS = ("board", "jelly", "gravity")

@@ -88,7 +88,12 @@ class Style:
             if kind.place == Place.WALL:
                 groups = whole_orbits(self._along_a_border(board, places, fmean(rows), rng), self._symmetry)
             chosen = lowest(obstacle_field(rng, board.shape, fmean(rows)), groups, count, board.shape[1])
-            if chosen and abs(sum(map(len, chosen)) - count) <= max(_SPREAD * count, 0 if kind.exits else 1):
+            is_strewn = kind.place == Place.WALL and _lone([wall for group in chosen for wall in group]) > _lone(own)
+            if (
+                chosen
+                and not is_strewn
+                and abs(sum(map(len, chosen)) - count) <= max(_SPREAD * count, 0 if kind.exits else 1)
+            ):
                 return _like(own, chosen)
         return []
 
@@ -104,7 +109,6 @@ class Style:
             wall for wall in walls if (wall.cells[0] in inside) != (_next_to(wall.cells[0], wall.part.side) in inside)
         ]
         points = {point for wall in border for point in wall.points}
-        # A wall with no other in line with it shuts nothing in.
         return [wall for wall in border if any(_in_line(point) & points for point in wall.points)]
 
     def _with_specials(self, board: Board, rng: np.random.Generator) -> Board:
@@ -153,6 +157,12 @@ def _like(own: list[Thing], groups: list[list[Thing]]) -> list[Thing]:
         part = parts[int((len(things) + len(group) / 2) / sum(map(len, groups)) * len(parts))]
         things += [thing._replace(part=part._replace(side=thing.part.side)) for thing in group]
     return things
+
+
+def _lone(walls: list[Thing]) -> int:
+    """A wall with no other in line with it shuts nothing in."""
+    points = {point for wall in walls for point in wall.points}
+    return sum(not _in_line(point) & points for point in points)
 
 
 def _in_line(point: Point) -> set[Point]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from match3np._core.arguments import whole_number
@@ -65,11 +66,12 @@ class _Fitter:
         self._low, self._high = scope.moves
         self._nearest_own = min(max(self._level.moves, self._low), self._high)
         self._aim = terms.aim(target)
+        self._as_held = cache(scope.as_held)  # which reads the kit's files twice
         self._ladders: list[Ladder] = []
         self._runs: dict[tuple[Steps, int], Run | None] = {}
         self._unheld: dict[str, None] = {}  # the levers that the level's file cannot hold
         # A kit may derive a drop's chance from the move limit. Then, as for a policy, each limit needs its own games.
-        longer = self._draft((), self._level.moves + 1)
+        longer = self._draft((), self._level.moves + 1) if self._level.spawners else None
         self._is_derived = longer is not None and scope.as_held(longer) != longer
         self._one_run_tells_all = terms.can_play_on(self._level) and not self._is_derived
 
@@ -78,9 +80,8 @@ class _Fitter:
         if best.miss > self._aim:
             self._ladders = list(self._usable_ladders())
             steps = yield from self._bracket()
-            best = yield from self._polished(steps, best._replace(steps=(0,) * len(steps)))
-        if best.miss > self._aim:
-            best = yield from self._without_vain_changes(best)
+            plain = best._replace(steps=(0,) * len(steps))
+            best = yield from self._without_vain_changes((yield from self._polished(steps, plain)), plain)
         level = self._held(best.steps, best.moves)
         if level is None:
             return self._level, f"its file cannot hold {best.moves} moves"
@@ -97,7 +98,7 @@ class _Fitter:
             ends = []
             for end in (ladder.lowest, ladder.highest):
                 first = end and draft(keys_at(level, [(ladder, 1 if end > 0 else -1)]))
-                is_held = not first or self._scope.as_held(first) is not None
+                is_held = not first or self._as_held(first) is not None
                 ends.append(end if is_held else 0)
                 self._unheld |= {} if is_held else {ladder.lever: None}
             found += [ladder._replace(lowest=ends[0], highest=ends[1])] if any(ends) else []
@@ -108,7 +109,7 @@ class _Fitter:
 
     def _held(self, steps: Steps, moves: int) -> Level | None:
         level = self._draft(steps, moves)
-        return level and self._scope.as_held(level)
+        return level and (level if level == self._level else self._as_held(level))
 
     def _run(self, steps: Steps, moves: int) -> Run | None:
         if not any(steps) and (self._one_run_tells_all or moves == self._level.moves):
@@ -167,13 +168,18 @@ class _Fitter:
     def _bracket(self) -> Search[Steps]:
         """Climb ladder after ladder until some limit in the range fits. Then take back what is no longer needed."""
         steps = (0,) * len(self._ladders)
-        for index in range(len(steps)):
+        way = yield from self._side(steps)
+        for index in range(len(steps) if way else 0):
             steps = yield from self._least_step(steps, index)
-            if (yield from self._side(steps)) == 0:
-                for earlier in (earlier for earlier in reversed(range(index)) if steps[earlier]):
-                    fewer = yield from self._least_step(steps, earlier)
-                    steps = fewer if (yield from self._side(fewer)) == 0 else steps
+            if (side := (yield from self._side(steps))) == way:
+                continue
+            # A step that went too far may be made up for on one other ladder.
+            for other in (other for other in range(len(steps)) if other != index and (steps[other] or side)):
+                eased = yield from self._least_step(steps, other)
+                steps, side = (eased, 0) if (yield from self._side(eased)) == 0 else (steps, side)
+            if side == 0:
                 break
+            steps = _with(steps, index, steps[index] - (way or 0) if steps[index] else 0)
         return steps
 
     def _least_step(self, steps: Steps, index: int) -> Search[Steps]:
@@ -210,11 +216,12 @@ class _Fitter:
         level = self._held(choice.steps, choice.moves)
         return level is not None and problems(level) <= problems(self._level)
 
-    def _without_vain_changes(self, best: _Choice) -> Search[_Choice]:
-        """A level that cannot be brought in keeps only the changes that bring it clearly nearer."""
+    def _without_vain_changes(self, best: _Choice, plain: _Choice) -> Search[_Choice]:
+        """A level that cannot be brought in keeps the other levers only if they take it half the way, and each helps."""
         tolerance = self._terms.tolerance(self._target)
         if best.miss <= tolerance:
             return best
+        best = best if best.miss < plain.miss / 2 else plain
         allowed = best.miss + tolerance
         for index in (index for index, step in enumerate(best.steps) if step):
             plainer = yield from self._choice(_with(best.steps, index, 0))

@@ -10,10 +10,10 @@ from match3np._formats.games.saga.board import CodeGrid, cells_with, code_grid, 
 from match3np._formats.games.saga.game import GAME
 from match3np._formats.games.saga.orders import add_order_locks, read_goals
 from match3np._formats.games.saga.routes import read_routes
-from match3np._formats.native.json_text import is_json
-from match3np._formats.native.parsing import parse
 from match3np._level.building import MIN_COLORS_TO_REFILL
 from match3np._level.checks.diagnostic import Refusal
+from match3np._level.syntax.json_text import is_json
+from match3np._level.syntax.parsing import parse
 from match3np._level.values import whole
 
 _FILE_NAME = re.compile(r"episode(\d{1,6})level(\d{1,2})", re.IGNORECASE)

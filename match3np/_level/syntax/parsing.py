@@ -1,7 +1,6 @@
 """From TOML or JSON text to plain values, strictly where a value could be lost and kindly elsewhere."""
 
 import contextlib
-import difflib
 import json
 import re
 import tomllib
@@ -11,19 +10,12 @@ from tomlkit.exceptions import ParseError, TOMLKitError, UnexpectedEofError
 from tomlkit.items import Float
 from tomlkit.parser import Parser
 
-from match3np._formats.native.json_text import entries, is_json, line_at, root
-from match3np._level.checks.diagnostic import Diagnostic, Key, Refusal, shown
-from match3np._level.keys import LEVEL_KEYS
-from match3np._level.settings import PRESETS
+from match3np._level.checks.diagnostic import Key, Refusal, shown
+from match3np._level.syntax.json_text import entries, is_json, line_at, root
 from match3np._level.values import read_decimal
 
 MAX_DEPTH = 16
 
-_FIRST_WORDS = (*LEVEL_KEYS, "mode", "size", "limit", "color", "stars", "collect")  # with those of Jelly Garden
-_FIRST_LINE = re.compile(r"\s*+([^\n]*)")
-_NOT_A_TITLE = re.compile(rf"""[#<%\[{{]|(?!==).*=|["']?({"|".join(_FIRST_WORDS)})(\b|_)""", re.IGNORECASE)
-_ALIKE = 0.8  # by difflib's measure
-_FENCE = re.compile(r"^```\w*+[ \t]*+$", re.MULTILINE)
 _MAX_QUICK_LETTERS = 20_000  # tomllib takes time by the square of a key's length
 # Strings and comments, also if they are left open, and then the slips that may stand between them.
 _UNTIDY = re.compile(
@@ -43,29 +35,6 @@ _SLIPS = (
     (r"^\w+\s*:", "write = between a key and its value"),
     (r"""^\w+\s*=\s*["']?$""", 'a value starts on the line of its key, and a grid stands between triple quotes: """'),
 )
-
-
-def unwrapped(text: str) -> tuple[str, list[Diagnostic]]:
-    """The text without a Markdown fence around it or a title above it, and a warning of that. No line moves."""
-    text = _FENCE.sub("", text) if "```" in text else text
-    first = _FIRST_LINE.match(text)
-    if not first or _NOT_A_TITLE.match(first[1]) or not text[first.end() :].strip():
-        return text, []
-    title, line = shown(first[1].strip()), line_at(text, first.start(1))
-    if key := _key_suggested_by(first[1]):
-        raise Refusal(f"{title} could be a title or a setting; write {key} = ..., or put # before a title", line=line)
-    skipped = Diagnostic(f"{title} is skipped as a title; a setting needs =, and a comment starts with #", line=line)
-    return text[: first.start(1)] + text[first.end() :], [skipped]
-
-
-def _key_suggested_by(line: str) -> str | None:
-    """The key that a line of two words may be a mistyped setting of, as `colours: 4` and `rule saga` are."""
-    words = re.findall(r"[^\W\d_]+|\d+", line[:100].lower())
-    if len(words) != 2:
-        return None
-    if set(words) & set(PRESETS) and difflib.get_close_matches("preset", words, cutoff=_ALIKE):
-        return "rules"
-    return next((key for word in words for key in difflib.get_close_matches(word, LEVEL_KEYS, 1, _ALIKE)), None)
 
 
 def parse(text: str) -> dict[str, Any]:

@@ -1,0 +1,68 @@
+import pandas as pd
+import pytest
+
+import match3np as m3
+from match3np._studies.level_sets import Entry
+from match3np._studies.retuning.curve import targets_of
+
+ENTRIES = [
+    Entry(m3.Level(meta={"Target": "70%", "goal": 0.1}), "Orchard", "1.toml"),
+    Entry(m3.Level(), "2", "2.toml"),
+    Entry(m3.Level(meta={"target": 0.3}), "Boss", "10.toml"),
+]
+
+
+@pytest.mark.parametrize(
+    ("curve", "targets"),
+    [
+        (0.4, [0.4, 0.4, 0.4]),
+        ([0.7, "50%"], [0.7, 0.5, 0.7]),
+        ({10: 0.3, "orchard": 0.7}, [0.7, None, 0.3]),
+        ({"Level 2": 0.5, "1.toml": 0.7}, [0.7, 0.5, None]),
+        ("meta", [0.7, None, 0.3]),
+        ("meta.goal", [0.1, None, None]),
+        (pd.DataFrame({"level": [10, 2], "target": [0.3, 0.5]}), [None, 0.5, 0.3]),
+    ],
+)
+def test_each_form_of_a_curve(curve, targets):
+    assert targets_of(curve, ENTRIES) == targets
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "level,target\n1,0.7\n2,0.5\n10,0.3\n",
+        "\ufeffOur curve\r\n\r\nTarget win rate;Level;Note\r\n0,3;10;boss\r\n;;\r\n0,7;1\r\n0,5;2;\r\n",
+        "Level\tTarget (%)\nOrchard\t70\n2\t50\nBoss\t30",
+        "level, win_rate\n1, 70\n2, 50\n10, 30",
+        'level,target\n1,"70 %"\n2,50%\n10,"0,3"',
+        "target\n0,7\n0,5\n0,3",
+    ],
+)
+def test_a_curve_as_spreadsheets_save_it(tmp_path, text):
+    (tmp_path / "curve.csv").write_bytes(text.encode())
+    assert targets_of(tmp_path / "curve.csv", ENTRIES) == [0.7, 0.5, 0.3]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,0.7\n2,0.5", "needs a header with the column target"),
+        ("level,target\n1,0.7\n2,50", "in line 3, the target is '50'"),
+        ("level,target\n1,0,7", "line 2 has more values than the header"),
+        ("level,target\n1,0.7\n1,0.5", "line 3 gives the level '1' a second target"),
+        ("level,target\n1,0.7\nOrchard,0.5", "two targets"),
+        ("level,target\n,0.7", "a row has a target but no level"),
+        ("stage,target\n2,0.7", "none is headed level"),
+        ("level,target\n7,0.7", "names none of the levels"),
+    ],
+)
+def test_what_could_be_misread_is_refused(tmp_path, text, message):
+    (tmp_path / "curve.csv").write_text(text)
+    with pytest.raises(ValueError, match=message):
+        targets_of(tmp_path / "curve.csv", ENTRIES)
+
+
+def test_a_name_that_fits_no_level_is_told():
+    with pytest.warns(m3.Match3Warning, match="no level for the curve's '3'"):
+        assert targets_of({1: 0.5, 3: 0.5}, ENTRIES) == [0.5, None, None]
