@@ -22,9 +22,10 @@ MAX_CHUNK = 65_536
 POLICY_CHUNK = 2048  # fixed, so that a policy with state sees the same batches on every machine
 _SHORTEST_SHARE = 0.03  # of the usual time of a chunk: below this, splitting costs more than it gains
 _WAKE_SECONDS = 0.1
+_TINY_GAMES, _TINY_SECONDS = 256, 0.05
 
 # Of each built-in bot on the last level that it played, as if every game used all its moves. It outlasts a study, so
-# that a small one is played in one chunk.
+# that a small one can be told to be small.
 _moves_a_second: dict[Bot, float] = {}
 
 
@@ -75,11 +76,18 @@ class Runner:
                 run.table.grow(n_games)
         work = [(run, gap) for run in runs for gap in run.missing(n_games)]
         self._progress.expect(sum(len(gap) for _, gap in work))
-        self._play_in_pool(deque((run, gap) for run, gap in work if not run.job.runs_python))
+        is_tiny = self._is_tiny(work)
+        self._play_in_pool(deque((run, gap) for run, gap in work if not (is_tiny or run.job.runs_python)))
         for run, gap in work:
-            if run.job.runs_python:
+            if is_tiny or run.job.runs_python:
                 self._play_here(run, gap)
         self._note_cut_offs(runs)
+
+    def _is_tiny(self, work: list[tuple[Run, range]]) -> bool:
+        """Whether a thread would cost more than it gains. Ctrl-C waits for a kernel here, so the games must be few."""
+        if isinstance(self._pool, Cluster) or sum(len(gap) for _, gap in work) > _TINY_GAMES:
+            return False
+        return sum(len(gap) / (self._speed_of(run) or 1) for run, gap in work) < _TINY_SECONDS
 
     def _note_cut_offs(self, runs: Sequence[Run]) -> None:
         for run in runs:

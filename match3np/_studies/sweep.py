@@ -83,7 +83,7 @@ def sweep(
     The other arguments are those of `simulate`.
     """
     stages = plan_stages(n_games, precision, confidence)
-    return play_sweep(levels, settings, bot, stages, Runner(workers, client, progress), rng, path, precision)[0]
+    return play_sweep(levels, settings, bot, stages, Runner(workers, client, progress), rng, path)[0]
 
 
 def play_sweep(
@@ -94,7 +94,6 @@ def play_sweep(
     runner: Runner,
     rng: Rng,
     path: AnyPath | None = None,
-    precision: float | None = None,
 ) -> tuple["pd.DataFrame", list[Results]]:
     """The table, and the results behind each of its rows."""
     grid = _as_grid(settings)
@@ -102,7 +101,7 @@ def play_sweep(
     if path is not None and any(map(is_nameless, bots)):
         raise ValueError(f"a sweep with a path knows a policy by its name, and this one has none. {HOW_TO_NAME}")
     rows = _rows(gather_levels(levels), grid, bots)
-    seed = as_seed(rng)
+    seed, precision = as_seed(rng), stages[0].precision
     with ExitStack() as stack:
         journal = None if path is None else stack.enter_context(closing(Journal(as_path(path))))
         if journal:

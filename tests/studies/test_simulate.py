@@ -249,3 +249,11 @@ def test_every_study_warns_of_cut_off_moves_that_win(study):
     with pytest.warns(m3.Match3Warning) as caught:
         study(level, n_games=3, rng=0)
     assert sum("moves of 'Runaway' would not end" in str(each.message) for each in caught) == 1
+
+
+def test_a_tiny_study_starts_no_thread_and_gives_the_same_games(monkeypatch):
+    monkeypatch.setattr(runner, "_moves_a_second", {})
+    on_threads = m3.simulate(SMALL, n_games=20, rng=0)
+    monkeypatch.setattr(runner, "_moves_a_second", {m3.bots.random(): 10**6})
+    monkeypatch.delattr(runner.Threads, "submit")
+    assert m3.simulate(SMALL, n_games=20, rng=0) == on_threads
