@@ -2,6 +2,7 @@
 
 import textwrap
 import unicodedata
+from functools import cache
 
 
 def printable(text: str) -> str:
@@ -16,7 +17,14 @@ def printable(text: str) -> str:
 
 def text_width(text: str) -> float:
     """A generous guess, in font sizes: the font is the reader's, so it cannot be measured."""
-    return sum(1.0 if unicodedata.east_asian_width(sign) in "WF" else 0.8 if sign.isupper() else 0.57 for sign in text)
+    return sum(map(_sign_width, text))
+
+
+@cache
+def _sign_width(sign: str) -> float:
+    if sign in "mwMW" or unicodedata.east_asian_width(sign) in "WF":
+        return 1.0
+    return 0.38 if sign in "fijlrt ,.:" else 0.75 if sign.isupper() else 0.63
 
 
 def wrapped(text: str, width: float, max_lines: int) -> list[str]:

@@ -4,6 +4,7 @@ import io
 import itertools
 import re
 import xml.etree.ElementTree as ET
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -95,3 +96,8 @@ def test_a_notebook_that_hides_svg_gets_the_same_picture_as_png():
     for thing in (level, game, turn, turn.waves[0], turn.after, m3.draw([level, game])):
         size = (float(ET.fromstring(thing._repr_svg_()).get(side)) for side in ("width", "height"))
         assert Image.open(io.BytesIO(thing._repr_png_())).size == tuple(size)
+
+
+def test_the_manual_shows_every_shape():
+    picture = (Path(__file__).parents[2] / "docs" / "images" / "shapes.svg").read_text("utf-8")
+    assert set(SHAPES) <= set(texts(picture))

@@ -158,3 +158,9 @@ assert not {"matplotlib", "jinja2", "anywidget", "gymnasium", "pandas"} & set(sy
 m3.env.Match3Env
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_games_from_a_position_are_said_to_be(tmp_path, no_plots):
+    game = m3.Game(SMALL, rng=0)
+    game.play(game.hint())
+    assert "from the position after 1 move, the random" in words(report(tmp_path, m3.simulate(game, n_games=30, rng=0)))

@@ -53,6 +53,8 @@ def bot_name(results: Results) -> str:
 def answer(results: Results) -> str:
     """How hard the level is, in a sentence."""
     bot, games = f"the {bot_name(results)} bot", counted(results.n_games, "game")
+    if results._job.start:
+        bot = f"from the position after {counted(results._job.moves_made, 'move')}, {bot}"
     if not results.level.goals:
         return (
             f"The level has no goals, so it is played for score: {bot} typically gets {results.score.median:,} points."

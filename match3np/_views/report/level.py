@@ -109,7 +109,8 @@ def _win_rate_until_it_settles(results: Results, *, ax: "Axes") -> None:
 
 
 def _can_replay(results: Results) -> bool:
-    return results.rules_version == RULES_VERSION and (results.has_games or not results.bot._is_policy)
+    can_play_again = not (results.bot._is_policy or results._job.start)
+    return results.rules_version == RULES_VERSION and (results.has_games or can_play_again)
 
 
 def _replays(results: Results) -> list[dict[str, Any]]:
