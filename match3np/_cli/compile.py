@@ -13,7 +13,7 @@ from match3np._game.game import Game
 from match3np._grid.dealing import random_boards, shuffle
 from match3np._grid.falling import apply_gravity, refill
 from match3np._jit.cache import cache_folder, require_writable_cache
-from match3np._render.terminal import printable
+from match3np._render.text import printable
 from match3np._studies.simulate import simulate
 
 

@@ -13,7 +13,7 @@ from match3np._formats.folders import Folder
 from match3np._formats.games.draft import checked_pace
 from match3np._formats.lookup import find_path, level_files
 from match3np._level.checks.diagnostic import Diagnostic, Refusal
-from match3np._render.terminal import printable
+from match3np._render.text import printable
 from match3np._studies.check import dealing_problems
 
 

@@ -14,7 +14,7 @@ from match3np._cli.tune import OUT_OF_REACH
 from match3np._formats.files import write_level
 from match3np._level.level import Level
 from match3np._random.seeds import as_seed
-from match3np._render.terminal import printable
+from match3np._render.text import printable
 from match3np._results.wording import counted, percent
 from match3np._studies.generation.generate import generate
 from match3np._studies.retuning.writing import require_folder

@@ -12,7 +12,7 @@ from match3np._cli.output import check_output, printing
 from match3np._cli.scheduler import run_study
 from match3np._cli.tune import OUT_OF_REACH
 from match3np._formats.lookup import find_path
-from match3np._render.terminal import printable
+from match3np._render.text import printable
 from match3np._results.tables import FILE_KINDS, write_table
 from match3np._studies.retuning.fitting import USUAL_MOVES
 from match3np._studies.retuning.ladders import LEVERS

@@ -12,7 +12,7 @@ from match3np._formats.examples import example_level, example_levels
 from match3np._formats.files import read_level
 from match3np._formats.lookup import find_path, level_files
 from match3np._level.level import Level, headline
-from match3np._render.terminal import printable
+from match3np._render.text import printable
 from match3np._views.drawing import PICTURE_KINDS, draw
 from match3np._views.level_sheet import level_sheet
 

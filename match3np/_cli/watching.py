@@ -12,7 +12,7 @@ from match3np._formats.files import read_level
 from match3np._formats.holding import companions
 from match3np._formats.lookup import house_files
 from match3np._level.level import Level
-from match3np._render.terminal import printable
+from match3np._render.text import printable
 from match3np._results.results import Results
 from match3np._results.wording import rate_with_interval
 

@@ -10,7 +10,7 @@ from match3np._formats.files import load
 from match3np._formats.lookup import file_name, level_files
 from match3np._level.checks.diagnostic import Diagnostic, Refusal
 from match3np._level.level import Level
-from match3np._render.terminal import printable
+from match3np._render.text import printable
 
 _MAX_NAMED = 5  # files in one warning
 _MAX_WARNINGS = 20

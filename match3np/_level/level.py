@@ -28,7 +28,8 @@ from match3np._level.settings import rules_over
 from match3np._render.png import Pictured
 from match3np._render.scene import Fixtures
 from match3np._render.svg import position_svg
-from match3np._render.terminal import position_text, printable, routes_text, wants_color
+from match3np._render.terminal import position_text, routes_text, wants_color
+from match3np._render.text import printable
 
 
 class _Default(str):

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from match3np._render.terminal import printable
+from match3np._render.text import printable
 
 Table = Sequence[Sequence[str]]  # the header first
 

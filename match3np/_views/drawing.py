@@ -16,7 +16,8 @@ from match3np._level.level import Level
 from match3np._level.position import Position
 from match3np._render.png import Pictured, png_of
 from match3np._render.svg import Panel, turn_svg
-from match3np._render.terminal import position_text, printable, wants_color
+from match3np._render.terminal import position_text, wants_color
+from match3np._render.text import printable
 
 MAX_BOARDS = 40
 MAX_SIDE = 128
@@ -148,8 +149,8 @@ def _cropped(panel: Panel) -> Panel:
     if max(panel.position.board.shape) <= MAX_SIDE:
         return panel
     whole = panel.position
-    planes = (whole.board, whole.specials, whole.blockers, whole.crate_layers, whole.locks, whole.jelly)
-    position = Position(*(plane[corner] for plane in planes))
+    sheets = tuple(sheet._replace(layers=sheet.layers[corner]) for sheet in whole._sheets)
+    position = Position._of(whole.board[corner], whole.specials[corner], sheets)
     return panel._replace(position=position, highlight=None if panel.highlight is None else panel.highlight[corner])
 
 

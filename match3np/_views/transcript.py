@@ -9,7 +9,8 @@ from match3np._game.game import Game
 from match3np._game.records import Turn
 from match3np._game.tracing import WAVES_AT_ONCE
 from match3np._level.level import headline
-from match3np._render.terminal import position_text, printable, routes_text
+from match3np._render.terminal import position_text, routes_text
+from match3np._render.text import printable
 from match3np._results.wording import counted, goal_words
 from match3np._views import narration
 

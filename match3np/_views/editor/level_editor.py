@@ -91,15 +91,18 @@ class LevelEditor(anywidget.AnyWidget):
         }
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
+        """The page sends its next request only when this one is answered."""
+        reply: dict[str, Any] = {}
         try:
             if request["action"] == "save":
-                self.send(self._save_from_page(request["path"], may_replace=request["may_replace"]))
-                return
-            self._edit(request)
-        except (OSError, TypeError, ValueError) as error:
-            self.send({"note": str(error), "is_error": True})
-        else:
-            self._show()
+                reply = self._save_from_page(request["path"], may_replace=request["may_replace"])
+            else:
+                self._edit(request)
+                self._show()
+        except (OSError, ValueError) as error:
+            reply = {"note": str(error), "is_error": True}
+        finally:
+            self.send(reply)
 
     def _edit(self, request: dict[str, Any]) -> None:
         action, drafts, stroke = request["action"], self._drafts, request.get("stroke")
@@ -122,7 +125,6 @@ class LevelEditor(anywidget.AnyWidget):
         self._estimator.cancel()
         with self.hold_sync():
             self._panel, self._estimate = self._described(), {}
-        self.send({})
         if level := self._drafts[-1].verdict[0]:
             self._estimator.start(level, next((other for other in self._versions() if other != level), None))
 

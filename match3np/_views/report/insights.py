@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from match3np._execution.totals import NEAR_MISS_PERCENT
-from match3np._render.terminal import printable
+from match3np._render.text import printable
 from match3np._results.figures import OFFERED_MOVES, STAR_SHARES
 from match3np._results.results import Results
 from match3np._results.wording import counted, goal_amount, interval_name, percent, percent_range
@@ -54,7 +54,7 @@ def answer(results: Results) -> str:
     """How hard the level is, in a sentence."""
     bot, games = f"the {bot_name(results)} bot", counted(results.n_games, "game")
     if results._job.start:
-        bot = f"from the position after {counted(results._job.moves_made, 'move')}, {bot}"
+        bot = f"from the position after {counted(results._job.moves_before, 'move')}, {bot}"
     if not results.level.goals:
         return (
             f"The level has no goals, so it is played for score: {bot} typically gets {results.score.median:,} points."

@@ -11,7 +11,7 @@ from match3np._execution.totals import NEAR_MISS_PERCENT
 from match3np._level.level import Level
 from match3np._random.seeds import RULES_VERSION
 from match3np._render.svg import position_svg
-from match3np._render.terminal import printable
+from match3np._render.text import printable
 from match3np._results.results import Results
 from match3np._results.wording import counted, level_title, percent, percent_range
 from match3np._studies.advice.result import Advice

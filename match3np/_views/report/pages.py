@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from match3np._core.files import AnyPath, write_text
 from match3np._game.game import Game
-from match3np._render.terminal import printable
+from match3np._render.text import printable
 from match3np._results.wording import level_title
 from match3np._views.assets import PLAYER_SCRIPTS, asset
 from match3np._views.film import film

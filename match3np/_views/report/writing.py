@@ -77,24 +77,15 @@ def report_page(subject: Any, *, target: float | None, curve: Curve | None, **op
     is_table, is_one = pandas and isinstance(subject, pandas.DataFrame), isinstance(subject, Level | Results | Advice)
     if (curve if is_one else target) is not None:
         raise ValueError("target is for a report on one level, and curve for one on many")
-    if is_table or isinstance(subject, Results):
-        if given := [name for name, value in options.items() if value is not None]:
-            raise ValueError(f"these games have been played already, so {' and '.join(given)} cannot be set")
-        if is_table:
-            return pack_page(subject if curve is None else _table_with_targets(checked_table(subject), curve))
+    given = [name for name, value in options.items() if value is not None]
+    if given and (is_table or isinstance(subject, Results)):
+        raise ValueError(f"these games have been played already, so {' and '.join(given)} cannot be set")
+    if is_table:
+        return pack_page(subject if curve is None else _table_with_targets(checked_table(subject), curve))
+    if isinstance(subject, Results):
         advice = None if target is None else suggest(subject.level, target, bot=subject.bot, rng=subject.seed)
         return level_page(subject, [subject], advice)
-    if isinstance(subject, Advice):
-        if target is not None or options["bot"] is not None:
-            raise ValueError("advice has its own target and bot, so they cannot be set")
-        own = {"bot": subject.before.bot, "rng": subject.seed if options["rng"] is None else options["rng"]}
-        return level_page(*_played_level(subject.before.level, **options | own), subject)
-    if isinstance(subject, Level):
-        options["rng"] = as_seed(options["rng"])
-        main = as_bots(MAIN_BOT if options["bot"] is None else options["bot"])[0]
-        advice = None if target is None else suggest(subject, target, **options | {"bot": main, "n_games": None})
-        return level_page(*_played_level(subject, **options), advice)
-    return _played_pack(subject, curve, **options)
+    return _played_level(subject, target, **options) if is_one else _played_pack(subject, curve, **options)
 
 
 def _opened(subject: Any) -> Any:
@@ -130,12 +121,22 @@ def _saved_study(path: AnyPath) -> Any:
         raise
 
 
-def _played_level(level: Level, *, bot: Any, n_games: int | None, **running: Any) -> tuple[Results, list[Results]]:
-    """The main bot's results, and those of all."""
+def _played_level(
+    subject: Level | Advice, target: float | None, *, bot: Any, n_games: int | None, rng: Rng, **running: Any
+) -> Page:
+    advice, level = (subject, subject.before.level) if isinstance(subject, Advice) else (None, subject)
+    if advice:
+        if target is not None or bot is not None:
+            raise ValueError("advice has its own target and bot, so they cannot be set")
+        bot, rng = advice.before.bot, advice.seed if rng is None else rng
     main, *others = as_bots([MAIN_BOT, *OTHER_BOTS] if bot is None else bot)
-    options = running | {"n_games": LEVEL_GAMES if n_games is None else n_games, "rng": as_seed(running["rng"])}
-    results = simulate(level, main, extra_moves=EXTRA_MOVES if level.goals and not main._is_policy else 0, **options)
-    return results, [results, *(simulate(level, other, keep_games=False, **options) for other in others)]
+    running["rng"], n_games = as_seed(rng), LEVEL_GAMES if n_games is None else n_games
+    if target is not None:
+        advice = suggest(level, target, bot=main, **running)
+    extra_moves = EXTRA_MOVES if level.goals and not main._is_policy else 0
+    results = simulate(level, main, n_games, extra_moves=extra_moves, **running)
+    beside = [simulate(level, other, n_games, keep_games=False, **running) for other in others]
+    return level_page(results, [results, *beside], advice)
 
 
 def _played_pack(levels: Any, curve: Curve | None, *, bot: Any, n_games: int | None, rng: Rng, **running: Any) -> Page:

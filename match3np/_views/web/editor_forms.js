@@ -38,7 +38,7 @@ class KeysForm {
   constructor(parent, board, set) {
     Object.assign(this, { board, set });
     const row = htmlElement(parent, "div", "row");
-    const resize = () => set("size", [Number(this.rows.value), Number(this.cols.value)]);
+    const resize = () => set("size", [this.rows, this.cols].map((side) => Math.round(side.value)));
     this.moves = numberField(row, "Moves", () => set("moves", this.moves.value));
     [this.rows, this.cols] = ["Rows", "Columns"].map((label) => numberField(row, label, resize));
     htmlElement(parent, "div", "about", "Colors");
