@@ -25,7 +25,7 @@ from match3np._engine.gravity.tile_queue import reset_queues
 from match3np._engine.packed_level import PackedLevel, level_in, uses, within
 from match3np._engine.pieces import colors_of, empty_cells
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, Board, State
-from match3np._engine.wave import play_wave, sight_wave
+from match3np._engine.wave import sight_wave, strike_wave
 from match3np._jit.decorators import inline, kernel
 from match3np._jit.structs import Struct, viewer
 from match3np._jit.vectors import Bitboard, rarely
@@ -109,7 +109,9 @@ def _play_out(slots: Memory, n_boards: int, level: PackedLevel) -> None:
             place, waiting = lowest_bit(waiting), waiting & (waiting - 1)
             state = _slot_in(slots, place).state
             _take_shape(level, _slot_in(slots, place))
-            if play_wave(state, level):
+            if strike_wave(state, level):
+                settle(state, level, True)
+                sight_wave(state, level)
                 going_on |= state.pending.is_wave_due << place
 
 

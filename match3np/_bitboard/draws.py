@@ -77,7 +77,7 @@ def rows_from_bottom(builder: Any) -> Any:
 
 @primitive(types.voidptr, NUMBERS)
 def laid_out(builder: Any, numbers: Any) -> Any:
-    """The address of a copy on the stack. Left to itself, LLVM would store the numbers anew to read each one."""
+    """A copy's address, good until the caller returns. Else LLVM would store the numbers anew to read each one."""
     room = stack_room(builder, WIDE_LANES)
     touching_only(builder, builder.store(numbers, room), "lanes")
     return opaque(builder, builder.bitcast(room, I8.as_pointer()))
@@ -110,6 +110,11 @@ def set_column(_: Any, planes: Any, col: Any, colors: Any) -> Any:
 def one_if_at_least(builder: Any, draws: Any, bound: Any) -> Any:
     is_past = builder.icmp_signed(">=", draws, splat(builder, bound, WIDE_LANES))
     return builder.and_(builder.sext(is_past, WIDE_LANES), constant(WIDE_LANES, 1 << DRAW_BITS))
+
+
+@primitive(INT, NUMBERS, INT)
+def bits_if_below(builder: Any, draws: Any, bound: Any) -> Any:
+    return builder.zext(builder.bitcast(builder.icmp_signed("<", draws, splat(builder, bound, WIDE_LANES)), I16), I64)
 
 
 @primitive(NUMBERS, BITBOARD)

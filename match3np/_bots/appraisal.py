@@ -13,7 +13,7 @@ from match3np._bots.weights import CERTAIN, Weights
 from match3np._engine import features
 from match3np._engine.matching.matches import Matches
 from match3np._engine.matching.moves import Swap, count_moves, list_codes, list_moves_by_call, swap_for_code, swapped
-from match3np._engine.packed_level import PackedLevel, uses, within
+from match3np._engine.packed_level import PackedLevel, may_use, uses, within
 from match3np._engine.pieces import NO_SPECIAL, tiles
 from match3np._engine.specials.groups import special_for
 from match3np._engine.state import MAX_CELLS, N_DIRECTIONS, State
@@ -72,10 +72,10 @@ def _n_needed(level: PackedLevel, outlook: Outlook, swap: Swap, hit: Bitboard, p
 
 
 @inline
-def worth_of(state: State, imagined: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
+def worth_of(state: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
     """The worth of a move's first wave."""
     swap = swap_for_code(code, level)
-    matches, special, hit, wasted, painted, n_primed, is_plain = foresee(state, imagined, level, outlook, code, swap)
+    matches, special, hit, wasted, painted, n_primed, is_plain = foresee(state, level, outlook, code, swap)
     moved, worth = swap.source | swap.target, weights.second_blast * n_primed
     if has_hindrances(level):
         # The outlook has an obstacle where it stood before the swap, so it must not count where it lands as well.
@@ -83,7 +83,7 @@ def worth_of(state: State, imagined: State, level: PackedLevel, weights: Weights
         worth += weights.blocker * count(hit & outlook.blockers & ~wasted)
     if weights.pairing != 0:
         worth += weights.pairing * any_set(neighbors(special & moved & ~hit) & special & ~hit)
-    if uses(level, features.SPECIALS):
+    if may_use(level, features.SPECIALS):
         worth += _worth_of_making(matches, moved, special & ~hit, level, weights)
     worth += outlook.tile_worth * count(hit & (tiles(state.board, level) | moved))
     if has_hindrances(level) or any_set(outlook.needed_tiles | outlook.needed_cells):
@@ -94,10 +94,8 @@ def worth_of(state: State, imagined: State, level: PackedLevel, weights: Weights
 
 
 @subroutine
-def worth_by_call(
-    state: State, imagined: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int
-) -> int:
-    return worth_of(state, imagined, within(level, features.ANY), weights, outlook, code)
+def worth_by_call(state: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
+    return worth_of(state, within(level, features.ANY), weights, outlook, code)
 
 
 @subroutine
@@ -133,7 +131,7 @@ def best_move(state: State, imagined: State, level: PackedLevel, weights: Weight
     n_moves, best, best_worth = list_codes(candidates, moves.codes), 0, -(1 << 62)
     for place in range(_notice(moves, n_moves, weights, key) if overlooks else n_moves):
         n = moves.noticed[place] if overlooks else place
-        worth, luck = worth_of(state, imagined, level, weights, outlook, moves.codes[n]), _luck_of(key, n)
+        worth, luck = worth_of(state, level, weights, outlook, moves.codes[n]), _luck_of(key, n)
         if weights.open_move != 0:
             worth += weights.open_move * _foresee_open_moves(imagined, state, level, moves.codes[n], key)
         # The luck in the low bits settles ties.

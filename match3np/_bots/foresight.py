@@ -9,15 +9,15 @@ from match3np._bitboard.operations import any_set, nothing
 from match3np._bots.outlook import Outlook, has_hindrances
 from match3np._engine import features
 from match3np._engine.matching.matches import Matches, find_matches, matching_colors
-from match3np._engine.matching.moves import Swap, swapped
+from match3np._engine.matching.moves import Swap, swap_for_code, swapped
 from match3np._engine.obstacles.barriers import next_to
 from match3np._engine.obstacles.harm import hit_cells
 from match3np._engine.obstacles.paint import wet_cells
 from match3np._engine.packed_level import PackedLevel, uses, within
-from match3np._engine.pieces import ColorPlanes, copy_board, specials
-from match3np._engine.state import State
-from match3np._engine.turn import begin_move_by_call, copy_counts
-from match3np._engine.wave import find_hits_by_call
+from match3np._engine.pieces import ColorPlanes, colors_of, specials
+from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, KIND_0, KIND_1, KIND_2, State
+from match3np._engine.turn import swap_and_sight
+from match3np._engine.wave import find_hits
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
 from match3np._random.streams import RULES
@@ -34,18 +34,23 @@ class Foresight(NamedTuple):
 
 
 @subroutine
-def _ask_the_engine(imagined: State, state: State, level: PackedLevel, code: int, key: np.uint64) -> None:
-    """Nothing falls, so only the board, the goals and the rules' own draws have to be imagined."""
-    level = within(level, features.ANY)
-    copy_board(imagined.board, state.board, level)
-    copy_counts(imagined, state, level)
-    imagined.streams[RULES] = key
-    begin_move_by_call(imagined, level, code)
-    find_hits_by_call(imagined, level)
+def _ask_the_engine(state: State, level: PackedLevel, code: int, key: np.uint64) -> None:
+    """Leaves the answer in `state.wave`, and all else as it was. The rules' own draws are made up from the key."""
+    level, board = within(level, features.ANY), state.board
+    planes, swap, stream = board.planes, swap_for_code(code, level), state.streams[RULES]
+    colors, kinds = colors_of(board), (planes[KIND_0], planes[KIND_1], planes[KIND_2])
+    state.streams[RULES] = key
+    swap_and_sight(state, level, swap)
+    find_hits(state, level)
+    state.streams[RULES], state.pending.is_wave_due = stream, False
+    planes[COLOR_0], planes[COLOR_1], planes[COLOR_2], planes[COLORED] = colors
+    planes[KIND_0], planes[KIND_1], planes[KIND_2] = kinds
+    for plane in range(level.first_carried, level.end_carried):
+        board.extra[plane] = swapped(board.extra[plane], swap)
 
 
 @inline
-def foresee(state: State, imagined: State, level: PackedLevel, outlook: Outlook, code: int, swap: Swap) -> Foresight:
+def foresee(state: State, level: PackedLevel, outlook: Outlook, code: int, swap: Swap) -> Foresight:
     """Most moves only clear their matches and damage what is exposed beside them. For all others, `find_hits` tells."""
     board, moved = state.board, swap.source | swap.target
     bit_0, bit_1, bit_2, present = matching_colors(board, level)
@@ -61,8 +66,8 @@ def foresee(state: State, imagined: State, level: PackedLevel, outlook: Outlook,
         if uses(level, features.PAINT):
             painted = wet_cells(board, level, matches)
         return Foresight(matches, special, hit, wasted, painted, 0, True)
-    _ask_the_engine(imagined, state, level, code, outlook.key)
-    wave = imagined.wave
+    _ask_the_engine(state, level, code, outlook.key)
+    wave = state.wave
     if has_hindrances(level):
         wasted = outlook.picky & ~wave.damaged
-    return Foresight(matches, special, hit_cells(imagined, level), wasted, wave.painted, count(wave.staying), is_plain)
+    return Foresight(matches, special, hit_cells(state, level), wasted, wave.painted, count(wave.staying), is_plain)

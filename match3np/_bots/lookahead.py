@@ -42,7 +42,7 @@ def list_candidates(state: State, scratch: Scratch, level: PackedLevel, weights:
     for n in range(n_moves):
         place, code = min(n, MOST_CANDIDATES), nth_code(state.legal, level, n)
         scratch.candidates[place] = code
-        scratch.worths[place] = worth_by_call(state, scratch.imagined, level, weights, outlook, code)
+        scratch.worths[place] = worth_by_call(state, level, weights, outlook, code)
         _rise(scratch, place)
     return min(n_moves, MOST_CANDIDATES)
 

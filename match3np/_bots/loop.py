@@ -1,7 +1,7 @@
 """The compiled loop in which a bot plays whole games, and the kernels that it is built into."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +17,10 @@ from match3np._engine.audit import INVARIANTS, broken_invariant
 from match3np._engine.chance import roll
 from match3np._engine.matching.moves import count_moves, nth_code
 from match3np._engine.packed_level import NONE, PackedLevel, is_specialized, level_in, within
-from match3np._engine.state import LIVE, OUT_OF_MOVES, WON, State, state_in
+from match3np._engine.state import AT_REST, LIVE, OUT_OF_MOVES, WON, State, state_in
 from match3np._engine.turn import (
-    CONVEYORS_MOVED,
     ENDED,
+    FELL,
     NOTHING,
     WAVE,
     advance_turn,
@@ -123,7 +123,10 @@ def _play_games(task: Assignment, possible: int, choose: Chooser, check: Callabl
     while True:
         game, other = other, game
         state = game.state
-        step = advance_turn(state, level) if is_specialized(level) else advance_turn_by_call(state, level)
+        if is_specialized(level):
+            step = advance_turn(state, level)
+        else:
+            step = NOTHING if state.phase == AT_REST else advance_turn_by_call(state, level)
         if step == WAVE:
             if not game.is_overtime:
                 add_heat(heat, state.wave.cleared)
@@ -135,7 +138,7 @@ def _play_games(task: Assignment, possible: int, choose: Chooser, check: Callabl
                 begin_move(state, level, code)
             else:
                 begin_move_by_call(state, level, code)
-        elif step != CONVEYORS_MOVED:
+        elif step != FELL:
             if rarely(is_raised(scratch.stop_flag)):
                 return STOPPED
             if step == ENDED:

@@ -18,6 +18,7 @@ from match3np._engine.packed_level import (
     PackedGoal,
     PackedLevel,
     PackedSheet,
+    may_use,
     uses,
     within,
 )
@@ -135,7 +136,7 @@ def _heed_sheets(outlook: Outlook, state: State, level: PackedLevel) -> None:
             outlook.critical |= ending_within(board, sheet, _CRITICAL_BITS) & ~board.barriers.hidden
     if uses(level, features.BY_BESIDE | features.BY_CLEAR_BESIDE):
         beside_all = Hits(nothing(), nothing(), level.cells, nothing(), nothing(), level.cells, nothing())
-        outlook.exposed = find_harm_by_call(board, level, beside_all)
+        outlook.exposed = find_harm_by_call(state, level, beside_all)
     if uses(level, features.BY_CLEAR_BESIDE):
         outlook.delicate |= board.barriers.screened | marks(board, level)
     outlook.delicate |= outlook.picky
@@ -143,8 +144,8 @@ def _heed_sheets(outlook: Outlook, state: State, level: PackedLevel) -> None:
 
 @inline
 def has_hindrances(level: PackedLevel) -> bool:
-    """If not, the only obstacles are stones, and floors that go as jelly does."""
-    return uses(level, ~(features.OPEN | features.TRACE))
+    """Whether it may have. If not, the only obstacles are stones, and floors that go as jelly does."""
+    return may_use(level, ~features.OPEN)
 
 
 @inline

@@ -6,13 +6,10 @@ from match3np._bitboard.operations import any_set, cell_at, first_index
 from match3np._core.cells import MAX_COLORS, MAX_SIDE
 from match3np._engine import features
 from match3np._engine.chance import pick_color
-from match3np._engine.gravity.drops import start_timers
-from match3np._engine.gravity.falling import settle_by_call
 from match3np._engine.gravity.tile_queue import draw_colors
 from match3np._engine.matching.matches import completing_cells, matches_on
 from match3np._engine.matching.moves import list_moves_by_call
 from match3np._engine.obstacles.barriers import review_barriers
-from match3np._engine.obstacles.putting import scatter
 from match3np._engine.packed_level import PackedLevel, uses, within
 from match3np._engine.pieces import color_at, colors_of, copy_board, of_color, plain_tiles, set_color, set_colorless
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, State
@@ -25,7 +22,7 @@ MAX_SHUFFLES = 100
 
 
 @inline
-def _lay_deal(state: State, level: PackedLevel, attempt: int) -> bool:
+def lay_deal(state: State, level: PackedLevel, attempt: int) -> bool:
     """Every cell gets its first color at once. Only those that complete a match are then visited, in reading order."""
     board, dealt = state.board, level.dealt
     offered, state.offered.n_drawn = state.offered.colors, in_all_lanes(MAX_SIDE * (attempt + 1) - 1)
@@ -48,21 +45,6 @@ def _lay_deal(state: State, level: PackedLevel, attempt: int) -> bool:
         if color < 0:
             break
         set_color(board, cell_at(index), color)
-    return False
-
-
-@inline
-def deal(state: State, level: PackedLevel) -> bool:
-    for attempt in range(MAX_DEALS):
-        if _lay_deal(state, level, attempt):
-            if uses(level, features.DROPS):
-                start_timers(state, level, 0)
-            if uses(level, features.STARTS_WITH_GAPS):
-                settle_by_call(state, level, False)
-            if uses(level, features.SCATTER):
-                scatter(state, level)
-            if list_moves_by_call(state, level):
-                return True
     return False
 
 

@@ -31,7 +31,8 @@ SHELTERED = next(_bits)  # a fall may take more than filling each column from th
 PORTALS = next(_bits)
 TURNED = next(_bits)  # gravity does not point down everywhere
 CONVEYORS = next(_bits)
-DROPS = next(_bits)
+TIMED_DROPS = next(_bits)
+CHANCE_DROPS = next(_bits)
 FALL_BEFORE_SPAWN = next(_bits)  # it can matter that all falls end before a piece enters
 FIRED_GOALS = next(_bits)
 BONUSES = next(_bits)
@@ -70,6 +71,7 @@ OPENS = next(_bits)
 ONE_BY_ONE = next(_bits)  # harm does more to it than take one layer from a cell
 
 SPECIALS = SQUARE | MAKES_STRIPED | MAKES_WRAPPED | MAKES_BOMBS | OTHER_BLASTS
+DROPS = TIMED_DROPS | CHANCE_DROPS
 PIECE = FIXED | MOVING
 OBSTACLES = PAINT | FLOOR | PIECE | MARK | COVER | WALL
 HARMABLE = BY_MATCH | BY_BESIDE | BY_BLAST | BY_CLEAR | BY_CLEAR_BESIDE

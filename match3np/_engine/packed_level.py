@@ -5,7 +5,7 @@ from typing import Annotated
 from match3np._board.obstacle import MAX_MADE_CELLS, SIDES
 from match3np._core.cells import MAX_COLORS, MAX_SIDE
 from match3np._engine import features
-from match3np._engine.state import FIRST_KIND, MAX_CELLS, MAX_KINDS, Board
+from match3np._engine.state import FIRST_KIND, MAX_CELLS, MAX_KINDS, MAX_SHEETS, Board
 from match3np._jit.decorators import inline
 from match3np._jit.structs import Row, Struct, tag_of, tagged, viewer
 from match3np._jit.vectors import Bitboard
@@ -128,6 +128,8 @@ class PackedDrop(Struct):
     every: int
     at_most: int
     per_move: int
+    counter: int  # with `enough`: how many of a kind that exits a goal asks for, and where those that left are counted
+    enough: int
 
 
 class DropChance(Struct):
@@ -141,6 +143,7 @@ class SpawnerRow(Struct):
     cells: Bitboard
     sky: Bitboard  # the cells straight below them that nothing else feeds, up to a hole or permanent piece
     color_bounds: Annotated[Row[int], MAX_SIDE * MAX_COLORS]  # by column
+    drop_bounds: Annotated[Row[int], MAX_SIDE]  # by column: a draw below it gives some drop
     first_lane: int
     first_col: int
     end_col: int
@@ -222,7 +225,7 @@ class PackedLevel(Struct):
     goals: Annotated[Row[PackedGoal], FIRST_KIND + MAX_KINDS]
     deal_row: SpawnerRow
     spawner_rows: Annotated[Row[SpawnerRow], MAX_SIDE]
-    sheets: Annotated[Row[PackedSheet], len(SIDES) * MAX_KINDS]
+    sheets: Annotated[Row[PackedSheet], MAX_SHEETS]
     kinds: Annotated[Row[PackedKind], MAX_KINDS]
     start: Board
     large: Annotated[Row[Bitboard], MAX_CELLS * 2]  # the cells of each large object
@@ -242,6 +245,12 @@ level_in = viewer(PackedLevel)
 def uses(level: PackedLevel, features: int) -> bool:
     """Whether the level has any of these features."""
     return (level.features & tag_of(level) & features) != 0
+
+
+@inline
+def may_use(level: PackedLevel, features: int) -> bool:
+    """Whether this code serves any level with these. It is a constant, for work that is quicker done than skipped."""
+    return tag_of(level) & features != 0
 
 
 @inline

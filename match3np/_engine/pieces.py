@@ -7,7 +7,7 @@ from match3np._bitboard.operations import any_set, code_bit, nothing
 from match3np._core.cells import Special
 from match3np._engine import features
 from match3np._engine.obstacles.sheets import cells_of
-from match3np._engine.packed_level import PackedLevel, uses
+from match3np._engine.packed_level import PackedLevel, may_use, uses
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, KIND_0, KIND_1, KIND_2, N_PLANES, Board
 from match3np._jit.decorators import inline
 from match3np._jit.structs import copy_into, tag_of
@@ -94,7 +94,7 @@ def set_kind(board: Board, cells: Bitboard, kind: int) -> None:
 
 @inline
 def specials(board: Board, level: PackedLevel) -> Bitboard:
-    if not uses(level, features.SPECIALS):
+    if not may_use(level, features.SPECIALS):
         return nothing()
     return board.planes[KIND_0] | board.planes[KIND_1] | board.planes[KIND_2]
 
@@ -126,32 +126,32 @@ def marks(board: Board, level: PackedLevel) -> Bitboard:
 @inline
 def plain_tiles(board: Board, level: PackedLevel) -> Bitboard:
     cells = board.planes[COLORED] & ~specials(board, level) & ~marks(board, level)
-    if uses(level, features.COVER):
+    if may_use(level, features.COVER):
         cells &= ~(board.barriers.held | board.barriers.hidden | board.barriers.screened)
     return cells
 
 
 @inline
 def held(board: Board, level: PackedLevel) -> Bitboard:
-    return board.barriers.held if uses(level, features.COVER) else nothing()
+    return board.barriers.held if may_use(level, features.COVER) else nothing()
 
 
 @inline
 def loose_pieces(board: Board, level: PackedLevel) -> Bitboard:
-    pieces = tiles(board, level) | (board.planes[COLOR_0] if uses(level, features.MOVING) else nothing())
-    return pieces & ~board.barriers.held if uses(level, features.COVER) else pieces
+    pieces = tiles(board, level) | (board.planes[COLOR_0] if may_use(level, features.MOVING) else nothing())
+    return pieces & ~board.barriers.held if may_use(level, features.COVER) else pieces
 
 
 @inline
 def swappable_pieces(board: Board, level: PackedLevel) -> Bitboard:
-    pieces = tiles(board, level) | (board.planes[COLOR_1] if uses(level, features.MOVING) else nothing())
-    return pieces & ~board.barriers.pinned if uses(level, features.COVER) else pieces
+    pieces = tiles(board, level) | (board.planes[COLOR_1] if may_use(level, features.MOVING) else nothing())
+    return pieces & ~board.barriers.pinned if may_use(level, features.COVER) else pieces
 
 
 @inline
 def empty_cells(board: Board, level: PackedLevel) -> Bitboard:
     filled = tiles(board, level)
-    if uses(level, features.PIECE):
+    if may_use(level, features.PIECE):
         filled |= board.planes[COLOR_0] | board.planes[COLOR_1] | board.barriers.fixed
     return level.cells & ~filled
 
@@ -178,7 +178,7 @@ def move_pieces(board: Board, level: PackedLevel, motion: Callable[[Bitboard, An
     planes[COLOR_2] = motion(planes[COLOR_2], how)
     if not is_bare(level):
         planes[COLORED] = motion(planes[COLORED], how)
-    if uses(level, features.SPECIALS):
+    if may_use(level, features.SPECIALS):
         planes[KIND_0] = motion(planes[KIND_0], how)
         planes[KIND_1] = motion(planes[KIND_1], how)
         planes[KIND_2] = motion(planes[KIND_2], how)

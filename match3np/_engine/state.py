@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from match3np._board.built_in import BUILT_IN
-from match3np._board.obstacle import MAX_COUNTDOWN, MAX_DECLARED_KINDS, MAX_LAYERS
+from match3np._board.obstacle import MAX_COUNTDOWN, MAX_DECLARED_KINDS, MAX_LAYERS, SIDES
 from match3np._core.cells import END_REASONS, MAX_COLORS, MAX_SIDE
 from match3np._jit.structs import Row, Struct, viewer
 from match3np._jit.vectors import Bitboard, Numbers
@@ -14,6 +14,7 @@ from match3np._random.streams import N_STREAMS
 
 MAX_CELLS = MAX_SIDE * MAX_SIDE
 MAX_KINDS = len(BUILT_IN) + MAX_DECLARED_KINDS
+MAX_SHEETS = len(SIDES) * MAX_KINDS
 
 LIVE = -1
 WON, OUT_OF_MOVES, COMPLETED, NO_MOVES, ENDLESS, TIMER = range(len(END_REASONS))
@@ -22,7 +23,7 @@ RIGHT, DOWN, LEFT, UP, IN_PLACE = range(5)
 N_DIRECTIONS = 5
 
 # The phases of a turn (rule 12).
-AT_REST, CASCADING, CONVEYED = range(3)
+AT_REST, OPENING, CASCADING, CONVEYED = range(4)
 
 # `Board.planes`. A tile has three bits of color, counted from 0, and three of `Special` code. Where there is no color,
 # the color bits tell of an obstacle that moves: whether it falls, swaps and exits.
@@ -67,6 +68,7 @@ class TileQueue(Struct):
 
     colors: Annotated[Row[Bitboard], 3]
     present: Bitboard
+    lucky: Bitboard  # those for which the spawner's chances give a drop
     n_drawn: Numbers
 
 
@@ -110,6 +112,11 @@ class WaveState(Struct):
     carried: int  # the kind of special that a paired fish carries
     n_free_fish: int  # those of effects
     opening: int  # a bit for each kind whose `opens_at` is reached
+    has_effects: int  # some have gone off
+    has_blows: int
+    struck_traits: int  # of all the sheets in `struck`
+    n_struck: int
+    struck: Annotated[Row[int], MAX_SHEETS + 1]  # the sheets that the wave may take layers from
     n_blows: Annotated[Row[int], MAX_KINDS]  # from effects that `hit` a kind
 
 
@@ -117,7 +124,8 @@ class State(Struct):
     wave: WaveState
     pending: PendingMatches
     legal: Annotated[Row[Bitboard], N_DIRECTIONS]  # the cells from which a move in each direction is listed
-    dropping: Bitboard  # the spawners that may drop something, as things stand
+    timed_spawners: Bitboard  # those with a timed drop that is wanted
+    chancy_spawners: Bitboard  # those with a drop by chance that is below its cap
     newly_made: Bitboard  # by makers; only `Game` reads and clears it
     offered: TileQueue  # room for the deal's first colors
     streams: Annotated[Row[np.uint64], N_STREAMS]

@@ -4,17 +4,18 @@ import numpy as np
 
 from match3np._engine import features
 from match3np._engine.chance import seed_streams
-from match3np._engine.deal import deal, shuffle
+from match3np._engine.deal import MAX_DEALS, lay_deal, shuffle
 from match3np._engine.goals import all_met
 from match3np._engine.gravity.drops import start_timers
-from match3np._engine.gravity.falling import settle_by_call
+from match3np._engine.gravity.falling import settle
 from match3np._engine.gravity.routes import turn_conveyors
 from match3np._engine.gravity.tile_queue import reset_queues
-from match3np._engine.matching.moves import list_moves, list_moves_by_call, swap_for_code, swapped
+from match3np._engine.matching.moves import Swap, list_moves, list_moves_by_call, swap_for_code, swapped
 from match3np._engine.obstacles.countdowns import count_down
 from match3np._engine.obstacles.makers import run_makers
+from match3np._engine.obstacles.putting import scatter
 from match3np._engine.obstacles.sheets import removed_counter
-from match3np._engine.packed_level import PackedLevel, is_specialized, uses, within
+from match3np._engine.packed_level import PackedLevel, may_use, uses, within
 from match3np._engine.pieces import copy_board, is_bare, move_pieces
 from match3np._engine.specials.pairs import triggered_by_move
 from match3np._engine.state import (
@@ -27,22 +28,36 @@ from match3np._engine.state import (
     LIVE,
     N_DIRECTIONS,
     NO_MOVES,
+    OPENING,
     OUT_OF_MOVES,
     SCORE,
     TIMER,
     WON,
     State,
 )
-from match3np._engine.wave import play_wave, sight_wave
+from match3np._engine.wave import sight_wave, strike_wave
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import rarely
 from match3np._random.streams import N_STREAMS, stream_key
 
-# What a step of a turn did.
-WAVE, CONVEYORS_MOVED, ENDED, NOTHING = range(4)
+# What a step of a turn did. Pieces fall without a wave after the conveyors' step, and in the deal.
+WAVE, FELL, ENDED, NOTHING = range(4)
 
 # No move can score as much again, so a score never overflows.
 MAX_SCORE = 1 << 62
+
+
+@inline
+def _open_game(state: State, level: PackedLevel) -> None:
+    """From the dealt board to that of the first move (rules 9 and 50)."""
+    if uses(level, features.TIMED_DROPS):
+        start_timers(state, level, 0)
+    if uses(level, features.STARTS_WITH_GAPS):
+        state.phase = OPENING
+        advance_turn_by_call(state, level)
+        state.phase, state.pending.is_wave_due = AT_REST, False
+    if uses(level, features.SCATTER):
+        scatter(state, level)
 
 
 @inline
@@ -58,39 +73,39 @@ def start_game(state: State, level: PackedLevel, root: np.uint64, game: int) -> 
     state.moves_used = state.n_cleared = state.n_waves = state.n_shuffles = 0
     state.longest_cascade = state.is_endless = state.pending.is_wave_due = 0
     state.phase, state.end = AT_REST, LIVE
-    return deal(state, level)
+    for attempt in range(MAX_DEALS):
+        if lay_deal(state, level, attempt):
+            _open_game(state, level)
+            if list_moves_by_call(state, level):
+                return True
+    return False
 
 
 @inline
-def begin_move(state: State, level: PackedLevel, code: int) -> None:
-    wave, swap = state.wave, swap_for_code(code, level)
+def swap_and_sight(state: State, level: PackedLevel, swap: Swap) -> None:
+    wave = state.wave
     move_pieces(state.board, level, swapped, swap)
-    state.phase, wave.number = CASCADING, 0
-    if uses(level, features.SHIELDED_TILES):
+    if may_use(level, features.SHIELDED_TILES):
         wave.is_idle = False
-    if uses(level, features.DROPS):
-        start_timers(state, level, state.moves_used + 1)
-    if uses(level, features.SPECIALS):
+    if may_use(level, features.SPECIALS):
         wave.source, wave.target = swap.source, swap.target
         wave.triggered = triggered_by_move(state.board, level, swap.source, swap.target)
     sight_wave(state, level)
 
 
-@subroutine
-def _convey(state: State, level: PackedLevel) -> None:
-    level = within(level, features.ANY)
-    state.phase, state.wave.is_idle = CONVEYED, False
-    turn_conveyors(state.board, level)
-    settle_by_call(state, level, True)
-    sight_wave(state, level)
+@inline
+def begin_move(state: State, level: PackedLevel, code: int) -> None:
+    state.phase, state.wave.number = CASCADING, 0
+    if uses(level, features.TIMED_DROPS):
+        start_timers(state, level, state.moves_used + 1)
+    swap_and_sight(state, level, swap_for_code(code, level))
 
 
 @inline
 def _prepare_move(state: State, level: PackedLevel) -> None:
     if uses(level, features.MAKES):
         run_makers(state, level)
-    has_moves = list_moves(state, level) if is_specialized(level) else list_moves_by_call(state, level)
-    if rarely(not has_moves) and not shuffle(state, level):
+    if rarely(not list_moves(state, level)) and not shuffle(state, level):
         state.end = NO_MOVES
 
 
@@ -117,16 +132,21 @@ def _end_move(state: State, level: PackedLevel, is_won: bool) -> None:
 @inline
 def advance_turn(state: State, level: PackedLevel) -> int:
     """Take the turn's next step, and tell what it was."""
-    if play_wave(state, level):
-        return WAVE
-    if state.phase == AT_REST:
-        return NOTHING
-    is_won = all_met(state, level)
-    if uses(level, features.CONVEYORS) and state.phase == CASCADING and not (is_won or state.is_endless):
-        _convey(state, level)
-        return CONVEYORS_MOVED
-    _end_move(state, level, is_won)
-    return ENDED
+    step = WAVE
+    if not strike_wave(state, level):
+        if state.phase == AT_REST:
+            return NOTHING
+        step = FELL
+        if not (may_use(level, features.STARTS_WITH_GAPS) and state.phase == OPENING):
+            is_won = all_met(state, level)
+            if not (uses(level, features.CONVEYORS) and state.phase == CASCADING) or is_won or state.is_endless:
+                _end_move(state, level, is_won)
+                return ENDED
+            state.phase, state.wave.is_idle = CONVEYED, False
+            turn_conveyors(state.board, level)
+    settle(state, level, state.phase != OPENING)
+    sight_wave(state, level)
+    return step
 
 
 @subroutine
@@ -166,7 +186,8 @@ def branch_off(branch: State, state: State, level: PackedLevel, key: np.uint64) 
     copy_board(branch.board, state.board, level)
     seed_streams(branch, key, 0)
     reset_queues(branch, level)
-    copy_counts(branch, state, level)
+    for counter in range(removed_counter(level.n_kinds)):
+        branch.done[counter] = state.done[counter]
     for direction in range(N_DIRECTIONS):
         branch.legal[direction] = state.legal[direction]
     for kind in range(level.n_kinds):
@@ -185,11 +206,3 @@ def branch_off(branch: State, state: State, level: PackedLevel, key: np.uint64) 
 def resume_game(state: State, start: State, level: PackedLevel, root: np.uint64, game: int) -> None:
     """A game that goes on from a position, on tiles that no game from the deal gets."""
     branch_off(state, start, level, stream_key(root, game, N_STREAMS))
-
-
-@inline
-def copy_counts(target: State, source: State, level: PackedLevel) -> None:
-    for counter in range(FIRST_KIND):
-        target.done[counter] = source.done[counter]
-    for counter in range(FIRST_KIND, removed_counter(level.n_kinds)):
-        target.done[counter] = source.done[counter]

@@ -5,18 +5,18 @@ from match3np._bitboard.operations import any_set, nothing
 from match3np._core.cells import MAX_WAVES
 from match3np._engine import features
 from match3np._engine.goals import count_colors, count_fired, specials_for
-from match3np._engine.gravity.falling import settle, settle_by_call
 from match3np._engine.matching.matches import Matches, chained, matches_on
-from match3np._engine.obstacles.effects import opening_kinds, reset_effects, transform
+from match3np._engine.obstacles.effects import opening_kinds, reset_effects, set_off_effects, transform
 from match3np._engine.obstacles.harm import find_harm, find_shielded, hits_of
 from match3np._engine.obstacles.paint import spread_paint, wet_cells
 from match3np._engine.obstacles.wear import wear_sheets
-from match3np._engine.packed_level import PackedLevel, is_specialized, uses, within
+from match3np._engine.packed_level import PackedLevel, may_use, uses
 from match3np._engine.pieces import assume_full, primed, remove_pieces
-from match3np._engine.specials.firing import finish_specials, fire_specials
+from match3np._engine.specials.firing import finish_specials, fire_specials, start_firing
+from match3np._engine.specials.fish import launch_fish
 from match3np._engine.specials.groups import make_specials
 from match3np._engine.state import FISH_FIRED, KIND_0, SCORE, STRIPED_FIRED, State
-from match3np._jit.decorators import inline, subroutine
+from match3np._jit.decorators import inline
 from match3np._jit.vectors import Bitboard, rarely
 
 
@@ -26,11 +26,11 @@ def sight_wave(state: State, level: PackedLevel) -> None:
     assume_full(state.board, level)
     pending, matches = state.pending, matches_on(state.board, level)
     pending.cells, to_come = matches.cells, matches.row_middles | matches.column_middles | matches.corners
-    if uses(level, features.SPECIALS | features.PAINT):
+    if may_use(level, features.SPECIALS | features.PAINT):
         pending.row_middles, pending.column_middles, pending.corners, pending.in_rows, pending.in_columns, _ = matches
         to_come |= state.wave.triggered | primed(state.board)
     pending.is_wave_due = any_set(to_come)
-    if uses(level, features.SHIELDED_TILES):
+    if may_use(level, features.SHIELDED_TILES):
         pending.is_wave_due &= not state.wave.is_idle
     if uses(level, features.OPENS):
         state.wave.opening = opening_kinds(state, level)
@@ -43,24 +43,28 @@ def find_hits(state: State, level: PackedLevel) -> None:
     board, wave, seen = state.board, state.wave, state.pending
     matches = Matches(seen.row_middles, seen.column_middles, seen.corners, seen.in_rows, seen.in_columns, seen.cells)
     wave.matched = chained(board, level, matches.cells) if uses(level, features.CHAIN) else matches.cells
-    if uses(level, features.SHIELDED_TILES):
+    if may_use(level, features.SHIELDED_TILES):
         find_shielded(state, level)
     if uses(level, features.PAINT):
         wave.wet = wave.painted = wet_cells(board, level, matches)
-    if uses(level, features.EFFECTS):
+    if may_use(level, features.EFFECTS) and wave.has_effects:
         reset_effects(state, level)
-    if uses(level, features.SPECIALS):
-        wave.made = wave.fired = wave.staying = wave.staying_wide = wave.bombed = nothing()
-        make_specials(state, level, matches)
+    if not may_use(level, features.SPECIALS):
+        return
+    wave.made = wave.fired = wave.staying = wave.staying_wide = wave.bombed = nothing()
+    make_specials(state, level, matches)
+    start_firing(state, level)
+    # This ends, since each special fires once, each effect goes off once, and each fish is launched once.
+    while True:
         fire_specials(state, level)
-        wave.source = wave.target = wave.triggered = nothing()
-    if uses(level, features.WORN) and not uses(level, features.EFFECTS):  # effects end by doing this
-        wave.damaged = find_harm(board, level, hits_of(state, level))
-
-
-@subroutine
-def find_hits_by_call(state: State, level: PackedLevel) -> None:
-    find_hits(state, within(level, features.ANY))
+        if uses(level, features.WORN):
+            wave.damaged = find_harm(state, level, hits_of(state, level))
+        if may_use(level, features.EFFECTS) and wave.struck_traits & features.EFFECTS and set_off_effects(state, level):
+            continue
+        if not (any_set(wave.waiting_fish) | (wave.n_free_fish > 0)):
+            break
+        launch_fish(state, level)
+    wave.source = wave.target = wave.triggered = nothing()
 
 
 @inline
@@ -82,7 +86,7 @@ def _apply_hits(state: State, level: PackedLevel) -> None:
     board, wave = state.board, state.wave
     cleared = hits_of(state, level).cleared
     _score(state, level, cleared)
-    if uses(level, features.SHIELDED_TILES):
+    if may_use(level, features.SHIELDED_TILES):
         wave.is_idle = not any_set(cleared | wave.fired)
     if uses(level, features.WORN):
         cleared |= wear_sheets(state, level)
@@ -92,17 +96,17 @@ def _apply_hits(state: State, level: PackedLevel) -> None:
     if uses(level, features.TRACE):
         for bit in range(3):
             wave.kinds[bit] = board.planes[KIND_0 + bit]
-    if uses(level, features.SPECIALS):
+    if may_use(level, features.SPECIALS):
         finish_specials(state, level)
         cleared &= ~wave.made
     remove_pieces(board, level, cleared)
-    if uses(level, features.EFFECTS):
+    if may_use(level, features.EFFECTS) and wave.has_effects:
         transform(state, level)
 
 
 @inline
-def play_wave(state: State, level: PackedLevel) -> bool:
-    """Play the sighted wave and sight the next, or tell that the cascade has no more."""
+def strike_wave(state: State, level: PackedLevel) -> bool:
+    """Play the sighted wave up to its fall, or tell that the cascade has no more."""
     if not state.pending.is_wave_due:
         return False
     if rarely((state.wave.number == MAX_WAVES) | (state.is_endless != 0)):
@@ -110,13 +114,6 @@ def play_wave(state: State, level: PackedLevel) -> bool:
         return False
     assume_full(state.board, level)
     state.wave.number += 1
-    if is_specialized(level):
-        find_hits(state, level)
-        _apply_hits(state, level)
-        settle(state, level, True)
-    else:
-        find_hits_by_call(state, level)
-        _apply_hits(state, level)
-        settle_by_call(state, level, True)
-    sight_wave(state, level)
+    find_hits(state, level)
+    _apply_hits(state, level)
     return True

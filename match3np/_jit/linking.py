@@ -43,7 +43,15 @@ class _Library(JITCodeLibrary):
             module.link_in(_joined(inlined))
         for symbol in inlined:
             module.get_function(symbol).linkage = "internal"
-        passes, builder = self.codegen._module_pass_manager()
+        if inlined:
+            # The rules' loops are short, and on vectors already: unrolled, they compile and run more slowly.
+            options = llvm.create_pipeline_tuning_options(speed_level=2)
+            options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
+            builder = llvm.create_pass_builder(self.codegen._tm, options)
+            passes = builder.getModulePassManager()
+            passes.add_refprune_pass()
+        else:
+            passes, builder = self.codegen._module_pass_manager()
         passes.run(module, builder)
         # Only now is it known which calls are left.
         self.subroutines = called_units(module)

@@ -47,6 +47,8 @@ def emit_call(function: Any, context: Any, builder: Any, signature: Any, argumen
     packed = context.get_arg_packer(signature.args).as_arguments(builder, arguments)
     callee = cgutils.get_or_insert_function(builder.module, kind, unit.symbol)
     callee.attributes.add("nounwind")
+    if not unit.is_inlined:  # a call clobbers every vector register, and the code around it should not pay for that
+        callee.attributes.add("cold")
     status = builder.call(callee, [result, exception, *packed])
     if unit.can_raise:
         with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status)):

@@ -14,7 +14,7 @@ from match3np._engine.packed_level import MAX_RECIPES, NO_LIMIT
 from match3np._level.flow import open_falls, permanent_pieces
 from match3np._level.layout import Layout, Spawner, TimedDrop
 from match3np._packing.bitboards import bitboard_of, cell_index, fill
-from match3np._packing.obstacles import too_many
+from match3np._packing.obstacles import counter_of, too_many
 from match3np._packing.sheet_plan import those_that_hold
 from match3np._random.seeds import chance_bounds, color_bounds
 
@@ -58,7 +58,8 @@ def pack_spawners(level: Any, layout: Layout, portals: Mapping[Cell, Cell], reci
     level["patient_spawners"] = bitboard_of(patient)
     return those_that_hold(
         {
-            features.DROPS: drops,
+            features.TIMED_DROPS: level["n_timed_drops"],
+            features.CHANCE_DROPS: level["n_drops"] > level["n_timed_drops"],
             features.SHELTERED: drops or len(rows) != 1 or n_sky_cells < is_open.sum(),
             # Portals can delay a spawner's turn, and the order of turns matters to drops.
             features.FALL_BEFORE_SPAWN: patient or (drops and (portals or layout.gravity is not None)),
@@ -86,6 +87,14 @@ def _patient_spawners(layout: Layout, fallen: Mapping[Cell, Cell]) -> set[Cell]:
     return {cell for cell in cells if mouth(cell) in crowded} if crowded else set()
 
 
+def _enough(filling: Filling, layout: Layout) -> tuple[int, int]:
+    like = filling.parts[-1].name if filling.parts else None
+    for goal in layout.goals:
+        if goal.kind == like and layout.obstacles[goal.kind].exits and goal.amount and not goal.counts_hits:
+            return counter_of(goal, layout), goal.amount
+    return 0, NO_LIMIT
+
+
 def _pack_drops(level: Any, layout: Layout, recipe: Callable[[Filling], int]) -> list[Filling]:
     """Gives the cells that can drop."""
     timed: dict[TimedDrop, list[Cell]] = {}
@@ -100,6 +109,7 @@ def _pack_drops(level: Any, layout: Layout, recipe: Callable[[Filling], int]) ->
         raise too_many("different drops")
     for record, ((filling, at_least, every, *most), cells) in zip(level["drops"], drops, strict=False):
         fill(record, spawners=bitboard_of(cells), recipe=recipe(filling), at_least=at_least, every=every)
+        record["counter"], record["enough"] = _enough(filling, layout)
         record["at_most"], record["per_move"] = (NO_LIMIT if limit is None else limit for limit in most)
     fill(level, n_timed_drops=len(timed), n_drops=len(drops))
     places, end = {drop: len(timed) + place for place, drop in enumerate(by_chance)}, 0
@@ -107,5 +117,7 @@ def _pack_drops(level: Any, layout: Layout, recipe: Callable[[Filling], int]) ->
         for drop, bound in zip(listed, chance_bounds(drop.chance for drop in listed), strict=True):
             level["chances"][end], end = (bound, places[TimedDrop(drop.filling, at_most=drop.cap)]), end + 1
         for spawner in (spawner for spawner in layout.spawners if spawner.chance_drops == listed):
-            fill(level["spawners"][cell_index(spawner.cell)], first_chance=end - len(listed), end_chance=end)
+            record = level["spawners"][cell_index(spawner.cell)]
+            fill(record, first_chance=end - len(listed), end_chance=end)
+            level["spawner_rows"][record["row"]]["drop_bounds"][spawner.cell[1]] = bound
     return [drop.filling for drop, _ in drops]

@@ -2,7 +2,18 @@
 
 from match3np._bitboard.counting import count
 from match3np._bitboard.draws import in_lane
-from match3np._bitboard.operations import any_set, cell_at, everywhere_if, first_index, lowest_bit, nothing
+from match3np._bitboard.operations import (
+    any_set,
+    as_many_top_rows,
+    cell_at,
+    everywhere_if,
+    first_index,
+    lowest_bit,
+    nothing,
+    overflow,
+    rows,
+    whole_columns,
+)
 from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.chance import random_cell
@@ -10,7 +21,7 @@ from match3np._engine.gravity.tile_queue import n_taken
 from match3np._engine.obstacles.putting import put
 from match3np._engine.obstacles.sheets import cells_of_kind
 from match3np._engine.packed_level import NONE, PackedLevel, Recipe, uses
-from match3np._engine.pieces import of_color, of_kind
+from match3np._engine.pieces import empty_cells, of_color, of_kind
 from match3np._engine.state import State
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
@@ -29,33 +40,48 @@ def _count_like(state: State, level: PackedLevel, recipe: Recipe) -> int:
 
 
 @inline
-def _are_enough(state: State, level: PackedLevel, kind: int, n_on_board: int) -> bool:
-    if kind == NONE or not level.kinds[kind].traits & features.EXITS or level.kinds[kind].goal == NONE:
-        return False
-    goal = level.goals[level.kinds[kind].goal]
-    return goal.counter == goal.subject and 0 < goal.amount <= n_on_board + state.done[goal.counter]
+def _is_wanted(state: State, level: PackedLevel, place: int) -> bool:
+    drop = level.drops[place]
+    n_like, is_timed = _count_like(state, level, level.recipes[drop.recipe]), place < level.n_timed_drops
+    is_short = (n_like < drop.at_most) & (n_like + state.done[drop.counter] < drop.enough)
+    if not is_timed:
+        return is_short
+    is_due = state.due_drops >> place & 1 != 0
+    return is_short & (state.n_dropped[place] < drop.per_move) & (is_due | (n_like < drop.at_least))
 
 
 @subroutine
-def _is_wanted(state: State, level: PackedLevel, place: int) -> bool:
-    drop = level.drops[place]
-    recipe, is_timed = level.recipes[drop.recipe], place < level.n_timed_drops
-    is_due = not is_timed or state.due_drops >> place & 1 != 0
-    if is_timed and (state.n_dropped[place] >= drop.per_move or not (is_due or drop.at_least > 0)):
-        return False
-    n_like = _count_like(state, level, recipe)
-    if n_like >= drop.at_most or _are_enough(state, level, recipe.like_kind, n_like):
-        return False
-    return is_due or n_like < drop.at_least
+def _is_wanted_by_call(state: State, level: PackedLevel, place: int) -> bool:
+    return _is_wanted(state, level, place)
+
+
+@subroutine
+def review_drops(state: State, level: PackedLevel) -> None:
+    """Call when pieces have left the board. Until then, no other spawner can come to drop anything."""
+    timed = chancy = nothing()
+    for place in range(level.n_drops):
+        spawners = level.drops[place].spawners & everywhere_if(_is_wanted(state, level, place))
+        if place < level.n_timed_drops:
+            timed |= spawners
+        else:
+            chancy |= spawners
+    state.timed_spawners, state.chancy_spawners = timed, chancy
 
 
 @inline
-def review_drops(state: State, level: PackedLevel) -> None:
-    """Call when pieces have left the board. Until then, no other spawner can come to drop anything."""
-    dropping = nothing()
-    for place in range(level.n_drops):
-        dropping |= level.drops[place].spawners & everywhere_if(_is_wanted(state, level, place))
-    state.dropping = dropping
+def dropping_spawners(state: State, level: PackedLevel) -> Bitboard:
+    """Those that may drop something before the gaps that are on the board are closed."""
+    dropping = state.timed_spawners
+    if uses(level, features.CHANCE_DROPS):
+        empty = empty_cells(state.board, level)
+        is_mixed = uses(level, features.PORTALS | features.TURNED)
+        n_coming = rows((1 << min(count(empty), 8)) - 1) if is_mixed else as_many_top_rows(empty)
+        for place in range(level.n_spawner_rows):
+            queue = state.queues[place]
+            # Eight may stand for more, and a tile that is not drawn yet may be lucky.
+            may_drop = overflow(queue.lucky | ~queue.present, n_coming + rows(1)) | (n_coming & rows(1 << 7))
+            dropping |= state.chancy_spawners & level.spawner_rows[place].cells & whole_columns(may_drop)
+    return dropping
 
 
 @inline
@@ -87,7 +113,7 @@ def _drop_by_chance(state: State, level: PackedLevel, index: int) -> bool:
     number = draw(state.streams[DROPS], lane, _number_at(state, level, index))
     for place in range(spawner.first_chance, spawner.end_chance):
         if number < level.chances[place].bound:
-            if not _is_wanted(state, level, level.chances[place].drop):
+            if not _is_wanted_by_call(state, level, level.chances[place].drop):
                 return False
             _put_drop(state, level, level.chances[place].drop, index)
             return True
@@ -100,7 +126,7 @@ def drop_on(state: State, level: PackedLevel, new: Bitboard) -> None:
     has_dropped = False
     for place in range(level.n_timed_drops):
         drop = level.drops[place]
-        while any_set(new & drop.spawners) and _is_wanted(state, level, place):
+        while any_set(new & drop.spawners) and _is_wanted_by_call(state, level, place):
             if _count_like(state, level, level.recipes[drop.recipe]) >= drop.at_least:
                 state.due_drops &= ~(1 << place)
             cell = random_cell(state, EXTRAS, new & drop.spawners)

@@ -13,12 +13,12 @@ from match3np._bitboard.operations import (
     up,
 )
 from match3np._engine import features
-from match3np._engine.gravity.drops import review_drops
+from match3np._engine.gravity.drops import dropping_spawners, review_drops
 from match3np._engine.gravity.routes import fall_by_route
 from match3np._engine.gravity.sliding import slide
 from match3np._engine.gravity.spawning import add_tiles, avoid_runs, spawn
 from match3np._engine.obstacles.sheets import cells_of, note_losses, total
-from match3np._engine.packed_level import PackedLevel, SpawnerRow, uses, within
+from match3np._engine.packed_level import PackedLevel, SpawnerRow, may_use, uses
 from match3np._engine.pieces import empty_cells, held, loose_pieces, move_pieces, remove_pieces
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, Board, State
 from match3np._jit.decorators import inline, subroutine
@@ -36,13 +36,13 @@ def _dropped(plane: Bitboard, how: tuple[Bitboard, Bitboard]) -> Bitboard:
 
 
 @inline
-def _open_sky(state: State, level: PackedLevel, row: SpawnerRow) -> Bitboard:
+def _open_sky(state: State, level: PackedLevel, row: SpawnerRow, dropping: Bitboard) -> Bitboard:
     """The cells that these spawners can fill with plain tiles, with nothing in the way."""
-    if not uses(level, features.SHELTERED):
+    if not may_use(level, features.SHELTERED):
         return row.sky
     board, barriers = state.board, state.board.barriers
-    stops = barriers.fixed | barriers.held | state.dropping | (down(barriers.wall_below) & ~row.cells)
-    if uses(level, features.MOVING):
+    stops = barriers.fixed | barriers.held | dropping | (down(barriers.wall_below) & ~row.cells)
+    if may_use(level, features.MOVING):
         stops |= board.planes[COLOR_1] & ~(board.planes[COLOR_0] | board.planes[COLORED])
     return row.sky & above_topmost(stops & row.sky)
 
@@ -59,7 +59,8 @@ def _fill_from_sky(state: State, level: PackedLevel, place: int, sky: Bitboard) 
         above = above_topmost(gaps)
         first = above + rows(1)
         vacated = as_many_top_rows(gaps & ~(gaps + first))
-        move_pieces(state.board, level, _dropped, (above & sky if uses(level, features.SHELTERED) else above, vacated))
+        falling = above & sky if may_use(level, features.SHELTERED) else above
+        move_pieces(state.board, level, _dropped, (falling, vacated))
         add_tiles(state, level, place, vacated)
         gaps ^= first * vacated
 
@@ -91,7 +92,7 @@ def _fall_one_cell(board: Board, level: PackedLevel, empty: Bitboard) -> bool:
 
 
 @inline
-def _fall_and_spawn(state: State, level: PackedLevel, empty: Bitboard, sky: Bitboard) -> bool:
+def _fall_and_spawn(state: State, level: PackedLevel, empty: Bitboard, sky: Bitboard, dropping: Bitboard) -> bool:
     """Steps 1 and 2, by one cell. For most spawners, doing both at once comes to the same."""
     board = state.board
     has_moved = not uses(level, features.TURNED) and _fall_one_cell(board, level, empty)
@@ -99,7 +100,7 @@ def _fall_and_spawn(state: State, level: PackedLevel, empty: Bitboard, sky: Bitb
         has_moved |= fall_by_route(board, level, empty_cells(board, level))
     vacant = level.spawner_cells & empty_cells(board, level) & ~sky
     if uses(level, features.FALL_BEFORE_SPAWN):
-        vacant &= ~((level.patient_spawners | state.dropping) & everywhere_if(has_moved))
+        vacant &= ~((level.patient_spawners | dropping) & everywhere_if(has_moved))
     if not any_set(vacant):
         return has_moved
     spawn(state, level, vacant)
@@ -136,14 +137,14 @@ def settle(state: State, level: PackedLevel, are_exits_open: bool) -> None:
     if uses(level, features.DROPS):
         review_drops(state, level)
     for _ in range(_MAX_STEPS):
-        sky = nothing()
-        for place in range(level.n_sky_rows if uses(level, features.SHELTERED) else 1):
-            own_sky = _open_sky(state, level, level.spawner_rows[place])
+        sky, dropping = nothing(), dropping_spawners(state, level)
+        for place in range(level.n_sky_rows if may_use(level, features.SHELTERED) else 1):
+            own_sky = _open_sky(state, level, level.spawner_rows[place], dropping)
             _fill_from_sky(state, level, place, own_sky)
             sky |= own_sky
         empty = empty_cells(state.board, level)
-        has_gaps = uses(level, features.SHELTERED) and any_set(empty)
-        if has_gaps and _fall_and_spawn(state, level, empty, sky):
+        has_gaps = may_use(level, features.SHELTERED) and any_set(empty)
+        if has_gaps and _fall_and_spawn(state, level, empty, sky, dropping):
             continue
         if uses(level, features.EXITS) and are_exits_open and _take_exits(state, level):
             n_exit_steps += 1
@@ -156,8 +157,3 @@ def settle(state: State, level: PackedLevel, are_exits_open: bool) -> None:
         state.is_endless = True
     if uses(level, features.AVOID_RUNS):
         avoid_runs(state, level)
-
-
-@subroutine
-def settle_by_call(state: State, level: PackedLevel, are_exits_open: bool) -> None:
-    settle(state, within(level, features.ANY), are_exits_open)

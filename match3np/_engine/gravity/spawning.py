@@ -6,7 +6,7 @@ from match3np._engine.chance import pick_color
 from match3np._engine.gravity.drops import drop_on
 from match3np._engine.gravity.tile_queue import take_tiles
 from match3np._engine.matching.matches import completing_cells, find_matches, matching_colors
-from match3np._engine.packed_level import NEW_RUNS, RUNS_BEHIND, PackedLevel, uses, within
+from match3np._engine.packed_level import NEW_RUNS, RUNS_BEHIND, PackedLevel, may_use, uses, within
 from match3np._engine.pieces import ColorPlanes, color_at, is_bare, set_color
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, State
 from match3np._jit.decorators import inline, subroutine
@@ -18,7 +18,7 @@ from match3np._random.streams import EXTRAS
 def add_tiles(state: State, level: PackedLevel, place: int, top_rows: Bitboard) -> None:
     """Put n new tiles from each spawner of a row on down, where its column has n of `top_rows`. The cells are empty."""
     planes, new = state.board.planes, take_tiles(state, level, place, top_rows)
-    to_spawners = level.spawner_rows[place].cells if uses(level, features.HOLES | features.SHELTERED) else rows(1)
+    to_spawners = level.spawner_rows[place].cells if may_use(level, features.HOLES | features.SHELTERED) else rows(1)
     planes[COLOR_0] |= new.bit_0 * to_spawners
     planes[COLOR_1] |= new.bit_1 * to_spawners
     planes[COLOR_2] |= new.bit_2 * to_spawners
@@ -31,12 +31,15 @@ def add_tiles(state: State, level: PackedLevel, place: int, top_rows: Bitboard) 
 @subroutine
 def spawn(state: State, level: PackedLevel, vacant: Bitboard) -> None:
     """One piece enters at each of these spawners."""
-    level = within(level, features.ANY)
+    level, lucky = within(level, features.ANY), nothing()
     for place in range(level.n_spawner_rows):
-        if any_set(vacant & level.spawner_rows[place].cells):
-            add_tiles(state, level, place, rows(1) & whole_columns(vacant & level.spawner_rows[place].cells))
-    if any_set(vacant & state.dropping):
-        drop_on(state, level, vacant & state.dropping)
+        cells, queue = vacant & level.spawner_rows[place].cells, state.queues[place]
+        if any_set(cells):
+            lucky |= cells & whole_columns((queue.lucky | ~queue.present) & rows(1 << 15))
+            add_tiles(state, level, place, rows(1) & whole_columns(cells))
+    dropping = (vacant & state.timed_spawners) | (lucky & state.chancy_spawners)
+    if any_set(dropping):
+        drop_on(state, level, dropping)
 
 
 @subroutine

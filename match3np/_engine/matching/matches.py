@@ -5,7 +5,7 @@ from typing import NamedTuple
 from match3np._bitboard.operations import any_set, down, left, nothing, peek, right, up
 from match3np._engine import features
 from match3np._engine.obstacles.barriers import next_to
-from match3np._engine.packed_level import PackedLevel, uses
+from match3np._engine.packed_level import PackedLevel, may_use, uses
 from match3np._engine.pieces import ColorPlanes, colors_of
 from match3np._engine.state import MAX_CELLS, Board
 from match3np._jit.decorators import inline, subroutine
@@ -53,7 +53,7 @@ def matching_colors(board: Board, level: PackedLevel) -> ColorPlanes:
     """The colors of the tiles that can be in a match."""
     bit_0, bit_1, bit_2, present = colors_of(board)
     return ColorPlanes(
-        bit_0, bit_1, bit_2, present & ~board.barriers.hidden if uses(level, features.HIDES) else present
+        bit_0, bit_1, bit_2, present & ~board.barriers.hidden if may_use(level, features.HIDES) else present
     )
 
 
@@ -61,7 +61,7 @@ def matching_colors(board: Board, level: PackedLevel) -> ColorPlanes:
 def _likes(colors: ColorPlanes, board: Board, level: PackedLevel) -> tuple[Bitboard, Bitboard]:
     """The tiles that are next to one of their color: on their right, and below."""
     like_right, like_below = same(colors, left_colors(colors)), same(colors, up_colors(colors))
-    if uses(level, features.WALL):
+    if may_use(level, features.WALL):
         return like_right & ~board.barriers.wall_right, like_below & ~board.barriers.wall_below
     return like_right, like_below
 
@@ -72,7 +72,7 @@ def find_matches(colors: ColorPlanes, board: Board, level: PackedLevel) -> Match
     like_right, like_below = _likes(colors, board, level)
     # Sideways shifts are slow, so as few as possible wait for each other.
     row_starts = like_right & same(colors, twice_left_colors(colors))
-    if uses(level, features.WALL):
+    if may_use(level, features.WALL):
         row_starts &= left(like_right)
     row_middles, column_middles = right(row_starts), like_below & down(like_below)
     in_rows = row_starts | row_middles | peek(row_starts, 0, -2)
@@ -80,7 +80,7 @@ def find_matches(colors: ColorPlanes, board: Board, level: PackedLevel) -> Match
     corners, cells = nothing(), in_rows | in_columns
     if uses(level, features.SQUARE):
         corners = like_right & like_below & up(like_right)
-        if uses(level, features.WALL):
+        if may_use(level, features.WALL):
             corners &= left(like_below)
         tops = corners | right(corners)
         cells |= tops | down(tops)
@@ -107,18 +107,21 @@ def completing_cells(matches: Matches, among: Bitboard, level: PackedLevel) -> B
 
 
 @inline
+def _spread(cells: Bitboard, joined_right: Bitboard, joined_below: Bitboard) -> Bitboard:
+    cells |= right(cells & joined_right) | (left(cells) & joined_right)
+    return cells | down(cells & joined_below) | (up(cells) & joined_below)
+
+
+@inline
 def groups_of(matches: Matches, cells: Bitboard) -> Bitboard:
     """The whole groups (rule 14) that these matched cells are in."""
     corners = matches.corners
     joined_right = matches.row_middles | left(matches.row_middles) | corners | down(corners)
     joined_below = matches.column_middles | up(matches.column_middles) | corners | right(corners)
     for _ in range(MAX_CELLS):
-        before = cells
         # Most groups are whole after three steps, so the loop's end is easy to predict.
-        for _ in range(3):
-            before = cells
-            cells |= right(cells & joined_right) | (left(cells) & joined_right)
-            cells |= down(cells & joined_below) | (up(cells) & joined_below)
+        before = _spread(_spread(cells, joined_right, joined_below), joined_right, joined_below)
+        cells = _spread(before, joined_right, joined_below)
         if not any_set(cells ^ before):
             break
     return cells

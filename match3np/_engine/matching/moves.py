@@ -21,7 +21,7 @@ from match3np._bitboard.operations import (
 from match3np._engine import features
 from match3np._engine.matching.matches import left_colors, matches_on, same, up_colors
 from match3np._engine.matching.steps import find_steps, matching_swaps
-from match3np._engine.packed_level import PackedLevel, uses, within
+from match3np._engine.packed_level import PackedLevel, may_use, uses, within
 from match3np._engine.pieces import (
     COLOR_BOMB,
     assume_full,
@@ -66,7 +66,7 @@ def _swaps_within_matches(board: Board, level: PackedLevel) -> tuple[Bitboard, B
 
 @inline
 def _unwalled(across: Bitboard, along: Bitboard, board: Board, level: PackedLevel) -> tuple[Bitboard, Bitboard]:
-    if uses(level, features.WALL):
+    if may_use(level, features.WALL):
         return across & ~board.barriers.wall_right, along & ~board.barriers.wall_below
     return across, along
 
@@ -84,7 +84,7 @@ def _list_special_moves(state: State, level: PackedLevel) -> tuple[Bitboard, Bit
         return _touching(special, level.cells)
     across, along = _touching(of_kind(board, COLOR_BOMB), tiles(board, level))
     across, along = across | (special & left(special)), along | (special & up(special))
-    if state.moves_used == 0:
+    if rarely(state.moves_used == 0) and any_set(special):
         more_across, more_along = _swaps_within_matches(board, level)
         return across | more_across, along | more_along
     return across, along
@@ -96,7 +96,7 @@ def list_moves(state: State, level: PackedLevel) -> bool:
     assume_full(state.board, level)
     across, along = matching_swaps(find_steps(state.board, level))
     taps = nothing()
-    if uses(level, features.SPECIALS):
+    if may_use(level, features.SPECIALS):
         more_across, more_along = _list_special_moves(state, level)
         across, along, taps = across | more_across, along | more_along, state.legal[IN_PLACE]
     free = swappable_pieces(state.board, level)
@@ -113,7 +113,7 @@ def list_moves_by_call(state: State, level: PackedLevel) -> bool:
 @inline
 def count_moves(legal: Row[Bitboard], level: PackedLevel) -> int:
     n_moves = count_in(legal, RIGHT) + count_in(legal, DOWN)
-    if uses(level, features.SPECIALS) and rarely(any_set(legal[LEFT] | legal[UP] | legal[IN_PLACE])):
+    if may_use(level, features.SPECIALS) and rarely(any_set(legal[LEFT] | legal[UP] | legal[IN_PLACE])):
         n_moves += count_in(legal, LEFT) + count_in(legal, UP) + count_in(legal, IN_PLACE)
     return n_moves
 
@@ -131,7 +131,7 @@ def swap_toward(cell: Bitboard, direction: int) -> Swap:
 def nth_code(legal: Row[Bitboard], level: PackedLevel, n: int) -> int:
     """The n-th legal move, by direction and then in column order."""
     n_forward = count_in(legal, RIGHT) + count_in(legal, DOWN)
-    if uses(level, features.SPECIALS) and rarely(n >= n_forward):
+    if may_use(level, features.SPECIALS) and rarely(n >= n_forward):
         n -= n_forward
         for direction in range(LEFT, N_DIRECTIONS):
             if n < count(legal[direction]):

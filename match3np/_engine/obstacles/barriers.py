@@ -3,7 +3,7 @@
 from match3np._bitboard.operations import down, everywhere_if, left, neighbors, nothing, right, up
 from match3np._engine import features
 from match3np._engine.obstacles.sheets import cells_of, cells_with
-from match3np._engine.packed_level import PackedLevel, PackedSheet, uses
+from match3np._engine.packed_level import PackedLevel, PackedSheet, may_use
 from match3np._engine.state import DOWN, LEFT, RIGHT, Board
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
@@ -68,7 +68,7 @@ def walled_on(board: Board, side: int) -> Bitboard:
 
 @inline
 def next_to(cells: Bitboard, board: Board, level: PackedLevel) -> Bitboard:
-    if not uses(level, features.WALL):
+    if not may_use(level, features.WALL):
         return neighbors(cells)
     across, along = ~board.barriers.wall_right, ~board.barriers.wall_below
     return right(cells & across) | (left(cells) & across) | down(cells & along) | (up(cells) & along)

@@ -7,7 +7,7 @@ from match3np._engine import features
 from match3np._engine.chance import roll
 from match3np._engine.goals import is_met
 from match3np._engine.obstacles.barriers import review_covers
-from match3np._engine.obstacles.harm import WAS_HIT, WAS_REMOVED, find_harm_by_call, hits_of
+from match3np._engine.obstacles.harm import WAS_HIT, WAS_REMOVED
 from match3np._engine.obstacles.putting import put
 from match3np._engine.obstacles.sheets import cells_of, cells_of_kind, take_away, whole_things
 from match3np._engine.obstacles.wear import doomed, struck
@@ -42,8 +42,9 @@ def opening_kinds(state: State, level: PackedLevel) -> int:
     return kinds
 
 
-@inline
+@subroutine
 def reset_effects(state: State, level: PackedLevel) -> None:
+    state.wave.has_effects = state.wave.has_blows = False
     for place in range(level.end_floors):
         sheet = level.sheets[place]
         state.board.extra[sheet.scratch + WAS_HIT] = state.board.extra[sheet.scratch + WAS_REMOVED] = nothing()
@@ -72,15 +73,15 @@ def _set_off(state: State, level: PackedLevel, effect: PackedEffect, cells: Bitb
     wave.n_free_fish += effect.n_fish * n_things
     if effect.hits != NONE:
         wave.n_blows[effect.hits] += n_things
+        wave.has_blows = True
 
 
 @subroutine
 def set_off_effects(state: State, level: PackedLevel) -> bool:
     """All that are due, by the wave's hits so far. Tells whether there were any."""
-    board, went_off = state.board, False
-    state.wave.damaged = find_harm_by_call(board, level, hits_of(state, level))
-    for place in range(level.end_floors):
-        sheet = level.sheets[place]
+    board, went_off, state.wave.has_effects = state.board, False, True
+    for n in range(state.wave.n_struck):
+        sheet = level.sheets[state.wave.struck[n]]
         if sheet.traits & features.EFFECTS and any_set(struck(state, level, sheet)):
             kind = level.kinds[sheet.kind]
             for plane in range(WAS_HIT, WAS_REMOVED + 1):

@@ -6,7 +6,7 @@ from match3np._engine import features
 from match3np._engine.obstacles.barriers import review_covers, review_walls
 from match3np._engine.obstacles.harm import HARMED, WAS_HIT, WAS_REMOVED, hits_of
 from match3np._engine.obstacles.sheets import cells_of, note_losses, set_number, take_away, total, whole_things
-from match3np._engine.packed_level import PackedLevel, PackedSheet, uses
+from match3np._engine.packed_level import PackedLevel, PackedSheet, may_use, uses
 from match3np._engine.state import BLANK, State
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
@@ -69,9 +69,9 @@ def _wear_all_at_once(state: State, level: PackedLevel, sheet: PackedSheet) -> B
     extra[sheet.bit_0], extra[sheet.bit_1] = ones ^ worn, twos ^ (worn & ~ones)
     extra[sheet.bit_2] = fours ^ (worn & ~(ones | twos))
     n_hits = count(harmed)
-    n_taken = 0 if uses(level, features.LASTING) and sheet.traits & features.LASTING else n_hits
+    n_taken = n_hits * (not may_use(level, features.LASTING) or sheet.traits & features.LASTING == 0)
     note_losses(state, sheet, count(gone), n_hits, n_taken)
-    if uses(level, features.SHIELDED_TILES):
+    if may_use(level, features.SHIELDED_TILES):
         state.wave.is_idle &= n_taken == 0
     if uses(level, features.COUNTDOWN):
         set_number(state.board, sheet.countdown, gone, 0)
@@ -81,20 +81,20 @@ def _wear_all_at_once(state: State, level: PackedLevel, sheet: PackedSheet) -> B
 @inline
 def wear_sheets(state: State, level: PackedLevel) -> Bitboard:
     """Gives the cells of the pieces that are removed. Those that move are still to be taken from the board's planes."""
-    board, pieces = state.board, nothing()
-    for place in range(level.end_floors):
-        sheet = level.sheets[place]
+    board, pieces, removed_traits = state.board, nothing(), 0
+    for n in range(state.wave.n_struck):
+        sheet = level.sheets[state.wave.struck[n]]
         if uses(level, features.TRACE):
             board.extra[sheet.scratch + WAS_HIT] = struck(state, level, sheet)
-        if not (uses(level, features.ONE_BY_ONE) and sheet.traits & features.ONE_BY_ONE):
-            gone = _wear_all_at_once(state, level, sheet)
+        if may_use(level, features.ONE_BY_ONE) and sheet.traits & features.ONE_BY_ONE:
+            gone = _wear_one_by_one(state, level, sheet, True)
         else:
-            gone = _wear_one_by_one(state, level, sheet, True) if any_set(struck(state, level, sheet)) else nothing()
+            gone = _wear_all_at_once(state, level, sheet)
         board.extra[sheet.scratch + WAS_REMOVED] = gone
-        pieces |= gone & sheet.is_piece
-        if uses(level, features.WALL) and place < level.end_walls and any_set(gone):
-            review_walls(board, level)
+        pieces, removed_traits = pieces | (gone & sheet.is_piece), removed_traits | sheet.traits * any_set(gone)
     board.barriers.fixed &= ~pieces
-    if uses(level, features.COVER):
+    if may_use(level, features.COVER) and removed_traits & features.COVER:
         review_covers(board, level)
+    if may_use(level, features.WALL) and removed_traits & features.WALL:
+        review_walls(board, level)
     return pieces

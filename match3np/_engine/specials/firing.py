@@ -2,7 +2,6 @@
 
 from match3np._bitboard.operations import any_set, nothing
 from match3np._engine import features
-from match3np._engine.obstacles.effects import set_off_effects
 from match3np._engine.obstacles.harm import shielded_tiles
 from match3np._engine.packed_level import PackedLevel, uses
 from match3np._engine.pieces import (
@@ -18,11 +17,10 @@ from match3np._engine.pieces import (
     specials,
 )
 from match3np._engine.specials.blasts import UNDECIDED, blast_of
-from match3np._engine.specials.fish import launch_fish
 from match3np._engine.specials.pairs import fire_by_move
 from match3np._engine.state import State
 from match3np._jit.decorators import inline, subroutine
-from match3np._jit.vectors import Bitboard
+from match3np._jit.vectors import Bitboard, rarely
 
 
 @subroutine
@@ -52,24 +50,21 @@ def _ready_to_fire(state: State, level: PackedLevel) -> Bitboard:
 
 
 @inline
-def fire_specials(state: State, level: PackedLevel) -> None:
-    """Adds every blast of the wave to its hits, those of effects too. Nothing is removed yet."""
+def start_firing(state: State, level: PackedLevel) -> None:
     wave = state.wave
-    wave.blasted = primed(state.board)
-    if not (any_set(_ready_to_fire(state, level) | wave.triggered) or uses(level, features.EFFECTS)):
-        return
-    wave.commonest, wave.n_paired_fish, wave.n_free_fish, wave.waiting_fish = UNDECIDED, 0, 0, nothing()
-    if any_set(wave.triggered):
+    wave.blasted, wave.waiting_fish = primed(state.board), nothing()
+    wave.commonest, wave.n_paired_fish, wave.n_free_fish = UNDECIDED, 0, 0
+    if rarely(any_set(wave.triggered)):
         fire_by_move(state, level)
-    # This ends, since each special fires once, each effect goes off once, and each fish is launched once.
-    while True:
+
+
+@inline
+def fire_specials(state: State, level: PackedLevel) -> None:
+    """Adds the blasts of all specials that the hits so far set off. Nothing is removed yet."""
+    firing = _ready_to_fire(state, level)
+    while any_set(firing):
+        _fire(state, level, firing)
         firing = _ready_to_fire(state, level)
-        if any_set(firing):
-            _fire(state, level, firing)
-        elif not (uses(level, features.EFFECTS) and set_off_effects(state, level)):
-            if not any_set(wave.waiting_fish) and wave.n_free_fish == 0:
-                return
-            launch_fish(state, level)
 
 
 @inline
