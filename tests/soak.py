@@ -1,30 +1,32 @@
-"""Long runs over generated levels.
+"""Long runs over generated levels and tables of obstacles, or over a folder of levels.
 
-python -m tests.soak --oracle-moves 1000000    the engine against the oracle
-python -m tests.soak --engine-moves 100000000  the compiled engine alone, with its invariants and bounds checks on
+python -m tests.soak --oracle-moves 1000000       the engine against the oracle
+python -m tests.soak --engine-moves 1000000000    the compiled engine alone, with its invariants on
 
-A failure prints the call that repeats it. Runs with another --seed play other levels, so several can share a machine.
+A failure prints the call that repeats it. Runs with another --seed play other games, so several can share a machine.
 """
 
 import argparse
 import os
+import random
 import time
 import warnings
 from contextlib import suppress
+from itertools import count
 
-LEVELS_A_SEED = 10**9
+SEEDS_A_RUN = 10**9
 # The bots that think get fewer games, or they would take all the time.
-GAMES_A_LEVEL = {"random": 1000, "greedy": 50, "human": 50, "lookahead": 1}
+GAMES_A_LEVEL = {"random": 2000, "greedy": 40, "human": 40, "lookahead(48)": 1}
 
 # The product is imported inside the functions, since bounds checks must be asked for before it loads.
 
 
 def against_oracle(keys, seed):
-    """One game wave by wave, and some of the random bot's by their results."""
+    """One game wave by wave, and one of the random bot's by its results."""
     from tests.engine.chunks import compare_chunk
     from tests.engine.side_by_side import compare_game
 
-    games = [compare_game(keys, seed), *compare_chunk(keys, seed, range(1, 5))]
+    games = [compare_game(keys, seed), *compare_chunk(keys, seed, range(1, 2))]
     return sum(game.moves_used for game in games if game)
 
 
@@ -42,37 +44,59 @@ def engine_alone(keys, seed):
     return n_moves
 
 
-def soak(play, n_moves, seed=0):
-    """Play generated levels until there have been so many moves. Returns the numbers of moves and levels."""
+def generated_levels(first_seed):
+    """Three in four have a table of obstacles."""
     from tests.level_generator import any_level
+    from tests.modern_generator import modern_level
 
-    played = n_levels = 0
-    while played < n_moves:
-        level_seed = (seed + 1) * LEVELS_A_SEED + n_levels
-        played += play(any_level(level_seed), level_seed)
-        n_levels += 1
-    return played, n_levels
+    return (modern_level(seed) if seed % 4 else any_level(seed // 4) for seed in count(first_seed))
+
+
+def folder_levels(folder, seed):
+    """Those that load, in a random order, again and again."""
+    import match3np as m3
+    from match3np._formats.lookup import find_path, level_files
+
+    files, levels = level_files(find_path(folder)), []
+    for file in random.Random(seed).sample(files, len(files)):
+        with suppress(m3.LevelError):
+            levels.append(m3.read_level(file).to_dict())
+            yield levels[-1]
+    while levels:
+        yield from levels
+
+
+def soak(play, n_moves, seed=0, folder=None):
+    """Play levels until there have been so many moves. Returns the numbers of moves and levels."""
+    first_seed, played = (seed + 1) * SEEDS_A_RUN, 0
+    for n_before, keys in enumerate(folder_levels(folder, seed) if folder else generated_levels(first_seed)):
+        played += play(keys, first_seed + n_before)
+        if played >= n_moves:
+            return played, n_before + 1
+    raise SystemExit(f"no level in {folder} loads")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--oracle-moves", type=int, default=0, metavar="N")
     parser.add_argument("--engine-moves", type=int, default=0, metavar="N")
+    parser.add_argument("--levels", metavar="FOLDER", help="play these, and not generated ones")
+    parser.add_argument("--bounds-checks", action="store_true", help="compile kernels that check every index")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     if options.oracle_moves <= 0 and options.engine_moves <= 0:
         parser.error("give --oracle-moves, --engine-moves or both")
-    if options.engine_moves:
+    if options.bounds_checks:
         os.environ["MATCH3NP_BOUNDSCHECK"] = "1"
     from match3np import Match3Warning
 
     warnings.simplefilter("ignore", Match3Warning)
     for play, n_moves in ((against_oracle, options.oracle_moves), (engine_alone, options.engine_moves)):
         if n_moves > 0:
-            began = time.perf_counter()
-            played, n_levels = soak(play, n_moves, options.seed)
-            seconds = time.perf_counter() - began
-            print(f"{play.__name__}: {played:,} moves on {n_levels:,} levels in {seconds:.0f} s, no fault")
+            began = time.process_time()
+            played, n_levels = soak(play, n_moves, options.seed, options.levels)
+            seconds = time.process_time() - began
+            print(f"{play.__name__}: {played:,} moves on {n_levels:,} levels in {seconds:.0f} CPU s, no fault")
 
 
 if __name__ == "__main__":

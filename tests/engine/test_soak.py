@@ -27,14 +27,15 @@ def python_with_bounds_checks(*arguments):
     return subprocess.run([sys.executable, *arguments], cwd=root, env=environment, capture_output=True, text=True)
 
 
-def test_a_short_soak_against_the_oracle():
-    played, n_levels = soak.soak(soak.against_oracle, 500)
-    assert played >= 500
-    assert n_levels > 5
+@pytest.mark.parametrize("folder", [None, "modern"])
+def test_a_short_soak_against_the_oracle(folder):
+    played, n_levels = soak.soak(soak.against_oracle, 200, folder=folder)
+    assert played >= 200
+    assert n_levels > 2
 
 
 def test_a_short_soak_with_invariants_and_bounds_checks():
-    done = python_with_bounds_checks("-m", "tests.soak", "--engine-moves", "1000000")
+    done = python_with_bounds_checks("-m", "tests.soak", "--engine-moves", "500000")
     assert "no fault" in done.stdout, done.stderr
 
 

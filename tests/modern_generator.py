@@ -1,0 +1,170 @@
+"""Levels with generated tables of obstacles, and with every switch and key of the board.
+
+`levels()` is a Hypothesis strategy, and `modern_level(seed)` makes the same choices by a seed.
+"""
+
+import random
+
+from hypothesis import strategies as st
+
+import match3np as m3
+from tests.oracle.board import SIDES
+from tests.oracle.kinds import BUILT_IN
+from tests.oracle.level import switches_of
+from tests.table_generator import Chooser, Table
+
+SPECIAL_SWITCHES = {"striped": "striped", "wrapped": "wrapped", "color_bomb": "color_bomb", "fish": "square"}
+OTHER_SETTINGS = {"wrapped_size": (3, 5), "blasted_bomb": ("stays", "vanishes"), "fish_count": (2, 3, 8)}
+OTHER_SETTINGS |= {"avoid_runs": (True, "new", "behind")}
+ODD_SHAPES = ((16, 4), (4, 16), (16, 16), (2, 9), (9, 2), (1, 12))
+
+
+@st.composite
+def _drafts(draw):
+    return Draft(lambda options: draw(st.sampled_from(options))).loadable()
+
+
+def levels():
+    return _drafts().filter(bool)
+
+
+def modern_level(seed):
+    rng = random.Random(f"modern {seed}")
+    while not (keys := Draft(rng.choice).loadable()):
+        pass
+    return keys
+
+
+def loaded(keys):
+    try:
+        return m3.Level(**keys)
+    except m3.LevelError:
+        return None
+
+
+class Draft(Chooser):
+    def __init__(self, pick):
+        super().__init__(pick)
+        self.rows, self.cols = pick(ODD_SHAPES) if self.one_in(20) else (self.between(4, 8), self.between(4, 8))
+        rules = self._rules()
+        switches = switches_of(rules)
+        specials = [name for name, switch in SPECIAL_SWITCHES.items() if switches[switch] or switches["any_special"]]
+        # Large boards get more colors, or their cascades would run for thousands of waves.
+        n_colors = 4 + (self.rows * self.cols > 48) + 2 * (self.rows * self.cols > 100) + switches["chain"]
+        self.table = Table(pick, list(range(1, n_colors + 1)), specials)
+        board = self._board()
+        self.cells = [[row, col] for row, line in enumerate(board) for col, text in enumerate(line) if text != "#"]
+        self.keys = {"moves": self.between(4, 16), "colors": n_colors, "rules": rules}
+        self.keys |= {"obstacles": self.table.declared, "board": "\n".join(map(" ".join, board))}
+        for name in self.some(("gravity", "spawners", "scoring"), 2):
+            self.keys[name] = getattr(self, "_" + name)()
+        for name in self.some(("conveyors", "portals", "exits", "scatter", "boosters"), 5):
+            self.keys[name] = getattr(self, "_" + name)()
+
+    def loadable(self):
+        """The keys, with such goals as can be met. None if chance has made a level that the rules refuse."""
+        if not (level := loaded(self.keys)):
+            return None
+        # Drops take turns by their text, as the product spells it.
+        keys = self.keys | {key: level.to_dict()[key] for key in ("spawners", "scatter") if self.keys.get(key)}
+        for _ in range(self.between(0, 4)):
+            with_goal = keys | {"goals": keys.get("goals", {}) | self.table.count()}
+            keys = with_goal if loaded(with_goal) else keys
+        return keys
+
+    def _rules(self):
+        preset = self.pick(("classic", "saga", "saga", "royal", "royal"))
+        usual = switches_of(preset)
+        changed = [name for name in usual if self.one_in(12 if name in ("refill", "chain") else 6)]
+        return {"preset": preset} | {name: self.pick(OTHER_SETTINGS.get(name, (not usual[name],))) for name in changed}
+
+    def _board(self):
+        table = self.table
+        cells = {(row, col): {} for row in range(self.rows) for col in range(self.cols)}
+        most = max(2, len(cells) // max(5, len(table.cast)))
+        for kind in table.cast:
+            area = kind.size[0] * kind.size[1]
+            for _ in range(self.between(1, max(1, most // area // (1 + (kind.place == "piece"))))):
+                self._place(cells, kind, *self.pick(list(cells)))
+        tiles = [lambda: "#", lambda: ".", table.color, *[table.special] * 2 * bool(table.specials)]
+        for tile in self.some(tiles, 2):
+            for cell in self.several(cells, self.between(1, 6)):
+                text = tile()
+                if "piece" not in cells[cell] and not (
+                    cells[cell] if text == "#" else text == "." and "mark" in cells[cell]
+                ):
+                    cells[cell]["piece"] = [(None, text)]
+        texts = {
+            cell: "+".join(text for parts in at.values() for _, text in parts) or "?" for cell, at in cells.items()
+        }
+        return [[texts[row, col] for col in range(self.cols)] for row in range(self.rows)]
+
+    def _place(self, cells, kind, row, col):
+        """If there is room (rule 34)."""
+        area = [cells.get((row + down, col + right)) for down in range(kind.size[0]) for right in range(kind.size[1])]
+        side = self.pick(list(SIDES)) if kind.place == "wall" else None
+        slot, room = side or kind.place, 2 if kind.place in ("floor", "cover") else 1
+        rival = {"piece": "mark", "mark": "piece"}.get(slot)
+        for at in area:
+            if at is None or rival in at or len(at.get(slot, ())) == room or kind in dict(at.get(slot, ())):
+                return
+        text = self.table.wall(kind, side) if side else self.table.part(kind)
+        for at in area:
+            at.setdefault(slot, []).append((kind, text))
+
+    def _gravity(self):
+        if self.one_in(2):
+            return self.pick(("up", "left", "right"))
+        grid = [[self.pick("vv^<>")] * self.cols] * self.rows
+        for _ in range(self.between(1, 3)):
+            (top, bottom), (left, right) = (sorted(self.between(0, n) for _ in "ab") for n in (self.rows, self.cols))
+            arrow = self.pick("v^<>")
+            grid = [
+                [arrow if top <= row <= bottom and left <= col <= right else old for col, old in enumerate(line)]
+                for row, line in enumerate(grid)
+            ]
+        return "\n".join(map(" ".join, grid))
+
+    def _conveyors(self):
+        row = self.between(0, self.rows - 1)
+        belt = [cell for cell in self.cells if cell[0] == row]
+        loose = self.several([cell for cell in self.cells if cell[0] != row], self.between(2, 6))
+        return [loop for loop in self.pick(([belt], [loose], [belt[::-1], loose])) if len(loop) > 1]
+
+    def _portals(self):
+        ends = self.several(self.cells, 2 * self.between(1, 3))
+        return [{"from": one, "to": other} for one, other in map(sorted, zip(ends[::2], ends[1::2], strict=False))]
+
+    def _exits(self):
+        return self.several(self.cells, self.between(1, 8))
+
+    def _scatter(self):
+        return {self.table.cell_to_put(): self.between(1, 4) for _ in range(self.between(1, 2))}
+
+    def _boosters(self):
+        return [self.pick(self.table.specials) for _ in range(self.between(1, 4)) if self.table.specials]
+
+    def _scoring(self):
+        blockers = dict.fromkeys((kind.goal_name for kind in self.table.cast if kind.name in BUILT_IN), (3, 60))
+        return self.sometimes(2, points=(0, 25), multiplier=(0, 2), move_left=(1000,), **blockers)
+
+    def _spawners(self):
+        entries = [self._drops()]
+        if self.one_in(2):
+            own = self.pick((self._drops(), {"enabled": False}, {"colors": [2, 3, 4, 5, 8]}))
+            entries.append({"cells": self.several(self.cells, self.between(1, 4))} | own)
+        return entries
+
+    def _drops(self):
+        drops, caps = {}, {}
+        for text in (self.table.cell_to_put() for _ in range(self.between(1, 3))):
+            if self.one_in(2):
+                timing = self.pick(({"every": 2}, {"at_least": 1}, {"at_least": 2, "every": 3}, {"every": 1}))
+                # What is topped up without a limit may set itself off for ever.
+                drops[text] = timing | self.sometimes(2, at_most=(2, 3)) | {"per_move": self.pick((1, 2, 5))}
+                if not timing.get("at_least") and self.one_in(2):
+                    del drops[text]["per_move"]
+            else:
+                drops[text] = self.pick((0.02, 0.05))
+                caps |= {text: self.between(0, 3)} if self.one_in(2) else {}
+        return {"drops": drops, "caps": {text: cap for text, cap in caps.items() if isinstance(drops[text], float)}}
