@@ -33,12 +33,13 @@ def against_oracle(keys, seed):
 def engine_alone(keys, seed):
     import match3np as m3
     from match3np._bots.bot import as_bot
-    from match3np._bots.chunks import audit_chunk
+    from match3np._bots.chunks import audit_chunk, play_chunk
     from tests.engine.side_by_side import how_to_repeat
 
     level, n_moves = m3.Level(**keys), 0
     with suppress(m3.LevelError):  # a few levels cannot be dealt
-        for bot, n_games in GAMES_A_LEVEL.items():
+        runs_away = play_chunk(level, as_bot("random"), seed, 0, 20).rows["n_waves"].max() > 2000
+        for bot, n_games in ({"random": 5} if runs_away else GAMES_A_LEVEL).items():
             with how_to_repeat(f"audit_chunk(m3.Level(**{keys!r}), as_bot({bot!r}), {seed}, 0, {n_games})"):
                 n_moves += audit_chunk(level, as_bot(bot), seed, 0, n_games)
     return n_moves

@@ -11,9 +11,9 @@ import numpy as np
 import match3np as m3
 from match3np._bots.chunks import play_chunk
 from match3np._core.cells import END_REASONS
-from tests.engine.side_by_side import how_to_repeat, refuses, require_same
+from tests.engine.side_by_side import PATIENCE, how_to_repeat, refuses, require_same
 from tests.oracle.deal import UndealableError
-from tests.oracle.game import Game
+from tests.oracle.game import Game, OutOfPatienceError
 from tests.oracle.goals import unfinished_cells
 
 COLUMNS = ("end_reason", "moves_used", "score", "n_cleared", "n_waves", "n_shuffles")
@@ -39,12 +39,20 @@ def compare_counts(chunk, games):
 
 
 def compare_chunk(keys, seed, numbers, extra_moves=0):
-    """Returns the oracle's games, or none if both agree that one of them cannot be dealt."""
+    """Returns the oracle's games, or none if one runs away, or both agree that one cannot be dealt."""
     with how_to_repeat(f"compare_chunk({keys!r}, {seed}, {numbers}, {extra_moves})"):
         level = m3.Level(**keys)
         play = partial(play_chunk, level, m3.bots.random(), seed, numbers[0], len(numbers), extra_moves=extra_moves)
         try:
-            games = [Game(keys, seed, number).play_out() for number in numbers]
+            games = [Game(keys, seed, number, PATIENCE).play_out() for number in numbers]
+            longer = [
+                Game(keys | {"moves": level.moves + extra_moves}, seed, number, PATIENCE).play_out()
+                if extra_moves and game.end_reason == "out_of_moves"
+                else game
+                for number, game in zip(numbers, games, strict=True)
+            ]
+        except OutOfPatienceError:
+            return []
         except UndealableError:
             assert refuses(m3.LevelError, play)
             return []
@@ -52,9 +60,7 @@ def compare_chunk(keys, seed, numbers, extra_moves=0):
         for index, game in enumerate(games):
             row = {name: column[index] for name, column in chunk.rows.items()}
             row["end_reason"] = END_REASONS[row["end_reason"]]
-            goes_on = extra_moves and game.end_reason == "out_of_moves"
-            longer = Game(keys | {"moves": level.moves + extra_moves}, seed, numbers[index]) if goes_on else game
-            require_same(f"the row of game {numbers[index]}", row, row_of(game, longer.play_out()))
+            require_same(f"the row of game {numbers[index]}", row, row_of(game, longer[index]))
             progress = [1 if done >= amount else done / amount for done, amount in map(game.goals.get, level.goals)]
             assert np.allclose(chunk.goal_progress[index], progress)
         compare_counts(chunk, games)

@@ -9,10 +9,11 @@ from tests.engine.invariants import check_turn, in_order
 from tests.engine.notation import position_text
 from tests.oracle.board import Position
 from tests.oracle.deal import UndealableError
-from tests.oracle.game import Game
+from tests.oracle.game import Game, OutOfPatienceError
 from tests.oracle.moves import is_legal
 
 TOTALS = ("position", "score", "goals", "end_reason", "moves_used", "n_cleared", "n_waves", "n_shuffles")
+PATIENCE = 150  # waves; a few generated levels feed themselves, and the oracle would take a minute for 10,000
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0), (0, 0))
 
 
@@ -91,14 +92,14 @@ def how_to_repeat(call):
 
 
 def compare_game(keys, seed, number=0):
-    """Returns the oracle's finished game, or None if both agree that the level cannot be dealt."""
+    """Returns the oracle's game, or None if both agree that the level cannot be dealt."""
     with how_to_repeat(f"compare_game({keys!r}, {seed}, {number})"):
         return play_together(keys, seed, number)
 
 
 def play_together(keys, seed, number):
     try:
-        oracle = Game(keys, seed, number)
+        oracle = Game(keys, seed, number, PATIENCE)
     except UndealableError:
         require_same("refusing to deal", refuses(m3.LevelError, EngineGame, keys, seed, number), True)
         return None
@@ -107,8 +108,12 @@ def play_together(keys, seed, number):
     while not oracle.end_reason:
         try_an_illegal_move(engine, oracle, rng)
         move = choose_move(oracle, rng)
+        try:
+            expected = oracle.play(move)
+        except OutOfPatienceError:
+            break
         turn = engine.play(move)
-        require_same_turn(turn, oracle.play(move))
+        require_same_turn(turn, expected)
         check_turn(oracle.level, turn)
         require_same_game(engine, oracle)
     return oracle

@@ -125,6 +125,12 @@ def test_effects_in_a_ring_go_off_once_each(example):
     example("ant:7 1 1 2 1 bee:7  ->  ant:5 . . . 2 bee:6", AFTER_ONE, obstacles=obstacles)
 
 
+def test_a_thing_that_opens_and_comes_back_is_cut_off_and_says_so(start):
+    obstacles = {"gate": {"opens_at": {"red": 3}, "on_removed": {"becomes": "gate"}}}
+    turn = start("1 1 2 1 gate", moves=9, obstacles=obstacles).play(LAST_TWO)
+    assert (turn.end_reason, len(turn.waves)) == ("endless", 10_000)
+
+
 def test_a_match_under_shields_that_last_ends_its_cascade_and_is_part_of_later_waves(start):
     obstacles = {"cage": {"place": "cover", "lasting": True}}
     game = start("5+cage 5+cage 5+cage S 1 1 2 1", moves=2, obstacles=obstacles, goals={"cage": {"hits": 99}})

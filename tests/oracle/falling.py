@@ -106,6 +106,8 @@ class Fall:
         return [(source, cell) for cell in ways for source in self.sources(ways[cell])[:1]]
 
     def slide(self):
+        if not self.empty:
+            return False
         left, right = self.slides(0), self.slides(1)
         slides = self.state.chance.one_of([left, right]) if left and right else left or right
         for source, target in slides:

@@ -17,6 +17,10 @@ class IllegalMoveError(Exception):
     pass
 
 
+class OutOfPatienceError(Exception):
+    """No rule: a test does not wait for the end of a cascade that runs away."""
+
+
 class Turn(NamedTuple):
     move: tuple
     before: Position
@@ -33,7 +37,8 @@ class Turn(NamedTuple):
 
 
 class Game:
-    def __init__(self, keys, seed=0, number=0):
+    def __init__(self, keys, seed=0, number=0, patience=None):
+        self.patience = patience  # in waves of one move
         self.level = Level(keys)
         self.state = State(self.level, seed, number)
         self.turns = []
@@ -122,6 +127,8 @@ class Game:
         while not state.fall_cut_off and (move or wave_to_come(state)):
             if len(waves) == MAX_WAVES:
                 return True
+            if len(waves) == self.patience:
+                raise OutOfPatienceError
             wave, is_idle = run_wave(state, len(waves) + 1, move, by_conveyor)
             waves.append(wave)
             state.note("a wave after the conveyors", by_conveyor)

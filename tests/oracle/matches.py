@@ -17,8 +17,9 @@ def inside(grid, row, col):
 
 def neighbors(grid, cell, walls=()):
     row, col = cell
-    around = ((row - 1, col), (row, col - 1), (row, col + 1), (row + 1, col))
-    return [near for near in around if inside(grid, *near) and (cell, near) not in walls]
+    around = [(row - 1, col)] * (row > 0) + [(row, col - 1)] * (col > 0)
+    around += [(row, col + 1)] * (col + 1 < len(grid[0])) + [(row + 1, col)] * (row + 1 < len(grid))
+    return [near for near in around if (cell, near) not in walls] if walls else around
 
 
 def line_runs(line, cell_at, walls):

@@ -45,7 +45,7 @@ class Routes:
         self.permanent = {cell for cells in pieces.values() for cell in cells} - self.conveyed
 
         bare = self._ahead(past_holes=True)
-        self.tops = [cell for cell in level.cells if cell not in set(bare.values())]
+        self.tops = sorted(set(level.cells) - set(bare.values()))
         ends = [cell for cell in level.cells if self.permanent.issuperset(followed(bare, cell))]
         self.exits = [tuple(cell) for cell in keys["exits"]] if "exits" in keys else sorted(set(ends) - self.permanent)
 
