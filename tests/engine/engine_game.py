@@ -29,26 +29,18 @@ def codes_in(plane):
     return {cell: int(plane[cell]) for cell in cells_in(plane)}
 
 
-def new_fields(wave):
-    if not hasattr(wave, "blasted"):
-        return dict.fromkeys(("by_conveyor", "blasted", "damaged", "harmed", "removed", "goals"))
-    return {
-        "by_conveyor": wave.by_conveyor,
-        "blasted": set(cells_in(wave.blasted)),
-        "damaged": set(cells_in(wave.damaged)),
-        "harmed": {name: set(cells_in(plane)) for name, plane in wave.harmed.items()},
-        "removed": {name: set(cells_in(plane)) for name, plane in wave.removed.items()},
-        "goals": plain_goals(wave.goals),
-    }
-
-
 def plain_wave(wave):
     origin = enumerate(wave.origin.tolist())
     return Wave(
         before=plain_position(wave.before),
         after=plain_position(wave.after),
         matched=set(cells_in(wave.matched)),
-        **new_fields(wave),
+        by_conveyor=wave.by_conveyor,
+        blasted=set(cells_in(wave.blasted)),
+        damaged=set(cells_in(wave.damaged)),
+        harmed={name: set(cells_in(plane)) for name, plane in wave.harmed.items()},
+        removed={name: set(cells_in(plane)) for name, plane in wave.removed.items()},
+        goals=plain_goals(wave.goals),
         hit=set(cells_in(wave.hit)),
         cleared=set(cells_in(wave.cleared)),
         fired=codes_in(wave.fired),
@@ -73,8 +65,8 @@ def plain_turn(turn):
         after=plain_position(turn.after),
         score=turn.score,
         n_cleared=turn.n_cleared,
-        conveyed=plain_wave(turn.conveyed) if getattr(turn, "conveyed", None) else None,
-        made=set(getattr(turn, "made", [turn.chocolate] * bool(turn.chocolate))),
+        conveyed=plain_wave(turn.conveyed) if turn.conveyed else None,
+        made=set(turn.made),
         chocolate=turn.chocolate,
         shuffled=turn.shuffled,
         goals=plain_goals(turn.goals),

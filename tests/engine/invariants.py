@@ -76,8 +76,7 @@ def check_turn(level, turn):
     assert 1 <= len(turn.waves) <= 10_000
     assert all(wave.hit or wave.harmed for wave in turn.waves)
     for wave in in_order(turn):
-        if wave.removed is not None:
-            check_things_are_conserved(level, wave)
+        check_things_are_conserved(level, wave)
         check_no_special_fires_twice(wave)
         check_every_piece_is_accounted_for(level, wave)
     if len(turn.waves) < 10_000 and wave.n_collected < 10_000:

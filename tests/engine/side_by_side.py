@@ -37,8 +37,7 @@ def require_same(what, engine, oracle, board=None):
 
 def require_same_wave(what, engine, oracle):
     for field, ours, theirs in zip(oracle._fields, engine, oracle, strict=True):
-        if ours is not None:
-            require_same(f"`{field}` of {what}", ours, theirs, oracle.before)
+        require_same(f"`{field}` of {what}", ours, theirs, oracle.before)
 
 
 def require_same_turn(engine, oracle):

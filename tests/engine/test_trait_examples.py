@@ -198,4 +198,4 @@ def test_a_thing_opens_in_a_wave_of_its_own_once_its_count_is_reached(example):
 
 def test_built_in_obstacles_and_the_moves_left_on_a_win_can_score(start):
     game = start("X2 1 1 2 1", moves=5, scoring={"crates": 7, "move_left": 100}, goals={"red": 3})
-    assert (game.play((0, 3, 0, 4)).score, game.score) == (37, 437)
+    assert (game.play((0, 3, 0, 4)).waves[0].score, game.score) == (37, 437)

@@ -32,7 +32,7 @@ class Blasts:
         self.painted = set(wet)
         self.fired = {}  # cell: the special that fired there
         self.converted = {}  # cell: the special that a plain tile turned into
-        self.waiting_fish = []  # (cell, the special that it carries or 0, whether it paints)
+        self.waiting_fish = []  # (cell, the special that it carries or 0)
         self.n_fish_of_effects = 0
         self.effects_done = set()
         self.commonest = None
@@ -46,9 +46,9 @@ class Blasts:
         while self.waiting_fish or self.n_fish_of_effects:
             if self.waiting_fish:
                 self.waiting_fish.sort()
-                _, carried, paints = self.waiting_fish.pop(0)
+                cell, carried = self.waiting_fish.pop(0)
                 for count in range(self.rules.fish_count):
-                    self.state.note("fish_count", self._swim(carried, paints) and count)
+                    self.state.note("fish_count", self._swim(carried, cell in self.wet) and count)
             else:
                 self.n_fish_of_effects -= 1
                 self.state.note("effect: fish", self._swim(0, False))
@@ -106,9 +106,9 @@ class Blasts:
                     if state.is_plain(cell) and cell not in self.made:
                         self.converted[cell] = stripe(sum(cell)) if other == "striped" else by_name[other].special
             case ["fish", "fish"]:
-                self.waiting_fish += [(center, 0, paints)] * 3
+                self.waiting_fish += [(center, 0)] * 3
             case ["fish", other]:
-                self.waiting_fish.append((center, by_name[other].special, paints))
+                self.waiting_fish.append((center, by_name[other].special))
 
     def _fires(self, cell):
         """The special that fires in a cell that is hit, or 0."""
@@ -137,7 +137,7 @@ class Blasts:
         elif special == COLOR_BOMB:
             self._bomb(self._commonest_color(), paints)
         elif special == FISH:
-            self.waiting_fish.append((cell, 0, paints))
+            self.waiting_fish.append((cell, 0))
 
     def _bomb(self, color, paints):
         tiles = tiles_named(self.state, COLOR_NAMES[color - 1]) if color else []
@@ -175,6 +175,7 @@ class Blasts:
     def _swim(self, carried, paints):
         """Rule 19. Returns whether there was a target."""
         state = self.state
+        self.harm.update()
         targets = set(filter(self.harm.would_do_something, set(state.level.cells) - self.harm.hit))
         needed = targets & needed_cells(state)
         state.note("fish for a goal" if needed else "fish for any cell" if targets else "fish without a target")

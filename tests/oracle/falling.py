@@ -17,7 +17,7 @@ class Fall:
         self.origin = {cell: cell for cell in state.level.cells if state.has_piece(cell)}
         self.empty = set(state.level.cells) - self.origin.keys()
         self.new = set()  # the tiles that entered with no drop
-        self.collected = []
+        self.collected, self.points = [], 0
         self.n_leaving_steps = 0
 
     @property
@@ -93,6 +93,9 @@ class Fall:
         for cell, piece in leaving:
             state.remove(cell, piece)
             state.done[piece.kind.goal_name] += 1
+            state.hits[piece.kind.goal_name] += piece.layers
+            state.kinds_hit.add(piece.kind)
+            self.points += piece.layers * piece.kind.points
             state.note("exits", piece.kind.name != "ingredient")
             self.empty.add(cell)
             self.origin.pop(cell, None)

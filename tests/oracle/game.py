@@ -90,7 +90,7 @@ class Game:
         state, move = self.state, tuple(move)
         if self.end_reason or not is_legal(state, move):
             raise IllegalMoveError(move)
-        before, waves, conveyed = state.position(), [], None
+        before, score_before, waves, conveyed = state.position(), self.score, [], None
         state.move_number += 1
         spawning.begin_move(state)
         swap(state, move[:2], move[2:])
@@ -99,7 +99,6 @@ class Game:
             conveyed = run_conveyors(state)
             self.end_reason = self._check(self._cascade(waves, None))
         self.end_reason = self.end_reason or self._count_down() or self._limit()
-        score = sum(wave.score for wave in waves)
         if self.end_reason == "won":
             goals.add_score(state, bonus := self.level.scoring["move_left"] * (self.level.moves - state.move_number))
             state.note("move_left", bonus)
@@ -113,7 +112,7 @@ class Game:
             chocolate=min((c for c in made for thing in state.at(c) if thing.kind.name == "chocolate"), default=None),
             shuffled=self._find_moves(),
             after=state.position(),
-            score=score,
+            score=self.score - score_before,
             n_cleared=sum(wave.n_cleared for wave in waves),
             goals=self.goals,
             end_reason=self.end_reason,
@@ -123,8 +122,8 @@ class Game:
 
     def _cascade(self, waves, move):
         """Add the waves of a move or, with None, of the conveyors. Returns whether it was cut off."""
-        state, by_conveyor = self.state, move is None
-        while not state.fall_cut_off and (move or wave_to_come(state)):
+        state, by_conveyor, is_idle = self.state, move is None, False
+        while not state.fall_cut_off and (move or wave_to_come(state, is_idle)):
             if len(waves) == MAX_WAVES:
                 return True
             if len(waves) == self.patience:
@@ -133,8 +132,6 @@ class Game:
             waves.append(wave)
             state.note("a wave after the conveyors", by_conveyor)
             state.note("idle wave", is_idle)
-            if is_idle:
-                break
             move = None
         return state.fall_cut_off
 
@@ -146,7 +143,7 @@ class Game:
     def _count_down(self):
         state, ran_out = self.state, False
         for thing, cells in state.things(lambda kind: kind.countdown).items():
-            if any(other.kind.hides for other in state.above(thing, cells[0])):
+            if any(other.kind.hides for cell in cells for other in state.above(thing, cell)):
                 state.note("a countdown is hidden")
             else:
                 thing.countdown -= 1

@@ -23,12 +23,11 @@ def makers_of(state, kind):
     for thing, cells in state.things(family.__contains__).items():
         was_hit = family & state.kinds_hit if is_shared else thing.was_hit
         thing.was_hit = False
-        bare_cells = [cell for cell in cells if not is_covered(state, thing, cell)]
         if was_hit and kind.makes.get("unless_hit"):
             state.note("makes: unless_hit, shared" if is_shared else "makes: unless_hit")
-        elif bare_cells:
+        elif not any(is_covered(state, thing, cell) for cell in cells):
             state.note("makes: joins", thing.kind is not kind)
-            makers.append(bare_cells)
+            makers.append(cells)
         else:
             state.note("a maker is covered")
     state.kinds_hit -= family

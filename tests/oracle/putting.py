@@ -12,7 +12,7 @@ def kinds_in(state, written, place):
 
 
 def put(state, cell, written, k=0, *, on_new_tile=False):
-    """Returns whether the cell has another piece afterward. `k` turns the stripes of "striped"."""
+    """Returns whether it is a new piece, and not the old tile changed. `k` turns the stripes of "striped"."""
     tile, is_empty = written.tile, not state.has_piece(cell)
     has_room = is_empty or on_new_tile or state.is_plain(cell)
     is_obstacle = bool(kinds_in(state, written, "piece"))
@@ -37,7 +37,7 @@ def put(state, cell, written, k=0, *, on_new_tile=False):
         state.note(f"a {kind.place} is {'put' if fits[kind.place] else 'left out'}")
         if fits[kind.place]:
             state.add(cell, Thing(kind, part))
-    return has_room and bool(is_obstacle or tile)
+    return is_empty or (has_room and is_obstacle)
 
 
 def something_needed(state):
@@ -54,7 +54,7 @@ def _can_be_put(kind):
 
 
 def transform(state, losses):
-    """`becomes`, after all removal. Returns the cells whose pieces were taken away or replaced."""
+    """`becomes`, after all removal. Returns the cells that have a new piece."""
     replaced = set()
     for thing, (cells, _, _) in losses.items():
         text = (not thing.layers and thing.kind.on_removed.get("becomes")) or thing.kind.on_hit.get("becomes")
@@ -63,8 +63,6 @@ def transform(state, losses):
         state.note("becomes while it is there" if thing.layers else "becomes")
         for cell in cells if thing.layers else ():
             state.remove(cell, thing)
-            replaced.update([cell] * (thing.kind.place == "piece"))
-        for cell in cells:
-            if put(state, cell, read_cell(something_needed(state) if text == "needed" else text, state.level.kinds)):
-                replaced.add(cell)
+        written = read_cell(something_needed(state) if text == "needed" else text, state.level.kinds)
+        replaced.update([cell for cell in cells if put(state, cell, written)])
     return replaced

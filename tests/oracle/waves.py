@@ -37,11 +37,11 @@ class Wave(NamedTuple):
     goals: dict
 
 
-def wave_to_come(state):
-    """Rules 7 and 45."""
-    if cells_where(state.board, is_primed) or in_matches(state.seen_colors(), state.rules.square, state.edges()):
+def wave_to_come(state, after_idle_wave):
+    """Rules 7, 37 and 45."""
+    if cells_where(state.board, is_primed) or state.things(goals.opened_kinds(state).__contains__):
         return True
-    return bool(state.things(goals.opened_kinds(state).__contains__))
+    return not after_idle_wave and bool(in_matches(state.seen_colors(), state.rules.square, state.edges()))
 
 
 def run_wave(state, number, move=None, by_conveyor=False):
@@ -60,7 +60,7 @@ def run_wave(state, number, move=None, by_conveyor=False):
 
     harmed, removed = {}, {}
     points = clear_tiles(state, number, harm, blasts.fired, new_tiles)
-    points += take_layers(state, harm, losses, harmed, removed)
+    points += take_layers(state, losses, harmed, removed)
     points += spread_paint(state, (blasts.painted & state.level.paintable) - paint, harmed, removed)
     goals.add_score(state, points)
     pieces_gone = [cells for name, cells in removed.items() if state.level.kinds[name].place == "piece"]
@@ -82,8 +82,7 @@ def run_wave(state, number, move=None, by_conveyor=False):
         removed=removed,
         cleared=harm.cleared.union(*pieces_gone),
         n_cleared=len(harm.cleared),
-        score=points,
-        **after_the_fall(state, fall),
+        **after_the_fall(state, fall, points),
     )
     return wave, not (harm.cleared or blasts.fired or any(n_lost for _, _, n_lost in losses.values()))
 
@@ -92,14 +91,15 @@ def run_conveyors(state):
     """Rule 48, told as a wave that hits nothing."""
     before = state.position()
     nothing = dict.fromkeys(("matched", "blasted", "damaged", "hit", "cleared"), frozenset())
-    nothing |= {"made": {}, "fired": {}, "harmed": {}, "removed": {}, "n_cleared": 0, "score": 0}
+    nothing |= {"made": {}, "fired": {}, "harmed": {}, "removed": {}, "n_cleared": 0}
     fall = Fall(state, state.level.routes.exits).convey()
-    return Wave(before=before, by_conveyor=True, **nothing, **after_the_fall(state, fall))
+    return Wave(before=before, by_conveyor=False, **nothing, **after_the_fall(state, fall, 0))
 
 
-def after_the_fall(state, fall):
+def after_the_fall(state, fall, points):
     state.fall_cut_off = fall.run().endless
-    left = {"collected": set(fall.collected), "n_collected": len(fall.collected)}
+    goals.add_score(state, fall.points)
+    left = {"collected": set(fall.collected), "n_collected": len(fall.collected), "score": points + fall.points}
     return left | {"after": state.position(), "origin": fall.origin, "goals": goals.progress(state)}
 
 
@@ -122,12 +122,11 @@ def clear_tiles(state, number, harm, fired, new_tiles):
     return len(harm.cleared) * each + sum(scoring[name] for name in names)
 
 
-def take_layers(state, harm, losses, harmed, removed):
+def take_layers(state, losses, harmed, removed):
     points = 0
     for thing, (cells, n_hits, n_lost) in losses.items():
         kind = thing.kind
-        is_hit_whole = kind in harm.struck or kind in harm.opened
-        harmed.setdefault(kind.name, set()).update(cells if is_hit_whole else harm.harmed[thing])
+        harmed.setdefault(kind.name, set()).update(cells)
         thing.layers -= n_lost
         thing.was_hit = True
         state.kinds_hit.add(kind)
