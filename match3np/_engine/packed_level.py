@@ -119,6 +119,7 @@ class Recipe(Struct):
     alternates: int
     like_kind: int  # rule 32: a kind, or else a bit for each `Special` code, or else its color
     like_specials: int
+    exiting_kind: int  # that of its piece if it exits, or NONE
 
 
 class PackedDrop(Struct):

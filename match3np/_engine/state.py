@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from match3np._board.built_in import BUILT_IN
-from match3np._board.obstacle import MAX_COUNTDOWN, MAX_DECLARED_KINDS, MAX_LAYERS, SIDES
+from match3np._board.obstacle import MAX_COUNTDOWN, MAX_DECLARED_KINDS, MAX_LARGE_LAYERS, SIDES
 from match3np._core.cells import END_REASONS, MAX_COLORS, MAX_SIDE
 from match3np._jit.structs import Row, Struct, viewer
 from match3np._jit.vectors import Bitboard, Numbers
@@ -35,7 +35,8 @@ FALLS_BIT, SWAPS_BIT, EXITS_BIT = 1, 2, 4
 # started the wave on, and whether it did. Packing shares out the rest.
 BLANK, ORIGIN, N_ORIGIN_PLANES = 0, 1, 9
 N_SCRATCH_PLANES = 3  # for each sheet
-_MOST_OF_A_KIND = 2 * (MAX_LAYERS.bit_length() + MAX_COUNTDOWN.bit_length() + 1 + N_SCRATCH_PLANES)
+# A large floor at both heights has the most: its layers, its countdown, its cells and whether it was hit.
+_MOST_OF_A_KIND = 2 * (MAX_LARGE_LAYERS.bit_length() + MAX_COUNTDOWN.bit_length() + 2 + N_SCRATCH_PLANES)
 MAX_EXTRA_PLANES = ORIGIN + N_ORIGIN_PLANES + 1 + MAX_KINDS * _MOST_OF_A_KIND
 
 # `State.done` counts each color, the score, each special fired, and then for each kind its things removed and its hits.

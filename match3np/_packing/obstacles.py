@@ -180,6 +180,7 @@ class ObstaclePacker:
         fill(record, like_specials=sum(1 << code for code in _LIKE_SPECIALS.get(tile.special, likes)))
         like_kind = self._numbers[filling.parts[-1].name] if filling.parts else NONE
         fill(record, special=tile.special, alternates=tile.alternates, like_kind=like_kind)
+        record["exiting_kind"] = next((self._numbers[p.name] for p in filling.parts if kinds[p.name].exits), NONE)
 
 
 def too_many(what: str) -> LevelError:

@@ -42,8 +42,10 @@ def pack_spawners(level: Any, layout: Layout, portals: Mapping[Cell, Cell], reci
         n_above[spawner.cell[1]] += 1
     fallen, drops = open_falls(layout), _pack_drops(level, layout, recipe)
     patient, is_open = _patient_spawners(layout, fallen), (layout.start.board != HOLE) & ~permanent_pieces(layout)
-    # A cap on tiles of a color would count those that other columns got ahead of their turn.
-    has_sky = layout.gravity is None and all(drop.parts or (drop.tile and drop.tile.special) for drop in drops)
+    # A cap on tiles of a color would count those that other spawners gave ahead of their turn.
+    if not all(drop.parts or (drop.tile and drop.tile.special) for drop in drops):
+        patient = {spawner.cell for spawner in layout.spawners}
+    has_sky = layout.gravity is None
     n_sky_cells = 0
     for place, spawners in enumerate(rows):
         record, cells = level["spawner_rows"][place], [spawner.cell for spawner in spawners]
@@ -88,9 +90,9 @@ def _patient_spawners(layout: Layout, fallen: Mapping[Cell, Cell]) -> set[Cell]:
 
 
 def _enough(filling: Filling, layout: Layout) -> tuple[int, int]:
-    like = filling.parts[-1].name if filling.parts else None
+    exiting = [part.name for part in filling.parts if layout.obstacles[part.name].exits]
     for goal in layout.goals:
-        if goal.kind == like and layout.obstacles[goal.kind].exits and goal.amount and not goal.counts_hits:
+        if goal.kind in exiting and goal.amount and not goal.counts_hits:
             return counter_of(goal, layout), goal.amount
     return 0, NO_LIMIT
 

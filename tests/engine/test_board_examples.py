@@ -58,13 +58,6 @@ def test_a_win_comes_before_the_conveyors(start):
     assert start("1 1 2 1 3 4", conveyors=[[[0, 4], [0, 5]]], goals={"red": 3}).play(LAST_TWO).conveyed is None
 
 
-def test_a_conveyor_that_matches_for_ever_is_cut_off_and_says_so(start):
-    spawners = [{"columns": [5, 6, 7], **CYAN}]
-    game = start("1 1 2 1 S 7 7 4 7", refill=True, moves=9, spawners=spawners, conveyors=[[[0, 7], [0, 8]]], colors=8)
-    turn = game.play(LAST_TWO)
-    assert (turn.end_reason, len(turn.waves), turn.waves[-1].by_conveyor) == ("endless", 10_000, True)
-
-
 @pytest.mark.parametrize(
     ("timing", "n_urns"),
     [
@@ -87,6 +80,28 @@ def test_any_cell_can_drop_by_chance_and_its_cap_counts_its_like(start):
     spawners = [{**CYAN, "drops": {"?+fuse:9": 1}, "caps": {"?+fuse:9": 2}}]
     game = start(". . 5+fuse:3 1 1 2 1", refill=True, spawners=spawners)
     assert board_line(game.position) == "7+fuse:9 7 5+fuse:3 1 1 2 1"
+
+
+def test_no_more_pieces_that_exit_drop_than_the_level_asks_for_whatever_covers_them(start):
+    spawners = [{**CYAN, "drops": {"I+bubble": 1}}]
+    game = start("I . 1 1 2 1", refill=True, spawners=spawners, goals={"ingredients": 1})
+    assert board_line(game.position) == "I 7 1 1 2 1"
+
+
+def test_a_drop_of_one_stripe_counts_only_that_stripe(start):
+    spawners = [{**CYAN, "drops": {"?h": {"at_least": 1}}}]
+    assert board_line(start(". 2v 1 1 2 1", "saga", refill=True, spawners=spawners).position) == "7h 2v 1 1 2 1"
+
+
+def test_a_cap_on_a_color_counts_only_the_tiles_that_have_entered_by_then(start):
+    """Nothing enters on the left while the piece on the right still falls."""
+    spawners = [
+        {"cells": [[0, 0]], **CYAN},
+        {"cells": [[0, 2]], "colors": ["pink"], "drops": {"7": 1}, "caps": {"7": 2}},
+    ]
+    board = ". S 3 S / . S . S / . S . S / S S S S / 1 1 2 1"
+    game = start(board, refill=True, spawners=spawners, gravity="v v v v/" * 4 + "v v v <")
+    assert [line[2] for line in board_tokens(game.position)[:3]] == ["8", "7", "3"]
 
 
 def test_boosters_start_on_plain_tiles_and_stripes_take_turns(start):

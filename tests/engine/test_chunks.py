@@ -6,9 +6,9 @@ import pytest
 import match3np as m3
 from match3np._bots.chunks import play_chunk
 from match3np._core.cells import END_REASONS
-from match3np._engine.features import OWN_SPAWNERS
+from match3np._engine.features import DROPS
 from match3np._game.replay import replay_game
-from match3np._packing.packing import features_of, pack_rules
+from match3np._packing.packing import pack
 from tests.engine.chunks import COLUMNS, compare_chunk, compare_counts
 from tests.level_generator import any_level
 from tests.oracle.game import Game
@@ -41,7 +41,7 @@ def test_a_default_spawner_gives_more_than_65536_tiles():
     """This would take the oracle long. The test above vouches for spawners with drops, and a cap of 0 makes a twin."""
     plain = m3.Level(colors=3, moves=50_000)
     twin = plain.replace(spawners=[{"drops": {"swirl": 0.5}, "caps": {"swirl": 0}}])
-    assert features_of(pack_rules(twin._layout)) & ~features_of(pack_rules(plain._layout)) & OWN_SPAWNERS
+    assert pack(twin._layout).features & ~pack(plain._layout).features & DROPS
     one, other = (play_chunk(level, m3.bots.random(), 0, 0, 1).cleared_counts for level in (plain, twin))
     assert one.sum(axis=0).min() > 66_000
     assert np.array_equal(one, other)

@@ -2,6 +2,7 @@
 
 import pytest
 
+import match3np as m3
 from tests.engine.notation import board_line
 
 LAST_TWO = (0, 2, 0, 3)  # the swap that makes a run of `1 1 2 1`
@@ -125,14 +126,24 @@ def test_effects_in_a_ring_go_off_once_each(example):
     example("ant:7 1 1 2 1 bee:7  ->  ant:5 . . . 2 bee:6", AFTER_ONE, obstacles=obstacles)
 
 
-def test_a_thing_that_opens_and_comes_back_is_cut_off_and_says_so(start):
-    obstacles = {"gate": {"opens_at": {"red": 3}, "on_removed": {"becomes": "gate"}}}
-    turn = start("1 1 2 1 gate", moves=9, obstacles=obstacles).play(LAST_TWO)
-    assert (turn.end_reason, len(turn.waves)) == ("endless", 10_000)
-
-
 def test_a_match_under_shields_that_last_ends_its_cascade_and_is_part_of_later_waves(start):
     obstacles = {"cage": {"place": "cover", "lasting": True}}
     game = start("5+cage 5+cage 5+cage S 1 1 2 1", moves=2, obstacles=obstacles, goals={"cage": {"hits": 99}})
     waves = game.play((0, 6, 0, 7)).waves
     assert [(wave.n_cleared, wave.goals) for wave in waves] == [(3, {"cage": (3, 99)}), (0, {"cage": (6, 99)})]
+
+
+@pytest.mark.parametrize(
+    "feeding",
+    [
+        {"conveyors": [[[0, 7], [0, 8]]]},
+        {"obstacles": {"box": {"hit_by": [], "opens_at": {"red": 3}, "on_removed": {"becomes": "box"}}}},
+    ],
+    ids=["a conveyor that matches for ever", "a thing that opens and comes back"],
+)
+def test_a_mix_that_would_never_end_is_cut_off_and_says_so(feeding):
+    level = m3.Level(board="1 1 2 1 S 7 7 box 7", moves=1, spawners=[{"columns": [5, 6, 7], "colors": ["cyan"]}])
+    assert m3.simulate(level, "random", 1, rng=0).games.end_reason.tolist() == ["completed"]
+    with pytest.warns(m3.Match3Warning, match="cut off"):
+        games = m3.simulate(level.replace(**feeding), "random", 1, rng=0).games
+    assert (games.end_reason.tolist(), games.longest_cascade.tolist()) == (["endless"], [10_000])

@@ -55,7 +55,7 @@ def test_those_games_exercise_every_rule_and_pair():
     assert [event for event in EVENTS if not seen[event]] == []
 
 
-@pytest.mark.parametrize("name", m3.example_levels())
+@pytest.mark.parametrize("name", [*m3.example_levels(), *m3.example_levels("modern")])
 def test_the_engine_agrees_with_the_oracle_on_the_bundled_levels(name):
     assert compare_game(m3.example_level(name).to_dict(), seed=1)
 

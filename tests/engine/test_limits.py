@@ -3,7 +3,10 @@
 import pytest
 
 import match3np as m3
+from match3np._engine.state import MAX_EXTRA_PLANES
+from match3np._packing.packing import pack
 from tests.engine.notation import board_line
+from tests.engine.side_by_side import compare_game
 from tests.oracle.deal import UndealableError
 
 
@@ -41,3 +44,14 @@ def test_the_score_stops_growing_at_two_to_the_62nd():
 def test_a_special_can_swap_with_a_plain_tile_of_its_color_within_a_fixed_match(start):
     assert start("1h 1 1 S 2v 2", "saga").legal_moves() == [(0, 0, 0, 1)]
     assert start("1 / 1 / 1w", "saga").legal_moves() == [(1, 0, 2, 0)]
+
+
+def test_the_most_kinds_with_the_most_to_keep_track_of_play_by_the_rules():
+    traits = {"place": "floor", "size": [1, 2], "layers": 63, "countdown": 127, "shields": False}
+    obstacles = {f"rug{n}": traits | {"makes": {"what": "1", "unless_hit": True, "every": 2}} for n in range(32)}
+    cells = [f"rug{n}+rug{(n + 1) % 32}" for n in range(32) for _ in range(2)]
+    board = "\n".join(" ".join(cells[start : start + 8]) for start in range(0, 64, 8))
+    keys = {"board": board, "obstacles": obstacles, "moves": 3, "colors": 8}
+    plan = pack(m3.Level(**keys)._layout).plan
+    assert (len(plan.sheets), plan.end_scratch <= MAX_EXTRA_PLANES) == (64, True)
+    assert compare_game(keys, seed=0).moves_used == 3

@@ -10,14 +10,15 @@ import pytest
 import match3np as m3
 from match3np._batch.batch import Batch
 from match3np._engine.audit import INVARIANTS, broken_invariant
-from match3np._engine.state import COLORED, State, rules_in, state_in
+from match3np._engine.packed_level import level_in
+from match3np._engine.state import COLOR_0, COLORED, State, state_in
 from match3np._jit.decorators import kernel
 from tests import soak
 
 PAST_A_ROW = """
 from match3np._jit.decorators import kernel
 from match3np._engine.state import State, state_in
-kernel(lambda memory, goal: state_in(memory, 0).done[goal])(State.allocate(), 19)
+kernel(lambda memory, goal: state_in(memory, 0).done[goal])(State.allocate(), 1000)
 """
 
 
@@ -44,25 +45,30 @@ def test_bounds_checks_catch_an_index_past_a_row():
 
 
 @kernel
-def audit(states, rules):
-    return broken_invariant(state_in(states, 0), rules_in(rules, 0))
+def audit(states, level):
+    return broken_invariant(state_in(states, 0), level_in(level, 0))
 
 
 @pytest.mark.parametrize(
-    ("field", "place", "bits", "invariant"),
+    ("plane", "col", "rows", "invariant"),
     [
-        ("planes", (0, 2), 0b001, "no match"),  # green turns red
-        ("planes", (COLORED, 3), 0b010, "no piece can fall"),
-        ("chocolate", 1, 0b001, "two pieces"),
-        ("locks", 0, 0b010, "every lock holds one"),
-        ("planes", (1, 4), 0b010, "ingredients are conserved"),
-        ("jelly", (0, 0), 0b001, "jelly is conserved"),
+        (COLOR_0, 2, 0b01, "no match"),  # green turns red
+        (COLORED, 3, 0b10, "no piece can fall"),
+        ("crate", 1, 0b01, "two pieces"),
+        ("fuse", 4, 0b01, "every mark rides on a tile"),
+        ("lock", 1, 0b01, "sum up the sheets"),
+        ("jelly", 0, 0b01, "conserved"),
     ],
 )
-def test_the_audit_notices_damage(field, place, bits, invariant):
-    batch = Batch(m3.Level(board="1 1 2 1 .\nS 3 4 1 .", rules={"preset": "saga", "refill": False, "slide": False}), 1)
+def test_the_audit_notices_damage(plane, col, rows, invariant):
+    rules = {"preset": "saga", "refill": False, "slide": False}
+    batch = Batch(m3.Level(board="1 1 2 1 . 5+fuse\nX1 3 4 1 2L 3+jelly", rules=rules), 1)
     batch.reset([0], 0, 0)
     board = State.records(batch.states)[0]["board"]
-    assert audit(batch.states, batch.rules) == -1
-    board[field][place] ^= bits
-    assert invariant in INVARIANTS[audit(batch.states, batch.rules)]
+    assert audit(batch.states, batch.packed.memory) == -1
+    if isinstance(plane, str):
+        [sheet] = (sheet for sheet in batch.packed.plan.sheets if sheet.kind.name == plane)
+        board["extra"][sheet.layers.start, col] ^= rows
+    else:
+        board["planes"][plane, col] ^= rows
+    assert invariant in INVARIANTS[audit(batch.states, batch.packed.memory)]

@@ -66,14 +66,14 @@ def test_a_piece_swaps_if_it_falls_unless_it_says_otherwise(start, traits, swaps
     assert (LAST_TWO in start(f"1 1 urn 1 {SPARE_MOVE}", obstacles={"urn": traits}).legal_moves()) == swaps
 
 
-def test_a_piece_that_exits_counts_for_its_own_goal(example):
+def test_a_piece_that_exits_counts_and_scores_but_sets_nothing_off(example):
     picture = """
         nut I . .  ->  . . . .
         1   1 2 1  ->  . . . 2
     """
-    obstacles = {"nut": {"falls": True, "exits": True, "hit_by": [], "on_removed": {"blast": "row"}}}
+    obstacles = {"nut": {"falls": True, "exits": True, "hit_by": [], "points": 7, "on_removed": {"blast": "row"}}}
     turn = example(picture, (1, 2, 1, 3), obstacles=obstacles, goals={"nut": 1, "ingredients": 1})
-    assert (turn.goals, turn.waves[0].n_collected) == ({"nut": (1, 1), "ingredients": (1, 1)}, 2)
+    assert (turn.goals, turn.score) == ({"nut": (1, 1), "ingredients": (1, 1)}, 37)
 
 
 @pytest.mark.parametrize(
@@ -188,6 +188,11 @@ def test_a_countdown_that_ends_loses_the_game_unless_the_move_wins(start):
 def test_a_hidden_countdown_stands_still(start):
     turn = start("1 1 2 1 5+fuse:1+honey").play(LAST_TWO)
     assert (board_line(turn.after), turn.end_reason) == (". . . 2 5+fuse:1+honey", "completed")
+
+
+def test_the_countdown_of_a_large_object_stands_still_while_any_of_it_is_hidden(start):
+    turn = start("1 1 2 1 mine+honey mine", obstacles={"mine": {"size": [1, 2], "countdown": 1}}).play(LAST_TWO)
+    assert (board_line(turn.after), turn.end_reason) == (". . . 2 mine:1+honey mine:1", "completed")
 
 
 def test_a_thing_opens_in_a_wave_of_its_own_once_its_count_is_reached(example):

@@ -4,7 +4,7 @@ from tests.oracle.goals import things_of, tiles_named
 from tests.oracle.kinds import PLACES, Kind
 from tests.oracle.putting import kinds_in, put
 from tests.oracle.streams import first_above
-from tests.oracle.tiles import COLOR_NAMES, SPECIAL_NAMES, Tile
+from tests.oracle.tiles import COLOR_NAMES, SPECIAL_NAMES, Tile, cells_where
 from tests.oracle.tokens import read_cell
 
 
@@ -55,7 +55,9 @@ def like_of(state, text):
 
 
 def n_like(state, text):
-    like = like_of(state, text)
+    like, (tile, _, alternates) = like_of(state, text), read_cell(text, state.level.kinds)
+    if like == "striped" and not alternates:
+        return len(cells_where(state.board, lambda other: other.special == tile.special))
     return len(things_of(state, like) if isinstance(like, Kind) else tiles_named(state, like))
 
 

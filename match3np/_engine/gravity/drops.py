@@ -42,8 +42,11 @@ def _count_like(state: State, level: PackedLevel, recipe: Recipe) -> int:
 @inline
 def _is_wanted(state: State, level: PackedLevel, place: int) -> bool:
     drop = level.drops[place]
-    n_like, is_timed = _count_like(state, level, level.recipes[drop.recipe]), place < level.n_timed_drops
-    is_short = (n_like < drop.at_most) & (n_like + state.done[drop.counter] < drop.enough)
+    recipe, is_timed = level.recipes[drop.recipe], place < level.n_timed_drops
+    n_like = n_exiting = _count_like(state, level, recipe)
+    if recipe.exiting_kind != NONE and recipe.exiting_kind != recipe.like_kind:
+        n_exiting = count(cells_of_kind(state.board, level, recipe.exiting_kind))
+    is_short = (n_like < drop.at_most) & (n_exiting + state.done[drop.counter] < drop.enough)
     if not is_timed:
         return is_short
     is_due = state.due_drops >> place & 1 != 0

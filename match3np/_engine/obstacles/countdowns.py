@@ -2,7 +2,7 @@
 
 from match3np._bitboard.operations import any_set, nothing
 from match3np._engine import features
-from match3np._engine.obstacles.sheets import cells_of
+from match3np._engine.obstacles.sheets import cells_of, whole_things
 from match3np._engine.packed_level import PackedLevel, PackedSheet
 from match3np._engine.state import Board
 from match3np._jit.decorators import inline, subroutine
@@ -16,7 +16,7 @@ def count_down(board: Board, level: PackedLevel) -> bool:
     for place in range(level.n_sheets):
         sheet = level.sheets[place]
         if sheet.traits & features.COUNTDOWN:
-            borrowing = running = cells_of(board, sheet) & ~hidden
+            borrowing = running = cells_of(board, sheet) & ~whole_things(level, sheet, hidden)
             for plane in range(sheet.countdown.first, sheet.countdown.first + sheet.countdown.n_bits):
                 board.extra[plane] ^= borrowing
                 borrowing, running = borrowing & board.extra[plane], running & ~board.extra[plane]
