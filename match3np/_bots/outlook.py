@@ -109,6 +109,7 @@ def _heed_kinds(outlook: Outlook, state: State, level: PackedLevel) -> None:
         cells = cells_of_kind(state.board, level, number)
         if kind.traits & features.OPENS and any_set(cells):
             _want(outlook, state, level, kind.opens_at)
+            outlook.delicate |= everywhere_if(is_met(state, level, kind.opens_at))
         if kind.traits & features.EFFECTS:
             if _blasts(level, kind.on_hit) or _blasts(level, kind.on_removed):
                 outlook.delicate |= cells | neighbors(cells)

@@ -4,38 +4,37 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._batch.batch import Batch
-from match3np._bots.appraisal import best_move, next_bot_key, outlook_of, taste_in, worth_of
-from match3np._bots.weights import pack_taste
-from match3np._engine.moves import count_moves, nth_move
-from match3np._engine.state import rules_in, state_in
+from match3np._bots.appraisal import best_move_by_call, next_bot_key, survey_by_call, worth_by_call
+from match3np._bots.outlook import new_outlook
+from match3np._bots.scratch import Scratch, scratch_in
+from match3np._bots.weights import pack_weights, weights_in
+from match3np._engine.matching.moves import count_moves, nth_code
+from match3np._engine.packed_level import level_in
+from match3np._engine.state import state_in
 from match3np._jit.decorators import kernel
-from match3np._jit.structs import local_copy
+from match3np._random.streams import BOT
+from tests.bots.positions import random_positions
 
 
 @kernel
-def worths_chosen_and_best(states, memory, tastes):
-    rules, taste, worths = rules_in(memory, 0), taste_in(tastes, 0), np.zeros((2, len(states)), np.int64)
+def worths_chosen_and_best(states, packed, scratch, all_weights):
+    level, weights, outlook = level_in(packed, 0), weights_in(all_weights, 0), new_outlook()
+    worths = np.zeros((2, len(states)), np.int64)
     for slot in range(len(states)):
-        state, fantasy = local_copy(state_in(states, slot)), local_copy(state_in(states, slot))
-        outlook = outlook_of(state, rules, taste, next_bot_key(fantasy))
-        chosen, n_moves = best_move(state, fantasy, rules, taste), count_moves(state.legal, rules)
-        for n in range(n_moves + 1):
-            is_listed = np.int64(n < n_moves)
-            swap = nth_move(state.legal, rules, n) if is_listed else chosen
-            worths[is_listed, slot] = max(
-                worths[is_listed, slot], worth_of(state, fantasy, rules, taste, outlook, swap)
-            )
+        state = state_in(states, slot)
+        stream = state.streams[BOT]
+        survey_by_call(outlook, state, level, weights, next_bot_key(state))
+        state.streams[BOT] = stream
+        chosen = best_move_by_call(state, scratch_in(scratch, 0).imagined, level, weights)
+        worths[0, slot] = worth_by_call(state, level, weights, outlook, chosen)
+        for n in range(count_moves(state.legal, level)):
+            worth = worth_by_call(state, level, weights, outlook, nth_code(state.legal, level, n))
+            worths[1, slot] = max(worths[1, slot], worth)
     return worths
 
 
-@pytest.mark.parametrize("name", m3.example_levels())
+@pytest.mark.parametrize("name", [*m3.example_levels(), *m3.example_levels("modern")])
 def test_the_shortlist_holds_a_best_move(name):
-    batch, rng = Batch(m3.example_level(name), 300), np.random.default_rng(0)
-    batch.reset(np.arange(300), 1, np.arange(300))
-    for _ in range(6):
-        chosen, best = worths_chosen_and_best(batch.states, batch.rules, pack_taste())
+    for batch in random_positions(m3.example_level(name), n_games=200, n_moves=6):
+        chosen, best = worths_chosen_and_best(batch.states, batch.packed.memory, Scratch.allocate(), pack_weights())
         np.testing.assert_array_equal(chosen, best)
-        masks = batch.observe()[1]
-        batch.step((masks * rng.random(masks.shape)).argmax(axis=1))
-        batch.keep(batch.end_codes < 0)

@@ -1,0 +1,75 @@
+"""What the bots foresee of a move is what the engine then does, and foreseeing leaves the game as it was."""
+
+import warnings
+
+import numpy as np
+import pytest
+
+import match3np as m3
+from match3np._bitboard.operations import any_set
+from match3np._bots.appraisal import survey_by_call
+from match3np._bots.foresight import foresee
+from match3np._bots.outlook import new_outlook
+from match3np._bots.scratch import Scratch, scratch_in
+from match3np._bots.weights import pack_weights, weights_in
+from match3np._engine.matching.moves import count_moves, nth_code, swap_for_code
+from match3np._engine.obstacles.harm import hit_cells
+from match3np._engine.packed_level import level_in
+from match3np._engine.state import State, state_in
+from match3np._engine.turn import advance_turn_by_call, begin_move_by_call, branch_off
+from match3np._jit.decorators import kernel
+from match3np._random.streams import RULES
+from tests.bots.positions import random_positions
+from tests.modern_generator import modern_level
+
+
+@kernel
+def moves_and_misses(states, packed, scratch, weights):
+    level, real, outlook, key = level_in(packed, 0), scratch_in(scratch, 0).rollout, new_outlook(), np.uint64(5)
+    n_moves = n_misses = 0
+    for slot in range(len(states)):
+        state = state_in(states, slot)
+        survey_by_call(outlook, state, level, weights_in(weights, 0), key)
+        for n in range(count_moves(state.legal, level)):
+            code = nth_code(state.legal, level, n)
+            branch_off(real, state, level, key)
+            real.streams[RULES] = key  # the draws that the bot makes up
+            begin_move_by_call(real, level, code)
+            advance_turn_by_call(real, level)
+            seen = foresee(state, level, outlook, code, swap_for_code(code, level))
+            n_misses += any_set((seen.hit ^ hit_cells(real, level)) | (seen.painted ^ real.wave.painted))
+            n_moves += 1
+    return n_moves, n_misses
+
+
+def lasting_parts(batch):
+    records = State.records(batch.states)
+    board = records["board"]
+    parts = (board["planes"], board["extra"][:, : batch.packed.plan.end_extra], records["streams"], records["done"])
+    return [part.tobytes() for part in parts]
+
+
+def count_checked_moves(level):
+    n_checked = 0
+    for batch in random_positions(level, n_games=12, n_moves=10):
+        before = lasting_parts(batch)
+        n_moves, n_misses = moves_and_misses(batch.states, batch.packed.memory, Scratch.allocate(), pack_weights())
+        assert n_misses == 0, level
+        assert lasting_parts(batch) == before
+        n_checked += n_moves
+    return n_checked
+
+
+@pytest.mark.parametrize("name", [*m3.example_levels(), *m3.example_levels("modern")])
+def test_on_bundled_levels(name):
+    assert count_checked_moves(m3.example_level(name)) > 100
+
+
+def test_on_generated_tables():
+    n_checked = 0
+    for seed in range(150):
+        with warnings.catch_warnings(action="ignore"):
+            level = m3.Level(**modern_level(seed))
+        if not m3.check(level)["message"].str.contains("cannot be dealt").any():
+            n_checked += count_checked_moves(level)
+    assert n_checked > 50_000
