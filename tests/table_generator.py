@@ -64,6 +64,8 @@ class Table(Chooser):
         traits = {"place": place} | getattr(self, "_of_" + place)()
         traits |= self.sometimes(3, layers=(2, 3, 7, 12, 63) if "size" in traits else (2, 2, 3, 7), points=(5, 100))
         traits |= self.sometimes(6, lasting=(True,), stops_lines=(True,), color=self.colors)
+        if place == "piece" and not traits.keys() & {"size", "lasting"}:
+            traits |= self.sometimes(3, unravels=(True,))
         if place != "wall":
             traits |= self.sometimes(10, countdown=(3, 8, 15, 127))
         if self.one_in(2) or place == "wall":

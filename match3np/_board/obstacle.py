@@ -113,6 +113,7 @@ class Obstacle:
     swaps: bool = False
     exits: bool = False
     stops_lines: bool = False
+    unravels: bool = False
     size: tuple[int, int] = (1, 1)  # rows, columns
     holds: bool = False
     hides: bool = False

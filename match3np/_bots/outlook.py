@@ -128,7 +128,7 @@ def _heed_sheets(outlook: Outlook, state: State, level: PackedLevel) -> None:
             outlook.blockers |= cells | stepped(cells, sheet.side) if traits & features.WALL else cells
         if _is_picky(traits) and not traits & (features.WALL | features.PAINT):
             outlook.picky |= cells
-        if traits & features.BY_COLOR:
+        if traits & (features.BY_COLOR | features.UNRAVELS):
             outlook.delicate |= cells | neighbors(cells)
         if traits & (features.MOVING | features.MARK):
             outlook.restless |= cells

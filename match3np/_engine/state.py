@@ -108,6 +108,7 @@ class WaveState(Struct):
     kinds: Annotated[Row[Bitboard], 3]  # with TRACE, the kinds of specials before any were removed
     number: int
     is_idle: int
+    is_blast_only: int
     commonest: int
     n_paired_fish: int
     carried: int  # the kind of special that a paired fish carries

@@ -11,7 +11,7 @@ from match3np._engine.obstacles.harm import find_harm, find_shielded, hits_of
 from match3np._engine.obstacles.paint import spread_paint, wet_cells
 from match3np._engine.obstacles.wear import wear_sheets
 from match3np._engine.packed_level import PackedLevel, may_use, uses
-from match3np._engine.pieces import assume_full, primed, remove_pieces
+from match3np._engine.pieces import assume_full, primed, remove_pieces, specials
 from match3np._engine.specials.firing import finish_specials, fire_specials, start_firing
 from match3np._engine.specials.fish import launch_fish
 from match3np._engine.specials.groups import make_specials
@@ -52,7 +52,10 @@ def find_hits(state: State, level: PackedLevel) -> None:
     if not may_use(level, features.SPECIALS):
         return
     wave.made = wave.fired = wave.staying = wave.staying_wide = wave.bombed = nothing()
-    make_specials(state, level, matches)
+    if uses(level, features.BLAST_ONLY):
+        wave.is_blast_only = any_set(wave.matched & specials(board, level))
+    if not (uses(level, features.BLAST_ONLY) and wave.is_blast_only):
+        make_specials(state, level, matches)
     start_firing(state, level)
     # This ends, since each special fires once, each effect goes off once, and each fish is launched once.
     while True:

@@ -128,6 +128,7 @@ class Traits(TypedDict, total=False):
     swaps: bool
     exits: Annotated[bool, Meta(description="It leaves by an exit")]
     stops_lines: Annotated[bool, Meta(description="A row or column blast ends at it")]
+    unravels: Annotated[bool, Meta(description="When a piece goes, so do those of its kind that are joined to it")]
     size: Annotated[list[Side], Meta(min_length=2, max_length=2, description="Rows and columns")]
     holds: Annotated[bool, Meta(description="A cover keeps its piece from falling")]
     hides: Annotated[bool, Meta(description="The tile under a cover does not match")]

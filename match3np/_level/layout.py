@@ -39,6 +39,7 @@ class Switches:
     blasted_bomb: Literal["fires", "stays", "vanishes"] = "fires"
     avoid_runs: bool | Literal["new", "behind"] = False
     one_special: bool = False
+    blast_only: bool = False
     fish_count: Annotated[int, Meta(ge=1, le=MAX_FISH_COUNT)] = 1
     any_special: bool = False
 

@@ -110,6 +110,7 @@ def _switch_features(layout: Layout, used: int) -> int:
             features.TAP: has_specials and switches.tap,
             features.WRAPPED_TWICE: (switches.wrapped or switches.any_special) and switches.wrapped_twice,
             features.ONE_SPECIAL: has_specials and switches.one_special,
+            features.BLAST_ONLY: has_specials and switches.blast_only,
             features.BOMB_HITS_BESIDE: has_specials and switches.bomb_hits_beside and used & features.BY_BESIDE,
             features.BOMBS_STAY: has_specials and switches.blasted_bomb == "stays",
             features.BOMBS_VANISH: has_specials and switches.blasted_bomb == "vanishes",

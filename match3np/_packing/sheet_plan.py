@@ -56,6 +56,7 @@ def traits_of_kind(kind: Obstacle, layout: Layout) -> int:
             features.SWAPS: kind.swaps,
             features.EXITS: kind.exits,
             features.STOPS_LINES: kind.stops_lines,
+            features.UNRAVELS: kind.unravels,
             features.LARGE: kind.is_large,
             features.HOLDS: kind.holds,
             features.HIDES: kind.hides,
@@ -115,7 +116,8 @@ def _list_sheets(layout: Layout) -> list[PlannedSheet]:
     for sheet in sheets.values():
         traits = traits_of_kind(sheet.kind, layout)
         is_stripped = traits & features.MARK and (sheet.most_layers > 1 or sheet.kind.lasting)
-        is_intricate = traits & (features.LARGE | features.BY_EFFECT | features.OPENS) or _remembers_hits(sheet.kind)
+        intricate = features.LARGE | features.BY_EFFECT | features.OPENS | features.UNRAVELS
+        is_intricate = traits & intricate or _remembers_hits(sheet.kind)
         sheet.traits = traits | features.ONE_BY_ONE * bool(is_stripped or is_intricate)
     return sorted(sheets.values(), key=lambda sheet: (height_of(sheet.kind, sheet.tier), sheet.kind.name))
 

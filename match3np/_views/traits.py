@@ -26,6 +26,7 @@ _SWITCHES = {
     "falls": "falls",
     "exits": "leaves by an exit",
     "stops_lines": "stops row and column blasts",
+    "unravels": "takes all that are joined to it when it goes",
     "holds": "holds its piece",
     "hides": "keeps its tile from matching",
     "paints": "spreads with matches and blasts",

@@ -142,6 +142,12 @@ def test_with_one_special_only_the_lowest_of_the_best_is_made(start):
     assert turn.waves[0].made == {(1, 2): STRIPED_COLUMN}
 
 
+@pytest.mark.parametrize("blast_only", [False, True])
+def test_with_blast_only_a_matched_special_spoils_making_and_hits_beside(start, blast_only):
+    wave = start("X1 1 1 2 1v / S S S 1 S", "saga", blast_only=blast_only).play((0, 3, 1, 3)).waves[0]
+    assert (bool(wave.fired), bool(wave.made), bool(wave.removed)) == (True, not blast_only, not blast_only)
+
+
 def test_a_fish_can_pick_several_targets(example):
     example("f C X1 C X1 C X1  ->  . C . C . C .", TAP, "royal", fish_count=3, goals={"crates": "all"})
 

@@ -35,7 +35,7 @@ EVENTS = [
     *(f"gravity {way}" for way in ("up", "left", "right", "by cell")),
     *("two falls meet", "a slide gives way", "a conveyor carries an obstacle", "a wave after the conveyors"),
     *(f"timed drop: {key}" for key in ("at_least", "every", "at_most", "per_move")),
-    *("cap reached", "booster", "scattered obstacle", "move_left", "32 kinds"),
+    *("unravels", "blast_only", "cap reached", "booster", "scattered obstacle", "move_left", "32 kinds"),
     *("holes_stop", "bomb_hits_beside", "blasted_bomb stays", "blasted_bomb vanishes", "one_special", "fish_count"),
     *(f"avoid_runs {manner}" for manner in (True, "new", "behind")),
 ]

@@ -45,6 +45,16 @@ def test_a_thing_with_a_color_is_harmed_only_by_matches_of_it(example):
     example(picture, LAST_TWO, obstacles={"ruby": {"color": "red"}, "jade": {"color": "green"}})
 
 
+def test_a_piece_that_unravels_takes_all_that_are_joined_to_it(example):
+    picture = """
+        1    1      2      1      S          S     ->  . . . .      S          S
+        yarn yarn:3 yarn:2 yarn:2 yarn+chain yarn  ->  . . . 2      yarn+chain yarn
+    """
+    keys = {"obstacles": {"yarn": {"unravels": True}}, "goals": {"yarn": {"hits": 10}}}
+    assert example(picture, LAST_TWO, **keys).goals == {"yarn": (8, 10)}
+    example("yarn:2 yarn:2 1 1 2 1  ->  yarn:2 yarn . . . 2", (0, 4, 0, 5), obstacles=keys["obstacles"])
+
+
 def test_a_lasting_thing_counts_its_hits_and_stays(example):
     turn = example("mailbox 1 1 2 1  ->  mailbox . . . 2", (0, 3, 0, 4), goals={"mailbox": {"hits": 5}})
     assert turn.goals == {"mailbox": (1, 5)}

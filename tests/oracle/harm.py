@@ -14,6 +14,7 @@ class Harm:
     def __init__(self, state, matched):
         self.state, self.walls = state, state.edges()
         self.matched = matched
+        self.is_blast_only = state.rules.blast_only and any(state[cell].special for cell in matched)
         self.blasted = set()
         self.bombed = set()  # the tiles that count as matched for `beside`
         self.set_off = set()  # specials that no shield keeps
@@ -22,6 +23,7 @@ class Harm:
         self.opened = opened_kinds(state)
         self.cleared = set()  # of tiles
         self.harmed = {}  # thing: the cells in which it is
+        self.unravelled = set()  # of things
 
     @property
     def damaged(self):
@@ -58,6 +60,20 @@ class Harm:
                 goes_with_tile = thing.kind.place == "mark" and cell in self.cleared
                 if goes_with_tile or ((thing.side or thing in exposed) and self.causes(thing, cell)):
                     self.harmed.setdefault(thing, set()).add(cell)
+        self._unravel()
+
+    def _unravel(self):
+        ends = [(thing, *cells) for thing, cells in self.harmed.items() if thing.kind.unravels and thing.layers == 1]
+        self.unravelled = set()
+        while ends:
+            thing, cell = ends.pop()
+            if thing not in self.unravelled:
+                self.unravelled.add(thing)
+                self.harmed[thing] = {cell}
+                for near in neighbors(self.state.board, cell, self.walls):
+                    is_covered = any(cover.kind.shields for cover in self.state.at(near, "cover"))
+                    pieces = [] if is_covered else self.state.at(near, "piece")
+                    ends += [(piece, near) for piece in pieces if piece.kind is thing.kind]
 
     def _exposed(self, cell):
         """The things that nothing shields, walls aside."""
@@ -80,9 +96,10 @@ class Harm:
         else:
             own, around = [cell], neighbors(state.board, cell, self.walls)
         kept_off = kind.place == "floor" and is_tile(state[cell]) and cell not in self.cleared
+        hitting_beside = self.bombed if self.is_blast_only else self.matched | self.bombed
         holds = {
             "match": cell in self.matched and has_color(cell) and not kept_off,
-            "beside": any((near in self.matched or near in self.bombed) and has_color(near) for near in around),
+            "beside": any(near in hitting_beside and has_color(near) for near in around),
             "blast": not self.blasted.isdisjoint(own) and not kept_off,
             "clear": cell in self.cleared,
             "clear_beside": not self.cleared.isdisjoint(around),
@@ -95,7 +112,7 @@ class Harm:
         losses = {}
         for thing, cells in self.state.things(kinds.__contains__).items() if kinds else ():
             kind, n_hits = thing.kind, len(self.harmed.get(thing, ())) + self.struck[thing.kind]
-            if kind in self.opened or (kind.place == "mark" and cells[0] in self.cleared):
+            if kind in self.opened or thing in self.unravelled or (kind.place == "mark" and cells[0] in self.cleared):
                 losses[thing] = cells, thing.layers, thing.layers
             elif n_hits and kind.lasting:
                 losses[thing] = cells, n_hits, 0

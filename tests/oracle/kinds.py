@@ -70,6 +70,7 @@ class Kind:
         self.swaps = get("swaps", self.falls)
         self.exits = get("exits", False)
         self.stops_lines = get("stops_lines", False)
+        self.unravels = get("unravels", False)
         self.size = tuple(get("size", (1, 1)))
         self.holds = get("holds", self.place == "cover")
         self.hides = get("hides", False)

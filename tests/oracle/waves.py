@@ -50,9 +50,9 @@ def run_wave(state, number, move=None, by_conveyor=False):
     matches = all_matches(colors, rules.square, walls)
     groups, matched = groups_of(matches), matched_cells(colors, rules.square, rules.chain, walls)
     swapped = {move[:2], move[2:]} if move and move[:2] != move[2:] else set()
-    new_tiles = specials_made(state, matches, swapped)
-    paint = goals.cells_with(state, state.level.paint) if state.level.paint else set()
     harm = Harm(state, matched)
+    new_tiles = {} if harm.is_blast_only else specials_made(state, matches, swapped)
+    paint = goals.cells_with(state, state.level.paint) if state.level.paint else set()
     blasts = Blasts(state, harm, new_tiles, wet=paint.union(*(group for group in groups if group & paint)))
     blasts.work_out(move)
     losses = harm.losses()
@@ -154,6 +154,8 @@ def spread_paint(state, cells, harmed, removed):
 
 
 def note_coverage(state, harm, losses, groups):
+    state.note("blast_only", harm.is_blast_only)
+    state.note("unravels", any(thing.layers > 1 for thing in harm.unravelled))
     state.note("chain", harm.matched != set().union(*groups))
     for thing, cells in harm.harmed.items():
         for cause in {cause for cell in cells for cause in harm.causes(thing, cell)}:

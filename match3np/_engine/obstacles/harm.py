@@ -20,7 +20,7 @@ class Hits(NamedTuple):
     """The cells that are reached in each way."""
 
     matched: Bitboard
-    as_matched: Bitboard  # those, and any others that hit beside them
+    as_matched: Bitboard  # the cells that hit beside them
     beside: Bitboard
     blasted: Bitboard
     cleared: Bitboard
@@ -52,7 +52,9 @@ def hits_of(state: State, level: PackedLevel) -> Hits:
     blasted, staying = (wave.blasted, wave.staying) if has_specials else (nothing(), nothing())
     reached = (wave.matched | blasted) & tiles(board, level)
     cleared = reached & ~(staying | shielded_tiles(state, level))
-    as_matched = wave.matched | wave.bombed if uses(level, features.BOMB_HITS_BESIDE) else wave.matched
+    as_matched = nothing() if uses(level, features.BLAST_ONLY) and wave.is_blast_only else wave.matched
+    if uses(level, features.BOMB_HITS_BESIDE):
+        as_matched |= wave.bombed
     beside = next_to(as_matched, board, level) if may_use(level, features.BY_BESIDE) else nothing()
     clear_beside = next_to(cleared, board, level) if uses(level, features.BY_CLEAR_BESIDE) else nothing()
     return Hits(wave.matched, as_matched, beside, blasted, cleared, clear_beside, reached ^ cleared)
@@ -92,6 +94,17 @@ def _harm_walls(state: State, level: PackedLevel, hits: Hits) -> None:
         _note_harm(state, level, place, cells_of(board, sheet) & (near | stepped(near, (sheet.side + 2) & 3)))
 
 
+@subroutine
+def unravelled(board: Board, level: PackedLevel, sheet: PackedSheet, harmed: Bitboard) -> Bitboard:
+    """Those of the harmed pieces that have one layer left, and all that are joined to them."""
+    strands = cells_of(board, sheet) & ~board.barriers.screened
+    found = new = harmed & ~(board.extra[sheet.bit_1] | board.extra[sheet.bit_2])
+    while any_set(new):
+        new = next_to(new, board, level) & strands & ~found
+        found |= new
+    return found
+
+
 @inline
 def _note_harm(state: State, level: PackedLevel, place: int, harmed: Bitboard) -> None:
     wave, sheet, is_struck = state.wave, level.sheets[place], any_set(harmed)
@@ -115,6 +128,8 @@ def find_harm(state: State, level: PackedLevel, hits: Hits) -> Bitboard:
         harmed = cells & _reach(board, level, sheet, hits) & ~shielded
         if uses(level, features.MARK):
             harmed |= cells & hits.cleared & sheet.is_mark
+        if may_use(level, features.UNRAVELS) and sheet.traits & features.UNRAVELS and any_set(harmed):
+            harmed |= unravelled(board, level, sheet, harmed)
         _note_harm(state, level, place, harmed)
         damaged, shielded = damaged | harmed, shielded | (cells & sheet.shields)
     if may_use(level, features.BY_EFFECT | features.OPENS) and rarely(wave.has_blows | wave.opening != 0):

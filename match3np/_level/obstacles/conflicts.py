@@ -7,6 +7,7 @@ from match3np._board.obstacle import MAX_LAYERS, Hit, Obstacle, Place
 _PLACES_WITH = {
     "falls": (Place.PIECE,),
     "exits": (Place.PIECE,),
+    "unravels": (Place.PIECE,),
     "swaps": (Place.PIECE, Place.COVER),
     "holds": (Place.COVER,),
     "hides": (Place.COVER,),
@@ -15,6 +16,7 @@ _PLACES_WITH = {
 }
 _NOT_WITH = {
     "hides": ("swaps",),
+    "unravels": ("size", "lasting"),
     "size": ("falls", "swaps"),
     "paints": (
         *("layers", "size", "hit_by", "color", "lasting", "stops_lines"),
