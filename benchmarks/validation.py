@@ -1,5 +1,6 @@
 """How well the bots rank a game's levels, held against labels of their difficulty."""
 
+import re
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -95,7 +96,7 @@ def mechanics_of(level: m3.Level) -> set[str]:
     layout = level._layout
     routes = {"conveyors": layout.conveyors, "portals": layout.portals}
     routes["timed drops"] = tuple(drop for spawner in layout.spawners for drop in spawner.timed_drops)
-    kinds = {"(opens at a count)" if kind.opens_at else name for name, kind in layout.obstacles.items()}
+    kinds = {re.sub(r"_\d.*", "_N", name) for name in layout.obstacles}  # numbered kinds are one mechanic
     return kinds | {name for name, found in routes.items() if found}
 
 

@@ -17,6 +17,7 @@ CodeGrid = dict[Cell, Codes]  # without the gaps
 
 CODES = GAME["codes"]
 INGREDIENT_CANNON = 27
+CAKE = ((0, 0), (0, 1), (1, 0), (1, 1))
 
 
 def parts_by_code(kinds: Mapping[str, list[int]]) -> dict[int, str]:
@@ -96,6 +97,22 @@ def read_board(draft: Draft, grid: CodeGrid) -> None:
         if coated:
             traits = GAME["obstacles"]["sugar_coat"] if coated in _MARKS.values() else GAME["patterns"]["coated_piece"]
             draft.obstacles[_coat_on(coated)] = traits | {"on_removed": {"becomes": coated}}
+    _cut_cakes(draft, cells_with(grid, *CODES["pieces"]["cake"]))
+
+
+def _cut_cakes(draft: Draft, cells: list[Cell]) -> None:
+    """Each quarter has its own two slices, which a large obstacle cannot. So they are covers, which its cake counts."""
+    for number in range(1, len(cells) // len(CAKE) + 1):
+        quarters = [(cells[0][0] + down, cells[0][1] + right) for down, right in CAKE]
+        if not set(quarters) <= set(cells):
+            break
+        cells, cake, slices = [cell for cell in cells if cell not in quarters], f"cake_{number}", f"slices_{number}"
+        draft.obstacles[cake] = GAME["patterns"]["cake"] | {"opens_at": {slices: len(CAKE)}}
+        draft.obstacles[slices] = GAME["patterns"]["slices"]
+        for row, col in quarters:
+            draft.board[row][col] = draft.board[row][col].replace("cake", f"{cake}+{slices}")
+    if cells:
+        raise Refusal("a cake bomb must fill 2x2 cells", ("tileMap",), cell=cells[0])
 
 
 def _coat_on(part: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from match3np._formats.games.draft import Draft, Slot
 from match3np._formats.games.records import Record, wholes
-from match3np._formats.games.saga.board import CODES, CodeGrid, cells_with
+from match3np._formats.games.saga.board import CAKE, CODES, CodeGrid, cells_with
 from match3np._formats.games.saga.game import GAME
 from match3np._level.checks.diagnostic import Key, Refusal
 from match3np._level.keys import MAX_AMOUNT
@@ -69,6 +69,8 @@ def _goals_for(draft: Draft, grid: CodeGrid, item: int, quantity: int, key: Key)
         if n_placed := len(cells_with(grid, _FISH)):
             draft.note("split_order")
         return {"bobber": {"hits": max(quantity - n_placed, 1)}}
+    if name == "cake_quarter":
+        return {name: quantity * len(CAKE)}
     if name == "sugar_coat":
         return _coat_goals(draft, quantity)
     return {name: {"hits": quantity} if item in _LAYERS else quantity}
