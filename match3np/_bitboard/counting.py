@@ -127,3 +127,9 @@ def nth_index_in_two(_: Any, row: Any, n: Any) -> Any:
 @primitive(INT, INT)
 def count_bits(builder: Any, bits: Any) -> Any:
     return builder.ctpop(bits)
+
+
+@primitive(INT, INT)
+def unforeseen(builder: Any, bits: Any) -> Any:
+    """The same bits, which LLVM cannot see through. It would turn work with them back into a branch."""
+    return opaque(builder, bits)

@@ -5,22 +5,24 @@ from typing import Annotated, Any
 import numpy as np
 
 from match3np._bitboard.counting import count
-from match3np._bitboard.operations import any_set, everywhere_if, lowest_bit, neighbors, row_bits, rows
+from match3np._bitboard.operations import any_set, everywhere_if, neighbors, rows
 from match3np._bots.foresight import foresee
 from match3np._bots.outlook import Outlook, has_hindrances, new_outlook, survey
 from match3np._bots.shortlist import shortlist
+from match3np._bots.trial_swaps import CRITICAL, NEEDED_TILES, PRESSING, Trial, after_swap, trial_of
 from match3np._bots.weights import CERTAIN, Weights
+from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.matching.matches import Matches
-from match3np._engine.matching.moves import Swap, count_moves, list_codes, list_moves_by_call, swap_for_code, swapped
+from match3np._engine.matching.moves import count_moves, list_codes, list_moves_by_call
 from match3np._engine.packed_level import PackedLevel, may_use, uses, within
-from match3np._engine.pieces import NO_SPECIAL, tiles
-from match3np._engine.specials.groups import special_for
-from match3np._engine.state import MAX_CELLS, N_DIRECTIONS, State
+from match3np._engine.pieces import NO_SPECIAL
+from match3np._engine.specials.groups import shaping_cells, special_for
+from match3np._engine.state import MAX_CELLS, N_DIRECTIONS, UP, State
 from match3np._engine.turn import advance_turn_by_call, begin_move_by_call, branch_off
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.structs import Row, Struct, on_stack
-from match3np._jit.vectors import Bitboard
+from match3np._jit.vectors import Bitboard, rarely
 from match3np._random.streams import BOT, GOLDEN, advance, below, mix64
 
 # In cells that a goal needs: stopping a countdown that is pressing, and on top of that one that is critical.
@@ -60,37 +62,34 @@ def _worth_of_making(matches: Matches, moved: Bitboard, others: Bitboard, level:
 
 
 @inline
-def _n_needed(level: PackedLevel, outlook: Outlook, swap: Swap, hit: Bitboard, painted: Bitboard) -> int:
+def _n_needed(level: PackedLevel, outlook: Outlook, trial: Trial, hit: Bitboard, painted: Bitboard) -> int:
     """How much of what the goals need these hits give, in cells."""
-    n_needed = count(hit & (swapped(outlook.needed_tiles, swap) | outlook.needed_cells))
+    n_needed = count(hit & (after_swap(outlook.swappable, NEEDED_TILES, trial) | outlook.needed_cells))
     if uses(level, features.PAINT):
         n_needed += count(painted & outlook.unpainted)
     if uses(level, features.COUNTDOWN):
-        n_needed += _PRESSING * count(hit & swapped(outlook.pressing, swap))
-        n_needed += _CRITICAL * count(hit & swapped(outlook.critical, swap))
+        n_needed += _PRESSING * count(hit & after_swap(outlook.swappable, PRESSING, trial))
+        n_needed += _CRITICAL * count(hit & after_swap(outlook.swappable, CRITICAL, trial))
     return n_needed
 
 
 @inline
 def worth_of(state: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
     """The worth of a move's first wave."""
-    swap = swap_for_code(code, level)
-    matches, special, hit, wasted, painted, n_primed, is_plain = foresee(state, level, outlook, code, swap)
-    moved, worth = swap.source | swap.target, weights.second_blast * n_primed
+    matches, special, hit, wasted, painted, n_primed, is_plain = foresee(state, level, outlook, code)
+    trial, worth = trial_of(code), weights.second_blast * n_primed
+    moved = trial.source | trial.target
     if has_hindrances(level):
         # The outlook has an obstacle where it stood before the swap, so it must not count where it lands as well.
         hit &= ~(moved & ~matches.cells & everywhere_if(is_plain))
         worth += weights.blocker * count(hit & outlook.blockers & ~wasted)
-    if weights.pairing != 0:
+    if rarely(any_set(special & moved & ~hit)):
         worth += weights.pairing * any_set(neighbors(special & moved & ~hit) & special & ~hit)
-    if may_use(level, features.SPECIALS):
+    if may_use(level, features.SPECIALS) and any_set(shaping_cells(matches)):
         worth += _worth_of_making(matches, moved, special & ~hit, level, weights)
-    worth += outlook.tile_worth * count(hit & (tiles(state.board, level) | moved))
-    if has_hindrances(level) or any_set(outlook.needed_tiles | outlook.needed_cells):
-        worth += weights.needed_cell * _n_needed(level, outlook, swap, hit & ~wasted, painted)
-    if weights.row != 0:
-        worth += weights.row * lowest_bit(row_bits(moved))
-    return worth
+    worth += outlook.tile_worth * count(hit & (outlook.tiles | moved))
+    worth += weights.needed_cell * _n_needed(level, outlook, trial, hit & ~wasted, painted)
+    return worth + weights.row * (code % MAX_SIDE - (code // MAX_CELLS == UP))
 
 
 @subroutine

@@ -5,16 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from match3np._bitboard.counting import count
-from match3np._bitboard.operations import any_set, nothing
+from match3np._bitboard.operations import any_set, everywhere_if, nothing
 from match3np._bots.outlook import Outlook, has_hindrances
+from match3np._bots.trial_swaps import MATCHING, SPECIAL, after_swap, trial_of
 from match3np._engine import features
-from match3np._engine.matching.matches import Matches, find_matches, matching_colors
-from match3np._engine.matching.moves import Swap, swap_for_code, swapped
+from match3np._engine.matching.matches import Matches, find_matches
+from match3np._engine.matching.moves import swap_for_code, swapped
 from match3np._engine.obstacles.barriers import next_to
 from match3np._engine.obstacles.harm import hit_cells
 from match3np._engine.obstacles.paint import wet_cells
 from match3np._engine.packed_level import PackedLevel, uses, within
-from match3np._engine.pieces import ColorPlanes, colors_of, specials
+from match3np._engine.pieces import ColorPlanes, colors_of
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, KIND_0, KIND_1, KIND_2, State
 from match3np._engine.turn import swap_and_sight
 from match3np._engine.wave import find_hits
@@ -50,22 +51,24 @@ def _ask_the_engine(state: State, level: PackedLevel, code: int, key: np.uint64)
 
 
 @inline
-def foresee(state: State, level: PackedLevel, outlook: Outlook, code: int, swap: Swap) -> Foresight:
+def foresee(state: State, level: PackedLevel, outlook: Outlook, code: int) -> Foresight:
     """Most moves only clear their matches and damage what is exposed beside them. For all others, `find_hits` tells."""
-    board, moved = state.board, swap.source | swap.target
-    bit_0, bit_1, bit_2, present = matching_colors(board, level)
-    colors = ColorPlanes(swapped(bit_0, swap), swapped(bit_1, swap), swapped(bit_2, swap), swapped(present, swap))
-    matches, special = find_matches(colors, board, level), swapped(specials(board, level), swap)
-    may_fire = any_set(special & (matches.cells | (moved & ~colors.present))) | (not any_set(moved & ~special))
-    is_plain = not (may_fire or uses(level, features.CHAIN))
-    hit, wasted, painted, is_delicate = matches.cells, nothing(), nothing(), False
+    board, planes, trial = state.board, outlook.swappable, trial_of(code)
+    moved, present = trial.source | trial.target, after_swap(planes, MATCHING, trial)
+    bit_0, bit_1 = after_swap(planes, COLOR_0, trial), after_swap(planes, COLOR_1, trial)
+    matches = find_matches(ColorPlanes(bit_0, bit_1, after_swap(planes, COLOR_2, trial), present), board, level)
+    special = after_swap(planes, SPECIAL, trial)
+    both_special = moved & everywhere_if(not any_set(moved & ~special))
+    firing = (special & (matches.cells | (moved & ~present))) | both_special
+    hit, wasted, painted, unsure = matches.cells, nothing(), nothing(), firing
     if has_hindrances(level):
         hit |= next_to(hit, board, level) & outlook.exposed
-        is_delicate = any_set((matches.cells & outlook.delicate) | (moved & outlook.restless))
-    if is_plain and not is_delicate:
+        unsure |= (matches.cells & outlook.delicate) | (moved & outlook.restless)
+    if not (any_set(unsure) or uses(level, features.CHAIN)):
         if uses(level, features.PAINT):
             painted = wet_cells(board, level, matches)
         return Foresight(matches, special, hit, wasted, painted, 0, True)
+    is_plain = not (any_set(firing) or uses(level, features.CHAIN))
     _ask_the_engine(state, level, code, outlook.key)
     wave = state.wave
     if has_hindrances(level):

@@ -3,10 +3,12 @@
 import numpy as np
 
 from match3np._bitboard.operations import any_set, everywhere_if, neighbors, nothing
+from match3np._bots.trial_swaps import CRITICAL, MATCHING, NEEDED_TILES, PRESSING, SPECIAL, Swappable, offer
 from match3np._bots.weights import Weights
 from match3np._core.cells import MAX_COLORS
 from match3np._engine import features
 from match3np._engine.goals import is_met, needed_by, traits_of
+from match3np._engine.matching.matches import matching_colors
 from match3np._engine.obstacles.barriers import stepped
 from match3np._engine.obstacles.countdowns import ending_within
 from match3np._engine.obstacles.harm import Hits, find_harm_by_call
@@ -22,8 +24,8 @@ from match3np._engine.packed_level import (
     uses,
     within,
 )
-from match3np._engine.pieces import marks
-from match3np._engine.state import SCORE, State
+from match3np._engine.pieces import marks, specials, tiles
+from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, SCORE, Board, State
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.structs import Struct, on_stack
 from match3np._jit.vectors import Bitboard
@@ -44,6 +46,8 @@ class Outlook(Struct):
     delicate: Bitboard  # a match here does what only the engine can tell
     restless: Bitboard  # and so does moving one of these
     of_interest: Bitboard  # a three elsewhere does nothing but clear its tiles
+    tiles: Bitboard
+    swappable: Swappable
     tile_worth: int
     key: np.uint64  # for made-up draws
 
@@ -66,6 +70,18 @@ def _is_picky(traits: int) -> bool:
     if traits & features.HARMABLE and not traits & features.BY_BLAST:
         return True
     return not traits & (features.PIECE | features.BY_MATCH | features.BY_CLEAR)
+
+
+@inline
+def _goes_with_its_tile(sheet: PackedSheet, level: PackedLevel) -> bool:
+    """Whether this mark changes nothing about what a match hits."""
+    kind, sways = level.kinds[sheet.kind], features.SHIELDS | features.BY_BESIDE | features.BY_CLEAR_BESIDE
+    return not (
+        sheet.traits & sways
+        or _is_picky(sheet.traits)
+        or _blasts(level, kind.on_hit)
+        or _blasts(level, kind.on_removed)
+    )
 
 
 @inline
@@ -130,7 +146,7 @@ def _heed_sheets(outlook: Outlook, state: State, level: PackedLevel) -> None:
             outlook.picky |= cells
         if traits & (features.BY_COLOR | features.UNRAVELS):
             outlook.delicate |= cells | neighbors(cells)
-        if traits & (features.MOVING | features.MARK):
+        if traits & features.MOVING or (traits & features.MARK and not _goes_with_its_tile(sheet, level)):
             outlook.restless |= cells
         if traits & features.COUNTDOWN:
             outlook.pressing |= ending_within(board, sheet, _PRESSING_BITS) & ~board.barriers.hidden
@@ -147,6 +163,21 @@ def _heed_sheets(outlook: Outlook, state: State, level: PackedLevel) -> None:
 def has_hindrances(level: PackedLevel) -> bool:
     """Whether it may have. If not, the only obstacles are stones, and floors that go as jelly does."""
     return may_use(level, ~features.OPEN)
+
+
+@inline
+def _offer_planes(outlook: Outlook, board: Board, level: PackedLevel) -> None:
+    swappable, (bit_0, bit_1, bit_2, present) = outlook.swappable, matching_colors(board, level)
+    outlook.tiles = tiles(board, level)
+    offer(swappable, COLOR_0, bit_0)
+    offer(swappable, COLOR_1, bit_1)
+    offer(swappable, COLOR_2, bit_2)
+    offer(swappable, MATCHING, present)
+    offer(swappable, SPECIAL, specials(board, level))
+    offer(swappable, NEEDED_TILES, outlook.needed_tiles)
+    if uses(level, features.COUNTDOWN):
+        offer(swappable, PRESSING, outlook.pressing)
+        offer(swappable, CRITICAL, outlook.critical)
 
 
 @inline
@@ -168,3 +199,4 @@ def survey(outlook: Outlook, state: State, level: PackedLevel, weights: Weights,
             _heed_kinds(outlook, state, level)
         outlook.of_interest = outlook.needed_cells | outlook.blockers | neighbors(outlook.exposed) | outlook.delicate
         outlook.of_interest |= outlook.pressing | outlook.unpainted | marks(state.board, level)
+    _offer_planes(outlook, state.board, level)

@@ -12,7 +12,7 @@ from match3np._bots.foresight import foresee
 from match3np._bots.outlook import new_outlook
 from match3np._bots.scratch import Scratch, scratch_in
 from match3np._bots.weights import pack_weights, weights_in
-from match3np._engine.matching.moves import count_moves, nth_code, swap_for_code
+from match3np._engine.matching.moves import count_moves, nth_code
 from match3np._engine.obstacles.harm import hit_cells
 from match3np._engine.packed_level import level_in
 from match3np._engine.state import State, state_in
@@ -36,7 +36,7 @@ def moves_and_misses(states, packed, scratch, weights):
             real.streams[RULES] = key  # the draws that the bot makes up
             begin_move_by_call(real, level, code)
             advance_turn_by_call(real, level)
-            seen = foresee(state, level, outlook, code, swap_for_code(code, level))
+            seen = foresee(state, level, outlook, code)
             n_misses += any_set((seen.hit ^ hit_cells(real, level)) | (seen.painted ^ real.wave.painted))
             n_moves += 1
     return n_moves, n_misses

@@ -5,7 +5,16 @@ A move's code is MAX_CELLS times its direction, plus its cell's index.
 
 from typing import NamedTuple
 
-from match3np._bitboard.counting import WORDS, count, count_in, nth_index, nth_index_in_two, occupied_words, word_in
+from match3np._bitboard.counting import (
+    WORDS,
+    count,
+    count_in,
+    nth_index,
+    nth_index_in_two,
+    occupied_words,
+    unforeseen,
+    word_in,
+)
 from match3np._bitboard.operations import (
     any_set,
     cell_at,
@@ -147,7 +156,7 @@ def list_codes(legal: Row[Bitboard], codes: Row[int]) -> int:
     for direction in range(N_DIRECTIONS):
         unread |= occupied_words(legal[direction]) << WORDS * direction
     while cells | unread:
-        if_spent, following = -int(cells == 0), lowest_bit(unread | 1 << WORDS * N_DIRECTIONS - 1)
+        if_spent, following = unforeseen(-int(cells == 0)), lowest_bit(unread | 1 << WORDS * N_DIRECTIONS - 1)
         word, cells = word ^ ((word ^ following) & if_spent), cells | (word_in(legal, following) & if_spent)
         codes[n_moves] = 64 * word + lowest_bit(cells)
         unread, cells, n_moves = unread & (unread + if_spent), cells & (cells - 1), n_moves + 1

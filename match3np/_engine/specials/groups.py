@@ -36,7 +36,7 @@ _KINDS = sum(
 
 
 @inline
-def _shaping_cells(matches: Matches) -> Bitboard:
+def shaping_cells(matches: Matches) -> Bitboard:
     """At least one cell of every group that is more than a run of three."""
     across, along = matches.row_middles, matches.column_middles
     return (across & left(across)) | (along & up(along)) | (matches.in_rows & matches.in_columns) | matches.corners
@@ -69,7 +69,7 @@ def _preferring(cells: Bitboard, preferred: Bitboard) -> Bitboard:
 @inline
 def make_specials(state: State, level: PackedLevel, matches: Matches) -> None:
     """Gives the new specials their kinds. They keep the colors of the tiles that they replace, until the clearing."""
-    wave, unvisited = state.wave, _shaping_cells(matches)
+    wave, unvisited = state.wave, shaping_cells(matches)
     swapped, best_rank = wave.source ^ wave.target, 0
     while any_set(unvisited):
         group = groups_of(matches, cell_at(first_index(unvisited)))
