@@ -4,6 +4,7 @@
 """
 
 import random
+from itertools import product
 
 from hypothesis import strategies as st
 
@@ -16,6 +17,7 @@ from tests.table_generator import Chooser, Table
 SPECIAL_SWITCHES = {"striped": "striped", "wrapped": "wrapped", "color_bomb": "color_bomb", "fish": "square"}
 OTHER_SETTINGS = {"wrapped_size": (3, 5), "blasted_bomb": ("stays", "vanishes"), "fish_count": (2, 3, 8)}
 OTHER_SETTINGS |= {"avoid_runs": (True, "new", "behind")}
+RARITY = {"refill": 12, "chain": 12, "one_special": 2}  # a switch is changed in one level of so many, or of 6
 ODD_SHAPES = ((16, 4), (4, 16), (16, 16), (2, 9), (9, 2), (1, 12))
 
 
@@ -45,16 +47,17 @@ def loaded(keys):
 class Draft(Chooser):
     def __init__(self, pick):
         super().__init__(pick)
-        self.rows, self.cols = pick(ODD_SHAPES) if self.one_in(20) else (self.between(4, 8), self.between(4, 8))
+        self.rows, self.cols = pick(ODD_SHAPES) if self.one_in(20) else (self.between(4, 7), self.between(4, 7))
         rules = self._rules()
         switches = switches_of(rules)
         specials = [name for name, switch in SPECIAL_SWITCHES.items() if switches[switch] or switches["any_special"]]
         # Large boards get more colors, or their cascades would run for thousands of waves.
         n_colors = 4 + (self.rows * self.cols > 48) + 2 * (self.rows * self.cols > 100) + switches["chain"]
         self.table = Table(pick, list(range(1, n_colors + 1)), specials)
+        self.large = []
         board = self._board()
         self.cells = [[row, col] for row, line in enumerate(board) for col, text in enumerate(line) if text != "#"]
-        self.keys = {"moves": self.between(4, 16), "colors": n_colors, "rules": rules}
+        self.keys = {"moves": self.between(4, 12), "colors": n_colors, "rules": rules}
         self.keys |= {"obstacles": self.table.declared, "board": "\n".join(map(" ".join, board))}
         for name in self.some(("gravity", "spawners", "scoring"), 2):
             self.keys[name] = getattr(self, "_" + name)()
@@ -75,14 +78,14 @@ class Draft(Chooser):
     def _rules(self):
         preset = self.pick(("classic", "saga", "saga", "royal", "royal"))
         usual = switches_of(preset)
-        changed = [name for name in usual if self.one_in(12 if name in ("refill", "chain") else 6)]
+        changed = [name for name in usual if self.one_in(RARITY.get(name, 6))]
         return {"preset": preset} | {name: self.pick(OTHER_SETTINGS.get(name, (not usual[name],))) for name in changed}
 
     def _board(self):
         table = self.table
         cells = {(row, col): {} for row in range(self.rows) for col in range(self.cols)}
         most = max(2, len(cells) // max(5, len(table.cast)))
-        for kind in table.cast:
+        for kind in sorted(table.cast, key=lambda kind: kind.size == (1, 1)):
             area = kind.size[0] * kind.size[1]
             for _ in range(self.between(1, max(1, most // area // (1 + (kind.place == "piece"))))):
                 self._place(cells, kind, *self.pick(list(cells)))
@@ -101,13 +104,17 @@ class Draft(Chooser):
 
     def _place(self, cells, kind, row, col):
         """If there is room (rule 34)."""
-        area = [cells.get((row + down, col + right)) for down in range(kind.size[0]) for right in range(kind.size[1])]
+        shifts = list(product(*map(range, kind.size)))
+        area = [cells.get((row + down, col + right)) for down, right in shifts]
         side = self.pick(list(SIDES)) if kind.place == "wall" else None
         slot, room = side or kind.place, 2 if kind.place in ("floor", "cover") else 1
         rival = {"piece": "mark", "mark": "piece"}.get(slot)
         for at in area:
             if at is None or rival in at or len(at.get(slot, ())) == room or kind in dict(at.get(slot, ())):
                 return
+        if len({len(at.get(slot, ())) for at in area}) > 1:
+            return
+        self.large += [[row + down, col + right] for down, right in shifts if len(shifts) > 1]
         text = self.table.wall(kind, side) if side else self.table.part(kind)
         for at in area:
             at.setdefault(slot, []).append((kind, text))
@@ -126,9 +133,9 @@ class Draft(Chooser):
         return "\n".join(map(" ".join, grid))
 
     def _conveyors(self):
-        row = self.between(0, self.rows - 1)
-        belt = [cell for cell in self.cells if cell[0] == row]
-        loose = self.several([cell for cell in self.cells if cell[0] != row], self.between(2, 6))
+        row, cells = self.between(0, self.rows - 1), [cell for cell in self.cells if cell not in self.large]
+        belt = [cell for cell in cells if cell[0] == row]
+        loose = self.several([cell for cell in cells if cell[0] != row], self.between(2, 6))
         return [loop for loop in self.pick(([belt], [loose], [belt[::-1], loose])) if len(loop) > 1]
 
     def _portals(self):

@@ -159,7 +159,7 @@ class Table(Chooser):
         elif self.one_in(2):
             piece = self.pick((self.special(), self.pick(self.specials))) if self.specials else self.color()
         places = ("floor", "cover") if is_obstacle else ("floor", "mark", "cover")
-        others = [self.pick(self.kinds_at(p)) for p in places if self.kinds_at(p) and self.one_in(5 if piece else 2)]
+        others = [self.pick(self.kinds_at(p)) for p in places if self.kinds_at(p) and self.one_in(3 if piece else 2)]
         return "+".join(filter(None, [piece, *map(self.part, others)])) or self.color()
 
 

@@ -15,6 +15,13 @@ _tile = cache(Tile)
 
 
 def plain_position(position):
+    """Kept with the position, since most are asked for several times: after one wave, and before the next."""
+    if "plain" not in vars(position):
+        vars(position)["plain"] = _plain_position(position)
+    return position.plain
+
+
+def _plain_position(position):
     lines = zip(position.board.tolist(), position.specials.tolist(), strict=True)
     parts = {cell: [Part(*part) for part in parts] for cell, parts in position._parts().items()}
     return Position([list(map(_tile, *line)) for line in lines], parts)

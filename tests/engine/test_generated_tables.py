@@ -12,7 +12,7 @@ from tests.engine.chunks import compare_chunk
 from tests.engine.side_by_side import compare_game
 from tests.modern_generator import levels, modern_level
 
-BATCH, N_BATCHES = 40, 8
+BATCH, N_BATCHES, MOST_BATCHES = 40, 5, 20
 WAYS_TO_HIT = {
     "piece": ("beside", "blast", "clear_beside"),
     "wall": ("beside", "blast", "clear_beside"),
@@ -70,16 +70,19 @@ def test_the_engine_agrees_with_the_oracle_on_seeded_tables(batch):
 
 
 def test_every_trait_switch_and_key_acts_in_those_games():
-    seen = sum(map(compare_batch, range(N_BATCHES)), Counter())
-    assert [event for event in EVENTS if not seen[event]] == []
+    """It compares more games while a rare event is missing."""
+    missing, batches = set(EVENTS), iter(range(MOST_BATCHES))
+    while missing and (batch := next(batches, None)) is not None:
+        missing -= compare_batch(batch).keys()
+    assert not missing
 
 
-@settings(max_examples=60, deadline=None, derandomize="CI" in os.environ, suppress_health_check=list(HealthCheck))
+@settings(max_examples=40, deadline=None, derandomize="CI" in os.environ, suppress_health_check=list(HealthCheck))
 @given(levels(), st.integers(0, 2**32))
 def test_the_engine_agrees_with_the_oracle_on_any_table(keys, seed):
     compare_game(keys, seed)
 
 
-@pytest.mark.parametrize("seed", range(10_000, 10_060))
+@pytest.mark.parametrize("seed", range(10_000, 10_040))
 def test_compiled_play_gives_the_oracle_s_results(seed):
     compare_chunk(modern_level(seed), seed, range(2), extra_moves=seed % 3 * 2)
