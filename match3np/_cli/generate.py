@@ -24,9 +24,8 @@ from match3np._studies.retuning.writing import require_folder
 @click.argument("like", metavar="LEVEL_OR_FOLDER...", nargs=-1, required=True)
 @click.option("--target", type=options.SHARE, required=True, help="The win rate to reach, such as 0.4 or 40%.")
 @click.option(
-    "-n",
-    "--n",
     "--count",
+    "-n",
     "n",
     type=options.FROM_ONE,
     default=10,

@@ -13,14 +13,14 @@ from match3np._core.paths import as_path, require_writable
 from match3np._formats.files import MAX_FILE_BYTES, WRITERS, game_in, is_kit_file, load, load_text, write_level
 from match3np._formats.games.copies import copied_files
 from match3np._formats.lookup import find_path
-from match3np._formats.native.changes import Change, changes
+from match3np._formats.native.changes import Change, changes, whole_keys
 from match3np._formats.native.editing import carried_over, edited
-from match3np._formats.native.places import typed_name
+from match3np._formats.native.places import comparable, typed_name
 from match3np._formats.native.titles import unwrapped
-from match3np._formats.native.writing import file_keys
 from match3np._level.checks.diagnostic import Refusal
 from match3np._level.level import Level
 from match3np._level.syntax.parsing import parse, tidied
+from match3np._level.versions import format_of
 
 
 def rewrite_level(level: Level, source: AnyPath, target: AnyPath | None = None, *, was: Level | None = None) -> None:
@@ -121,18 +121,24 @@ def rewritten_files(level: Level, source: Path, target: Path) -> dict[Path, byte
 
 
 def _attempts(typed: dict[str, Any], old: Level, new: Level, source: Path, target: Path) -> Iterator[list[Change]]:
-    """The smallest changes, and then all keys anew with no `use`, which can add to a level but take nothing away."""
+    """The smallest changes; whole keys; and last all keys, with no `use`, since nothing can be taken from that."""
     before, after = old.to_dict(), new.to_dict()
     if typed.get(typed_name(typed, "name")) is None:
         before["name"] = target.stem
+    if typed_name(typed, "board") and old.shape == new.shape:  # a plain board is a grid here, and not a size
+        before, after = (
+            keys | {"board": level.board, "rows": None, "cols": None} for keys, level in ((before, old), (after, new))
+        )
     if typed_name(typed, "format"):
-        before, after = before | {"format": typed[typed_name(typed, "format")]}, file_keys(new)
-        after["format"] = max(before["format"], after["format"])
+        before["format"] = typed[typed_name(typed, "format")] or 1
+        after["format"] = max(before["format"], format_of(new))
     use = typed_name(typed, "use")
     moved = [] if use is None else _new_use(use, typed[use], source, target)
     yield [*changes(typed, before, after), *moved]
-    gone = [Change((name,), None) for name in typed if typed_name(after, name) is None]
-    yield gone + [Change((typed_name(typed, name) or name,), value) for name, value in after.items()]
+    differing = [name for name in before | after if before.get(name) != after.get(name)]
+    grids = ["board", "jelly"] if {"board", "jelly"} & set(differing) else []  # jelly may be typed in either
+    yield [*whole_keys(typed, after, [*differing, *grids]), *moved]
+    yield list(whole_keys(typed, after, [*map(str, map(comparable, typed)), *after]))
 
 
 def _new_use(key: str, use: str | None, source: Path, target: Path) -> list[Change]:

@@ -41,6 +41,12 @@ def test_every_study_gives_the_same_as_on_threads(client):
         lambda **where: m3.simulate(game, n_games=100, rng=1, **where),
         lambda **where: game.rank_moves("random", 50, rng=1, **where).to_dict(),
     ]
+    quick = {"bot": "random", "n_games": 100, "rng": 1, "tolerance": 0.2}
+    studies += [
+        lambda **where: m3.retune([SMALL, YARD], 0.5, **quick, **where).summary(),
+        lambda **where: m3.suggest(SMALL, 0.8, **quick, **where).summary(),
+        lambda **where: m3.generate(SMALL, 0.5, n=1, **quick, **where),
+    ]
     for study in studies:
         assert study(client=client) == study()
 

@@ -21,7 +21,7 @@ board = """
 [goals]  # hard
 red = 12 # boss
 '''
-PASTED = "moves = 9\nboard = '''\n\t?\t?\tx2\t?\n\t?\t?\t?\t?\n\t?\t?\t?\t?\n'''\n"
+PASTED = "moves = 9\nboard = '''\n?\t?\tx2\t?\n?\t?\t?\t?\n?\t?\t?\t?\n'''\n"
 IN_JSON = '{\n\t"moves":  9,\n\t"board": ["? ? ?", ["?", "S", 2], "???"],\n\t"goals": {"red": 5, "blue": 3,}\n}'
 
 
@@ -41,7 +41,7 @@ IN_JSON = '{\n\t"moves":  9,\n\t"board": ["? ? ?", ["?", "S", 2], "???"],\n\t"go
         ),
         (NOTED, {"scoring": {"points": 5}}, "boss\n", "boss\n\n[scoring]\npoints = 5\n"),
         (NOTED, {"rules": "saga"}, '{ preset = "saga", slide = False }', '"saga"'),
-        (PASTED, {"board": "? ? X2 ? / ? ?L ? ? / ? ? ? ?"}, "x2\t?\n\t?\t?", "x2\t?\n\t?\t?L"),
+        (PASTED, {"board": "? ? X2 ? / ? ?L ? ? / ? ? ? ?"}, "x2\t?\n?\t?", "x2\t?\n?\t?L"),
         ('moves = 9\nboard = "? ? ? / ? S ? / ? ? ?"', {"board": "? ? ? / ? ? ? / S ? ?"}, "S ? / ?", "? ? / S"),
         ("Level 3\nmoves = 9\ngoals.red = 4\n", {"moves": 3}, "9", "3"),
         ("```toml\nmoves = 9\n```\n", {"moves": 3}, "9", "3"),
@@ -104,3 +104,45 @@ def test_a_save_where_chmod_is_refused(saved, monkeypatch):
     monkeypatch.setattr(os, "chmod", refuse)
     m3.write_level(m3.Level(moves=4), path)
     assert m3.read_level(path).moves == 4
+
+
+HOUSE = "[obstacles.urn]\nlayers = 2\nfalls = true\n\n[obstacles.pot]\n"
+USING = 'use = "house.toml"\nmoves = 9\nboard = """\n? ? ?\n? urn pot\n? ? ?\n"""\ngoals.urn = { hits = 2 }  # both\n'
+
+
+@pytest.mark.parametrize(
+    ("change", "old", "new"),
+    [
+        ({"goals": {"urn": {"hits": 1}}}, "= 2", "= 1"),
+        ({"board": "? ? ? / ? urn:3 pot / ? ? ?"}, " urn ", " urn:3 "),
+        (
+            {"obstacles": {"urn": {"layers": 3, "falls": True}, "pot": {}}},
+            "both\n",
+            "both\n\n[obstacles.urn]\nlayers = 3\nfalls = true\n",
+        ),
+    ],
+)
+def test_a_level_that_uses_another_file(saved, change, old, new):
+    house, path = saved(HOUSE, "house.toml"), saved(USING)
+    rewrite_level(m3.read_level(path).replace(**change), path)
+    assert (path.read_text(), house.read_text()) == (USING.replace(old, new), HOUSE)
+
+
+def test_a_copy_elsewhere_finds_the_file_that_it_uses(saved):
+    saved(HOUSE, "house.toml")
+    path, copy = saved(USING), saved("", "out/level.toml")
+    rewrite_level(m3.read_level(path), path, copy)
+    assert copy.read_text() == USING.replace("house", "../house")
+
+
+def test_the_format_rises_with_what_the_level_needs(saved):
+    path = saved('format = 1\nmoves = 9\nboard = "? ? ? / ? ? ? / ? ? ?"\n')
+    rewrite_level(m3.read_level(path).with_cells({(2, 2): "box"}), path)
+    assert path.read_text() == 'format = 2\nmoves = 9\nboard = "? ? ? / ? ? ? / ? ? box"\n'
+
+
+def test_jelly_that_is_typed_in_the_board(saved):
+    path = saved('moves = 9\nboard = "? ? ? / ? ?+jelly ? / ? ? ?"\n[goals]\nred = 1 # few\n')
+    level = m3.read_level(path).replace(jelly="... / .2. / ...")
+    rewrite_level(level, path)
+    assert (m3.read_level(path), path.read_text().endswith("[goals]\nred = 1 # few\n")) == (level, True)

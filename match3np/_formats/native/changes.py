@@ -1,7 +1,7 @@
 """What must change in a file's typed values, for it to hold another level."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from match3np._formats.native.places import GRID_KEYS, typed_name
@@ -35,6 +35,13 @@ def changes(typed: dict[str, Any], old: dict[str, Any], new: dict[str, Any], key
                 else None
             )
             yield Change((*key, name), own or new[name])
+
+
+def whole_keys(typed: dict[str, Any], new: dict[str, Any], names: Iterable[str]) -> Iterator[Change]:
+    """These keys written anew, or taken out."""
+    for name in dict.fromkeys(names):
+        if (spelled := typed_name(typed, name)) is not None or new.get(name) is not None:
+            yield Change((spelled or name,), new.get(name))
 
 
 def _changes_of(typed: Any, old: Any, new: Any, key: Key) -> Iterator[Change]:

@@ -32,7 +32,7 @@ def edited(text: str, changes: Iterable[Change]) -> str:
 
 def _item(change: Change, parent: Any) -> Item:
     (*above, name), value = change.key, change.value
-    former = parent[name] if isinstance(parent, list) else parent.get(name)
+    former = parent[int(name)] if isinstance(parent, list) else parent.get(name)
     if change.is_retyped_grid:
         quotes = former.as_string()[:4] if former.type.is_multiline() else ""
         is_literal = former.type in (StringType.SLL, StringType.MLL)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import tomlkit
-from tomlkit.items import AoT, Table
+from tomlkit.items import AoT, InlineTable, String, Table
 
 from match3np._level.checks.diagnostic import Diagnostic, Key
 from match3np._level.grids import numbered_rows
@@ -88,7 +88,9 @@ def _in_toml(text: str, key: Key) -> _Place:
     # Only the entries of a [[list]] that other sections part are written in another order.
     namesakes = [number for number, typed in enumerate(text.split("\n"), 1) if typed == as_read[line - 1]]
     rank = as_read[: line - 1].count(as_read[line - 1])
-    return _Place(len(steps), next(iter(namesakes[rank:]), line), value.as_string() if isinstance(value, str) else "")
+    return _Place(
+        len(steps), next(iter(namesakes[rank:]), line), value.as_string() if isinstance(value, String) else ""
+    )
 
 
 def _names_in(value: Any) -> Iterable[Any]:
@@ -99,7 +101,7 @@ def _mark(parent: Any, name: Any) -> None:
     value = parent[name]
     if isinstance(value, Table) and not value.is_super_table():
         value.comment(_MARK)
-    elif isinstance(value, AoT | dict) and value and not isinstance(value, tomlkit.items.InlineTable):
+    elif isinstance(value, AoT | dict) and value and not isinstance(value, InlineTable):
         _mark(value, next(iter(_names_in(value))))
     else:
         parent[name] = _MARK

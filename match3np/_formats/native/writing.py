@@ -15,7 +15,7 @@ _LISTS_OF_SECTIONS = ("spawners", "portals")
 _MAX_LINE = 100  # beyond which a list or table is spread over lines
 
 
-def file_keys(level: Level) -> dict[str, Any]:
+def _file_keys(level: Level) -> dict[str, Any]:
     return {"format": format_of(level), **level.to_dict()}
 
 
@@ -25,7 +25,7 @@ def _is_grid(key: str, value: object) -> bool:
 
 def toml_text(level: Level) -> str:
     """TOML with the simple keys first, then aligned grids, and then sections."""
-    keys = file_keys(level)
+    keys = _file_keys(level)
     items = {key: top_item(key, value) for key, value in keys.items()}
     document = tomlkit.document()
     for key in sorted(keys, key=lambda key: (items[key].is_table() or items[key].is_aot(), _is_grid(key, keys[key]))):
@@ -75,7 +75,7 @@ def _one_line(value: Any) -> str:
 
 def json_text(level: Level) -> str:
     """JSON with a line for each key, and for each row of a grid, obstacle, spawner, portal and conveyor."""
-    lines = (f'  "{key}": {json_value(key, value)}' for key, value in file_keys(level).items())
+    lines = (f'  "{key}": {json_value(key, value)}' for key, value in _file_keys(level).items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 

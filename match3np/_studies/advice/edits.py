@@ -74,7 +74,7 @@ def _thicker(board: Board, name: str, groups: list[list[Thing]]) -> Iterator[Edi
 
 def _selections(groups: list[list[Thing]], *, with_all: bool = True) -> Iterator[list[Thing]]:
     """Each group, the groups of each row together, those of each column, and all."""
-    lines = defaultdict(list)
+    lines: dict[tuple[int, int], list[Thing]] = defaultdict(list)
     for group in groups:
         for axis in (0, 1):
             lines[axis, min(thing.cells[0][axis] for thing in group)] += group

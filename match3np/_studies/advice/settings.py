@@ -35,6 +35,7 @@ def _drop_edits(level: Level) -> Iterator[Edit]:
     """Both ways, since only games tell whether a drop helps."""
     spawners = level.to_dict().get("spawners", [])
     for name, drop in {name: drop for entry in spawners for name, drop in entry.get("drops", {}).items()}.items():
+        news: dict[str, object]
         if isinstance(drop, dict):
             steps = [(key, drop[key] + step) for key in ("every", "at_least") if key in drop for step in (-1, 1, 2)]
             news = {f"{key} {drop[key]} to {value}": drop | {key: value} for key, value in steps if value > 0}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def hole_field(rng: np.random.Generator, shape: tuple[int, int]) -> Field:
         (bottom / 2, 0),
     ]
     spots += [(bottom / 2, side / 2), (bottom - 2, side - 2), (2, side - 2)]
-    bites = [
+    bites: list[tuple[Any, ...]] = [
         (*spots[index], _NORMS[rng.integers(2)], rng.choice([1, 1, 0.5, 2]), rng.integers(2))
         for index in rng.choice(len(spots), rng.integers(1, 4), replace=False)
     ]

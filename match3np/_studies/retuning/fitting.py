@@ -117,7 +117,7 @@ class _Fitter:
         key = (steps if any(steps) else (), self._high if self._one_run_tells_all else moves)
         if key not in self._runs:
             level = (self._held if self._is_derived else self._draft)(*key)
-            self._runs[key] = level and self._terms.run(level)
+            self._runs[key] = None if level is None else self._terms.run(level)
         return self._runs[key]
 
     def _rate(self, steps: Steps, moves: int, n_games: int) -> Search[float]:
@@ -217,7 +217,7 @@ class _Fitter:
         return level is not None and problems(level) <= problems(self._level)
 
     def _without_vain_changes(self, best: _Choice, plain: _Choice) -> Search[_Choice]:
-        """A level that cannot be brought in keeps the other levers only if they take it half the way, and each helps."""
+        """A level that cannot be brought in keeps only levers that help, and that take it half the way."""
         tolerance = self._terms.tolerance(self._target)
         if best.miss <= tolerance:
             return best
