@@ -1,11 +1,12 @@
 """Damaged files and odd values: each loads or gets a LevelError. MATCH3NP_FUZZ_ROUNDS makes the run longer."""
 
+import json
 import os
 import re
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import match3np as m3
@@ -16,13 +17,13 @@ pytestmark = pytest.mark.filterwarnings("ignore::match3np.Match3Warning")
 
 ROUNDS = int(os.environ.get("MATCH3NP_FUZZ_ROUNDS", "0"))
 fuzzing = settings(
-    max_examples=ROUNDS or 40,
+    max_examples=ROUNDS or 50,
     derandomize=not ROUNDS,
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),
 )
-SAMPLES = sorted(FIXTURES.glob("level-format-*"))
+SAMPLES = [FIXTURES / "level-format-1.json", FIXTURES / "level-format-2.toml"]
 SCRAPS = [*"[]{}\"'=:,.#/\\\n\t\0?²٣ß\x1b\u2028\ufeff", '"""', "[[", "[]", "{}", '""', '"all"', '"\\ud800"', "X9", ""]
 SCRAPS += ["null", "true", "nan", "-1", "0", "17", "1e999", "1e-320", "9" * 30, "1979-05-27", "0x" + "f" * 5000]
 ODD_VALUES = st.recursive(
@@ -66,6 +67,7 @@ def level_or_none(make_level):
 @fuzzing
 @given(data=st.data())
 def test_damaged_text_is_refused_or_can_be_rewritten(sample, saved, data):
+    saved((FIXTURES / "level-format-2-house.toml").read_bytes(), "level-format-2-house.toml")
     path = saved(data.draw(damaged(sample)), sample.name)
     if level := level_or_none(lambda: m3.read_level(path)):
         longer = level.replace(moves=level.moves % 100 + 1)
@@ -81,6 +83,7 @@ def test_an_odd_value_is_refused_or_can_be_written(sample, tmp_path, data):
     keys = original.to_dict() | {"board": [row.split() for row in original.board.split("\n")]}
     key = data.draw(st.sampled_from(list(keys)))
     if level := level_or_none(lambda: original.replace(**{key: with_odd_value(keys[key], data)})):
+        assume("null" not in json.dumps(level.to_dict()))  # which meta may have, and TOML may not
         copy = tmp_path / sample.name
         m3.write_level(level, copy)
         assert m3.read_level(copy) == level
