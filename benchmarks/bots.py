@@ -9,7 +9,7 @@ import match3np as m3
 from benchmarks.races import bundled
 from benchmarks.tables import figure, print_table
 
-BOTS = ("random", "greedy", "human:0.2", "human:0.5", "human:0.9", "lookahead")
+BOTS = ("random", "greedy", "human:0.2", "human:0.5", "human:0.9", "planner", "lookahead")
 # A move of lookahead plays hundreds of imagined ones.
 LOOKAHEAD_SHARE = 10
 

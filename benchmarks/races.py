@@ -102,6 +102,7 @@ RACES = {
     "human": _simulate(SAGA_9X9, "human", 8_000, 2),
     "pack": _on_set("pack", "random", 10_000, 20),
     "pack-human": _on_set("pack", "human", 10_000, 6),
+    "pack-planner": _on_set("pack", "planner", 1_000, 0.7),
     "modern": _on_set("modern", "random", 10_000, 10),
     "modern-human": _on_set("modern", "human", 10_000, 4),
     "threads": Race(

@@ -103,7 +103,7 @@ def survey_by_call(outlook: Outlook, state: State, level: PackedLevel, weights: 
 
 
 @inline
-def _luck_of(key: np.uint64, n: int) -> Any:
+def luck_of(key: np.uint64, n: int) -> Any:
     """48 random bits for the n-th move."""
     return np.int64(mix64(key + np.uint64(n + 1) * GOLDEN) >> np.uint64(16))
 
@@ -114,7 +114,7 @@ def _notice(moves: _Moves, n_moves: int, weights: Weights, key: np.uint64) -> in
     obvious, n_noticed = below(key, n_moves), 0
     for n in range(n_moves):
         moves.noticed[n_noticed] = n
-        n_noticed += (_luck_of(key, n) & (CERTAIN - 1) < weights.attention) | (n == obvious)
+        n_noticed += (luck_of(key, n) & (CERTAIN - 1) < weights.attention) | (n == obvious)
     return n_noticed
 
 
@@ -130,7 +130,7 @@ def best_move(state: State, imagined: State, level: PackedLevel, weights: Weight
     n_moves, best, best_worth = list_codes(candidates, moves.codes), 0, -(1 << 62)
     for place in range(_notice(moves, n_moves, weights, key) if overlooks else n_moves):
         n = moves.noticed[place] if overlooks else place
-        worth, luck = worth_of(state, level, weights, outlook, moves.codes[n]), _luck_of(key, n)
+        worth, luck = worth_of(state, level, weights, outlook, moves.codes[n]), luck_of(key, n)
         if weights.open_move != 0:
             worth += weights.open_move * _foresee_open_moves(imagined, state, level, moves.codes[n], key)
         # The luck in the low bits settles ties.

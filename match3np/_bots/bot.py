@@ -2,12 +2,18 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from match3np._bots.planner.plan import NO_PLAN, plan_for
+from match3np._bots.planner.terms import fitted_worths, sight_weights
 from match3np._bots.weights import pack_weights
 from match3np._core.arguments import nearest, real_number, whole_number
+from match3np._level.level import Level
 from match3np._packing.bitboards import Memory
 
 MAX_WEIGHT = 100
@@ -17,7 +23,7 @@ _POLICY = "policy"
 
 @dataclass(frozen=True, repr=False)
 class Bot:
-    """A model of a player. Make one with `random`, `greedy`, `human`, `lookahead` or `policy`."""
+    """A model of a player. Make one with `random`, `greedy`, `human`, `planner`, `lookahead` or `policy`."""
 
     name: str
     _settings: tuple[tuple[str, Any], ...] = ()
@@ -28,6 +34,15 @@ class Bot:
     def settings(self) -> dict[str, Any]:
         """The arguments that the bot was made with, defaults included."""
         return dict(self._settings)
+
+    def choose(self, observation: Mapping[str, Any]) -> NDArray[np.int64]:
+        """Within a policy: the action that this built-in bot would play in each game of the observation."""
+        if self._is_policy:
+            raise TypeError(f"{self} is a policy; for its choices, call its function")
+        actions = observation._choices(self) if hasattr(observation, "_choices") else None
+        if actions is None:
+            raise ValueError("a bot can choose only for the very observation that a policy is given, during that call")
+        return actions
 
     def __repr__(self) -> str:
         if self._is_policy:
@@ -79,6 +94,14 @@ def human(
     return Bot("human", (("skill", real_number("skill", skill, 0, 1)), *checked))
 
 
+def planner(skill: float = 1.0) -> Bot:
+    """Foresees the cascades among the tiles that it can see, and the move that they leave it.
+
+    Below `skill` 1 it overlooks moves and misjudges them, and at 0 it is a careless player.
+    """
+    return Bot("planner", (("skill", real_number("skill", skill, 0, 1)),))
+
+
 def lookahead(budget: int = 192) -> Bot:
     """Tries the moves that look best on imagined refills, and imagines about `budget` moves for each that it plays."""
     return Bot("lookahead", (("budget", whole_number("budget", budget, MIN_BUDGET, MAX_BUDGET)),))
@@ -111,7 +134,9 @@ def _check_arguments(function: Callable[..., Any]) -> None:
         raise TypeError(f"a policy must take (observation, masks), but this function takes {signature}") from None
 
 
-_MAKERS: dict[str, Callable[..., Bot]] = {maker.__name__: maker for maker in (random, greedy, human, lookahead)}
+_MAKERS: dict[str, Callable[..., Bot]] = {
+    maker.__name__: maker for maker in (random, greedy, human, planner, lookahead)
+}
 
 
 def as_bot(value: Any) -> Bot:
@@ -164,11 +189,23 @@ def bot_from_dict(stored: dict[str, Any]) -> Bot:
     return _MAKERS[kind](**settings)
 
 
+def plan_of(bot: Bot, level: Level) -> Memory:
+    return plan_for(level._layout, _worths_of(bot)) if bot.name == "planner" else NO_PLAN
+
+
 def weights_of(bot: Bot) -> Memory:
     settings = bot.settings
+    if bot.name == "planner":
+        care = settings["skill"] * settings["skill"]  # thought makes up for much, so this spreads the win rates evenly
+        return pack_weights(attention=0.03 + 0.97 * care, noise=10 * (1 - care), **sight_weights(_worths_of(bot)))
     if "skill" in settings:
         carelessness = 1 - settings.pop("skill")
         settings |= {"attention": 1 - 0.9 * carelessness, "noise": 8 * carelessness}
     if bot.name == "lookahead":
         settings |= {"pairs": 1, "low_rows": 1}
     return pack_weights(**settings, is_random=bot.name == "random")
+
+
+def _worths_of(planner: Bot) -> tuple[int, ...]:
+    """Only the script that fits them gives a planner worths of its own."""
+    return planner.settings.get("worths") or fitted_worths()

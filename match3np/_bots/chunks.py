@@ -6,7 +6,7 @@ import numpy as np
 
 from match3np._batch.stepping import NO_START, moves_before, undealable
 from match3np._bots import loop
-from match3np._bots.bot import Bot, weights_of
+from match3np._bots.bot import Bot, plan_of, weights_of
 from match3np._bots.ledger import Chunk, close_ledger, new_ledger
 from match3np._bots.policies import play_policy
 from match3np._bots.scratch import Scratch
@@ -102,6 +102,7 @@ def _assignment(
     return loop.Assignment(
         level=pack(level._layout).memory,
         weights=weights_of(bot),
+        plan=plan_of(bot, level),
         scratch=Scratch.allocate(),
         root=seed_root(seed),
         first_game=int(first_game),

@@ -10,6 +10,8 @@ from match3np._bots.appraisal import best_move, best_move_by_call
 from match3np._bots.heat import add_heat, heat_in
 from match3np._bots.ledger import CLEARED, Ledger, note_end, note_move
 from match3np._bots.lookahead import searched_move
+from match3np._bots.planner.choosing import planned_move
+from match3np._bots.planner.plan import plan_in
 from match3np._bots.scratch import Scratch, scratch_in
 from match3np._bots.weights import Weights, weights_in
 from match3np._engine import features
@@ -44,7 +46,7 @@ DONE, STOPPED, UNDEALABLE = -1, -2, -3
 N_INVARIANTS = len(INVARIANTS)
 _VACANT = -1
 
-Chooser = Callable[[State, Scratch, PackedLevel, Weights], int]
+Chooser = Callable[[State, Scratch, PackedLevel, Weights, Memory], int]
 
 
 class Assignment(NamedTuple):
@@ -52,6 +54,7 @@ class Assignment(NamedTuple):
 
     level: Memory
     weights: Memory
+    plan: Memory  # empty, but for the planner
     scratch: Memory
     root: np.uint64
     first_game: int
@@ -131,7 +134,7 @@ def _play_games(task: Assignment, possible: int, choose: Chooser, check: Callabl
             if not game.is_overtime:
                 add_heat(heat, state.wave.cleared)
         elif step == NOTHING and game.place != _VACANT:
-            code = choose(state, scratch, level, weights)
+            code = choose(state, scratch, level, weights, task.plan)
             if rarely(len(task.actions) > 0):
                 task.actions[state.moves_used] = action_for_code(code, level)
             if is_specialized(level):
@@ -157,20 +160,25 @@ def _play_games(task: Assignment, possible: int, choose: Chooser, check: Callabl
 
 
 @inline
-def _random_move(state: State, scratch: Scratch, level: PackedLevel, weights: Weights) -> int:
+def _choose_randomly(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
     return nth_code(state.legal, level, roll(state, BOT, count_moves(state.legal, level)))
 
 
 @inline
-def _weighed_move(state: State, scratch: Scratch, level: PackedLevel, weights: Weights) -> int:
+def _choose_by_weights(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
     if is_specialized(level):
         return best_move(state, scratch.imagined, level, weights)
     return best_move_by_call(state, scratch.imagined, level, weights)
 
 
 @inline
-def _searched_move(state: State, scratch: Scratch, level: PackedLevel, weights: Weights) -> int:
+def choose_by_search(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
     return searched_move(state, scratch, level, weights)
+
+
+@inline
+def choose_by_plan(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
+    return planned_move(state, scratch, level, weights, plan_in(plan, 0))
 
 
 @inline
@@ -184,45 +192,52 @@ def _checked(state: State, level: PackedLevel) -> int:
 
 
 @inline
-def _random_or_weighed_move(state: State, scratch: Scratch, level: PackedLevel, weights: Weights) -> int:
+def choose_randomly_or_by_weights(
+    state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory
+) -> int:
     if weights.is_random:
-        return _random_move(state, scratch, level, weights)
-    return _weighed_move(state, scratch, level, weights)
+        return _choose_randomly(state, scratch, level, weights, plan)
+    return _choose_by_weights(state, scratch, level, weights, plan)
 
 
 @kernel
 def play_with_audit(task: Assignment) -> int:
-    return _play_games(task, features.ANY, _random_or_weighed_move, _checked)
+    return _play_games(task, features.ANY, choose_randomly_or_by_weights, _checked)
 
 
 @kernel
 def play_randomly_bare(task: Assignment) -> int:
-    return _play_games(task, features.BARE, _random_move, _unchecked)
+    return _play_games(task, features.BARE, _choose_randomly, _unchecked)
 
 
 @kernel
 def play_randomly_open(task: Assignment) -> int:
-    return _play_games(task, features.OPEN, _random_move, _unchecked)
+    return _play_games(task, features.OPEN, _choose_randomly, _unchecked)
 
 
 @kernel
 def play_randomly(task: Assignment) -> int:
-    return _play_games(task, features.ANY, _random_move, _unchecked)
+    return _play_games(task, features.ANY, _choose_randomly, _unchecked)
 
 
 @kernel
 def play_by_weights_open(task: Assignment) -> int:
-    return _play_games(task, features.OPEN, _weighed_move, _unchecked)
+    return _play_games(task, features.OPEN, _choose_by_weights, _unchecked)
 
 
 @kernel
 def play_by_weights(task: Assignment) -> int:
-    return _play_games(task, features.ANY, _weighed_move, _unchecked)
+    return _play_games(task, features.ANY, _choose_by_weights, _unchecked)
+
+
+@kernel
+def play_by_plan(task: Assignment) -> int:
+    return _play_games(task, features.ANY, choose_by_plan, _unchecked)
 
 
 @kernel
 def play_by_search(task: Assignment) -> int:
-    return _play_games(task, features.ANY, _searched_move, _unchecked)
+    return _play_games(task, features.ANY, choose_by_search, _unchecked)
 
 
 _BY_WEIGHTS = [(features.OPEN, play_by_weights_open), (features.ANY, play_by_weights)]
@@ -230,6 +245,7 @@ KERNELS: dict[str, list[tuple[int, Callable[[Assignment], int]]]] = {
     "random": [(features.BARE, play_randomly_bare), (features.OPEN, play_randomly_open), (features.ANY, play_randomly)],
     "greedy": _BY_WEIGHTS,
     "human": _BY_WEIGHTS,
+    "planner": [(features.ANY, play_by_plan)],
     "lookahead": [(features.ANY, play_by_search)],
 }
 """For each bot, the kernels from the narrowest on, with the features that each allows."""

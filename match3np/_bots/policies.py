@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from match3np._batch.batch import Batch
 from match3np._batch.stepping import WAVES_PER_CALL, moves_before
+from match3np._bots.asking import AskableObservation
 from match3np._bots.heat import add_heat, heat_in
 from match3np._bots.ledger import CLEARED, Chunk, Ledger, close_ledger, new_ledger, note_end, note_move
 from match3np._core.errors import IllegalMoveError
@@ -55,7 +56,8 @@ def play_policy(
     while len(games):
         if played or first_action == NONE:
             observation, masks = batch.observe()
-            actions = _checked(function(observation, masks.copy()), masks, first_game + games, level)
+            with AskableObservation(observation, batch) as shown:
+                actions = _checked(function(shown, masks.copy()), masks, first_game + games, level)
         else:
             actions = np.full(n_games, first_action, np.int64)
         slot = 0

@@ -1,13 +1,14 @@
 """`match3np compile`: all compiled code at once, ahead of its first use."""
 
 import time
+from typing import Any
 
 import click
 import numpy as np
 
 from match3np._batch.batch import Batch
 from match3np._batch.resolve import resolve
-from match3np._bots.bot import policy
+from match3np._bots.bot import as_bot, policy
 from match3np._cli.bench_levels import BLOCKED_9X9, CLASSIC_9X9, SAGA_9X9
 from match3np._game.game import Game
 from match3np._grid.dealing import random_boards, shuffle
@@ -29,10 +30,14 @@ def command() -> None:
     click.echo(f"All compiled code is in {printable(str(cache_folder()))} ({time.perf_counter() - start:.0f} seconds).")
 
 
+def _ask_each_bot(observation: Any, masks: Any) -> Any:
+    return [as_bot(name).choose(observation) for name in ("lookahead", "planner", "greedy")][-1]
+
+
 def compile_everything() -> None:
     """A little of each kind of work, which gives each kernel the very types that it is used with."""
     for level in (CLASSIC_9X9, SAGA_9X9, BLOCKED_9X9):
-        for bot in ("random", "greedy", "lookahead", policy(lambda _, masks: masks.argmax(axis=1))):
+        for bot in ("random", "greedy", "planner", "lookahead", policy(_ask_each_bot)):
             simulate(level.replace(moves=1), bot, 1, rng=0, workers=1, progress=False).replay(0)
     Game(SAGA_9X9, rng=0).hint()
     Batch(SAGA_9X9, 1).step([0])

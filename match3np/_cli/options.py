@@ -10,7 +10,7 @@ import click
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-BOT_HELP = "random, greedy, lookahead, human, or human:SKILL with a skill from 0 to 1."
+BOT_HELP = "random, greedy, lookahead, human or planner; or human:SKILL or planner:SKILL, with a skill from 0 to 1."
 _GROUPED = re.compile(r"\d{1,3}(,\d{3})+")  # as the commands themselves print counts
 
 

@@ -10,7 +10,7 @@ from match3np._random.streams import N_STREAMS
 
 SAGA = m3.Level(rows=8, cols=8, colors=5, moves=15, rules="saga", goals={"red": 45, "blue": 45})
 ENDURANCE = m3.Level(rows=8, cols=8, colors=6, moves=20, rules="saga")
-BOTS = ["random", "greedy", "human", "human(skill=1, open_moves=2)", "lookahead(48)"]
+BOTS = ["random", "greedy", "human", "human(skill=1, open_moves=2)", "lookahead(48)", "planner", "planner:0.5"]
 
 
 def first_moves(level, bot, n_games=40):
@@ -135,6 +135,7 @@ def test_personas_seek_and_avoid():
         ("human:0.7", m3.bots.human(0.7)),
         ("human(skill=1, pairs=-2)", m3.bots.human(1, pairs=-2)),
         ("human:0.2,goals=3", m3.bots.human(0.2, goals=3)),
+        ("planner:0.6", m3.bots.planner(0.6)),
         ("lookahead:500", m3.bots.lookahead(500)),
     ],
 )

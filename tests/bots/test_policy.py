@@ -1,7 +1,10 @@
+import copy
+
 import numpy as np
 import pytest
 
 import match3np as m3
+from match3np._bots.bot import as_bot
 from match3np._packing.actions import action_of
 
 LEVEL = m3.Level(
@@ -86,3 +89,31 @@ def test_a_function_of_other_arguments_is_refused():
 def test_a_bad_answer_is_named(answer, error, message):
     with pytest.raises(error, match=message):
         m3.simulate(LEVEL, lambda observation, masks: answer(masks), n_games=5, rng=0)
+
+
+@pytest.mark.parametrize("name", ["random", "greedy", "human:0.4", "planner:0.8", "lookahead:48"])
+def test_a_policy_that_follows_a_bot_plays_that_bot_s_games(name):
+    level, bot = m3.example_level("02-front-lawn").replace(moves=6), as_bot(name)
+
+    def follow(observation, masks):
+        m3.bots.random().choose(observation)  # asking another first changes nothing
+        return bot.choose(observation)
+
+    followed, own = (m3.simulate(level, each, 12, rng=2) for each in (follow, bot))
+    assert followed.games.equals(own.games)
+
+
+def test_a_bot_chooses_only_for_the_observation_at_hand():
+    seen = []
+
+    def keep(observation, masks):
+        seen.append(observation)
+        with pytest.raises(ValueError, match="the very observation"):
+            m3.bots.greedy().choose(copy.deepcopy(observation))
+        return masks.argmax(axis=1)
+
+    m3.simulate(m3.Level(moves=1), keep, 2, rng=0)
+    with pytest.raises(ValueError, match="during that call"):
+        m3.bots.greedy().choose(seen[0])
+    with pytest.raises(TypeError, match="is a policy"):
+        m3.bots.policy(keep).choose(seen[0])

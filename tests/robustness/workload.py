@@ -30,7 +30,7 @@ def quick(seed):
 
 
 def every_bot():
-    digests = {bot: played(BLOCKED_9X9, bot, 200) for bot in ("random", "greedy", "human")}
+    digests = {bot: played(BLOCKED_9X9, bot, 200) for bot in ("random", "greedy", "human", "planner", "planner:0.5")}
     modern = map(m3.example_level, m3.example_levels("modern"))
     return digests | {
         "modern": [played(level, "human", 20) for level in modern],
