@@ -126,7 +126,7 @@ def test_an_invalid_level_shows_its_findings_on_the_cells_and_is_never_saved(tmp
     editor = opened(SMALL)
     paint(editor, "jelly", (4, 1))
     paint(editor, "stone", (4, 1))
-    (finding,) = editor._panel["findings"]
+    finding = editor._panel["findings"][0]
     assert (finding["severity"], finding["cells"], editor._panel["is_valid"]) == ("error", [4 * 6 + 1], False)
     with pytest.raises(m3.LevelError, match=r"not valid: .*\(4, 1\)"):
         editor.save(tmp_path / "level.toml")

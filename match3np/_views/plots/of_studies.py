@@ -99,7 +99,15 @@ def difficulty_curve(table: "pd.DataFrame", *, ax: "Axes | None" = None) -> "Axe
     is_long = table["order"].nunique() > _MOST_JOINED
     if "target" in table and len(targets := table.dropna(subset="target").drop_duplicates("order")):
         style: dict[str, Any] = {"marker": "_", "markersize": 3 if is_long else 9, "linestyle": "" if is_long else ":"}
-        ax.plot(targets["order"], targets["target"], color=axes.MUTED, linewidth=1.2, label="target", **style)
+        ax.plot(
+            targets["order"],
+            targets["target"],
+            color=axes.MUTED,
+            linewidth=1.2,
+            label="target",
+            rasterized=is_long,
+            **style,
+        )
     if len(spikes):
         ring: dict[str, Any] = {"facecolors": "none", "edgecolors": axes.ALERT, "clip_on": False}
         size, width = (12, 0.6) if is_long else (150, 2) if len(table) <= 60 else (50, 1.2)
@@ -123,7 +131,7 @@ def _draw_line(ax: "Axes", line: "pd.DataFrame", y: str, name: str, *, joined: b
     if joined and len(line) > _MOST_JOINED:
         usual = line[y].rolling(len(line) // 40, center=True, min_periods=1).median()
         color = ax.plot(line["_x"], usual, linewidth=1.8, label=f"{name}, running median", zorder=5)[0].get_color()
-        ax.scatter(line["_x"], line[y], 4, color, alpha=0.3, linewidths=0, clip_on=False)
+        ax.scatter(line["_x"], line[y], 4, color, alpha=0.45, linewidths=0, clip_on=False, rasterized=True)
         return
     style = {"marker": "o", "markersize": 4.5 if len(line) <= 60 else 2, "linestyle": "-" if joined else ""}
     color = ax.plot(line["_x"], line[y], linewidth=1.8, label=name, clip_on=False, **style)[0].get_color()  # type: ignore[arg-type]

@@ -36,6 +36,8 @@ def pack_page(
     """The page for a sweep's table. With the results that each row was `played` to, a row opens its level."""
     table = checked_table(table)
     table = table.assign(label=[_label(*named) for named in names_and_files(table)])
+    if played:
+        table = table.assign(lost_progress=[results.lost_percent.mean / 100 for results in played])
     n_levels = table["order"].nunique()
     is_pack = n_levels > 1
     plot = partial(_plot, difficulty_curve if is_pack else sweep, table)
@@ -75,7 +77,7 @@ def _plot(draw: Callable[..., "Axes"], table: "pd.DataFrame", *, ax: "Axes") -> 
     """With its legend on top, where it covers no point and takes none of a phone's width."""
     if draw(table, ax=ax).get_legend():
         ax.legend(
-            frameon=False, fontsize=9, loc="lower left", bbox_to_anchor=(0, 1), ncols=int(ax.figure.bbox.width) // 170
+            frameon=False, fontsize=9, loc="lower left", bbox_to_anchor=(0, 1), ncols=int(ax.figure.bbox.width) // 300
         )
 
 
@@ -103,7 +105,18 @@ def _answer(table: "pd.DataFrame") -> str:
         return f"{subject} is {show(top[measure])}{' throughout' if len(table) > 1 else ''}."
     high, low = (f"{show(row[measure])} ({_row_name(row, varied(table))})" for row in (top, bottom))
     median = f", with a median of {show(table[measure].median())}" if len(table) > 10 else ""
-    return " ".join(filter(None, [f"{subject} runs from {high} down to {low}{median}.", _fit(table), _spikes(table)]))
+    return " ".join(
+        filter(None, [f"{subject} runs from {high} down to {low}{median}.", _unwon(table), _fit(table), _spikes(table)])
+    )
+
+
+def _unwon(table: "pd.DataFrame") -> str:
+    best = table.groupby("order")["win_rate"].max()
+    if (n_unwon := int((best == 0).sum())) < 2:
+        return ""
+    return (
+        f"{n_unwon:,} of the {len(best):,} levels were never won; a stronger bot or more games would tell them apart."
+    )
 
 
 def _fit(table: "pd.DataFrame") -> str:
@@ -144,6 +157,7 @@ def _columns(table: "pd.DataFrame") -> list[dict[str, Any]]:
         ("win_rate_low", interval_name(confidence) if confidence else "Interval", str),
         ("expected_attempts", "Attempts", "{:,.1f}".format),
         ("near_miss_rate", "Near misses", percent),
+        ("lost_progress", "Done on a loss", partial(percent, digits=0)),
         ("mean_moves_left", "Moves left", "{:,.1f}".format),
         ("mean_score", "Mean score", "{:,.0f}".format),
     ]

@@ -68,7 +68,7 @@ def plot_svg(draw: Callable[..., object], size: tuple[float, float] = PLOT_SIZE)
         ax.set_title("", loc="left")
         text = io.StringIO()
         figure.savefig(
-            text, format="svg", transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+            text, format="svg", dpi=200, transparent=True, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
         )
     return _for_inlining(text.getvalue())
 
