@@ -22,16 +22,16 @@ def bundled_names() -> list[str]:
     return [*_bundled_files(), *SETS]
 
 
-def example_levels(folder: str | None = None) -> list[str]:
+def example_levels(set_name: str | None = None) -> list[str]:
     """The names of the levels in a bundled set, "pack" or "modern", from easy to hard.
 
     Without a set, they are "classic", the plain 6x6 game, and then those of the pack.
     """
-    if folder is None:
+    if set_name is None:
         return ["classic", *example_levels("pack")]
-    if not isinstance(folder, str) or folder not in SETS:
-        raise ValueError(f"no bundled set is named {shown(folder)}{nearest(folder, SETS)}")
-    return [name for name, path in _bundled_files().items() if path.parent == SETS[folder]]
+    if not isinstance(set_name, str) or set_name not in SETS:
+        raise ValueError(f"no bundled set is named {shown(set_name)}{nearest(set_name, SETS)}")
+    return [name for name, path in _bundled_files().items() if path.parent == SETS[set_name]]
 
 
 def bundled_file(name: str) -> Path | None:

@@ -191,15 +191,15 @@ class Game(Pictured):
             raise IllegalMoveError(f"the move {tuple(move)} is not legal: {why}")
         waves, conveyed = trace_turn(memory, packed)
         state = _record(memory)
-        after, made = unpack_position(state, packed), cells_of(masks(state["newly_made"], self._level.shape))
+        after, placed = unpack_position(state, packed), cells_of(masks(state["newly_made"], self._level.shape))
         turn = Turn(
             move=move,
             before=self.position,
             waves=waves,
             conveyed=conveyed,
             after=after,
-            made=tuple(made),
-            chocolate=next((cell for cell in made if after.blockers[cell] == Blocker.CHOCOLATE), None),
+            placed=tuple(placed),
+            chocolate=next((cell for cell in placed if after.blockers[cell] == Blocker.CHOCOLATE), None),
             shuffled=int(state["n_shuffles"]) > self.n_shuffles,
             goals=goals_of(state, packed, after),
             end_reason=_end_reason(state),

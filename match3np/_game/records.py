@@ -87,7 +87,7 @@ class Turn(Pictured):
     """The conveyors' step and the fall after it, in which nothing is hit. It comes before the waves `by_conveyor`."""
     after: Position
     """The board for the next move: after countdowns, makers and any shuffle."""
-    made: tuple[tuple[int, int], ...]
+    placed: tuple[tuple[int, int], ...]
     """The cells on which makers put something."""
     chocolate: tuple[int, int] | None
     """The cell that chocolate spread to."""

@@ -90,11 +90,11 @@ def aftermath_text(turn: Turn) -> str:
 
 
 def _makings(turn: Turn) -> Iterator[str]:
-    if not turn.made:
+    if not turn.placed:
         return
     last = turn.conveyed if turn.conveyed and not turn.waves[-1].by_conveyor else turn.waves[-1]
     before, after, cells = last.after._parts(), turn.after._parts(), defaultdict(list)
-    for cell in turn.made:
+    for cell in turn.placed:
         there = {part.name for part in before.get(cell, ())}
         names = "+".join(part.name for part in after.get(cell, ()) if part.name not in there)
         cells[names or f"a {SPECIAL_WORDS.get(turn.after.specials[cell], 'new')} tile"].append(cell)

@@ -73,7 +73,7 @@ def plain_turn(turn):
         score=turn.score,
         n_cleared=turn.n_cleared,
         conveyed=plain_wave(turn.conveyed) if turn.conveyed else None,
-        made=set(turn.made),
+        made=set(turn.placed),
         chocolate=turn.chocolate,
         shuffled=turn.shuffled,
         goals=plain_goals(turn.goals),
