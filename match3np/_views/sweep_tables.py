@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from match3np._studies.spikes import SPIKE_RATIO
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -34,6 +36,15 @@ def varied(table: "pd.DataFrame") -> list[str]:
     settings = table.attrs.get("settings", names[names.index("level") + 1 : names.index("bot")])
     keys = [*(name for name in settings if name in names and name != "file"), "bot", "order"]
     return [name for name in keys if table[name].nunique(dropna=False) > 1]
+
+
+def is_spike(table: "pd.DataFrame") -> "pd.Series":
+    """A level that has a target is a spike if it is much harder than that, whatever its neighbors are."""
+    among_neighbors = table["spike"].astype(bool)
+    if "target" not in table:
+        return among_neighbors
+    is_too_hard = table["win_rate_high"] * SPIKE_RATIO < table["target"]
+    return is_too_hard.where(table["target"].notna(), among_neighbors)
 
 
 def main_measure(table: "pd.DataFrame") -> str:

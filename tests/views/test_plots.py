@@ -100,6 +100,9 @@ def test_a_curve_marks_its_spike(ax):
     assert ax.collections[-1].get_offsets().tolist() == [[3, table["win_rate"][2]]]
     assert [label.get_text() for label in ax.get_xticklabels()] == list(PACK)
 
+    as_meant = m3.plot.difficulty_curve(table.assign(target=table["win_rate"]), ax=Figure().subplots())
+    assert "spike" not in as_meant.get_legend_handles_labels()[1]
+
 
 @pytest.mark.parametrize("goals", [{}, {"red": 10_000}, {"score": 1}], ids=["no goals", "no wins", "no losses"])
 def test_every_plot_takes_any_run_and_any_name(goals):

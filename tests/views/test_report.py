@@ -85,7 +85,7 @@ def test_a_sweep_is_reported_as_it_is(tmp_path):
     table = m3.sweep(SMALL.replace(name=AWKWARD_NAME), {"moves": [4, 12]}, n_games=100, rng=0)
     low, high = table["win_rate"]
     text = words(report(tmp_path, table))
-    assert f"runs from {high:.1%} (moves 12) down to {low:.1%} (moves 4)" in text
+    assert f"runs from {high:.1%} at moves 12 down to {low:.1%} at moves 4" in text
     assert AWKWARD_NAME in text
 
 

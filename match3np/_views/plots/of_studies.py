@@ -9,7 +9,7 @@ from match3np._results.results import Results
 from match3np._results.wording import interval_name, level_title, percent
 from match3np._studies.compare import Comparison
 from match3np._views.plots import axes
-from match3np._views.sweep_tables import checked_table, heading, main_measure, varied
+from match3np._views.sweep_tables import checked_table, heading, is_spike, main_measure, varied
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,7 +95,7 @@ def difficulty_curve(table: "pd.DataFrame", *, ax: "Axes | None" = None) -> "Axe
     """
     table = checked_table(table)
     ax = sweep(table, "order", ax=ax)
-    spikes = table[table["spike"].astype(bool)]
+    spikes = table[is_spike(table)]
     is_long = table["order"].nunique() > _MOST_JOINED
     if "target" in table and len(targets := table.dropna(subset="target").drop_duplicates("order")):
         style: dict[str, Any] = {"marker": "_", "markersize": 3 if is_long else 9, "linestyle": "" if is_long else ":"}

@@ -18,7 +18,7 @@ from match3np._studies.spikes import SPIKE_RATIO
 from match3np._views.plots.of_studies import difficulty_curve, sweep
 from match3np._views.report.insights import reasons
 from match3np._views.report.pages import Page, page, plot_svg
-from match3np._views.sweep_tables import checked_table, heading, main_measure, names_and_files, varied
+from match3np._views.sweep_tables import checked_table, heading, is_spike, main_measure, names_and_files, varied
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,11 +61,8 @@ def pack_page(
 
 
 def with_targets(table: "pd.DataFrame", targets: Sequence[float | None]) -> "pd.DataFrame":
-    """A level that has a target is a spike if it is much harder than that, whatever its neighbors are."""
     table = table.assign(target=[math.nan if target is None else target for target in targets])
-    is_too_hard = table["win_rate_high"] * SPIKE_RATIO < table["target"]
-    spike = is_too_hard.where(table["target"].notna(), table["spike"].astype(bool))
-    return table.assign(spike=spike, off_target=table["win_rate"] - table["target"])
+    return table.assign(spike=is_spike(table), off_target=table["win_rate"] - table["target"])
 
 
 def _label(name: str, file: str) -> str:
@@ -103,7 +100,7 @@ def _answer(table: "pd.DataFrame") -> str:
     subject = f"The {heading(measure).lower()}{player}"
     if top[measure] == bottom[measure]:
         return f"{subject} is {show(top[measure])}{' throughout' if len(table) > 1 else ''}."
-    high, low = (f"{show(row[measure])} ({_row_name(row, varied(table))})" for row in (top, bottom))
+    high, low = (f"{show(row[measure])} at {_row_name(row, varied(table))}" for row in (top, bottom))
     median = f", with a median of {show(table[measure].median())}" if len(table) > 10 else ""
     return " ".join(
         filter(None, [f"{subject} runs from {high} down to {low}{median}.", _unwon(table), _fit(table), _spikes(table)])
@@ -124,7 +121,7 @@ def _fit(table: "pd.DataFrame") -> str:
         return ""
     hard, easy = (misses < -_NEAR_TARGET).sum(), (misses > _NEAR_TARGET).sum()
     near = f"{len(misses) - hard - easy:,} of {len(misses):,} are within {100 * _NEAR_TARGET:.0f} points"
-    return f"{near} of their target; harder: {hard:,}, easier: {easy:,}."
+    return f"{near} of their target" + (f"; {hard:,} harder and {easy:,} easier." if hard or easy else ".")
 
 
 def _row_name(row: "pd.Series", keys: list[str]) -> str:
