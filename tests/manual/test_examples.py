@@ -1,13 +1,12 @@
 """Runs the examples in the README and in docs/, each page from top to bottom in an empty folder."""
 
-import os
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+
+from match3np._cli import main
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,11 +19,10 @@ def blocks(page):
 
 
 def run_commands(text):
-    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
     for command in re.findall(r"^\$ match3np(.*)$", text.replace("\\\n", ""), re.MULTILINE):
-        arguments = [sys.executable, "-m", "match3np", *shlex.split(command, comments=True)]
-        done = subprocess.run(arguments, capture_output=True, text=True, env=environment, timeout=300)
-        assert done.returncode == 0, f"match3np{command}\n{done.stdout}{done.stderr}"
+        with pytest.raises(SystemExit) as stop:
+            main(shlex.split(command, comments=True))
+        assert stop.value.code == 0, f"match3np{command}"
 
 
 @pytest.mark.parametrize(
@@ -57,3 +55,8 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)$", path.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    table = PAGES[0].read_text(encoding="utf-8").split("## Manual")[1]
+    assert {page.name for page in PAGES[1:]} == set(re.findall(r"\(docs/([\w-]+\.md)\)", table))
