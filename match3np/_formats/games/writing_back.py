@@ -22,6 +22,8 @@ def rewritten(game: GameFormat, texts: Texts, stem: str, level: Level) -> tuple[
 
     That may differ in what the kit derives, such as a goal that is also a star. A Refusal names what it cannot hold.
     """
+    if not game.levers:
+        raise Refusal(f"a {game.name} file can only be read")
     old, draft = _imported(game, texts, stem)
     before, after = old.to_dict(), level.to_dict()
     fixed = (before.keys() | after.keys()) - game.levers - {"name"}

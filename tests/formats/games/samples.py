@@ -56,7 +56,7 @@ def random_garden(rng):
 
 def random_candy(rng):
     width, height = rng.randint(6, 9), rng.randint(6, 11)
-    weights = [rng.choice([0, 10, 60]), rng.choice([5, 30]), 1, 3, 1, 3, 1]
+    weights = [rng.choice([5, 10, 60]), rng.choice([5, 30]), 1, 3, 1, 3, 1]
     tiles = [_random_tile(rng, weights) for _ in range(width * height)]
     goals = [_random_goal(rng) for _ in range(rng.randint(0, 4))]
     colors = rng.sample(COLORS, rng.randint(3, 6))

@@ -77,7 +77,7 @@ CANNOT_HOLD = [
     (GARDEN, {"rules": {"slide": False}}, "a change to rules"),
     (CANDY, {"goals": {"blue": 33, "red": 3}}, "Candy Match 3 Kit file cannot hold goals.red = 3"),
     (CANDY, {"board": "? ? ? # / ? ? ? ?"}, "a change to board"),
-    (saga(), {"moves": 3}, "Candy Crush Saga file cannot hold a change to moves"),
+    (saga(), {"moves": 3}, "Candy Crush Saga file can only be read"),
 ]
 
 
