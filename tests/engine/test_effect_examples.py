@@ -59,6 +59,15 @@ def test_a_cell_that_is_put_leaves_out_what_has_no_room(example):
     example(picture, LAST_TWO, "saga", obstacles=obstacles | {"rug": {"place": "floor"}})
 
 
+def test_a_mark_is_put_only_on_a_tile_without_one(example):
+    obstacles = {"ice": {"place": "cover", "hit_by": ["beside"], "on_removed": {"becomes": "key"}}}
+    picture = """
+        1     1            2      1  ->  .     .        .  2
+        3+ice 4+fuse:9+ice X1+ice S  ->  3+key 4+fuse:9 X1 S
+    """
+    example(picture, LAST_TWO, obstacles=obstacles)
+
+
 def test_what_is_needed_comes_from_the_goals_that_are_still_unmet(example):
     obstacles = {"gift": {"like": "gift", "layers": 1}}
     example("gift 1 1 2 1  ->  5 . . . 2", AFTER_ONE, obstacles=obstacles, goals={"red": 3, "purple": 1, "score": 99})

@@ -22,7 +22,8 @@ IN_CELLS = ("floor", "piece", "mark", "cover")
 EVENTS = [
     *(f"a {place} is hit by {way}" for place, ways in WAYS_TO_HIT.items() for way in ways),
     *(f"a {place} stops a line" for place in WAYS_TO_HIT),
-    *(f"a {place} {does}" for place in IN_CELLS for does in ("makes", "is put", "is left out")),
+    *(f"a {place} {does}" for place in IN_CELLS for does in ("makes", "is put")),
+    *(f"a {place} is left out" for place in ("floor", "piece", "cover")),
     *(f"a {place} {does}" for place in ("mark", "cover") for does in ("shields", "lets a hit through")),
     *("layers", "color", "lasting", "points", "exits", "hides", "paints", "a blast paints", "opens_at"),
     *("a piece falls", "a mark falls", "a fall out of a cover", "swap of an obstacle", "swap under a cover"),
