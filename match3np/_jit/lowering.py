@@ -4,11 +4,15 @@ They have no closures, comprehensions, `raise`, `print`, array expressions or re
 """
 
 import functools
+import itertools
+from collections import Counter
 from typing import Any, NamedTuple
 
+from llvmlite import ir
 from numba import types
 from numba.core import bytecode, cgutils, compiler, funcdesc, interpreter, ir_utils, lowering, ssa, typed_passes
 from numba.core.codegen import JITCodeLibrary
+from numba.core.ir import Assign
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 
@@ -44,7 +48,35 @@ def lower(function: Any, argument_types: tuple[Any, ...], symbol: str) -> Lowere
     return Lowered(emitter.module, returned, list(dict.fromkeys(library._linking_libraries)))
 
 
+def declare(context: Any, module: Any, symbol: str, return_type: Any, argument_types: tuple[Any, ...]) -> Any:
+    """As in numba, it gives a status and first takes room for a result and an exception. Its arguments stay whole."""
+    start = context.call_conv.get_function_type(return_type, ())
+    kind = ir.FunctionType(start.return_type, [*start.args, *map(context.get_value_type, argument_types)])
+    return cgutils.get_or_insert_function(module, kind, symbol)
+
+
 class _Emitter(lowering.Lower):
+    def init(self) -> None:
+        """What the first block sets once and for all needs no place in memory, which LLVM would only take apart."""
+        super().init()
+        targets = [[each.target.name for each in block.find_insts(Assign)] for block in self.blocks.values()]
+        n_assignments = Counter(itertools.chain(*targets))
+        self._singly_assigned_vars |= {name for name in targets[0] if n_assignments[name] == 1}
+
+    def setup_function(self, description: Any) -> None:
+        self.function = declare(self.context, self.module, self.library.name, description.restype, description.argtypes)
+        self.entry_block = self.function.append_basic_block("entry")
+        self.builder = ir.IRBuilder(self.entry_block)
+
+    def extract_function_arguments(self) -> None:
+        self.fnargs = self.call_conv.get_arguments(self.function)
+
+    def lower_block(self, block: Any) -> None:
+        """Without a frame around each instruction for the sake of errors, which the typing has found by now."""
+        for instruction in block.body:
+            self.loc = instruction.loc
+            self.lower_inst(instruction)
+
     def alloca_lltype(self, name: str, kind: Any, datamodel: Any = None) -> Any:
         """Without asking LLVM for its size, which only a debugger needs."""
         return cgutils.alloca_once(self.builder, kind, name=name)

@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 
 from match3np._jit import cache
-from match3np._jit.lowering import lower
+from match3np._jit.lowering import declare, lower
 from match3np._jit.symbols import symbol_for
 from match3np._jit.vectors import stack_room
 
@@ -40,16 +40,14 @@ def unit_for(function: Any, argument_types: tuple[Any, ...]) -> Unit:
 
 
 def emit_call(function: Any, context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """numba's calling convention, without its many tests of a status that is mostly known to be 0."""
-    unit, convention = unit_for(function, signature.args), context.call_conv
-    kind = convention.get_function_type(unit.return_type, signature.args)
-    result, exception = stack_room(builder, kind.args[0].pointee), convention._get_excinfo_argument(builder.function)
-    packed = context.get_arg_packer(signature.args).as_arguments(builder, arguments)
-    callee = cgutils.get_or_insert_function(builder.module, kind, unit.symbol)
+    """The status is tested only if it can be other than 0, which takes bounds checks or the like."""
+    unit, exception = unit_for(function, signature.args), context.call_conv._get_excinfo_argument(builder.function)
+    callee = declare(context, builder.module, unit.symbol, unit.return_type, signature.args)
+    result = stack_room(builder, callee.args[0].type.pointee)
     callee.attributes.add("nounwind")
     if not unit.is_inlined:  # a call clobbers every vector register, and the code around it should not pay for that
         callee.attributes.add("cold")
-    status = builder.call(callee, [result, exception, *packed])
+    status = builder.call(callee, [result, exception, *arguments])
     if unit.can_raise:
         with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status)):
             builder.ret(status)
