@@ -55,7 +55,7 @@ def _styles(kinds: tuple[Obstacle, ...]) -> dict[Obstacle, Style]:
     unshaped = [key for key, shape in shapes.items() if not shape]
     for key in unshaped:
         shapes[key] = _rarest_plain_shape(distinct[key], Counter(shapes.values()))
-    labels = {key: printable(kind.look.label) for key, kind in distinct.items()}
+    labels = {key: printable(kind.look.label).strip() for key, kind in distinct.items()}
     alike = Counter((shapes[key], labels[key], kind.color) for key, kind in distinct.items())
     for key, kind in distinct.items():
         is_original = kind.name == shapes[key] and not labels[key]

@@ -15,7 +15,6 @@ from match3np._board.obstacle import SIDES
 from match3np._core.cells import ARROWS, HOLE
 from match3np._render.looks import initials
 from match3np._render.scene import Fixtures, belt_steps, way_between
-from match3np._render.text import printable  # noqa: F401
 
 LINE_WIDTH = 110
 _TAKEN_TOKENS = ("S", "C", "I", "IL", "X1", "X2", "X3", "X4", "X5")

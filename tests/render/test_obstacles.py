@@ -19,7 +19,9 @@ from match3np._render.looks import SHAPES, styles_of
 from match3np._render.png import pixels_of
 from tests.views.samples import placed, texts, tile
 
-LOOKS = st.builds(Look, st.sampled_from(["", "vase", "net", "disc"]), st.sampled_from(["", "red"]), st.sampled_from(["", "Ur"]))
+LOOKS = st.builds(
+    Look, st.sampled_from(["", "vase", "net", "disc"]), st.sampled_from(["", "red"]), st.sampled_from(["", "Ur"])
+)
 KINDS = st.builds(
     Obstacle,
     st.from_regex("(ur|urn|vase|net|u_r)[1_]?", fullmatch=True),
