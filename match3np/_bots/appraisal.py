@@ -15,7 +15,7 @@ from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.matching.matches import Matches
 from match3np._engine.matching.moves import count_moves, list_codes, list_moves_by_call
-from match3np._engine.packed_level import PackedLevel, may_use, uses, within
+from match3np._engine.packed_level import PackedLevel, is_specialized, may_use, uses, within
 from match3np._engine.pieces import NO_SPECIAL
 from match3np._engine.specials.groups import shaping_cells, special_for
 from match3np._engine.state import MAX_CELLS, N_DIRECTIONS, UP, State
@@ -131,7 +131,7 @@ def best_move(state: State, imagined: State, level: PackedLevel, weights: Weight
     for place in range(_notice(moves, n_moves, weights, key) if overlooks else n_moves):
         n = moves.noticed[place] if overlooks else place
         worth, luck = worth_of(state, level, weights, outlook, moves.codes[n]), luck_of(key, n)
-        if weights.open_move != 0:
+        if not is_specialized(level) and weights.open_move != 0:
             worth += weights.open_move * _foresee_open_moves(imagined, state, level, moves.codes[n], key)
         # The luck in the low bits settles ties.
         worth = (worth << 16) + (luck >> 32) + weights.noise * (luck >> 16 & (CERTAIN - 1))

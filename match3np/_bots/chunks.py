@@ -10,6 +10,7 @@ from match3np._bots.bot import Bot, plan_of, weights_of
 from match3np._bots.ledger import Chunk, close_ledger, new_ledger
 from match3np._bots.policies import play_policy
 from match3np._bots.scratch import Scratch
+from match3np._engine import features
 from match3np._engine.audit import INVARIANTS
 from match3np._engine.packed_level import NONE
 from match3np._level.level import Level
@@ -115,7 +116,8 @@ def _assignment(
 
 
 def _kernel_for(level: Level, bot: Bot) -> Any:
-    used = pack(level._layout).features
+    # Counting the moves that a move leaves open takes a whole wave, which the narrow kernels leave out.
+    used = features.ANY if bot.settings.get("open_moves") else pack(level._layout).features
     return next(kernel for allowed, kernel in loop.KERNELS[bot.name] if not used & ~allowed)
 
 

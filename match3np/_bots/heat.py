@@ -9,7 +9,7 @@ from match3np._bitboard.byte_rows import in_column
 from match3np._bitboard.operations import nothing, rows, up_by
 from match3np._core.cells import MAX_SIDE
 from match3np._engine.state import MAX_CELLS
-from match3np._jit.decorators import inline
+from match3np._jit.decorators import inline, subroutine, unrolled
 from match3np._jit.structs import Row, Struct, viewer
 from match3np._jit.vectors import Bitboard, rarely
 from match3np._packing.bitboards import Memory
@@ -29,15 +29,21 @@ class Heat(Struct):
 heat_in = viewer(Heat)
 
 
-@inline
+@unrolled
+def _add_up(heat: Heat, start: int, row: int) -> Bitboard:
+    nibbles = nothing()
+    for entry in range(_NIBBLE_MAX):
+        nibbles += up_by(heat.log[start + entry], row) & rows(0x1111)
+    return nibbles
+
+
+@subroutine
 def _count_log(heat: Heat) -> None:
     # Four rows at a time add up in the nibbles of a column, and then two in its bytes.
     for row in range(4):
         low = high = nothing()
         for start in range(0, _LOG_LENGTH, _NIBBLE_MAX):
-            nibbles = nothing()
-            for entry in range(_NIBBLE_MAX):
-                nibbles += up_by(heat.log[start + entry], row) & rows(0x1111)
+            nibbles = _add_up(heat, start, row)
             low, high = low + (nibbles & rows(0x0F0F)), high + (up_by(nibbles, 4) & rows(0x0F0F))
         for col in range(MAX_SIDE):
             index = col * MAX_SIDE + row

@@ -216,6 +216,11 @@ def play_randomly_open(task: Assignment) -> int:
 
 
 @kernel
+def play_randomly_built_in(task: Assignment) -> int:
+    return _play_games(task, features.BUILT_IN, _choose_randomly, _unchecked)
+
+
+@kernel
 def play_randomly(task: Assignment) -> int:
     return _play_games(task, features.ANY, _choose_randomly, _unchecked)
 
@@ -223,6 +228,11 @@ def play_randomly(task: Assignment) -> int:
 @kernel
 def play_by_weights_open(task: Assignment) -> int:
     return _play_games(task, features.OPEN, _choose_by_weights, _unchecked)
+
+
+@kernel
+def play_by_weights_built_in(task: Assignment) -> int:
+    return _play_games(task, features.BUILT_IN, _choose_by_weights, _unchecked)
 
 
 @kernel
@@ -240,9 +250,18 @@ def play_by_search(task: Assignment) -> int:
     return _play_games(task, features.ANY, choose_by_search, _unchecked)
 
 
-_BY_WEIGHTS = [(features.OPEN, play_by_weights_open), (features.ANY, play_by_weights)]
+_BY_WEIGHTS = [
+    (features.OPEN, play_by_weights_open),
+    (features.BUILT_IN, play_by_weights_built_in),
+    (features.ANY, play_by_weights),
+]
 KERNELS: dict[str, list[tuple[int, Callable[[Assignment], int]]]] = {
-    "random": [(features.BARE, play_randomly_bare), (features.OPEN, play_randomly_open), (features.ANY, play_randomly)],
+    "random": [
+        (features.BARE, play_randomly_bare),
+        (features.OPEN, play_randomly_open),
+        (features.BUILT_IN, play_randomly_built_in),
+        (features.ANY, play_randomly),
+    ],
     "greedy": _BY_WEIGHTS,
     "human": _BY_WEIGHTS,
     "planner": [(features.ANY, play_by_plan)],

@@ -8,12 +8,12 @@ from match3np._bitboard.counting import count, nth_index
 from match3np._bitboard.operations import cell_at
 from match3np._core.cells import MAX_COLORS
 from match3np._engine.state import State
-from match3np._jit.decorators import inline
+from match3np._jit.decorators import inline, unrolled
 from match3np._jit.vectors import Bitboard
 from match3np._random.streams import N_STREAMS, advance, below, stream_key
 
 
-@inline
+@unrolled
 def seed_streams(state: State, root: np.uint64, game: int) -> None:
     for stream in range(N_STREAMS):
         state.streams[stream] = stream_key(root, game, stream)
@@ -31,7 +31,7 @@ def random_cell(state: State, stream: int, cells: Bitboard) -> Bitboard:
     return cell_at(nth_index(cells, roll(state, stream, count(cells))))
 
 
-@inline
+@unrolled
 def pick_color(state: State, stream: int, shares: Any, refused: int) -> int:
     """A color by its share, but none whose bit is set in `refused`; -1 if that leaves none."""
     total = 0

@@ -40,6 +40,7 @@ BONUSES = next(_bits)
 STARTS_WITH_GAPS = next(_bits)
 SCATTER = next(_bits)
 WORN = next(_bits)  # a wave has sheets to look at
+DECLARED = next(_bits)  # it has kinds that are not built in. All such levels share the kernels for ANY
 TRACE = next(_bits)  # follow each piece as it falls, for `Game`
 
 # Traits. Each sheet has one of the first seven.
@@ -84,4 +85,6 @@ CARRIED = MOVING | MARK | AVOID_RUNS | TRACE  # pieces take planes of `Board.ext
 BARE = WEIGHTED
 OPEN = BARE | HOLES | SPECIALS | COLORLESS | TAP | WRAPPED_TWICE | FIRED_GOALS | BONUSES
 OPEN |= WORN | FLOOR | FIXED | BY_BLAST | BY_CLEAR | SHIELDS
+BUILT_IN = OPEN | CHAIN | SLIDE | SHELTERED | PORTALS | CHANCE_DROPS | FALL_BEFORE_SPAWN
+BUILT_IN |= MOVING | COVER | BY_MATCH | BY_BESIDE | SWAPS | EXITS | STOPS_LINES | HOLDS | MAKES
 ANY = -1

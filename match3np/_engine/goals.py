@@ -20,7 +20,7 @@ from match3np._engine.state import (
     Board,
     State,
 )
-from match3np._jit.decorators import inline, subroutine
+from match3np._jit.decorators import inline, subroutine, unrolled
 from match3np._jit.vectors import Bitboard
 
 
@@ -154,7 +154,7 @@ def count_colors(state: State, level: PackedLevel, cleared: Bitboard) -> None:
         state.done[color] += count(cleared & of_color(state.board, color))
 
 
-@inline
+@unrolled
 def count_fired(state: State, fired: Bitboard) -> None:
     for counter in range(STRIPED_FIRED, FISH_FIRED + 1):
         state.done[counter] += count(fired & specials_for(state.board, counter))

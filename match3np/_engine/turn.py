@@ -76,7 +76,7 @@ def start_game(state: State, level: PackedLevel, root: np.uint64, game: int) -> 
     for attempt in range(MAX_DEALS):
         if lay_deal(state, level, attempt):
             _open_game(state, level)
-            if list_moves_by_call(state, level):
+            if list_moves(state, level) if is_bare(level) else list_moves_by_call(state, level):
                 return True
     return False
 

@@ -28,13 +28,18 @@ def inline(function: Function) -> Function:
     return _register(function, is_inlined=True)
 
 
+def unrolled(function: Function) -> Function:
+    """Like `inline`, for a function whose loops are short and of a fixed length. No other loop is written out."""
+    return _register(function, is_inlined=True, is_unrolled=True)
+
+
 def subroutine(function: Function) -> Function:
     """Like `inline`, but it becomes machine code once, for all callers. It knows no argument as a constant."""
     return _register(function, is_inlined=False)
 
 
-def _register(function: Function, is_inlined: bool) -> Function:
-    vars(function)["is_inlined"] = is_inlined
+def _register(function: Function, is_inlined: bool, is_unrolled: bool = False) -> Function:
+    vars(function).update(is_inlined=is_inlined, is_unrolled=is_unrolled)
 
     class Template(AbstractTemplate):
         key = staticmethod(function)

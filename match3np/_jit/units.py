@@ -77,14 +77,15 @@ def _translate(function: Any, argument_types: tuple[Any, ...], symbol: str) -> U
     for each in module.functions:
         if each.name != symbol and not each.is_declaration:
             each.linkage = "internal"  # a part of numba's library, whose name may mean another in the next process
-    _simplify(module)
+    _simplify(module, function.is_unrolled)
     return Unit(symbol, function.is_inlined, can_raise, lowered.return_type, called_units(module), module.as_bitcode())
 
 
-def _simplify(module: Any) -> None:
+def _simplify(module: Any, is_unrolled: bool) -> None:
     """Here once, and not in each copy that is inlined."""
-    passes = llvm.create_new_module_pass_manager()
+    builder = cpu_target.target_context.codegen()._pass_builder(loop_vectorize=False)
+    passes = builder.getModulePassManager() if is_unrolled else llvm.create_new_module_pass_manager()
     passes.add_global_dead_code_eliminate_pass()
     passes.add_sroa_pass()
     passes.add_simplify_cfg_pass()
-    passes.run(module, cpu_target.target_context.codegen()._pass_builder())
+    passes.run(module, builder)

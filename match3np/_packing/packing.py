@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from match3np._board.built_in import BUILT_IN
 from match3np._board.obstacle import Place
 from match3np._core.cells import HOLE
 from match3np._engine import features
@@ -89,6 +90,7 @@ def _board_features(layout: Layout) -> int:
             features.HOLES: (start.board == HOLE).any(),
             features.STARTS_WITH_GAPS: is_empty.any(),
             features.SCATTER: layout.scattered,
+            features.DECLARED: layout.obstacles.keys() - BUILT_IN.keys(),
         }
     )
 

@@ -24,14 +24,14 @@ from match3np._engine import features
 from match3np._engine.packed_level import PackedLevel, SpawnerRow, may_use, uses
 from match3np._engine.pieces import ColorPlanes
 from match3np._engine.state import State, TileQueue
-from match3np._jit.decorators import inline, subroutine
+from match3np._jit.decorators import inline, subroutine, unrolled
 from match3np._jit.vectors import Bitboard, Numbers, rarely
 from match3np._random.streams import DROPS, TILES
 
 QUEUE_DEPTH = 16
 
 
-@inline
+@unrolled
 def _colors_for(draws: Numbers, level: PackedLevel, row: SpawnerRow, col: int) -> Numbers:
     """The colors stand above the lowest DRAW_BITS bits."""
     if not uses(level, features.WEIGHTED):

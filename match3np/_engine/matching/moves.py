@@ -42,7 +42,7 @@ from match3np._engine.pieces import (
     tiles,
 )
 from match3np._engine.state import DOWN, IN_PLACE, KIND_2, LEFT, MAX_CELLS, N_DIRECTIONS, RIGHT, UP, Board, State
-from match3np._jit.decorators import inline, subroutine
+from match3np._jit.decorators import inline, subroutine, unrolled
 from match3np._jit.structs import Row
 from match3np._jit.vectors import Bitboard, rarely
 
@@ -149,12 +149,18 @@ def nth_code(legal: Row[Bitboard], level: PackedLevel, n: int) -> int:
     return nth_index_in_two(legal, n)
 
 
+@unrolled
+def _occupied_words(legal: Row[Bitboard]) -> int:
+    words = 0
+    for direction in range(N_DIRECTIONS):
+        words |= occupied_words(legal[direction]) << WORDS * direction
+    return words
+
+
 @inline
 def list_codes(legal: Row[Bitboard], codes: Row[int]) -> int:
     """Write out every `nth_code`, with no branch but the loop's own. Gives their number."""
-    unread = n_moves = word = cells = 0
-    for direction in range(N_DIRECTIONS):
-        unread |= occupied_words(legal[direction]) << WORDS * direction
+    unread, n_moves, word, cells = _occupied_words(legal), 0, 0, 0
     while cells | unread:
         if_spent, following = unforeseen(-int(cells == 0)), lowest_bit(unread | 1 << WORDS * N_DIRECTIONS - 1)
         word, cells = word ^ ((word ^ following) & if_spent), cells | (word_in(legal, following) & if_spent)
