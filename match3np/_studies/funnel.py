@@ -11,13 +11,14 @@ from match3np._bots.bot import as_bot
 from match3np._core.arguments import real_number
 from match3np._core.errors import warn
 from match3np._execution.job import Job
+from match3np._execution.run import Run
 from match3np._execution.runner import Runner
 from match3np._random.seeds import Rng, as_seed
 from match3np._results import tables
 from match3np._statistics.intervals import half_width
 from match3np._statistics.stopping import plan_stages
 from match3np._studies.level_sets import Levels, gather_levels, require_goals
-from match3np._studies.running import BotLike, play, side_seed, warn_if_imprecise
+from match3np._studies.running import BotLike, report_refusals, results_of, side_seed, warn_if_imprecise
 from match3np._studies.skills import at_skill
 
 if TYPE_CHECKING:
@@ -71,13 +72,19 @@ def funnel(
     entries = gather_levels(levels)
     require_goals(entries)
     # A seed for each, so that the errors of the win rates do not pile up from level to level.
-    jobs = [
-        Job(entry.level, each, side_seed(seed, order, place), label=entry.label)
+    runs = [
+        Run(Job(entry.level, each, side_seed(seed, order, place), label=entry.label), keep_games=False)
         for order, entry in enumerate(entries)
         for place, each in enumerate(bots)
     ]
     with Runner(workers, client, progress) as runner:
-        all_results = play(runner, jobs, stages)
+        runner.skips_undealable = True
+        stops = runner.play_stages(runs, stages)
+    report_refusals(runs)
+    places = np.arange(len(runs)).reshape(len(entries), -1)
+    orders = [order for order, own in enumerate(places) if not any(runs[place].refusal for place in own)]
+    entries = [entries[order] for order in orders]
+    all_results = [results_of(runs[place], stops[place]) for place in places[orders].flat]
     widest = max(all_results, key=lambda results: half_width(results.win_rate_ci()))
     warn_if_imprecise(widest._stage, widest.win_rate_ci())
     counts = np.array([(results.n_wins, results.n_games) for results in all_results]).reshape(len(entries), -1, 2)
@@ -85,8 +92,8 @@ def funnel(
     crowd = _Crowd(skills, shares, quit_chance, blend, np.random.default_rng(side_seed(seed)))
     table = tables.frame(
         [
-            {"order": order, "level": entry.name, "file": entry.file, **crowd.play(count, stages[0].confidence)}
-            for order, (entry, count) in enumerate(zip(entries, counts, strict=True), 1)
+            {"order": order + 1, "level": entry.name, "file": entry.file, **crowd.play(count, stages[0].confidence)}
+            for order, entry, count in zip(orders, entries, counts, strict=True)
         ]
     )
     if (unwon := np.flatnonzero(counts[..., 0].sum(axis=1) == 0)).size:

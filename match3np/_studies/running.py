@@ -57,6 +57,15 @@ def results_of(run: Run, stage: Stage) -> Results:
     return Results(run.job, run.totals, run.table, stage, RULES_VERSION)
 
 
+def report_refusals(runs: Sequence[Run]) -> None:
+    """Warn of the levels that could not be dealt, or raise if that is all of them."""
+    refusals = {run.job.label: run.refusal for run in runs if run.refusal}
+    if all(run.refusal for run in runs):
+        raise next(iter(refusals.values()))
+    for label, refusal in refusals.items():
+        warn(f"rows of {label} were left out: {refusal}")
+
+
 def side_seed(seed: int, *purpose: int) -> int:
     """Another seed that follows from `seed`, and shares no game with it."""
     return int(np.random.SeedSequence(seed, spawn_key=purpose).generate_state(1, np.uint64)[0]) % 10**15

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from match3np._bots.bot import Bot, bot_to_dict, is_nameless
-from match3np._core.errors import LevelError, warn
+from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath
 from match3np._core.paths import as_path
 from match3np._execution.job import Job
@@ -29,6 +29,7 @@ from match3np._studies.running import (
     HOW_TO_NAME,
     BotLike,
     as_bots,
+    report_refusals,
     results_of,
     warn_if_imprecise,
     warn_if_played_for_score,
@@ -114,7 +115,7 @@ def play_sweep(
         runner.skips_undealable = True
         with runner:
             stops = runner.play_stages(runs, stages)
-        _report_refusals(runs)
+        report_refusals(runs)
         played = [
             (row, results_of(run, stop)) for row, run, stop in zip(rows, runs, stops, strict=True) if not run.refusal
         ]
@@ -189,14 +190,6 @@ def _join_plan(journal: Journal, plan: dict[str, Any], *, any_seed: bool, path: 
             was = f" ({stored[aspect]}, not {value})" if isinstance(value, int) else ""
             raise ValueError(f"{path} holds a sweep that differs in its {aspect}{was}. Use another folder")
     return stored["seed"]
-
-
-def _report_refusals(runs: list[Run]) -> None:
-    refusals = {run.job.label: run.refusal for run in runs if run.refusal}
-    if all(run.refusal for run in runs):
-        raise next(iter(refusals.values()))
-    for label, refusal in refusals.items():
-        warn(f"rows of {label} were left out: {refusal}")
 
 
 def _table(played: list[tuple[_Row, Results]]) -> "pd.DataFrame":

@@ -20,6 +20,13 @@ def test_levels_that_are_won_one_time_in_three_lose_the_players_that_the_formula
     assert table["win_rate"].tolist() == pytest.approx([1 / 3, 1, 1 / 3, 1 / 3], abs=0.01)
 
 
+def test_a_level_that_cannot_be_dealt_is_left_out():
+    stuck = SURE.replace(name="Stuck", rows=1, cols=2)
+    with pytest.warns(m3.Match3Warning, match="Stuck were left out: .* cannot be dealt"):
+        table = m3.funnel([SURE, stuck, SURE], skill=[0.2, 0.8], n_games=50, rng=0)
+    assert table[["order", "players_left"]].to_numpy().tolist() == [[1, 1], [3, 1]]
+
+
 def test_the_interval_covers_as_often_as_it_says():
     tables = (
         m3.funnel([THIRD] * 3, quit_chance=0.25, bot="random", n_games=60, rng=n, confidence=0.8) for n in range(100)
