@@ -41,7 +41,7 @@ def test_the_audit_works_on_a_users_folder(tmp_path, saved):
     first = code_cells(notebook)[0]
     first.source = first.source.replace('FOLDER = "modern"', 'FOLDER = "mine"')
     run(notebook, tmp_path)
-    assert "did you mean 'urn'" in json.dumps(first.outputs)
+    assert "unknown obstacle 'urm'; declare it under [obstacles]" in json.dumps(first.outputs)
     retuned = m3.simulate(tmp_path / "mine-retuned" / "1.toml", "human", n_games=1000, rng=5)
     assert retuned.win_rate == pytest.approx(0.8, abs=0.08)
     assert (tmp_path / "mine-retuned.html").exists()
