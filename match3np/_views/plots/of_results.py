@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._core.cells import HOLE
+from match3np._level.flow import cells_of
 from match3np._results.results import Results
 from match3np._results.wording import counted, interval_name, level_title, percent
 from match3np._statistics.distribution import Distribution
 from match3np._views.plots import axes
+from match3np._views.plots.board_map import board_map
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -111,29 +112,20 @@ def _bins(spread: Distribution, earlier_width: float | None) -> tuple[NDArray[An
 
 def heat_map(results: Results, of: str = "cleared", *, ax: "Axes | None" = None) -> "Axes":
     """The board, shaded by how often each cell is `cleared` in a game, or left `unfinished` in a lost one."""
-    from matplotlib.colors import LinearSegmentedColormap
-
     axes.checked("results", results, Results, "simulate")
     meaning, shade = axes.choice("of", of, _MAPS)
-    rows, cols = results.level.shape
-    ax = axes.axes(ax, (max(3.6, 0.42 * cols + 0.7), 0.42 * rows + 1))
-    values = np.ma.masked_where(results.level._layout.start.board == HOLE, getattr(results, f"{of}_map"))
-    top = values.max() or 1
-    colors = LinearSegmentedColormap.from_list(of, [f"{shade}18", shade])  # from nearly clear, to suit any ground
-    edges = np.arange(cols + 1) - 0.5, np.arange(rows + 1) - 0.5
-    ax.pcolormesh(*edges, values, cmap=colors, vmin=0, vmax=top, edgecolors=ax.get_facecolor(), linewidth=1.5)
-    for row, col in np.argwhere(values.filled(0)):
-        value = values[row, col]
-        text = f"{value:.{1 if top < 100 else 0}f}" if of == "cleared" else f"{value:.0%}" if value > 0.005 else "<1%"
-        ink = "white" if value > 0.65 * top else None
-        ax.text(col, row, text, ha="center", va="center", color=ink, fontsize=8 if max(rows, cols) <= 10 else 6)
+    values = getattr(results, f"{of}_map")
+    digits = 1 if values.max() < 100 else 0
+
+    def text(value: float) -> str:
+        return f"{value:.{digits}f}" if of == "cleared" else f"{value:.0%}" if value > 0.005 else "<1%"
+
+    shades = [f"{shade}18", shade]  # from nearly clear, to suit any ground
+    ax = board_map(ax, results.level, values, shades, {cell: text(values[cell]) for cell in cells_of(values)})
     if not values.any():
         axes.say_empty(ax, "No goal left\nwork in a cell")
-    ax.set(aspect="equal", xticks=range(cols), yticks=range(rows), xlabel=meaning, ylim=(rows - 0.5, -0.5))
+    ax.set_xlabel(meaning)
     ax.set_title(_title(ax, results), loc="left", fontweight="bold", fontsize="medium")
-    ax.spines[:].set_visible(False)
-    ax.tick_params(length=0, labelsize="small", labelcolor=axes.MUTED)
-    ax.grid(visible=False)
     return ax
 
 
