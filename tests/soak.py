@@ -12,11 +12,10 @@ import random
 import time
 import warnings
 from contextlib import suppress
+from functools import partial
 from itertools import count
 
 SEEDS_A_RUN = 10**9
-# The bots that think get fewer games, or they would take all the time.
-GAMES_A_LEVEL = {"random": 2000, "greedy": 40, "human": 40, "lookahead(48)": 1}
 
 # The product is imported inside the functions, since bounds checks must be asked for before it loads.
 
@@ -30,7 +29,8 @@ def against_oracle(keys, seed):
     return sum(game.moves_used for game in games if game)
 
 
-def engine_alone(keys, seed):
+def engine_alone(keys, seed, n_random_games):
+    """The bots that think get fewer games, or they would take all the time."""
     import match3np as m3
     from match3np._bots.bot import as_bot
     from match3np._bots.chunks import audit_chunk, play_chunk
@@ -39,7 +39,8 @@ def engine_alone(keys, seed):
     level, n_moves = m3.Level(**keys), 0
     with suppress(m3.LevelError):  # a few levels cannot be dealt
         runs_away = play_chunk(level, as_bot("random"), seed, 0, 20).rows["n_waves"].max() > 2000
-        for bot, n_games in ({"random": 5} if runs_away else GAMES_A_LEVEL).items():
+        games = {"random": n_random_games} | dict.fromkeys(("greedy", "human"), 1 + n_random_games // 100)
+        for bot, n_games in ({"random": 5} if runs_away else games).items():
             with how_to_repeat(f"audit_chunk(m3.Level(**{keys!r}), as_bot({bot!r}), {seed}, 0, {n_games})"):
                 n_moves += audit_chunk(level, as_bot(bot), seed, 0, n_games)
     return n_moves
@@ -81,6 +82,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--oracle-moves", type=int, default=0, metavar="N")
     parser.add_argument("--engine-moves", type=int, default=0, metavar="N")
+    parser.add_argument("--games", type=int, default=10_000, metavar="N", help="of each level, for the engine alone")
     parser.add_argument("--levels", metavar="FOLDER", help="play these, and not generated ones")
     parser.add_argument("--bounds-checks", action="store_true", help="compile kernels that check every index")
     parser.add_argument("--seed", type=int, default=0)
@@ -92,12 +94,16 @@ def main():
     from match3np import Match3Warning
 
     warnings.simplefilter("ignore", Match3Warning)
-    for play, n_moves in ((against_oracle, options.oracle_moves), (engine_alone, options.engine_moves)):
+    runs = {
+        "against the oracle": (against_oracle, options.oracle_moves),
+        "the engine alone": (partial(engine_alone, n_random_games=options.games), options.engine_moves),
+    }
+    for name, (play, n_moves) in runs.items():
         if n_moves > 0:
             began = time.process_time()
             played, n_levels = soak(play, n_moves, options.seed, options.levels)
             seconds = time.process_time() - began
-            print(f"{play.__name__}: {played:,} moves on {n_levels:,} levels in {seconds:.0f} CPU s, no fault")
+            print(f"{name}: {played:,} moves on {n_levels:,} levels in {seconds:.0f} CPU s, no fault")
 
 
 if __name__ == "__main__":

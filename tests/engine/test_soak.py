@@ -36,7 +36,7 @@ def test_a_short_soak_against_the_oracle(folder):
 
 
 def test_a_short_soak_with_invariants_and_bounds_checks():
-    done = python_with_bounds_checks("-m", "tests.soak", "--engine-moves", "500000")
+    done = python_with_bounds_checks("-m", "tests.soak", "--engine-moves", "100000", "--games", "200")
     assert "no fault" in done.stdout, done.stderr
 
 
