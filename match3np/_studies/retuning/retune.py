@@ -23,7 +23,7 @@ from match3np._studies.retuning.ladders import LEVERS, as_levers
 from match3np._studies.retuning.outcome import Outcome, Record
 from match3np._studies.retuning.result import Retuning
 from match3np._studies.retuning.writing import folders_among
-from match3np._studies.running import HOW_TO_NAME, BotLike
+from match3np._studies.running import HOW_TO_NAME, BotLike, side_seed
 
 
 def retune(
@@ -95,6 +95,10 @@ def _retuned(entry: Entry, target: float, scope: Scope, terms: Terms) -> Search[
     try:
         fitted, before, shortfall = yield from fit(entry.level, target, scope, terms)
         (results,) = yield from terms.confirm([fitted], entry.label)
+        if not shortfall and not terms.is_reached(results.win_rate, target):  # chance misled the search
+            terms = replace(terms, seed=side_seed(terms.seed, 2), n_games=2 * terms.n_games)
+            fitted, _, shortfall = yield from fit(entry.level, target, scope, terms)
+            (results,) = yield from terms.confirm([fitted], entry.label)
     except LevelError as error:
         return Outcome(entry.level, str(error))
     missed = shortfall or "the fresh games did not bear the search out; play more games"
