@@ -84,8 +84,13 @@ class Chooser:
             yield from self._drafts.terms.settled_rate(runs[edit], run.job.level.moves, self._target)
             if self._is_near(runs[edit]):
                 return Step(edit, runs[edit].job.level)
-        nearer = [edit for edit in ranked if abs(excess(runs[edit], self._target)) < abs(needed) - _LEAST_GAIN]
-        return next((Step(edit, runs[edit].job.level) for edit in nearer), None)
+        return next((Step(edit, runs[edit].job.level) for edit in ranked if self._is_nearer(runs[edit], run)), None)
+
+    def _is_nearer(self, tried: Run, run: Run) -> bool:
+        """By the moves that it needs or, since games can be lost in other ways too, clearly by the win rate."""
+        was, now = (abs(rate_within(each, self._own.moves) - self._target) for each in (run, tried))
+        is_clear = was - now > self._drafts.terms.noise(self._target, self._drafts.terms.n_games) / 2
+        return is_clear or abs(excess(tried, self._target)) < abs(excess(run, self._target)) - _LEAST_GAIN
 
     def _is_allowed(self, edit: Edit) -> bool:
         """No edit undoes an earlier one, or makes it needless."""

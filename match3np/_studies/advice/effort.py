@@ -43,7 +43,7 @@ def excess(run: Run, target: float) -> float:
     totals, last, limit = _totals(run), _last_move(run), run.job.level.moves
     rates = np.bincount(totals.moves_to_win.values, totals.moves_to_win.counts, last + 1).cumsum() / totals.n_games
     if rates[-1] < target:
-        return math.log(last / limit) + (1 - rates[-1] / target) * (_BEYOND + _undone(totals))
+        return math.log(last / limit) + (1 - rates[-1] / target) * (1 + _undone(totals))
     enough = int(rates.searchsorted(target))
     return math.log((enough - (rates[enough] - target) / (rates[enough] - rates[enough - 1])) / limit)
 

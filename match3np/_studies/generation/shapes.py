@@ -63,6 +63,11 @@ def hole_field(rng: np.random.Generator, shape: tuple[int, int]) -> Field:
     )
 
 
+def untied(field: Field) -> Field:
+    """For a crowded board, on which no whole shape has the right size."""
+    return lambda y, x: field(y, x) + x / 100 - y / 10_000
+
+
 def lowest(field: Field, groups: Sequence[list[Thing]], count: float, cols: int) -> list[list[Thing]]:
     """Groups that come to about `count` things, lowest first. Equals go all or none, which keeps shapes clean."""
     by_rank = defaultdict(list)

@@ -10,13 +10,14 @@ from match3np._board.obstacle import SIDES, Place
 from match3np._core.cells import STEPS, Cell
 from match3np._level.cells import TypedCell
 from match3np._level.level import Level
-from match3np._studies.generation.shapes import hole_field, lowest, obstacle_field
+from match3np._studies.generation.shapes import hole_field, lowest, obstacle_field, untied
 from match3np._studies.redesign.board import HOLE, Board, Keys, Point, Thing, block_at
-from match3np._studies.redesign.symmetry import Flip, flips, frame_of, symmetries, whole_orbits
+from match3np._studies.redesign.symmetry import Flip, flips, frame_of, is_kept_by, symmetries, whole_orbits
 
 _TRIES = 12  # patterns for one kind
 _SPREAD = 0.3  # how far a count may be from the model's
-_MOST_NEW_HOLES = 0.15  # of the cells, where the model has none
+_NEW_HOLES = (-0.05, 0.15)  # the share of the cells, where the model has none
+_HOLES_ALONE = (0.15, 0.25)  # and where they are all that can make a board new
 _PLACE_ORDER = (Place.PIECE, Place.COVER, Place.MARK, Place.FLOOR, Place.WALL)  # the choosiest first
 
 
@@ -28,12 +29,17 @@ class Style:
         has_routes = layout.portals or layout.conveyors or (layout.gravity is not None and np.ptp(layout.gravity))
         self._keeps_outline = bool(has_routes and self.model.by_kind)
         own = frame_of(self.model)
-        self._top = 0 if self._keeps_outline else own[0]
+        self._top, self._left = (0, 0) if self._keeps_outline else own[:2]
         self._shape = level.shape if self._keeps_outline else (own[2] - own[0] + 1, own[3] - own[1] + 1)
         frame = own if self._keeps_outline else (0, 0, self._shape[0] - 1, self._shape[1] - 1)
         # A plain board has every symmetry, but shows none as a choice.
         names = list(symmetries(self.model))[: None if self.model.things else 1]
         self._symmetry: list[Flip] = [flips(*frame)[name] for name in names]
+        # The few ingredients at the top of a board that is otherwise the same upside down keep their own symmetry.
+        self._symmetry_of = {
+            kind: [flips(*frame)[name] for name in names if is_kept_by(things, flips(*own)[name])]
+            for kind, things in self.model.by_kind.items()
+        }
 
     def sketch(self, rng: np.random.Generator) -> tuple[Board, Keys] | None:
         """A board and its level's keys, or None if this try came to nothing."""
@@ -47,7 +53,10 @@ class Style:
         if not self._keeps_outline and not _is_shapely(board):
             return None
         kinds = {name: board.kind(name) for name in self.model.by_kind}
-        for name in sorted(kinds, key=lambda name: (_PLACE_ORDER.index(kinds[name].place), not kinds[name].is_large)):
+        ranks = {
+            name: (_PLACE_ORDER.index(kind.place), not kind.exits, not kind.is_large) for name, kind in kinds.items()
+        }
+        for name in sorted(kinds, key=lambda name: (ranks[name], kinds[name].exits and len(self.model.by_kind[name]))):
             if not (things := self._pattern(board, name, rng)):
                 return None
             board = board.changed({}, things)
@@ -58,7 +67,8 @@ class Style:
     def _holes(self, board: Board, rng: np.random.Generator) -> list[Thing]:
         n_cells = len(board.cells)
         own = n_cells - len(self.model.cells) + len(self.model.holes)
-        count = own * rng.uniform(1 - _SPREAD, 1 + _SPREAD) if own else rng.uniform(-0.05, _MOST_NEW_HOLES) * n_cells
+        count = own * rng.uniform(1 - _SPREAD, 1 + _SPREAD) if own else rng.uniform(*_NEW_HOLES) * n_cells
+        count = count if self.model.things else rng.uniform(*_HOLES_ALONE) * n_cells
         groups = whole_orbits([Thing(HOLE, (cell,)) for cell in board.cells], self._symmetry)
         chosen = lowest(hole_field(rng, board.shape), groups, count, board.shape[1]) if count > 1 else []
         return [thing for group in chosen for thing in group]
@@ -71,23 +81,20 @@ class Style:
         # What blocks a fall stays out of the top row unless the model has it there, and what must leave starts high.
         first = min(min(rows), 2) if kind.place != Place.FLOOR else 0
         last = max(rows) + 1 if kind.exits else board.shape[0]
-        is_stacked = any(
-            other.part.name != name and self._place_of(other) == kind.place
-            for thing in own
-            for other in self.model.contents[thing.cells[0]]
-        )
+        fellows = {other.part.name for thing in own for cell in thing.cells for other in self.model.contents[cell]}
         places = [
             Thing(own[0].part._replace(side=side), block_at(cell, kind))
             for cell in board.cells
             for side in (SIDES[:2] if kind.place == Place.WALL else ("",))
             if first <= cell[0] <= last and (not side or _is_open(board, _next_to(cell, side)))
         ]
-        places = [thing for thing in places if board.has_room(thing, stacked=is_stacked)]
-        groups = whole_orbits(places, self._symmetry)
-        for _ in range(_TRIES):
+        places = [thing for thing in places if board.has_room(thing, fellows)]
+        groups = whole_orbits(places, self._symmetry_of[name])
+        for tried in range(_TRIES):
             if kind.place == Place.WALL:
-                groups = whole_orbits(self._along_a_border(board, places, fmean(rows), rng), self._symmetry)
-            chosen = lowest(obstacle_field(rng, board.shape, fmean(rows)), groups, count, board.shape[1])
+                groups = whole_orbits(self._along_a_border(board, places, fmean(rows), rng), self._symmetry_of[name])
+            field = obstacle_field(rng, board.shape, fmean(rows))
+            chosen = lowest(field if tried < _TRIES / 2 else untied(field), groups, count, board.shape[1])
             is_strewn = kind.place == Place.WALL and _lone([wall for group in chosen for wall in group]) > _lone(own)
             if (
                 chosen
@@ -137,14 +144,12 @@ class Style:
         return self.model.kind(thing.part.name).place
 
     def _without_routes(self, keys: Keys) -> Keys:
-        """Drops stay, but at the default spawners."""
-        spawners = [entry for entry in keys.get("spawners", ()) if entry.get("enabled", True)]
-        tables = [{key: entry[key] for key in ("drops", "caps") if key in entry} for entry in spawners]
-        is_general = [not entry.keys() & {"cells", "columns"} for entry in spawners]
-        kept = [entry for entry, general in zip(spawners, is_general, strict=True) if general]
-        kept += (
-            [max(tables, key=lambda table: len(table.get("drops", ())))] if not all(is_general) and any(tables) else []
-        )
+        """What a spawner drops stays, but at the top of its column."""
+        kept = []
+        for entry in keys.get("spawners", ()):
+            columns = {col - self._left for col in entry.get("columns") or [col for _, col in entry.get("cells", ())]}
+            gives = {key: entry[key] for key in ("colors", "drops", "caps") if key in entry}
+            kept += [gives | ({"columns": sorted(columns)} if columns else {})] if gives else []
         gravity = keys.get("gravity") if str(keys.get("gravity")).isalpha() else None
         return keys | dict.fromkeys(("portals", "conveyors", "exits")) | {"spawners": kept, "gravity": gravity}
 

@@ -1,7 +1,7 @@
 """A level's board as a list of things, which can be taken away, changed and added."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -82,15 +82,17 @@ class Board:
         return self.level._kinds[name]
 
     def most_layers(self, name: str) -> int:
-        """How many layers a thing of this kind may be given. More are of no use to one that no hit wears down."""
+        """How many layers a thing of this kind may be given. Only one that is there to be worn down gets more."""
         kind = self.kind(name)
-        return most_layers(kind) if kind.hit_by and not (kind.lasting or kind.countdown) else 1
+        return most_layers(kind) if kind.hit_by and not (kind.lasting or kind.countdown or kind.makes) else 1
 
-    def has_room(self, thing: Thing, *, stacked: bool = False) -> bool:
-        """Whether it can be added without taking the place of anything. If `stacked`, over a floor or cover too."""
+    def has_room(self, thing: Thing, shared_with: Container[str] = ()) -> bool:
+        """Whether it can be added without taking the place of anything. It is known to go with `shared_with`."""
         if not all(cell in self.contents and cell not in self.holes for cell in thing.cells):
             return False
-        there = [other for cell in thing.cells for other in self.contents[cell]]
+        if len(thing.cells) > 1 and any(cell in loop for loop in self.level._layout.conveyors for cell in thing.cells):
+            return False
+        there = [other for cell in thing.cells for other in self.contents[cell] if other.part.name not in shared_with]
         is_random = all(self.typed.get(cell, _PLAIN).tile in (Tile(), None) for cell in thing.cells)
         if thing.part == HOLE:
             return is_random and not there
@@ -99,8 +101,7 @@ class Board:
             return not any(other.points == thing.points for other in self.things if other.part.side)
         if place in (Place.PIECE, Place.MARK):
             return is_random and set(places) <= {Place.FLOOR, Place.WALL}
-        is_new = all(other.part.name != thing.part.name for other in there)
-        return is_new and places.count(place) <= stacked and (place == Place.FLOOR or Place.PIECE not in places)
+        return place not in places and (place == Place.FLOOR or Place.PIECE not in places)
 
     def changed(self, changes: Mapping[Thing, Thing | None], added: Iterable[Thing] = ()) -> "Board":
         """With some things changed or, for None, taken away."""

@@ -48,6 +48,11 @@ def symmetries(board: Board) -> dict[str, Flip]:
     }
 
 
+def is_kept_by(things: Iterable[Thing], flip: Flip) -> bool:
+    places = {thing.points for thing in things}
+    return all(frozenset(map(flip, points)) in places for points in places)
+
+
 def orbits(things: Iterable[Thing], symmetry: Iterable[Flip]) -> list[list[Thing]]:
     """The things in groups that mirror each other."""
     waiting = {(thing.part.name, thing.points): thing for thing in things}
@@ -67,7 +72,7 @@ def whole_orbits(things: list[Thing], symmetry: Iterable[Flip]) -> list[list[Thi
 
     def is_whole(group: list[Thing]) -> bool:
         places = {thing.points for thing in group}
-        is_closed = all(frozenset(map(flip, points)) in places for points in places for flip in symmetry)
+        is_closed = all(is_kept_by(group, flip) for flip in symmetry)
         return is_closed and sum(map(len, places)) == len(frozenset().union(*places))
 
     return list(filter(is_whole, orbits(things, symmetry)))
