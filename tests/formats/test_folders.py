@@ -39,6 +39,7 @@ def test_a_name_in_latin_1(saved, tmp_path):
     ("name", "content"),
     [
         ("a.json", '{"tiles": [[0, 1], [1, 1]], "targetScore": 40, "moves": 9}'),
+        ("a.json", '{"limitType": "Moves", "availableColors": ["ColorBlock2"], "tiles": [{"$type": "a.BlockTile"}]}'),
         ("a.tmx", '<?xml version="1.0"?>\n<map width="3"></map>'),
         ("a.txt", "<map>\n</map>"),
         ("a.csv", "?,?,?\n?,#,?\n"),

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from match3np._core.cells import COLOR_NAMES, MAX_SIDE
+from match3np._formats.foreign import another_format
 from match3np._formats.games.draft import Draft, Slot, Source, cell_text, description, in_rows
 from match3np._formats.games.records import Record, one_of
 from match3np._level.checks.diagnostic import Key, Refusal
@@ -34,6 +35,8 @@ def recognizes(text: str) -> bool:
 
 
 def read(source: Source) -> Draft:
+    if re.search(r'\bBlockTile"|"ColorBlock\d"', source.text):
+        raise another_format("a file of Puzzle Match Kit")
     level, draft = Record(parse(source.text)), Draft(GAME)
     collectables = _read_board(draft, level)
     in_seconds = level.choice("limitType", ("Moves", "Time")) == "Time"

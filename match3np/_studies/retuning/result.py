@@ -103,7 +103,7 @@ class Retuning(Shown):
         missed = [[label, row["reason"]] for label, row in zip(labels, rows, strict=True) if row["reason"]]
         title = f"{len(rows) - len(missed):,} of {counted(len(rows), 'level')} brought to the target"
         games = counted(max(row["n_games"] for row in rows), "fresh game")
-        subtitle = f"Played by the {self._terms.bot} bot, seed {self.seed}; After is of up to {games}"
+        subtitle = f"Played by the {self._terms.bot} bot, seed {self.seed}, and confirmed on up to {games} each"
         sheets = [[["Level", "Target", "Before", "After", "Reached", "Changes"], *lines]]
         sheets += [[["Not reached", "Why"], *missed]] if missed else []
         return Printout(title, subtitle, [], sheets, prose=("Changes", "Why"))
