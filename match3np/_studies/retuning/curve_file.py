@@ -18,7 +18,7 @@ _SHARE = re.compile(r"(\d{0,3}[.,]?\d{1,20}(?:e-?\d{1,2})?)\s*(%?)", re.IGNORECA
 
 def as_share(value: object, what: str, *, in_percent: bool = False) -> float:
     """A target, from a number or from text such as "0.4" or "40%"."""
-    share = float(value) if isinstance(value, Real) and not isinstance(value, bool) and abs(value) <= 1 else None
+    share = float(value) if isinstance(value, Real) and value < 1 and not value <= 0 else None
     if isinstance(value, str) and (found := _SHARE.fullmatch(value.strip())):
         share = float(found[1].replace(",", ".")) / (100 if found[2] or in_percent else 1)
     if share is None or not 0 < share < 1:
