@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from match3np._batch.batch import Batch, Observation
 from match3np._bots.bot import Bot, plan_of, weights_of
-from match3np._bots.loop import Chooser, choose_by_plan, choose_by_search, choose_randomly_or_by_weights
+from match3np._bots.choosers import Chooser, choose_by_plan, choose_by_search, choose_randomly_or_by_weights
 from match3np._bots.scratch import Scratch, scratch_in
 from match3np._bots.weights import weights_in
 from match3np._engine.packed_level import level_in

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from match3np._batch.stepping import NO_START, moves_before, undealable
-from match3np._bots import loop
+from match3np._bots import kernels, loop
 from match3np._bots.bot import Bot, plan_of, weights_of
 from match3np._bots.ledger import Chunk, close_ledger, new_ledger
 from match3np._bots.policies import play_policy
@@ -93,7 +93,7 @@ def audit_chunk(level: Level, bot: Bot, seed: int, first_game: int, n_games: int
     A bot that searches plays by its weights alone.
     """
     task = _assignment(level, bot, seed, first_game, n_games)
-    _run(loop.play_with_audit, task, level)
+    _run(kernels.play_with_audit, task, level)
     return int(task.ledger.columns.moves_used.sum())
 
 
@@ -118,7 +118,7 @@ def _assignment(
 def _kernel_for(level: Level, bot: Bot) -> Any:
     # Counting the moves that a move leaves open takes a whole wave, which the narrow kernels leave out.
     used = features.ANY if bot.settings.get("open_moves") else pack(level._layout).features
-    return next(kernel for allowed, kernel in loop.KERNELS[bot.name] if not used & ~allowed)
+    return next(kernel for allowed, kernel in kernels.KERNELS[bot.name] if not used & ~allowed)
 
 
 def _run(kernel: Any, task: loop.Assignment, level: Level, stop: Stop | None = None) -> None:

@@ -1,4 +1,4 @@
-"""The compiled loop in which a bot plays whole games, and the kernels that it is built into."""
+"""The compiled loop in which a bot plays whole games."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,18 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._bots.appraisal import best_move, best_move_by_call
+from match3np._bots.choosers import Chooser
 from match3np._bots.heat import add_heat, heat_in
 from match3np._bots.ledger import CLEARED, Ledger, note_end, note_move
-from match3np._bots.lookahead import searched_move
-from match3np._bots.planner.choosing import planned_move
-from match3np._bots.planner.plan import plan_in
-from match3np._bots.scratch import Scratch, scratch_in
-from match3np._bots.weights import Weights, weights_in
-from match3np._engine import features
-from match3np._engine.audit import INVARIANTS, broken_invariant
-from match3np._engine.chance import roll
-from match3np._engine.matching.moves import count_moves, nth_code
+from match3np._bots.scratch import scratch_in
+from match3np._bots.weights import weights_in
+from match3np._engine.audit import INVARIANTS
 from match3np._engine.packed_level import NONE, PackedLevel, is_specialized, level_in, within
 from match3np._engine.state import AT_REST, LIVE, OUT_OF_MOVES, WON, State, state_in
 from match3np._engine.turn import (
@@ -34,19 +28,16 @@ from match3np._engine.turn import (
     start_game,
     start_game_by_call,
 )
-from match3np._jit.decorators import inline, kernel
+from match3np._jit.decorators import inline
 from match3np._jit.structs import Struct, copy_into, is_raised, on_stack
 from match3np._jit.vectors import rarely
 from match3np._packing.actions import action_for_code, code_for_action
 from match3np._packing.bitboards import Memory
-from match3np._random.streams import BOT
 
 # A status of 0 or more is N_INVARIANTS times a game's place in the chunk, plus the place of an invariant that it broke.
 DONE, STOPPED, UNDEALABLE = -1, -2, -3
 N_INVARIANTS = len(INVARIANTS)
 _VACANT = -1
-
-Chooser = Callable[[State, Scratch, PackedLevel, Weights, Memory], int]
 
 
 class Assignment(NamedTuple):
@@ -114,7 +105,7 @@ def _start(state: State, level: PackedLevel, task: Assignment, number: int) -> b
 
 
 @inline
-def _play_games(task: Assignment, possible: int, choose: Chooser, check: Callable[[State, PackedLevel], int]) -> int:
+def play_games(task: Assignment, possible: int, choose: Chooser, check: Callable[[State, PackedLevel], int]) -> int:
     """Two games take turns, one step each: a wave, the start of a move, or its end.
 
     Each step of a game waits for the one before, and whether a cascade goes on cannot be predicted. In both cases the
@@ -157,114 +148,3 @@ def _play_games(task: Assignment, possible: int, choose: Chooser, check: Callabl
                     game.place, game.is_overtime, n_started = n_started, False, n_started + 1
                 else:
                     return UNDEALABLE
-
-
-@inline
-def _choose_randomly(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
-    return nth_code(state.legal, level, roll(state, BOT, count_moves(state.legal, level)))
-
-
-@inline
-def _choose_by_weights(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
-    if is_specialized(level):
-        return best_move(state, scratch.imagined, level, weights)
-    return best_move_by_call(state, scratch.imagined, level, weights)
-
-
-@inline
-def choose_by_search(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
-    return searched_move(state, scratch, level, weights)
-
-
-@inline
-def choose_by_plan(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
-    return planned_move(state, scratch, level, weights, plan_in(plan, 0))
-
-
-@inline
-def _unchecked(state: State, level: PackedLevel) -> int:
-    return -1
-
-
-@inline
-def _checked(state: State, level: PackedLevel) -> int:
-    return broken_invariant(state, level)
-
-
-@inline
-def choose_randomly_or_by_weights(
-    state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory
-) -> int:
-    if weights.is_random:
-        return _choose_randomly(state, scratch, level, weights, plan)
-    return _choose_by_weights(state, scratch, level, weights, plan)
-
-
-@kernel
-def play_with_audit(task: Assignment) -> int:
-    return _play_games(task, features.ANY, choose_randomly_or_by_weights, _checked)
-
-
-@kernel
-def play_randomly_bare(task: Assignment) -> int:
-    return _play_games(task, features.BARE, _choose_randomly, _unchecked)
-
-
-@kernel
-def play_randomly_open(task: Assignment) -> int:
-    return _play_games(task, features.OPEN, _choose_randomly, _unchecked)
-
-
-@kernel
-def play_randomly_built_in(task: Assignment) -> int:
-    return _play_games(task, features.BUILT_IN, _choose_randomly, _unchecked)
-
-
-@kernel
-def play_randomly(task: Assignment) -> int:
-    return _play_games(task, features.ANY, _choose_randomly, _unchecked)
-
-
-@kernel
-def play_by_weights_open(task: Assignment) -> int:
-    return _play_games(task, features.OPEN, _choose_by_weights, _unchecked)
-
-
-@kernel
-def play_by_weights_built_in(task: Assignment) -> int:
-    return _play_games(task, features.BUILT_IN, _choose_by_weights, _unchecked)
-
-
-@kernel
-def play_by_weights(task: Assignment) -> int:
-    return _play_games(task, features.ANY, _choose_by_weights, _unchecked)
-
-
-@kernel
-def play_by_plan(task: Assignment) -> int:
-    return _play_games(task, features.ANY, choose_by_plan, _unchecked)
-
-
-@kernel
-def play_by_search(task: Assignment) -> int:
-    return _play_games(task, features.ANY, choose_by_search, _unchecked)
-
-
-_BY_WEIGHTS = [
-    (features.OPEN, play_by_weights_open),
-    (features.BUILT_IN, play_by_weights_built_in),
-    (features.ANY, play_by_weights),
-]
-KERNELS: dict[str, list[tuple[int, Callable[[Assignment], int]]]] = {
-    "random": [
-        (features.BARE, play_randomly_bare),
-        (features.OPEN, play_randomly_open),
-        (features.BUILT_IN, play_randomly_built_in),
-        (features.ANY, play_randomly),
-    ],
-    "greedy": _BY_WEIGHTS,
-    "human": _BY_WEIGHTS,
-    "planner": [(features.ANY, play_by_plan)],
-    "lookahead": [(features.ANY, play_by_search)],
-}
-"""For each bot, the kernels from the narrowest on, with the features that each allows."""

@@ -1,0 +1,50 @@
+"""Each bot's way to choose a move, in one form. All give the move's code."""
+
+from collections.abc import Callable
+
+from match3np._bots.appraisal import best_move, best_move_by_call
+from match3np._bots.lookahead import searched_move
+from match3np._bots.planner.choosing import planned_move
+from match3np._bots.planner.plan import plan_in
+from match3np._bots.scratch import Scratch
+from match3np._bots.weights import Weights
+from match3np._engine.chance import roll
+from match3np._engine.matching.moves import count_moves, nth_code
+from match3np._engine.packed_level import PackedLevel, is_specialized
+from match3np._engine.state import State
+from match3np._jit.decorators import inline
+from match3np._packing.bitboards import Memory
+from match3np._random.streams import BOT
+
+Chooser = Callable[[State, Scratch, PackedLevel, Weights, Memory], int]
+
+
+@inline
+def choose_randomly(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
+    return nth_code(state.legal, level, roll(state, BOT, count_moves(state.legal, level)))
+
+
+@inline
+def choose_by_weights(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
+    if is_specialized(level):
+        return best_move(state, scratch.imagined, level, weights)
+    return best_move_by_call(state, scratch.imagined, level, weights)
+
+
+@inline
+def choose_by_search(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
+    return searched_move(state, scratch, level, weights)
+
+
+@inline
+def choose_by_plan(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
+    return planned_move(state, scratch, level, weights, plan_in(plan, 0))
+
+
+@inline
+def choose_randomly_or_by_weights(
+    state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory
+) -> int:
+    if weights.is_random:
+        return choose_randomly(state, scratch, level, weights, plan)
+    return choose_by_weights(state, scratch, level, weights, plan)
