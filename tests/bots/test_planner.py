@@ -6,6 +6,7 @@ from benchmarks import fit_planner
 from match3np._bots.planner.plan import exit_distances
 from match3np._bots.planner.terms import Terms, fitted_worths
 from tests.bots.test_built_in import SAGA, first_moves
+from tests.modern_generator import modern_level
 
 UPPER, LOWER = m3.Move(0, 2, 0, 3), m3.Move(3, 2, 3, 3)
 
@@ -81,3 +82,17 @@ def test_the_fitted_worths_beat_even_ones_on_the_fitting_levels():
     fitted, levels = np.array(fitted_worths()), fit_planner.fitting_levels()[::3]
     ours, even = ([fit_planner.moves_needed(level, each, 0) for level in levels] for each in (fitted, 0 * fitted + 256))
     assert np.mean(ours) < 0.95 * np.mean(even)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_on_generated_obstacles_its_moves_are_legal_and_owe_nothing_to_earlier_games():
+    n_moves = 0
+    for seed in range(40):
+        try:
+            results = m3.simulate(m3.Level(**modern_level(seed)), "planner", 5, rng=seed)
+        except m3.LevelError:  # it cannot be dealt
+            continue
+        row, game = results.games.iloc[4], results.replay(4)
+        assert (game.score, game.moves_used) == (row.score, row.moves_used), seed
+        n_moves += game.moves_used
+    assert n_moves > 100

@@ -3,6 +3,7 @@
 import functools
 import tomllib
 from pathlib import Path
+from typing import Any
 
 from match3np._bots.weights import UNIT
 from match3np._jit.structs import Struct
@@ -66,7 +67,7 @@ def fitted_worths() -> tuple[int, ...]:
     return tuple(worths[name] for name in Terms.dtype.names or ())
 
 
-def sight_weights(worths: tuple[int, ...]) -> dict[str, float]:
+def sight_weights(worths: tuple[int, ...]) -> dict[str, Any]:
     """For `pack_weights`."""
     named = zip(Terms.dtype.names or (), worths, strict=True)
     return {name.removeprefix("sight_"): worth / UNIT for name, worth in named if name.startswith("sight_")}

@@ -50,7 +50,7 @@ def covered_by_totals(table: Table, marks: dict[int, Rows], levels: np.ndarray, 
     if not marks:
         return np.zeros(len(levels), bool)
     # The rows of a level that have the same marks are one way of splitting its plays. The coarsest counts.
-    rows = pd.DataFrame({"level": levels, **marks})
+    rows = pd.DataFrame(marks).assign(level=levels)
     ways = rows.groupby(list(rows), sort=False).ngroup().to_numpy()
     by_way = pd.DataFrame({"level": levels, "marks": sum(marks.values())}).groupby(ways).first()
     by_way["attempts"] = np.bincount(ways, counts[0])
