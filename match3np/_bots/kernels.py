@@ -77,12 +77,14 @@ def play_by_search(task: Assignment) -> int:
     return play_games(task, features.ANY, choose_by_search, _unchecked)
 
 
-_BY_WEIGHTS = [
+Builds = list[tuple[int, Callable[[Assignment], int]]]
+
+_BY_WEIGHTS: Builds = [
     (features.OPEN, play_by_weights_open),
     (features.BUILT_IN, play_by_weights_built_in),
     (features.ANY, play_by_weights),
 ]
-KERNELS: dict[str, list[tuple[int, Callable[[Assignment], int]]]] = {
+KERNELS: dict[str, Builds] = {
     "random": [
         (features.BARE, play_randomly_bare),
         (features.OPEN, play_randomly_open),
