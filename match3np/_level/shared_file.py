@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from match3np._core.files import read_text
 from match3np._level import settings
-from match3np._level.checks.diagnostic import Refusal, shown
+from match3np._level.checks.diagnostic import Diagnostic, Refusal, shown
 from match3np._level.conforming import read_table
 from match3np._level.keys import SCHEMA_KEY, SHARED_KEYS, ScoringKeys
 from match3np._level.obstacles.table import kinds_of, over, read_declarations
@@ -27,7 +26,7 @@ def with_shared(keys: dict[str, Any], folder: Path | None) -> dict[str, Any]:
         shared = _read(_parsed(path))
     except Refusal as refusal:
         inside = refusal.diagnostics
-        refusal.diagnostics = [replace(one, message=one.describe(str(path)), key=("use",)) for one in inside]
+        refusal.diagnostics = [Diagnostic(one.describe(str(path)), ("use",), severity=one.severity) for one in inside]
         raise
     own = read_declarations(keys.get("obstacles", {}), shared["obstacles"])
     for name, traits in own.items():

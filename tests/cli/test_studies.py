@@ -74,4 +74,4 @@ def test_a_range_of_fractions_and_a_report_on_the_saved_sweep(capsys):
     done = run(capsys, "sweep", "levels/8.toml", "--set", "colors.red=0.5:1.1:0.2", *FEW, "-o", "grid.parquet")
     assert (done.status, pd.read_parquet("grid.parquet")["colors.red"].tolist()) == (0, [0.5, 0.7, 0.9, 1.1])
     done = run(capsys, "report", "grid.parquet")
-    assert done.status == 0 and "(colors.red 0.5)" in done.out
+    assert done.status == 0 and "at colors.red 0.5" in done.out

@@ -80,7 +80,7 @@ def test_in_python_use_starts_from_the_working_folder(saved, tmp_path, monkeypat
         ('use = "house.toml"', "cannot use another"),
         ("# to do", "has none of obstacles"),
         ("moves = 3", "this is a level"),
-        ("rules = ", "cannot be read"),
+        ("rules = ", "house.toml, line 1: not valid TOML"),
         ("[obstacles.urn]\nexits = true", "house.toml, obstacles.urn.exits: exits needs falls"),
     ],
 )

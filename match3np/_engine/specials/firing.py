@@ -1,6 +1,6 @@
 """Specials setting each other off, and what is left of them afterwards (rules 16 and 17)."""
 
-from match3np._bitboard.operations import any_set, nothing
+from match3np._bitboard.operations import any_set, everywhere_if, nothing
 from match3np._engine import features
 from match3np._engine.obstacles.harm import shielded_tiles
 from match3np._engine.packed_level import PackedLevel, uses
@@ -52,9 +52,10 @@ def _ready_to_fire(state: State, level: PackedLevel) -> Bitboard:
 @inline
 def start_firing(state: State, level: PackedLevel) -> None:
     wave = state.wave
-    wave.blasted, wave.waiting_fish = primed(state.board), nothing()
+    wave.blasted, wave.waiting_fish = primed(state.board) | wave.triggered, nothing()
     wave.commonest, wave.n_paired_fish, wave.n_free_fish = UNDECIDED, 0, 0
-    if rarely(any_set(wave.triggered)):
+    are_paired = everywhere_if(not any_set((wave.source ^ wave.target) ^ wave.triggered))
+    if rarely(any_set(wave.triggered & (are_paired | of_kind(state.board, COLOR_BOMB)))):
         fire_by_move(state, level)
 
 

@@ -73,10 +73,9 @@ def _pair_blast(state: State, level: PackedLevel) -> Bitboard:
 
 @subroutine
 def fire_by_move(state: State, level: PackedLevel) -> None:
-    """Hits the triggered specials, and fires those whose blast is not their own. The others are left to fire."""
+    """Fires the triggered specials whose blast is not their own. The others are left to fire."""
     board, wave = state.board, state.wave
     partner = (wave.source ^ wave.target) & ~wave.triggered
-    wave.blasted |= wave.triggered
     if any_set(wave.source ^ wave.target) and not any_set(partner):
         blast = _pair_blast(state, level)
     elif any_set(wave.triggered & of_kind(board, COLOR_BOMB)) and any_set(partner & board.planes[COLORED]):
