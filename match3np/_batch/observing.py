@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._bitboard.byte_rows import store_row
-from match3np._bitboard.counting import count, nth_index
 from match3np._bitboard.operations import down, nothing, rows, up_by
 from match3np._board.built_in import CHOCOLATE, CRATE, INGREDIENT, JELLY, LOCK, STONE, SWIRL
 from match3np._core.cells import COLOR_NAMES, HOLE, MAX_COLORS
 from match3np._engine.goals import needed_cells, progress_of
+from match3np._engine.matching.moves import list_codes, new_move_list
 from match3np._engine.obstacles.sheets import cells_of_kind
 from match3np._engine.packed_level import NONE, PackedLevel, level_in
 from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_color, of_kind
-from match3np._engine.state import LIVE, MAX_CELLS, N_DIRECTIONS, Board, State, state_in
+from match3np._engine.state import LIVE, Board, State, state_in
 from match3np._jit.decorators import inline, kernel
 from match3np._jit.structs import Row, Struct, viewer
 from match3np._jit.vectors import Bitboard
@@ -111,12 +111,11 @@ def write_planes(states: Memory, memory: Memory, room: Memory, flat: NDArray[np.
 
 @kernel
 def write_masks(states: Memory, memory: Memory, masks: NDArray[np.bool_]) -> None:
+    level, codes = level_in(memory, 0), new_move_list().codes
     for slot in range(len(states)):
         state = state_in(states, slot)
-        for direction in range(N_DIRECTIONS if state.end == LIVE else 0):
-            cells = state.legal[direction]
-            for n in range(count(cells)):
-                masks[slot, action_for_code(MAX_CELLS * direction + nth_index(cells, n), level_in(memory, 0))] = True
+        for n in range(list_codes(state.legal, codes) if state.end == LIVE else 0):
+            masks[slot, action_for_code(codes[n], level)] = True
 
 
 @kernel

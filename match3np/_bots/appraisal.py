@@ -1,6 +1,6 @@
 """What a move looks worth to a player who sees the board, but not the tiles to come. Bots and hints both use it."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,29 +14,19 @@ from match3np._bots.weights import CERTAIN, Weights
 from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.matching.matches import Matches
-from match3np._engine.matching.moves import count_moves, list_codes, list_moves_by_call
+from match3np._engine.matching.moves import count_moves, list_codes, list_moves_by_call, new_move_list
 from match3np._engine.packed_level import PackedLevel, is_specialized, may_use, uses, within
 from match3np._engine.pieces import NO_SPECIAL
 from match3np._engine.specials.groups import shaping_cells, special_for
-from match3np._engine.state import MAX_CELLS, N_DIRECTIONS, UP, State
+from match3np._engine.state import MAX_CELLS, UP, State
 from match3np._engine.turn import advance_turn_by_call, begin_move_by_call, branch_off
 from match3np._jit.decorators import inline, subroutine
-from match3np._jit.structs import Row, Struct, on_stack
+from match3np._jit.structs import Row
 from match3np._jit.vectors import Bitboard, rarely
 from match3np._random.streams import BOT, GOLDEN, advance, below, mix64
 
 # In cells that a goal needs: stopping a countdown that is pressing, and on top of that one that is critical.
 _PRESSING, _CRITICAL = 2, 6
-
-
-class _Moves(Struct):
-    """A turn's moves. Listing them before any is weighed spares the processor a guess for each."""
-
-    codes: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]
-    noticed: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]  # places in `codes`
-
-
-_new_moves = on_stack(_Moves)
 
 
 @inline
@@ -109,11 +99,11 @@ def luck_of(key: np.uint64, n: int) -> Any:
 
 
 @inline
-def _notice(moves: _Moves, n_moves: int, weights: Weights, key: np.uint64) -> int:
-    """Gives the number of moves that the player notices. One, drawn at random, is always among them."""
+def _notice(noticed: Row[int], n_moves: int, weights: Weights, key: np.uint64) -> int:
+    """Lists the moves that the player notices, and gives their number. One, drawn at random, is always among them."""
     obvious, n_noticed = below(key, n_moves), 0
     for n in range(n_moves):
-        moves.noticed[n_noticed] = n
+        noticed[n_noticed] = n
         n_noticed += (luck_of(key, n) & (CERTAIN - 1) < weights.attention) | (n == obvious)
     return n_noticed
 
@@ -126,17 +116,18 @@ def best_move(state: State, imagined: State, level: PackedLevel, weights: Weight
     if weights.skips_dull_moves and not uses(level, features.CHAIN):
         candidates = imagined.legal
         shortlist(candidates, state, level, outlook)
-    moves, overlooks = _new_moves(), weights.attention < CERTAIN
-    n_moves, best, best_worth = list_codes(candidates, moves.codes), 0, -(1 << 62)
-    for place in range(_notice(moves, n_moves, weights, key) if overlooks else n_moves):
-        n = moves.noticed[place] if overlooks else place
-        worth, luck = worth_of(state, level, weights, outlook, moves.codes[n]), luck_of(key, n)
+    # Listing the moves before any is weighed spares the processor a guess for each.
+    codes, noticed, overlooks = new_move_list().codes, new_move_list().codes, weights.attention < CERTAIN
+    n_moves, best, best_worth = list_codes(candidates, codes), 0, -(1 << 62)
+    for place in range(_notice(noticed, n_moves, weights, key) if overlooks else n_moves):
+        n = noticed[place] if overlooks else place
+        worth, luck = worth_of(state, level, weights, outlook, codes[n]), luck_of(key, n)
         if not is_specialized(level) and weights.open_move != 0:
-            worth += weights.open_move * _foresee_open_moves(imagined, state, level, moves.codes[n], key)
+            worth += weights.open_move * _foresee_open_moves(imagined, state, level, codes[n], key)
         # The luck in the low bits settles ties.
         worth = (worth << 16) + (luck >> 32) + weights.noise * (luck >> 16 & (CERTAIN - 1))
         best, best_worth = best + (n - best) * (worth > best_worth), max(worth, best_worth)
-    return moves.codes[best]
+    return codes[best]
 
 
 @subroutine

@@ -1,7 +1,5 @@
 """The planner's choice of a move."""
 
-from typing import Annotated
-
 import numpy as np
 
 from match3np._bitboard.operations import any_set, left, nothing, up
@@ -20,6 +18,7 @@ from match3np._engine.matching.moves import (
     is_legal,
     list_codes,
     list_moves_by_call,
+    new_move_list,
     swap_for_code,
     swapped,
 )
@@ -40,8 +39,8 @@ from match3np._engine.state import (
     State,
 )
 from match3np._engine.turn import advance_turn_by_call, begin_move_by_call, branch_off
-from match3np._jit.decorators import inline, subroutine
-from match3np._jit.structs import Row, Struct, on_stack
+from match3np._jit.decorators import inline, subroutine, unrolled
+from match3np._jit.structs import Row
 from match3np._jit.vectors import Bitboard
 from match3np._random.streams import below
 
@@ -51,13 +50,6 @@ _WIN = 1 << 60
 # A move that trails the best by more is given up: at first sight, or after its cascade.
 _MARGIN_AT_SIGHT, _MARGIN = 3 * UNIT, 2 * UNIT
 _ENOUGH_MOVES = 8  # so many open moves are worth half of what any number is
-
-
-class _Codes(Struct):
-    codes: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]
-
-
-_new_codes = on_stack(_Codes)
 
 
 @inline
@@ -75,7 +67,7 @@ def _steering(state: State, level: PackedLevel, plan: Plan, code: int) -> int:
     return plan.terms.exit_step * (distance_to_exits(plan, leaving) - distance_to_exits(plan, swapped(leaving, swap)))
 
 
-@inline
+@unrolled
 def _enter(ranks: Row[int], rank: int) -> None:
     """Keep the greatest in order, without a branch."""
     for place in range(_N_CANDIDATES):
@@ -87,7 +79,7 @@ def _list_candidates(
     state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Plan, outlook: Outlook
 ) -> int:
     """Of the moves that the player notices, those whose first waves look best. Gives their number."""
-    codes, key, ranks, n_noticed = _new_codes().codes, outlook.key, scratch.worths, 0
+    codes, key, ranks, n_noticed = new_move_list().codes, outlook.key, scratch.worths, 0
     for place in range(_N_CANDIDATES):
         ranks[place] = -_WIN
     n_moves = list_codes(state.legal, codes)
@@ -144,7 +136,7 @@ def _worth_of_going_on(
     dry, terms, changed = plan.dry, plan.terms, changed_cells(after.board, before.board)
     if not list_moves_by_call(after, dry):
         return 0
-    outlook, codes, listed, best = new_outlook(), _new_codes().codes, scratch.imagined.legal, 0
+    outlook, codes, listed, best = new_outlook(), new_move_list().codes, scratch.imagined.legal, 0
     for place in range(n_candidates):
         swap = swap_for_code(scratch.candidates[place], dry)
         if not any_set((swap.source | swap.target) & changed) and is_legal(after, scratch.candidates[place]):

@@ -24,7 +24,7 @@ from match3np._engine.pieces import (
     swappable_pieces,
 )
 from match3np._engine.state import N_PLANES, SCORE, Board, State
-from match3np._jit.decorators import inline, subroutine
+from match3np._jit.decorators import inline, subroutine, unrolled
 from match3np._jit.vectors import Bitboard
 
 _COSTLY = features.HARMABLE | features.BY_EFFECT | features.COUNTDOWN
@@ -32,7 +32,7 @@ _LOSS = 1000 * UNIT
 _MOST_TILES = 1 << 20
 
 
-@inline
+@unrolled
 def changed_cells(now: Board, then: Board) -> Bitboard:
     cells = nothing()
     for plane in range(N_PLANES):

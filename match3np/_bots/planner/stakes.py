@@ -14,7 +14,7 @@ from match3np._engine.obstacles.sheets import cells_of
 from match3np._engine.packed_level import ALL, PackedGoal, PackedLevel
 from match3np._engine.pieces import empty_cells
 from match3np._engine.state import FIRST_KIND, MAX_KINDS, SCORE, State
-from match3np._jit.decorators import inline, subroutine
+from match3np._jit.decorators import inline, subroutine, unrolled
 from match3np._jit.structs import Row, Struct, on_stack
 from match3np._jit.vectors import Bitboard
 
@@ -37,7 +37,7 @@ class Stakes(Struct):
 new_stakes = on_stack(Stakes)
 
 
-@inline
+@unrolled
 def distance_to_exits(plan: Plan, cells: Bitboard) -> int:
     distance = 0
     for bit in range(DISTANCE_BITS):

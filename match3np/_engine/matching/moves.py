@@ -3,7 +3,7 @@
 A move's code is MAX_CELLS times its direction, plus its cell's index.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from match3np._bitboard.counting import (
     WORDS,
@@ -43,7 +43,7 @@ from match3np._engine.pieces import (
 )
 from match3np._engine.state import DOWN, IN_PLACE, KIND_2, LEFT, MAX_CELLS, N_DIRECTIONS, RIGHT, UP, Board, State
 from match3np._jit.decorators import inline, subroutine, unrolled
-from match3np._jit.structs import Row
+from match3np._jit.structs import Row, Struct, on_stack
 from match3np._jit.vectors import Bitboard, rarely
 
 
@@ -147,6 +147,13 @@ def nth_code(legal: Row[Bitboard], level: PackedLevel, n: int) -> int:
                 return MAX_CELLS * direction + nth_index(legal[direction], n)
             n -= count(legal[direction])
     return nth_index_in_two(legal, n)
+
+
+class MoveList(Struct):
+    codes: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]
+
+
+new_move_list = on_stack(MoveList)
 
 
 @unrolled
