@@ -46,10 +46,6 @@ def mix32(_: Any, x: Any) -> Any:
     return types.int64(types.int64), emit
 
 
-# Without this, LLVM would start on the next draws in every wave, just in case.
-only_now = primitive(types.uint64, types.uint64)(lambda builder, key: opaque(builder, key))
-
-
 @primitive(NUMBERS, INT)
 def in_all_lanes(builder: Any, number: Any) -> Any:
     return splat(builder, number, WIDE_LANES)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from match3np._board.built_in import CRATE, JELLY, LOCK
 from match3np._board.contents import Contents
-from match3np._board.obstacle import Filling, Obstacle, Part, Place, Tile
+from match3np._board.obstacle import Obstacle, Part, Place, Tile
 from match3np._core.cells import HOLE, Cell, Special
 
 # No level starts with a primed tile, so files have no token for one; these appear only in the middle of a move.
@@ -59,10 +59,6 @@ def cell_text(
             others.append(_part_text(part, kind, part in numbered))
             takes_lock &= kind.place != Place.COVER
     return "+".join([piece, *others] if piece else others)
-
-
-def filling_text(filling: Filling, kinds: Mapping[str, Obstacle]) -> str:
-    return cell_text(filling.tile, filling.parts, kinds, no_piece="")
 
 
 def tile_texts(contents: Contents, dealt: NDArray[np.bool_] | None = None) -> list[list[str]]:

@@ -243,21 +243,9 @@ def on_stack(struct: type[Struct]) -> Any:
     return intrinsic(lambda _: (struct.numba_type(), emit))
 
 
-def _emit_local_copy(builder: Any, struct: _StructType, source: Any) -> Any:
-    copy = _emit_room(builder, struct)
-    _emit_copy(builder, struct, copy, source)
-    return copy
-
-
 def _emit_copy(builder: Any, struct: _StructType, target: Any, source: Any) -> None:
     addresses = (builder.extract_value(reference, 0) for reference in (target, source))
     cgutils.raw_memcpy(builder, *addresses, I64(struct.size), 1)
-
-
-@intrinsic
-def local_copy(_: Any, source: Any) -> Any:
-    """A copy on the stack, which lasts until the calling function returns. Nothing else can alias it."""
-    return source(source), lambda context, builder, signature, arguments: _emit_local_copy(builder, source, *arguments)
 
 
 @intrinsic

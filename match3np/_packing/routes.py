@@ -54,8 +54,11 @@ def pack_routes(level: Any, layout: Layout, portals: Mapping[Cell, Cell]) -> int
     """Gives the features that they need."""
     is_turned, ways, entrances = layout.gravity is not None, directions(layout), dict(layout.portals)
     if is_turned:
-        way_at = {cell: THROUGH_WALLS if cell in entrances else ways[cell[0]][cell[1]] for cell in falls(layout)}
-        _pack_route(level["falls"], [(cell, target, way_at[cell]) for cell, target in falls(layout).items()])
+        jumps = [
+            (cell, target, THROUGH_WALLS if cell in entrances else ways[cell[0]][cell[1]])
+            for cell, target in falls(layout).items()
+        ]
+        _pack_route(level["falls"], jumps)
     elif layout.portals or layout.switches.holes_stop:
         _pack_route(level["falls"], [(cell, target, THROUGH_WALLS) for cell, target in portals.items()])
         level["ledges"] = bitboard_of(
