@@ -1,5 +1,6 @@
 """Everything on a board at one moment."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
@@ -51,19 +52,23 @@ def tiers_of(parts: Iterable[Part], kinds: Mapping[str, Obstacle]) -> Iterator[t
 
 
 def sheets_of(
-    cells: Mapping[Cell, Iterable[Part]], kinds: Mapping[str, Obstacle], shape: tuple[int, ...]
+    cells: Mapping[Cell, tuple[Part, ...]], kinds: Mapping[str, Obstacle], shape: tuple[int, ...]
 ) -> tuple[Sheet, ...]:
     """From each cell's parts, bottom first."""
     sheets: dict[tuple[str, int], Sheet] = {}
+    alike: dict[tuple[Part, ...], list[Cell]] = defaultdict(list)
     for cell, parts in cells.items():
+        alike[parts].append(cell)
+    for parts, places in alike.items():
         for part, tier in tiers_of(parts, kinds):
             if (sheet := sheets.get((part.name, tier))) is None:
                 kind = kinds[part.name]
                 countdowns = np.zeros(shape, np.int8) if kind.countdown else None
                 sheet = sheets[part.name, tier] = Sheet(kind, tier, np.zeros(shape, np.int8), countdowns)
-            sheet.layers[cell] = part.layers
-            if sheet.countdowns is not None:
-                sheet.countdowns[cell] = part.countdown
+            for cell in places:
+                sheet.layers[cell] = part.layers
+                if sheet.countdowns is not None:
+                    sheet.countdowns[cell] = part.countdown
     return tuple(sorted(sheets.values(), key=lambda sheet: (height_of(sheet.kind, sheet.tier), sheet.kind.name)))
 
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from match3np._level import arrivals, routes, settings
+from match3np._level import arrivals, flow, routes, settings
 from match3np._level.cells import Kinds
 from match3np._level.checks.diagnostic import Refusal
 from match3np._level.checks.errors import faults, unreachable_goals
 from match3np._level.checks.warnings import lesser_problems, loading_warnings
 from match3np._level.conforming import read_field
 from match3np._level.goals import goals_of
+from match3np._level.kept import NOTHING_KEPT, Kept
 from match3np._level.keys import LEVEL_KEYS, LevelKeys
 from match3np._level.layout import Layout
 from match3np._level.obstacles.table import in_use
@@ -45,10 +46,12 @@ def _require_known_format(given: Mapping[Any, Any]) -> None:
             settings.require_known_format(value)
 
 
-def build(given: Mapping[Any, Any], folder: Path | None = None, default_name: str = "") -> Built:
+def build(
+    given: Mapping[Any, Any], folder: Path | None = None, default_name: str = "", kept: Kept = NOTHING_KEPT
+) -> Built:
     """Check a level's keys. A Refusal tells of all errors that can be found at once."""
     _require_known_format(given)
-    reader = Reader(given, folder, default_name)
+    reader = Reader(given, folder, default_name, kept)
     if "moves" not in reader.given:
         with reader.errors:
             _refuse_for_missing_moves(reader.given)
@@ -63,7 +66,9 @@ def build(given: Mapping[Any, Any], folder: Path | None = None, default_name: st
     kinds = reader.read_kinds(settings.points_of_built_ins(scoring))
     goals = goals_of(reader.read_goals(kinds), kinds)
     scatter = reader.read("scatter", arrivals.read_scatter, kinds, absent={})
-    start: Start = reader.need(read_start, reader.given, kinds, reader.errors, colorless=switches.colorless)
+    start: Start = kept.start or reader.need(
+        read_start, reader.given, kinds, reader.errors, colorless=switches.colorless
+    )
     layout = Layout(
         start=start.position,
         dealt=start.dealt,
@@ -103,7 +108,7 @@ def _check(layout: Layout, reader: Reader, kinds: Kinds) -> None:
 
 def _with_routes(layout: Layout, reader: Reader, kinds: Kinds) -> Layout:
     """Spawners follow from gravity, the kinds in use from their drops, and exits from which of those are permanent."""
-    heads = routes.heads(layout)
+    heads = flow.heads(layout)
     entries = reader.read("spawners", arrivals.read_spawners, layout.start, heads, kinds, absent=[])
     spawners = reader.need(arrivals.place_spawners, entries, layout, heads, kinds) if layout.switches.refill else ()
     fillings = {drop.filling for spawner in spawners for drop in (*spawner.chance_drops, *spawner.timed_drops)}

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,14 @@ from match3np._level.layout import Layout
 
 _DOWN = STEPS.index((1, 0))
 _NO_WAY = -1  # that of a hole
+
+
+class _Slope(NamedTuple):
+    """What follows from a board's holes and gravity alone."""
+
+    ahead: Mapping[Cell, Cell]
+    heads: tuple[Cell, ...]
+    feet: tuple[Cell, ...]
 
 
 def cells_of(plane: NDArray[np.generic]) -> list[Cell]:
@@ -30,8 +39,7 @@ def lasts_for_ever(layout: Layout, name: str) -> bool:
     kind = layout.obstacles[name]
     if kind.moves or kind.opens_at or (kind.on_hit and kind.on_hit.becomes):
         return False
-    is_target = any(effect.hits == name for other in layout.obstacles.values() for effect in other.effects)
-    return kind.lasting or not (kind.hit_by or is_target)
+    return kind.lasting or not (kind.hit_by or name in layout.hit_by_effects)
 
 
 def permanent_pieces(layout: Layout) -> NDArray[np.bool_]:
@@ -58,14 +66,30 @@ def permanent_walls(layout: Layout) -> set[tuple[Cell, int]]:
 
 def cells_ahead(layout: Layout, *, past_holes: bool) -> Mapping[Cell, Cell]:
     """Where gravity alone leads, whatever stands there."""
-    ways = np.where(layout.start.board == HOLE, _NO_WAY, _DOWN if layout.gravity is None else layout.gravity)
-    return _cells_ahead(tuple(map(tuple, ways.tolist())), past_holes)
+    return _slope_of(layout, past_holes).ahead
+
+
+def heads(layout: Layout) -> tuple[Cell, ...]:
+    """The cells that no other falls into, which have the default spawners (rule 47)."""
+    return _slope_of(layout, True).heads
+
+
+def feet(layout: Layout) -> tuple[Cell, ...]:
+    """The cells that fall into no other."""
+    return _slope_of(layout, True).feet
+
+
+def _slope_of(layout: Layout, past_holes: bool) -> _Slope:
+    holes, gravity = layout.start.board == HOLE, b"" if layout.gravity is None else layout.gravity.tobytes()
+    return _slope(holes.tobytes(), gravity, holes.shape[1], past_holes)
 
 
 @functools.lru_cache(maxsize=64)  # most edits of a level keep its holes and gravity
-def _cells_ahead(ways: tuple[tuple[int, ...], ...], past_holes: bool) -> Mapping[Cell, Cell]:
-    ahead, n_rows, n_cols = {}, len(ways), len(ways[0])
-    for row, col in cells_of(np.array(ways) != _NO_WAY):
+def _slope(holes: bytes, gravity: bytes, n_cols: int, past_holes: bool) -> _Slope:
+    plane = np.where(np.frombuffer(holes, bool), _NO_WAY, np.frombuffer(gravity, np.int8) if gravity else _DOWN)
+    plane = plane.reshape(-1, n_cols)
+    ahead, ways, n_rows, cells = {}, plane.tolist(), len(plane), cells_of(plane != _NO_WAY)
+    for row, col in cells:
         down, right = STEPS[ways[row][col]]
         to_row, to_col = row + down, col + right
         while 0 <= to_row < n_rows and 0 <= to_col < n_cols:
@@ -74,19 +98,26 @@ def _cells_ahead(ways: tuple[tuple[int, ...], ...], past_holes: bool) -> Mapping
             if ways[to_row][to_col] != _NO_WAY or not past_holes:
                 break
             to_row, to_col = to_row + down, to_col + right
-    return ahead
+    targets = set(ahead.values())
+    return _Slope(
+        ahead, tuple(cell for cell in cells if cell not in targets), tuple(cell for cell in cells if cell not in ahead)
+    )
 
 
 def falls(layout: Layout) -> dict[Cell, Cell]:
     """The same with portals. What stands in the way, walls too, is left to the caller."""
     outlets = {outlet for _, outlet in layout.portals}
     ahead = cells_ahead(layout, past_holes=not layout.switches.holes_stop)
+    if not outlets:
+        return dict(ahead)
     return {cell: target for cell, target in ahead.items() if target not in outlets} | dict(layout.portals)
 
 
 def open_falls(layout: Layout) -> dict[Cell, Cell]:
     """The falls that nothing bars for ever."""
     barred, walls = set(cells_of(permanent_pieces(layout))), permanent_walls(layout)
+    if not barred and not walls:
+        return falls(layout)
     ways, entrances = directions(layout), dict(layout.portals)
 
     def is_walled(cell: Cell, target: Cell) -> bool:

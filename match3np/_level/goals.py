@@ -1,5 +1,6 @@
 """Goals, and `opens_at`, which is written as one (rule 30)."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,9 +20,12 @@ def goal_kinds(kinds: Mapping[str, Obstacle]) -> dict[str, str]:
     return dict.fromkeys((*COLOR_NAMES, "score"), "") | of_obstacles | dict.fromkeys(SPECIAL_NAMES, "")
 
 
+_goal_kinds = functools.lru_cache(maxsize=256)(goal_kinds)
+
+
 def read_goals(value: object, kinds: Kinds, key: Key = ("goals",)) -> dict[str, Any]:
     """Each goal's amount: a number, "all", or a table of `hits`."""
-    names = goal_kinds(kinds)
+    names = _goal_kinds(kinds)
     return table(value, names, key, "goal", lambda name, amount: _read_goal(amount, names[name], (*key, name)))
 
 
@@ -47,7 +51,7 @@ def _read_amount(value: object, kind: str, key: Key) -> int | str:
 
 
 def goals_of(amounts: Mapping[str, Any], kinds: Kinds) -> tuple[Goal, ...]:
-    names, goals = goal_kinds(kinds), []
+    names, goals = _goal_kinds(kinds), []
     for name, amount in amounts.items():
         number = amount["hits"] if isinstance(amount, dict) else amount
         counts_hits = isinstance(amount, dict) or names[name] == JELLY.name

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Container, Sequence
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 from match3np._core.cells import MAX_SIDE
@@ -45,6 +45,8 @@ def read_grid(
     the `shape` is known, it tells whether blanks at the edges are cells.
     """
     lines = _lines(value, key)
+    if all(isinstance(line, str) for line in lines) and (grid := _tidy_grid(lines)):
+        return grid
     rows: list[Any] = _pasted(lines, key, blank, shape)
     if not rows:
         rows = [row for line in lines for row in rows_in_line(line)] if isinstance(value, str) else lines
@@ -57,6 +59,15 @@ def read_grid(
     _require_rectangle(grid, key)
     _require_one_reading(rows, grid, key)
     return [[cell or blank for cell in row] for row in grid] if blank else grid
+
+
+def _tidy_grid(lines: list[str]) -> Grid | None:
+    """The cells of a rectangle that only spaces part, as a level writes its own. That leaves nothing to weigh."""
+    rows = [line for line in map(str.strip, lines, repeat(" ")) if line]
+    if not 1 <= len(rows) <= MAX_SIDE or not all(map(_SPACED_ROW.fullmatch, rows)):
+        return None
+    grid = list(map(str.split, rows))
+    return grid if len(set(map(len, grid))) == 1 and len(grid[0]) <= MAX_SIDE else None
 
 
 def _lines(value: Any, key: Key) -> list[Any]:
@@ -93,8 +104,6 @@ def _limited(text: str, key: Key) -> str:
 
 
 def _cells(row: Any, key: Key, index: int, names: Container[str]) -> list[str]:
-    if isinstance(row, str) and _SPACED_ROW.fullmatch(row) and len(cells := row.split()) <= MAX_SIDE:
-        return cells  # as a level writes its own rows, and so as each edit reads them
     if isinstance(row, str):
         cells = _split(row, key, index, names)
     elif is_list(row):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
@@ -102,3 +103,8 @@ class Layout:
     conveyors: tuple[tuple[Cell, ...], ...] = ()
     scattered: tuple[Filling, ...] = ()  # rule 50: `scatter`, and then `boosters`
     stars: tuple[int, ...] = ()
+
+    @cached_property
+    def hit_by_effects(self) -> frozenset[str]:
+        """The kinds that an effect `hits`."""
+        return frozenset(effect.hits for kind in self.obstacles.values() for effect in kind.effects if effect.hits)

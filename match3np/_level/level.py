@@ -22,6 +22,7 @@ from match3np._level.checks.warnings import loading_warnings
 from match3np._level.conforming import read_field
 from match3np._level.editing import edited_grids
 from match3np._level.grids import grid_text
+from match3np._level.kept import kept_of
 from match3np._level.keys import LEVEL_KEYS, LevelKeys
 from match3np._level.layout import Layout
 from match3np._level.settings import rules_over
@@ -82,8 +83,9 @@ class Level(Pictured):
         **unknown: Any,  # taken only to be refused with the nearest right name
     ) -> None:
         arguments = locals() | {"rules": None if rules is _CLASSIC else rules}
+        keys = {key: arguments[key] for key in LEVEL_KEYS if unknown or arguments[key] is not None}
         with _as_level_error():
-            self._fill(build({key: arguments[key] for key in LEVEL_KEYS} | unknown))
+            self._fill(build(keys | unknown))
         for diagnostic in loading_warnings(self._layout):
             warn(diagnostic.describe())
 
@@ -99,29 +101,29 @@ class Level(Pictured):
         """
         with _as_level_error():
             changes = known_keys(keys)
-            if changes.keys() == {"moves"} and changes["moves"] is not None:
-                return self._with_moves(read_field(changes["moves"], LevelKeys, ("moves",)))
-            level = level_from_keys(self._edited(changes))
-        for diagnostic in loading_warnings(level._layout):
+            level = self._changed(changes)
+        for diagnostic in loading_warnings(level._layout) if changes.keys() != {"moves"} else ():
             if diagnostic not in loading_warnings(self._layout):
                 warn(diagnostic.describe())
         return level
 
-    def _with_moves(self, moves: int) -> "Level":
-        """Searches try many move limits, and no check depends on the limit."""
-        level = object.__new__(Level)
-        level._fill(
-            Built(self.to_dict() | {"moves": moves}, dataclasses.replace(self._layout, moves=moves), self._kinds)
-        )
+    def _changed(self, changes: dict[str, Any]) -> "Level":
+        """As `replace`, but without warnings, and problems come as a Refusal."""
+        keys, level = self.to_dict(), object.__new__(Level)
+        if changes.keys() == {"moves"} and changes["moves"] is not None:  # no check depends on the limit
+            moves = read_field(changes["moves"], LevelKeys, ("moves",))
+            level._fill(Built(keys | {"moves": moves}, dataclasses.replace(self._layout, moves=moves), self._kinds))
+        else:
+            kept = kept_of(keys, self._layout, self._kinds, changes.keys())
+            level._fill(build(self._edited(keys, changes), kept=kept))
         return level
 
-    def _edited(self, changes: dict[str, Any]) -> dict[str, Any]:
-        keys = self.to_dict()
+    def _edited(self, keys: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
         if "board" in changes:
             size = {"rows": self.rows, "cols": self.cols}
-            keys |= size if changes["board"] is None else dict.fromkeys(size)
+            keys = keys | (size if changes["board"] is None else dict.fromkeys(size))
         if "rules" in changes:
-            changes["rules"] = rules_over(keys["rules"], changes["rules"])
+            changes = changes | {"rules": rules_over(keys["rules"], changes["rules"])}
         return keys | changes
 
     def with_cells(self, cells: Mapping[tuple[int, int], str | int]) -> "Level":

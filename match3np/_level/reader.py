@@ -10,6 +10,7 @@ from match3np._core.cells import MAX_COLORS
 from match3np._level.cells import Kinds
 from match3np._level.checks.diagnostic import MAX_ERRORS, Diagnostic, Errors, Refusal
 from match3np._level.goals import read_goals
+from match3np._level.kept import Kept
 from match3np._level.keys import LEVEL_KEYS, SCHEMA_KEY
 from match3np._level.obstacles.table import kinds_of, read_declarations
 from match3np._level.shared_file import with_shared
@@ -21,8 +22,8 @@ _MOST_LENIENT = {"colors": MAX_COLORS, "rules": {"preset": "saga", "square": Tru
 
 
 class Reader:
-    def __init__(self, given: Mapping[Any, Any], folder: Path | None, default_name: str) -> None:
-        self.errors = Errors()
+    def __init__(self, given: Mapping[Any, Any], folder: Path | None, default_name: str, kept: Kept) -> None:
+        self.errors, self.kept = Errors(), kept
         self.simplest: dict[str, Any] = {}
         self._broken: set[str] = set()  # kinds whose declaration is wrong
         typed: dict[str, Any] = {}
@@ -39,7 +40,7 @@ class Reader:
         if key not in self.given:
             return absent
         with self.errors:
-            self.simplest[key] = read(self.given[key], *known)
+            self.simplest[key] = self.kept.keys[key] if key in self.kept.keys else read(self.given[key], *known)
             return self.simplest[key]
         return _MOST_LENIENT.get(key, absent)
 
@@ -64,6 +65,9 @@ class Reader:
     def read_kinds(self, points: tuple[int, ...]) -> Kinds:
         """A kind whose declaration is wrong goes on as one without traits."""
         declared = self.given.get("obstacles", {})
+        if self.kept.kinds:
+            self.simplest["obstacles"] = declared
+            return self.kept.kinds
         while True:
             n_errors = len(self.errors.diagnostics)
             with self.errors:

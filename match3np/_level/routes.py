@@ -81,15 +81,11 @@ def read_exits(value: object, layout: Layout) -> tuple[Cell, ...]:
     return tuple(sorted(set(exits)))
 
 
-def heads(layout: Layout) -> tuple[Cell, ...]:
-    """The cells that no other falls into, which have the default spawners (rule 47)."""
-    targets = set(flow.cells_ahead(layout, past_holes=True).values())
-    return tuple(cell for cell in flow.cells_of(layout.start.board != HOLE) if cell not in targets)
-
-
 def default_exits(layout: Layout) -> tuple[Cell, ...]:
     """The cells from which falls lead only to permanent pieces (rule 47)."""
-    ahead, permanent = flow.cells_ahead(layout, past_holes=True), set(flow.cells_of(flow.permanent_pieces(layout)))
+    if not (permanent := set(flow.cells_of(flow.permanent_pieces(layout)))):
+        return flow.feet(layout)
+    ahead = flow.cells_ahead(layout, past_holes=True)
 
     def is_exit(start: Cell) -> bool:
         cell, seen = ahead.get(start), set()

@@ -21,6 +21,7 @@ from match3np._level.keys import LevelKeys
 from match3np._level.position import Position
 
 DEFAULT_SIDE = 6
+_JELLY_PARTS = {layers: (Part(JELLY.name, layers),) for layers in (1, 2, 3)}
 
 
 class Start(NamedTuple):
@@ -48,7 +49,11 @@ def read_start(keys: Mapping[str, Any], kinds: Kinds, errors: Errors, *, colorle
     rows, cols = shape = _shape(keys, grids)
     board = grids.get("board") or [["?"] * cols] * rows
     squares = read_cells(board, lambda text: _square(text, kinds, colorless), ("board",), errors, "?")
-    jelly = read_cells(grids.get("jelly") or [["."] * cols] * rows, _read_jelly, ("jelly",), errors, ".")
+    jelly = (
+        read_cells(grids["jelly"], _read_jelly, ("jelly",), errors, ".")
+        if "jelly" in grids
+        else [[0] * cols for _ in range(rows)]
+    )
     planes = np.frombuffer(b"".join([square.planes for row in squares for square in row]), np.int8)
     planes = planes.reshape(-1, 3).T.reshape(3, *shape).copy()
     sheets = sheets_of(_parts(squares, jelly, kinds, errors), kinds, shape)
@@ -135,7 +140,7 @@ def _parts(
                         f"a cell holds 2 floors at most, and this has {' and '.join(floors)}", ("jelly",), (row, col)
                     )
             if layers := jelly[row][col] or square.jelly:
-                jelly[row][col], cells[row, col] = layers, (Part(JELLY.name, layers), *square.parts)
+                jelly[row][col], cells[row, col] = layers, _JELLY_PARTS[layers] + square.parts
             elif square.parts:
                 cells[row, col] = square.parts
     return cells
@@ -170,8 +175,9 @@ def _cut(sheet: Sheet, squares: list[list[_Square]], hint: str) -> None:
 
 def _grid_keys(squares: list[list[_Square]], jelly: list[list[int]]) -> dict[str, Any]:
     keys: dict[str, Any] = {"rows": len(squares), "cols": len(squares[0])}
-    if any(square.text != "?" for row in squares for square in row):
-        keys = {"board": grid_text([[square.text for square in row] for row in squares])}
+    texts = [[square.text for square in row] for row in squares]
+    if any(row.count("?") < len(row) for row in texts):
+        keys = {"board": grid_text(texts)}
     if any(map(any, jelly)):
-        keys["jelly"] = grid_text([[str(layers or ".") for layers in row] for row in jelly])
+        keys["jelly"] = grid_text([[".123"[layers] for layers in row] for row in jelly])
     return keys

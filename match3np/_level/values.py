@@ -66,12 +66,14 @@ def open_table(
     errors = Errors()
     for typed, entry in value.items():
         place = place_of(typed, key)
-        with errors:
+        try:
             if (name := spell(typed, place)) in entries:
                 raise Refusal(f"the {what} {name!r} is given twice", place)
             entries[name] = read(name, entry)
-        if len(errors.diagnostics) >= MAX_ERRORS:
-            break
+        except Refusal as refusal:
+            errors.diagnostics += refusal.diagnostics
+            if len(errors.diagnostics) >= MAX_ERRORS:
+                break
     errors.refuse_if_any()
     return entries
 

@@ -39,7 +39,6 @@ class SheetPlan(NamedTuple):
 def traits_of_kind(kind: Obstacle, layout: Layout) -> int:
     """Its bits of `features`."""
     is_piece = kind.place == Place.PIECE
-    is_target = any(effect.hits == kind.name for other in layout.obstacles.values() for effect in other.effects)
     return those_that_hold(
         {
             features.PAINT: kind.paints,
@@ -51,7 +50,7 @@ def traits_of_kind(kind: Obstacle, layout: Layout) -> int:
             features.WALL: kind.place == Place.WALL,
             **{getattr(features, f"BY_{hit.name}"): not kind.paints for hit in kind.hit_by},
             features.BY_COLOR: kind.color,
-            features.BY_EFFECT: is_target,
+            features.BY_EFFECT: kind.name in layout.hit_by_effects,
             features.LASTING: kind.lasting,
             features.SWAPS: kind.swaps,
             features.EXITS: kind.exits,

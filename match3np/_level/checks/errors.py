@@ -72,6 +72,8 @@ def _cycles(layout: Layout) -> Iterator[Diagnostic]:
         return
     falls, entrances = flow.open_falls(layout), [entrance for entrance, _ in layout.portals]
     for cell in (*entrances, *falls):
+        if cell not in falls:
+            continue
         way = [cell]
         while way[-1] in falls:
             way.append(falls.pop(way[-1]))

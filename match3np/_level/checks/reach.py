@@ -50,12 +50,12 @@ def _cells_with_way_out(layout: Layout, swaps: bool) -> set[Cell]:
 
 def has_way_out(layout: Layout, start: Cell, *, swaps: bool) -> bool:
     """Whether a piece in this cell might reach an exit. Most simply fall to one, which is quicker to see."""
-    falls, cell = _open_falls(layout), start
+    falls, exits, cell = _open_falls(layout), set(layout.exits), start
     for _ in falls:
-        if cell in layout.exits or cell not in falls:
+        if cell in exits or cell not in falls:
             break
         cell = falls[cell]
-    return cell in layout.exits or start in _cells_with_way_out(layout, swaps)
+    return cell in exits or start in _cells_with_way_out(layout, swaps)
 
 
 def distances(ways: Ways, sources: Iterable[Cell]) -> dict[Cell, int]:
