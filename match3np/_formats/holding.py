@@ -1,5 +1,7 @@
 """What a level's own file can hold. Ours hold any level, and a kit's only some changes."""
 
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from match3np._core.errors import LevelError
@@ -8,6 +10,9 @@ from match3np._formats.games.copies import as_written_back
 from match3np._formats.lookup import house_files
 from match3np._level.level import Level
 
+Holder = Callable[[Level], Level | None]
+"""Gives a level as a copy of its file would, or None if that cannot hold it. A kit derives some keys from others."""
+
 
 def is_writable(source: Path) -> bool:
     """Whether copies can be written in the file's format."""
@@ -15,16 +20,19 @@ def is_writable(source: Path) -> bool:
     return game is None or bool(game.levers)
 
 
-def as_held(source: Path | None, level: Level) -> Level | None:
-    """The level as a copy of its file would give it back, or None if that cannot hold it.
-
-    A kit derives some keys from others. A level that has no file, or a file that is only read, is written as TOML.
-    """
-    game = source and game_in(source)
-    try:
-        return as_written_back(game, level, source) if source and game and game.levers else level
-    except LevelError:
+def holder_of(source: Path | None) -> Holder | None:
+    """None where any level is held: one that has no file, or a file that is only read, is written as TOML."""
+    if source is None or (game := game_in(source)) is None or not game.levers:
         return None
+
+    @cache  # each answer reads the kit's files twice
+    def as_held(level: Level) -> Level | None:
+        try:
+            return as_written_back(game, level, source)
+        except LevelError:
+            return None
+
+    return as_held
 
 
 def companions(source: Path) -> list[Path]:

@@ -18,15 +18,15 @@ _BEYOND = 0.2  # how much longer than that, in logarithms, a game that is still 
 class Drafts:
     """The games of each draft, kept since the map and the search meet the same ones."""
 
-    def __init__(self, terms: Terms) -> None:
-        self.terms = terms
+    def __init__(self, original: Level, terms: Terms) -> None:
+        self._original, self.terms = original, terms
         self._runs: dict[Level, Run] = {}
 
     def run(self, level: Level) -> Run:
         return self._runs.get(level) or self._runs.setdefault(level, self.terms.run(level, _HORIZON * level.moves))
 
     def run_of(self, keys: Keys) -> Run | None:
-        return None if (level := draft(keys)) is None else self.run(level)
+        return None if (level := draft(keys, self._original)) is None else self.run(level)
 
 
 def effort(run: Run) -> tuple[float, float]:

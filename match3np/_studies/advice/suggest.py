@@ -8,7 +8,7 @@ from match3np._core.errors import warn
 from match3np._core.files import AnyPath
 from match3np._core.paths import as_path
 from match3np._execution.runner import Runner
-from match3np._formats.holding import as_held
+from match3np._formats.holding import holder_of
 from match3np._formats.lookup import as_level
 from match3np._formats.rewriting import model_file, saver
 from match3np._level.level import Level
@@ -62,10 +62,10 @@ def suggest(
     pins, most = as_pins(pin, own), whole_number("max_edits", max_edits, 0, MAX_EDITS)
     terms = Terms.of(bot, rng, n_games, precision, confidence, tolerance)
     save = None if path is None else saver(level, own, path)
-    source = None if path is None else model_file(level, own, as_path(path))
+    as_held = None if path is None else holder_of(model_file(level, own, as_path(path)))
     with Runner(workers, client, progress) as runner:
         ((_, advice),) = carry_out(
-            runner, [_advise(own, target, pins, most, terms, lambda new: as_held(source, new) == new)]
+            runner, [_advise(own, target, pins, most, terms, lambda new: not as_held or as_held(new) == new)]
         )
     if not advice.reached:
         warn(advice._verdict() + ("" if path is None else f". {path} was not written"))
@@ -77,7 +77,7 @@ def suggest(
 def _advise(
     level: Level, target: float, pins: Pins, most: int, terms: Terms, accepts: Callable[[Level], bool]
 ) -> Search[Advice]:
-    drafts = Drafts(terms)
+    drafts = Drafts(level, terms)
     steps = yield from Chooser(level, target, pins, drafts, accepts).steps(most)
     cell_map = yield from hard_cells(level, drafts)
     chain = yield from terms.confirm([level, *(step.level for step in steps)], keep_games=True)

@@ -102,7 +102,9 @@ def _sketches(models: list[tuple[str, Style]], rng: np.random.Generator) -> Iter
     while in_vain < _MOST_VAIN_SKETCHES:
         at = min(order, key=turns.__getitem__)
         sketch = models[at][1].sketch(rng)
-        level = sketch and all(_differs(_look(sketch[0]), other) for other in seen) and draft(sketch[1])
+        level = (
+            sketch and all(_differs(_look(sketch[0]), other) for other in seen) and draft(sketch[1], sketch[0].level)
+        )
         if sketch and level and not problems(level):
             seen.append(_look(sketch[0]))
             turns[at], in_vain = turns[at] + 20, 0

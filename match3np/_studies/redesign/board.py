@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from match3np._board.contents import height_of
 from match3np._board.notation import cell_text
 from match3np._board.obstacle import SIDES, Obstacle, Part, Place, Tile
 from match3np._core.cells import STEPS, Cell
-from match3np._level.cells import TypedCell, most_layers, read_cell
+from match3np._level.cells import Kinds, TypedCell, most_layers, read_cell
 from match3np._level.level import Level
 
 Keys = dict[str, Any]  # a level's, as `to_dict` gives them
@@ -127,10 +127,16 @@ class Board:
     def _text(self, cell: Cell) -> str:
         if cell in self.holes:
             return HOLE.name
-        typed, kinds = self.typed.get(cell, _PLAIN), self.level._kinds
-        parts = sorted((thing.part for thing in self.contents[cell]), key=lambda part: height_of(kinds[part.name], 0))
-        tile = typed.tile or (None if typed.no_piece == "." else Tile())
-        return cell_text(tile, parts, kinds, numbered=typed.numbered)
+        parts = tuple(thing.part for thing in self.contents[cell])
+        return _text_with(self.typed.get(cell, _PLAIN), parts, self.level._kinds)
+
+
+@lru_cache(maxsize=1024)
+def _text_with(typed: TypedCell, parts: tuple[Part, ...], kinds: Kinds) -> str:
+    """Of the cell with these parts in place of its own."""
+    tile = typed.tile or (None if typed.no_piece == "." else Tile())
+    in_order = sorted(parts, key=lambda part: height_of(kinds[part.name], 0))
+    return cell_text(tile, in_order, kinds, numbered=typed.numbered)
 
 
 def block_at(corner: Cell, kind: Obstacle) -> tuple[Cell, ...]:

@@ -8,17 +8,18 @@ from statistics import fmean
 from match3np._core.cells import COLOR_NAMES
 from match3np._level.checks.diagnostic import Refusal
 from match3np._level.checks.warnings import lesser_problems, loading_warnings
-from match3np._level.level import Level, level_from_keys
+from match3np._level.level import Level
 from match3np._results.wording import counted, goal_words
 from match3np._studies.redesign.board import Keys
 
 USUAL_COLORS = range(4, 7)  # with three, cascades hardly end
 
 
-def draft(keys: Keys) -> Level | None:
-    """The level, unless it is refused."""
+def draft(keys: Keys, original: Level) -> Level | None:
+    """The level, unless it is refused. What it has in common with the original is not read again."""
+    own = original.to_dict()
     try:
-        return level_from_keys(keys)
+        return original._changed({key: keys.get(key) for key in own | keys if keys.get(key) != own.get(key)})
     except Refusal:
         return None
 

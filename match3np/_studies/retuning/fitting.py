@@ -1,12 +1,11 @@
 """Bringing one level to its target: by the move limit if that will do, and else by the least of the other levers."""
 
 import math
-from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 from match3np._core.arguments import whole_number
 from match3np._execution.run import Run
+from match3np._formats.holding import Holder
 from match3np._level.keys import MAX_MOVES
 from match3np._level.level import Level
 from match3np._studies.redesign.drafts import draft, problems
@@ -26,7 +25,7 @@ class Scope(NamedTuple):
 
     moves: tuple[int, int]
     levers: tuple[str, ...]
-    as_held: Callable[[Level], Level | None] = lambda level: level  # what the level's file would make of a draft
+    as_held: Holder | None = None  # what the level's file would make of a draft, unless it holds any
 
 
 class Fit(NamedTuple):
@@ -66,13 +65,13 @@ class _Fitter:
         self._low, self._high = scope.moves
         self._nearest_own = min(max(self._level.moves, self._low), self._high)
         self._aim = terms.aim(target)
-        self._as_held = cache(scope.as_held)  # which reads the kit's files twice
+        self._drafts: dict[Steps, Level | None] = {(): self._level}  # with the level's own move limit
         self._ladders: list[Ladder] = []
         self._runs: dict[tuple[Steps, int], Run | None] = {}
         self._unheld: dict[str, None] = {}  # the levers that the level's file cannot hold
         # A kit may derive a drop's chance from the move limit. Then, as for a policy, each limit needs its own games.
-        longer = self._draft((), self._level.moves + 1) if self._level.spawners else None
-        self._is_derived = longer is not None and scope.as_held(longer) != longer
+        longer = self._draft((), self._level.moves + 1) if scope.as_held and self._level.spawners else None
+        self._is_derived = longer is not None and self._as_held(longer) != longer
         self._one_run_tells_all = terms.can_play_on(self._level) and not self._is_derived
 
     def search(self) -> Search[tuple[Level, str]]:
@@ -97,7 +96,7 @@ class _Fitter:
         for ladder in ladders(level, self._scope.levers, missed):
             ends = []
             for end in (ladder.lowest, ladder.highest):
-                first = end and draft(keys_at(level, [(ladder, 1 if end > 0 else -1)]))
+                first = end and self._scope.as_held and draft(keys_at(level, [(ladder, 1 if end > 0 else -1)]), level)
                 is_held = not first or self._as_held(first) is not None
                 ends.append(end if is_held else 0)
                 self._unheld |= {} if is_held else {ladder.lever: None}
@@ -105,7 +104,14 @@ class _Fitter:
         return found
 
     def _draft(self, steps: Steps, moves: int) -> Level | None:
-        return draft(keys_at(self._level, zip(self._ladders, steps, strict=False)) | {"moves": moves})
+        steps = steps if any(steps) else ()
+        if steps not in self._drafts:
+            self._drafts[steps] = draft(keys_at(self._level, zip(self._ladders, steps, strict=True)), self._level)
+        level = self._drafts[steps]
+        return level.replace(moves=moves) if level and moves <= MAX_MOVES else None
+
+    def _as_held(self, level: Level) -> Level | None:
+        return self._scope.as_held(level) if self._scope.as_held else level
 
     def _held(self, steps: Steps, moves: int) -> Level | None:
         level = self._draft(steps, moves)
@@ -214,7 +220,7 @@ class _Fitter:
 
     def _is_fit(self, choice: _Choice) -> bool:
         level = self._held(choice.steps, choice.moves)
-        return level is not None and problems(level) <= problems(self._level)
+        return level is not None and (not (found := problems(level)) or found <= problems(self._level))
 
     def _without_vain_changes(self, best: _Choice, plain: _Choice) -> Search[_Choice]:
         """A level that cannot be brought in keeps only levers that help, and that take it half the way."""

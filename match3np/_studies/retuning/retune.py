@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import asdict, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from match3np._core.files import AnyPath
 from match3np._core.paths import as_path
 from match3np._execution.progress import Progress
 from match3np._execution.runner import Runner
-from match3np._formats.holding import as_held
+from match3np._formats.holding import holder_of
 from match3np._random.seeds import RULES_VERSION, Rng
 from match3np._studies.level_sets import Entry, Levels, gather_levels
 from match3np._studies.redesign.searching import Search, Terms, carry_out
@@ -91,7 +90,7 @@ def _recorded(entry: Entry, target: float | None, scope: Scope, terms: Terms, re
 
 
 def _retuned(entry: Entry, target: float, scope: Scope, terms: Terms) -> Search[Outcome]:
-    scope = scope._replace(as_held=partial(as_held, entry.path))
+    scope = scope._replace(as_held=holder_of(entry.path))
     try:
         fitted, before, shortfall = yield from fit(entry.level, target, scope, terms)
         (results,) = yield from terms.confirm([fitted], entry.label)
