@@ -7,26 +7,47 @@ A failure prints the call that repeats it. Runs with another --seed play other g
 """
 
 import argparse
+import gc
 import os
 import random
 import time
 import warnings
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 from itertools import count
 
 SEEDS_A_RUN = 10**9
+EFFORT_A_LEVEL = 100_000  # see `effort_of`: some 300 moves
+MOST_IN_A_CHUNK = 12  # games by their results, for each one wave by wave
 
 # The product is imported inside the functions, since bounds checks must be asked for before it loads.
 
 
-def against_oracle(keys, seed):
-    """One game wave by wave, and one of the random bot's by its results."""
+def against_oracle(keys, seed, effort=EFFORT_A_LEVEL):
+    """Rounds of a game wave by wave, and some of the random bot's by their results, until the effort is spent."""
     from tests.engine.chunks import compare_chunk
     from tests.engine.side_by_side import compare_game
 
-    games = [compare_game(keys, seed), *compare_chunk(keys, seed, range(1, 2))]
-    return sum(game.moves_used for game in games if game)
+    moves, spent, number, n_others = Counter(), 0, 0, 1
+    while n_others > 0:
+        watched = compare_game(keys, seed, number)
+        others = compare_chunk(keys, seed, range(number + 1, number + 1 + n_others))
+        moves["wave by wave"] += watched.moves_used if watched else 0
+        moves["by results"] += sum(game.moves_used for game in others)
+        if not (watched and watched.end_reason) or len(others) < n_others:
+            break  # a deal failed or a cascade ran away, which takes the oracle long
+        spent += sum(map(effort_of, [watched, *others]))
+        number += 1 + n_others
+        n_others = min(MOST_IN_A_CHUNK, (effort - spent) * number // spent - 1)
+    return moves
+
+
+def effort_of(game):
+    """The oracle's work, roughly. It is not timed, so that a seed gives the same run on every machine."""
+    n_tries = game.state.seen["deal started over"] + game.state.seen["shuffle started over"]
+    n_hits = sum(len(wave.hit) for turn in game.turns for wave in turn.waves)
+    return len(game.level.cells) * (5 + game.moves_used + n_tries) + 20 * n_hits
 
 
 def engine_alone(keys, seed, n_random_games):
@@ -43,7 +64,7 @@ def engine_alone(keys, seed, n_random_games):
         for bot, n_games in ({"random": 5} if runs_away else games).items():
             with how_to_repeat(f"audit_chunk(m3.Level(**{keys!r}), as_bot({bot!r}), {seed}, 0, {n_games})"):
                 n_moves += audit_chunk(level, as_bot(bot), seed, 0, n_games)
-    return n_moves
+    return Counter({"with invariants": n_moves})
 
 
 def generated_levels(first_seed):
@@ -69,11 +90,11 @@ def folder_levels(folder, seed):
 
 
 def soak(play, n_moves, seed=0, folder=None):
-    """Play levels until there have been so many moves. Returns the numbers of moves and levels."""
-    first_seed, played = (seed + 1) * SEEDS_A_RUN, 0
+    """Play levels until there have been so many moves. Returns the moves by how they were checked, and the levels."""
+    first_seed, played = (seed + 1) * SEEDS_A_RUN, Counter()
     for n_before, keys in enumerate(folder_levels(folder, seed) if folder else generated_levels(first_seed)):
         played += play(keys, first_seed + n_before)
-        if played >= n_moves:
+        if played.total() >= n_moves:
             return played, n_before + 1
     raise SystemExit(f"no level in {folder} loads")
 
@@ -94,6 +115,7 @@ def main():
     from match3np import Match3Warning
 
     warnings.simplefilter("ignore", Match3Warning)
+    gc.set_threshold(100_000)  # games are many small objects, which the collector would visit again and again
     runs = {
         "against the oracle": (against_oracle, options.oracle_moves),
         "the engine alone": (partial(engine_alone, n_random_games=options.games), options.engine_moves),
@@ -103,7 +125,10 @@ def main():
             began = time.process_time()
             played, n_levels = soak(play, n_moves, options.seed, options.levels)
             seconds = time.process_time() - began
-            print(f"{name}: {played:,} moves on {n_levels:,} levels in {seconds:.0f} CPU s, no fault")
+            shares = ", ".join(f"{number:,} {how}" for how, number in played.items())
+            print(
+                f"{name}: {played.total():,} moves ({shares}) on {n_levels:,} levels in {seconds:.0f} CPU s, no fault"
+            )
 
 
 if __name__ == "__main__":

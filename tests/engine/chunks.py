@@ -11,10 +11,11 @@ import numpy as np
 import match3np as m3
 from match3np._bots.chunks import play_chunk
 from match3np._core.cells import END_REASONS
-from tests.engine.side_by_side import PATIENCE, how_to_repeat, refuses, require_same
+from tests.engine.side_by_side import PATIENCE, both_levels, how_to_repeat, refuses, require_same
 from tests.oracle.deal import UndealableError
 from tests.oracle.game import Game, OutOfPatienceError
 from tests.oracle.goals import unfinished_cells
+from tests.oracle.level import Level
 
 COLUMNS = ("end_reason", "moves_used", "score", "n_cleared", "n_waves", "n_shuffles")
 
@@ -38,30 +39,37 @@ def compare_counts(chunk, games):
         require_same(name, {place: array[place] for place in map(tuple, np.argwhere(array).tolist())}, dict(counts))
 
 
+def played_out(twin, seed, number):
+    return Game(twin, seed, number, PATIENCE, is_watched=False).play_out()
+
+
 def compare_chunk(keys, seed, numbers, extra_moves=0):
-    """Returns the oracle's games, or none if one runs away, or both agree that one cannot be dealt."""
+    """Returns the oracle's games, up to the first that runs away, or that both agree cannot be dealt."""
     with how_to_repeat(f"compare_chunk({keys!r}, {seed}, {numbers}, {extra_moves})"):
-        level = m3.Level(**keys)
-        play = partial(play_chunk, level, m3.bots.random(), seed, numbers[0], len(numbers), extra_moves=extra_moves)
+        level, twin = both_levels(keys)
+        longer_twin = Level(keys | {"moves": level.moves + extra_moves}) if extra_moves else None
+        play = partial(play_chunk, level, m3.bots.random(), seed, numbers[0], extra_moves=extra_moves)
+        pairs = []  # each game, and the same with the extra moves
         try:
-            games = [Game(keys, seed, number, PATIENCE).play_out() for number in numbers]
-            longer = [
-                Game(keys | {"moves": level.moves + extra_moves}, seed, number, PATIENCE).play_out()
-                if extra_moves and game.end_reason == "out_of_moves"
-                else game
-                for number, game in zip(numbers, games, strict=True)
-            ]
+            for number in numbers:
+                game = played_out(twin, seed, number)
+                goes_on = extra_moves and game.end_reason == "out_of_moves"
+                pairs.append((game, played_out(longer_twin, seed, number) if goes_on else game))
         except OutOfPatienceError:
-            return []
+            pass
         except UndealableError:
-            assert refuses(m3.LevelError, play)
-            return []
-        chunk = play()
-        for index, game in enumerate(games):
-            row = {name: column[index] for name, column in chunk.rows.items()}
-            row["end_reason"] = END_REASONS[row["end_reason"]]
-            require_same(f"the row of game {numbers[index]}", row, row_of(game, longer[index]))
-            progress = [1 if done >= amount else done / amount for done, amount in map(game.goals.get, level.goals)]
-            assert np.allclose(chunk.goal_progress[index], progress)
-        compare_counts(chunk, games)
-        return games
+            assert refuses(m3.LevelError, play, len(pairs) + 1)
+        if pairs:
+            compare_results(level, play(len(pairs)), numbers, pairs)
+        return [game for game, _ in pairs]
+
+
+def compare_results(level, chunk, numbers, pairs):
+    for index, (game, longer) in enumerate(pairs):
+        row = {name: column[index] for name, column in chunk.rows.items()}
+        row["end_reason"] = END_REASONS[row["end_reason"]]
+        require_same(f"the row of game {numbers[index]}", row, row_of(game, longer))
+    goals = [map(game.goals.get, level.goals) for game, _ in pairs]
+    progress = [[1 if done >= amount else done / amount for done, amount in each] for each in goals]
+    assert np.allclose(chunk.goal_progress, progress)
+    compare_counts(chunk, [game for game, _ in pairs])

@@ -2,13 +2,10 @@
 
 from functools import cache
 
-import numpy as np
-
 import match3np as m3
 from tests.oracle.board import Position
 from tests.oracle.game import Turn
 from tests.oracle.tiles import Tile
-from tests.oracle.tokens import Part
 from tests.oracle.waves import Wave
 
 _tile = cache(Tile)
@@ -23,13 +20,13 @@ def plain_position(position):
 
 def _plain_position(position):
     lines = zip(position.board.tolist(), position.specials.tolist(), strict=True)
-    parts = {cell: [Part(*part) for part in parts] for cell, parts in position._parts().items()}
-    return Position([list(map(_tile, *line)) for line in lines], parts)
+    # The product's parts are tuples with the fields of the oracle's, so they are equal if the fields are.
+    return Position([list(map(_tile, *line)) for line in lines], position._parts())
 
 
 def cells_in(plane):
-    rows, cols = np.nonzero(plane)
-    return list(zip(rows.tolist(), cols.tolist(), strict=True))
+    rows, cols = plane.nonzero()
+    return set(zip(rows.tolist(), cols.tolist(), strict=True))
 
 
 def codes_in(plane):
@@ -41,19 +38,19 @@ def plain_wave(wave):
     return Wave(
         before=plain_position(wave.before),
         after=plain_position(wave.after),
-        matched=set(cells_in(wave.matched)),
+        matched=cells_in(wave.matched),
         by_conveyor=wave.by_conveyor,
-        blasted=set(cells_in(wave.blasted)),
-        damaged=set(cells_in(wave.damaged)),
-        harmed={name: set(cells_in(plane)) for name, plane in wave.harmed.items()},
-        removed={name: set(cells_in(plane)) for name, plane in wave.removed.items()},
+        blasted=cells_in(wave.blasted),
+        damaged=cells_in(wave.damaged),
+        harmed={name: cells_in(plane) for name, plane in wave.harmed.items()},
+        removed={name: cells_in(plane) for name, plane in wave.removed.items()},
         goals=plain_goals(wave.goals),
-        hit=set(cells_in(wave.hit)),
-        cleared=set(cells_in(wave.cleared)),
+        hit=cells_in(wave.hit),
+        cleared=cells_in(wave.cleared),
         fired=codes_in(wave.fired),
         made=codes_in(wave.made),
         origin={(r, c): tuple(cell) for r, line in origin for c, cell in enumerate(line) if cell != [-1, -1]},
-        collected=set(cells_in(wave.collected)),
+        collected=cells_in(wave.collected),
         n_collected=wave.n_collected,
         n_cleared=wave.n_cleared,
         score=wave.score,
@@ -84,8 +81,9 @@ def plain_turn(turn):
 class EngineGame:
     """It answers as the oracle's `Game` does."""
 
-    def __init__(self, keys, seed=0, number=0):
-        self.game = m3.Game(m3.Level(**keys), rng=seed, number=number)
+    def __init__(self, level, seed=0, number=0):
+        """`level` is the keys, or an `m3.Level`."""
+        self.game = m3.Game(level if isinstance(level, m3.Level) else m3.Level(**level), rng=seed, number=number)
 
     def __getattr__(self, name):
         return getattr(self.game, name)

@@ -28,12 +28,12 @@ def n_things(position, name):
 
 def check_no_match_is_left(level, board, last_wave):
     """Only a wave that clears nothing can leave one."""
-    assert not (last_wave.n_cleared and in_matches(board.seen_colors(), level.rules.square, board.edges()))
+    assert not (last_wave.n_cleared and in_matches(board.seen_colors(), level.rules.square, board.walls))
     assert not cells_where(board.board, is_primed)
 
 
 def check_nothing_can_fall(level, board):
-    routes, walls = level.routes, board.edges()
+    routes, walls = level.routes, board.walls
     for cell in (cell for cell in level.cells if not board.has_piece(cell)):
         ways = routes.falls_into.get(cell, []) + routes.slides_into.get(cell, [])
         assert not any(board.is_loose(way.source) and is_open(way, walls) for way in ways)

@@ -10,11 +10,13 @@ from tests.engine.notation import position_text
 from tests.oracle.board import Position
 from tests.oracle.deal import UndealableError
 from tests.oracle.game import Game, OutOfPatienceError
+from tests.oracle.level import Level
 from tests.oracle.moves import is_legal
 
-TOTALS = ("position", "score", "goals", "end_reason", "moves_used", "n_cleared", "n_waves", "n_shuffles")
+TOTALS = ("score", "goals", "end_reason", "moves_used", "n_cleared", "n_waves", "n_shuffles")
 PATIENCE = 150  # waves; a few generated levels feed themselves, and the oracle would take a minute for 10,000
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0), (0, 0))
+_last_levels = {}
 
 
 def shown(value):
@@ -52,9 +54,10 @@ def require_same_turn(engine, oracle):
 
 
 def require_same_game(engine, oracle):
+    require_same("the game's `position`", engine.position, position := oracle.position)
     for name in TOTALS:
         require_same(f"the game's `{name}`", getattr(engine, name), getattr(oracle, name))
-    require_same("the list of legal moves", engine.legal_moves(), oracle.legal_moves(), oracle.position)
+    require_same("the list of legal moves", engine.legal_moves(), oracle.legal_moves(), position)
 
 
 def refuses(error, action, *arguments):
@@ -90,6 +93,14 @@ def how_to_repeat(call):
         raise
 
 
+def both_levels(keys):
+    """The product's and the oracle's. The last pair is kept, since building it costs more than a game."""
+    if (text := repr(keys)) not in _last_levels:
+        _last_levels.clear()
+        _last_levels[text] = m3.Level(**keys), Level(keys)
+    return _last_levels[text]
+
+
 def compare_game(keys, seed, number=0):
     """Returns the oracle's game, or None if both agree that the level cannot be dealt."""
     with how_to_repeat(f"compare_game({keys!r}, {seed}, {number})"):
@@ -97,12 +108,13 @@ def compare_game(keys, seed, number=0):
 
 
 def play_together(keys, seed, number):
+    level, twin = both_levels(keys)
     try:
-        oracle = Game(keys, seed, number, PATIENCE)
+        oracle = Game(twin, seed, number, PATIENCE)
     except UndealableError:
-        require_same("refusing to deal", refuses(m3.LevelError, EngineGame, keys, seed, number), True)
+        require_same("refusing to deal", refuses(m3.LevelError, EngineGame, level, seed, number), True)
         return None
-    engine, rng = EngineGame(keys, seed, number), random.Random(f"{seed} {number}")
+    engine, rng = EngineGame(level, seed, number), random.Random(f"{seed} {number}")
     require_same_game(engine, oracle)
     while not oracle.end_reason:
         try_an_illegal_move(engine, oracle, rng)

@@ -7,7 +7,7 @@ from tests.oracle.tiles import Tile
 
 def threes_and_blocks(state):
     """Each as its cells in reading order."""
-    rows, columns, blocks = all_matches(state.seen_colors(), state.rules.square, state.edges())
+    rows, columns, blocks = all_matches(state.seen_colors(), state.rules.square, state.walls)
     threes = [sorted(run)[start : start + 3] for run in rows + columns for start in range(len(run) - 2)]
     return threes + [sorted(block) for block in blocks]
 

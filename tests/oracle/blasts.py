@@ -14,9 +14,8 @@ from tests.oracle.tiles import (
     STRIPED_COLUMN,
     STRIPED_ROW,
     WRAPPED,
-    cells_where,
-    is_primed,
     is_tile,
+    primed_cells,
     stripe,
 )
 
@@ -39,7 +38,7 @@ class Blasts:
 
     def work_out(self, move):
         """`move` is None after a move's first wave."""
-        self._set_off(*cells_where(self.state.board, is_primed))
+        self._set_off(*primed_cells(self.state.board))
         if move:
             self._begin(move[:2], move[2:])
         self._settle()
@@ -148,6 +147,8 @@ class Blasts:
 
     def _run_effects(self):
         """Rule 41. Returns whether any was due."""
+        if not any(kind.on_hit or kind.on_removed for kind in self.harm.kinds_reached()):
+            return False
         due = [
             (thing, name, cells)
             for thing, (cells, _, n_lost) in self.harm.losses().items()
@@ -163,7 +164,8 @@ class Blasts:
                 self._strike(self._area(cell, effect["blast"]), cell in self.wet)
             self.n_fish_of_effects += effect.get("fish", 0)
             if "hits" in effect:
-                self.harm.struck[self.state.level.kinds.of_goal(effect["hits"])] += 1
+                kind = self.state.level.kinds.of_goal(effect["hits"])
+                self.harm.struck[kind] = self.harm.struck.get(kind, 0) + 1
         return bool(due)
 
     def _area(self, cell, shape):
@@ -176,7 +178,7 @@ class Blasts:
         """Rule 19. Returns whether there was a target."""
         state = self.state
         self.harm.update()
-        targets = set(filter(self.harm.would_do_something, set(state.level.cells) - self.harm.hit))
+        targets = set(filter(self.harm.would_do_something, state.cells - self.harm.hit))
         needed = targets & needed_cells(state)
         state.note("fish for a goal" if needed else "fish for any cell" if targets else "fish without a target")
         if targets:
@@ -195,7 +197,7 @@ class Blasts:
         return self.commonest
 
     def _strike(self, cells, paints):
-        cells = set(filter(self.state.has, cells))
+        cells = self.state.cells.intersection(cells)
         self.harm.blasted |= cells
         if paints:
             self.state.note("a blast paints", cells - self.painted)

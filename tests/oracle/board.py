@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from tests.oracle.classic import copied
 from tests.oracle.kinds import PLACES
-from tests.oracle.matches import inside
 from tests.oracle.streams import column_order
-from tests.oracle.tiles import NO_TILE, colors_of, is_tile
+from tests.oracle.tiles import HOLE, NO_TILE, colors_of, is_tile
 from tests.oracle.tokens import Part
 
 SIDES = {"right": (0, 1), "bottom": (1, 0), "left": (0, -1), "top": (-1, 0)}
@@ -40,8 +39,10 @@ def step(cell, direction):
 
 class Board:
     def lay_out(self, tiles, parts, kinds):
-        self.board = copied(tiles)
+        self.board, self.kinds = copied(tiles), kinds.values()
+        self.cells = {(r, c) for r, line in enumerate(tiles) for c, tile in enumerate(line) if tile != HOLE}
         self.stacks = {}  # the things of each cell that has any, bottom first
+        self.lying = {kind: {} for kind in self.kinds}  # the same by kind: the cells of each thing
         for (row, col), listed in sorted(parts.items()):
             for part in listed:
                 kind = kinds[part.name]
@@ -50,8 +51,12 @@ class Board:
                     for down in range(kind.size[0]):
                         for right in range(kind.size[1]):
                             self.stacks.setdefault((row + down, col + right), []).append(thing)
-            names = [part.name for part in listed]
-            self.stacks[row, col].sort(key=lambda thing: (thing.height(), names.index(thing.kind.name)))
+                            self.lying[kind].setdefault(thing, []).append((row + down, col + right))
+            if len(listed) > 1:
+                names = [part.name for part in listed]
+                self.stacks[row, col].sort(key=lambda thing: (thing.height(), names.index(thing.kind.name)))
+        self.walls = self.edges()  # none is ever put, so only `remove` changes this
+        self.hiding_kinds = {kind for kind in self.kinds if kind.hides}
 
     def __getitem__(self, cell):
         return self.board[cell[0]][cell[1]]
@@ -67,11 +72,12 @@ class Board:
         return Position(copied(self.board), parts)
 
     def has(self, cell):
-        return inside(self.board, *cell) and self[cell].color != -1
+        return cell in self.cells
 
     def at(self, cell, *places):
-        stack = self.stacks.get(cell, ())
-        return [thing for thing in stack if thing.kind.place in places] if places and stack else stack
+        if cell not in self.stacks:
+            return ()
+        return [thing for thing in self.stacks[cell] if thing.kind.place in places] if places else self.stacks[cell]
 
     def above(self, thing, cell):
         """Walls are neither above nor under anything."""
@@ -80,15 +86,21 @@ class Board:
 
     def add(self, cell, thing):
         self.stacks[cell] = sorted([*self.at(cell), thing], key=Thing.height)
+        self.lying[thing.kind].setdefault(thing, []).append(cell)
 
     def remove(self, cell, thing):
         self.stacks[cell].remove(thing)
         if not self.stacks[cell]:
             del self.stacks[cell]
+        self.lying[thing.kind][thing].remove(cell)
+        if not self.lying[thing.kind][thing]:
+            del self.lying[thing.kind][thing]
+        if thing.side:
+            self.walls = self.edges()
 
     def take(self, cell, *places):
         """Lift the tile, and the things in these places."""
-        tile, things = self[cell], list(self.at(cell, *places))
+        tile, things = self[cell], self.at(cell, *places)
         self[cell] = NO_TILE
         for thing in things:
             self.remove(cell, thing)
@@ -99,15 +111,21 @@ class Board:
         for thing in taken[1]:
             self.add(cell, thing)
 
-    def things(self, test):
-        """The cells of each thing whose kind passes a test, all in column order."""
-        found = {}
-        cells = [cell for cell, stack in self.stacks.items() for thing in stack if test(thing.kind)]
-        for cell in sorted(set(cells), key=column_order):
-            for thing in self.stacks[cell]:
-                if test(thing.kind):
-                    found.setdefault(thing, []).append(cell)
-        return found
+    def things(self, kinds):
+        """The cells of each thing of these kinds, all in column order."""
+        return self.in_column_order([thing for kind in kinds for thing in self.lying[kind]])
+
+    def in_column_order(self, things):
+        """With their cells. Those that start in one cell go bottom first."""
+        cells = {thing: sorted(self.lying[thing.kind][thing], key=column_order) for thing in things}
+
+        def place(thing):
+            return column_order(cells[thing][0]), self.stacks[cells[thing][0]].index(thing)
+
+        return {thing: cells[thing] for thing in sorted(cells, key=place)} if len(cells) > 1 else cells
+
+    def cells_with(self, kinds):
+        return {cell for kind in kinds for cells in self.lying[kind].values() for cell in cells}
 
     def edges(self, test=None):
         """Each pair of cells with a wall between, both ways round."""
@@ -121,7 +139,7 @@ class Board:
         return {*pairs, *((other, cell) for cell, other in pairs)}
 
     def hidden(self):
-        return {cell for cell, stack in self.stacks.items() for thing in stack if thing.kind.hides}
+        return self.cells_with(self.hiding_kinds) if self.hiding_kinds else ()
 
     def seen_colors(self):
         """The colors that can match."""
@@ -142,12 +160,18 @@ class Board:
         return any(cover.kind.holds for cover in self.at(cell, "cover"))
 
     def is_loose(self, cell):
-        if cell not in self.stacks:
-            return is_tile(self[cell])
-        falls = is_tile(self[cell]) or any(piece.kind.falls for piece in self.at(cell, "piece"))
-        return falls and not self.is_held(cell)
+        falls = is_tile(self[cell])
+        for thing in self.stacks.get(cell, ()):
+            if thing.kind.place == "piece":
+                falls = thing.kind.falls
+            elif thing.kind.place == "cover" and thing.kind.holds:
+                return False
+        return falls
 
     def can_swap(self, cell):
-        if cell not in self.stacks:
-            return is_tile(self[cell])
-        return self.has_piece(cell) and all(thing.kind.swaps for thing in self.at(cell, "piece", "cover"))
+        has_piece = is_tile(self[cell])
+        for thing in self.stacks.get(cell, ()):
+            if thing.kind.place in ("piece", "cover") and not thing.kind.swaps:
+                return False
+            has_piece |= thing.kind.place == "piece"
+        return has_piece

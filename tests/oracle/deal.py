@@ -3,10 +3,10 @@
 from tests.oracle.classic import copied
 from tests.oracle.falling import Fall
 from tests.oracle.matches import match_through
-from tests.oracle.moves import listed_moves
+from tests.oracle.moves import legal_moves
 from tests.oracle.putting import kinds_in, put
 from tests.oracle.streams import first_above, shares
-from tests.oracle.tiles import BY_CHANCE, COLOR_NAMES, cells_where
+from tests.oracle.tiles import BY_CHANCE, COLOR_NAMES, Tile, cells_where
 
 DEAL_TRIES = 1_000
 SHUFFLE_TRIES = 100
@@ -21,7 +21,7 @@ class Laying:
 
     def __init__(self, state, cells):
         self.state = state
-        self.colors, self.hidden, self.walls = state.seen_colors(), state.hidden(), state.edges()
+        self.colors, self.hidden, self.walls = state.seen_colors(), state.hidden(), state.walls
         for row, col in cells:
             self.colors[row][col] = 0
 
@@ -31,7 +31,7 @@ class Laying:
         while True:
             self.colors[cell[0]][cell[1]] = 0 if cell in self.hidden else color
             if not match_through(self.colors, cell, self.state.rules.square, self.walls):
-                self.state[cell] = self.state[cell]._replace(color=color)
+                self.state[cell] = Tile(color, self.state[cell].special)
                 return color
             amounts[color - 1] = 0
             if not any(amounts):
@@ -52,14 +52,14 @@ def try_deal(state, attempt):
     bounds = state.level.color_bounds
     state.start_over()
     cells = cells_where(state.board, lambda tile: tile.color == BY_CHANCE)
-    laying = Laying(state, cells)
+    laying, amounts = Laying(state, cells), shares(bounds)
     for row, col in cells:
         offered = first_above(bounds, state.deals.draw(col, 16 * attempt + row))
-        if not laying.lay((row, col), offered, shares(bounds), state.redraws):
+        if not laying.lay((row, col), offered, amounts, state.redraws):
             return False
     Fall(state, exits=()).run()
     scatter(state)
-    return bool(listed_moves(state))
+    return any(legal_moves(state))
 
 
 def deal(state):
@@ -77,7 +77,7 @@ def try_shuffle(state, cells, stock):
         if not color:
             return False
         stock[color - 1] -= 1
-    return bool(listed_moves(state))
+    return any(legal_moves(state))
 
 
 def shuffle(state):

@@ -3,6 +3,7 @@
 from tests.oracle.avoiding import avoid_runs
 from tests.oracle.routes import is_open
 from tests.oracle.spawning import spawn
+from tests.oracle.tiles import NO_TILE, cells_without_tile
 
 MAX_LEAVING_STEPS = 10_000
 
@@ -12,10 +13,10 @@ class Fall:
 
     def __init__(self, state, exits):
         self.state, self.routes = state, state.level.routes
-        self.exits = exits
-        self.walls = state.edges()
-        self.origin = {cell: cell for cell in state.level.cells if state.has_piece(cell)}
-        self.empty = set(state.level.cells) - self.origin.keys()
+        self.exits = exits if state.level.has_exiting_kind else ()
+        self.walls = state.walls
+        self.empty = self.find_empty()
+        self.origin = {cell: cell for cell in state.cells - self.empty} if state.is_watched else {}
         self.new = set()  # the tiles that entered with no drop
         self.collected, self.points = [], 0
         self.n_leaving_steps = 0
@@ -23,6 +24,9 @@ class Fall:
     @property
     def endless(self):
         return self.n_leaving_steps == MAX_LEAVING_STEPS
+
+    def find_empty(self):
+        return set(cells_without_tile(self.state.board)) - self.state.cells_with(self.state.level.piece_kinds)
 
     def run(self):
         while not self.endless and (self.drop() or self.spawn() or self.leave() or self.slide()):
@@ -41,16 +45,18 @@ class Fall:
                 self.origin.pop(target, None)
                 if source in before:
                     self.origin[target] = source
-        self.empty = set(state.level.cells) - self.origin.keys()
+        self.empty = self.find_empty()
         return self
 
     def move(self, source, target):
         state = self.state
-        taken = state.take(source, "piece", "mark")
-        state.set_down(target, taken)
-        if source in state.stacks or taken[1]:
+        state[target], state[source] = state[source], NO_TILE
+        if source in state.stacks:
             state.note("a fall out of a cover", state.at(source, "cover"))
-            state.seen.update(f"a {thing.kind.place} falls" for thing in taken[1])
+            for thing in state.at(source, "piece", "mark"):
+                state.note(f"a {thing.kind.place} falls")
+                state.remove(source, thing)
+                state.add(target, thing)
         self.empty.remove(target)
         self.empty.add(source)
         if source in self.origin:
@@ -59,34 +65,42 @@ class Fall:
             self.new.remove(source)
             self.new.add(target)
 
-    def sources(self, ways):
-        """The cells whose pieces could come by these ways."""
-        loose = [way for way in ways if self.state.is_loose(way.source)]
-        found = [way.source for way in loose if is_open(way, self.walls)]
-        if len(found) < len(loose):
+    def can_come(self, way):
+        if not self.state.is_loose(way.source):
+            return False
+        if self.walls and not is_open(way, self.walls):
             self.state.note("a wall stops a piece")
-        return found
+            return False
+        return True
 
     def drop(self):
         """A cell at a time. Where all falls go down, no two pieces compete, so that comes to the same."""
         queue, arrived = list(self.empty), set()
         for cell in queue:
-            sources = [other for other in self.sources(self.routes.falls_into.get(cell, ())) if other not in arrived]
-            if sources:
-                self.move(sources[0], cell)
-                arrived.add(cell)
-                queue.append(sources[0])
-                if len(sources) > 1 or sources[0] in self.routes.portals:
-                    self.state.note("two falls meet" if len(sources) > 1 else "portal")
+            ways = self.routes.falls_into.get(cell, ())
+            for way in ways:
+                source = way.source
+                if source not in self.empty and source not in arrived and self.can_come(way):
+                    if len(ways) > 1 or source in self.routes.portals:
+                        rivals = [other for other in ways if other.source not in arrived and self.can_come(other)]
+                        self.state.note("two falls meet", len(rivals) > 1)
+                        self.state.note("portal", source in self.routes.portals)
+                    self.move(source, cell)
+                    arrived.add(cell)
+                    queue.append(source)
+                    break
         return bool(arrived)
 
     def spawn(self):
         ready = [spawner for spawner in self.state.level.spawners if spawner.cell in self.empty]
-        self.empty -= {spawner.cell for spawner in ready}
-        self.new.update(spawn(self.state, ready) if ready else ())
+        if ready:
+            self.empty -= {spawner.cell for spawner in ready}
+            self.new.update(spawn(self.state, ready))
         return bool(ready)
 
     def leave(self):
+        if not self.exits:
+            return False
         state = self.state
         leaving = [(cell, piece) for cell in self.exits for piece in state.at(cell, "piece") if piece.kind.exits]
         leaving = [(cell, piece) for cell, piece in leaving if not state.is_held(cell)]
@@ -105,8 +119,12 @@ class Fall:
 
     def slides(self, hand):
         """(source, target) for each piece that would slide to one of its sides."""
-        ways = {cell: [way for way in self.routes.slides_into.get(cell, ()) if way.hand == hand] for cell in self.empty}
-        return [(source, cell) for cell in ways for source in self.sources(ways[cell])[:1]]
+        found = {}
+        for cell in self.empty:
+            for way in self.routes.slides_into.get(cell, ()):
+                if way.hand == hand and way.source not in self.empty and self.can_come(way):
+                    found.setdefault(cell, way.source)
+        return [(source, cell) for cell, source in found.items()]
 
     def slide(self):
         if not self.empty:

@@ -8,7 +8,7 @@ from tests.oracle.classic import MAX_WAVES
 from tests.oracle.deal import deal, shuffle
 from tests.oracle.level import Level
 from tests.oracle.makers import run_makers
-from tests.oracle.moves import is_legal, listed_moves, swap
+from tests.oracle.moves import is_legal, legal_moves, swap
 from tests.oracle.state import State
 from tests.oracle.waves import Wave, run_conveyors, run_wave, wave_to_come
 
@@ -37,14 +37,15 @@ class Turn(NamedTuple):
 
 
 class Game:
-    def __init__(self, keys, seed=0, number=0, patience=None):
+    def __init__(self, level, seed=0, number=0, patience=None, *, is_watched=True):
+        """`level` is the keys, or a `Level` that several games share."""
         self.patience = patience  # in waves of one move
-        self.level = Level(keys)
-        self.state = State(self.level, seed, number)
+        self.level = level if isinstance(level, Level) else Level(level)
+        self.state = State(self.level, seed, number, is_watched)
         self.turns = []
         self.end_reason = None
         deal(self.state)
-        self.listed = listed_moves(self.state)
+        self.listed = list(legal_moves(self.state))
 
     @property
     def score(self):
@@ -88,9 +89,9 @@ class Game:
 
     def play(self, move):
         state, move = self.state, tuple(move)
-        if self.end_reason or not is_legal(state, move):
+        if self.end_reason or not (move in self.listed or is_legal(state, move)):
             raise IllegalMoveError(move)
-        before, score_before, waves, conveyed = state.position(), self.score, [], None
+        before, score_before, waves, conveyed = state.snapshot(), self.score, [], None
         state.move_number += 1
         spawning.begin_move(state)
         swap(state, move[:2], move[2:])
@@ -111,7 +112,7 @@ class Game:
             made=made,
             chocolate=min((c for c in made for thing in state.at(c) if thing.kind.name == "chocolate"), default=None),
             shuffled=self._find_moves(),
-            after=state.position(),
+            after=state.snapshot(),
             score=self.score - score_before,
             n_cleared=sum(wave.n_cleared for wave in waves),
             goals=self.goals,
@@ -142,7 +143,7 @@ class Game:
 
     def _count_down(self):
         state, ran_out = self.state, False
-        for thing, cells in state.things(lambda kind: kind.countdown).items():
+        for thing, cells in state.things(kind for kind in state.kinds if kind.countdown).items():
             if any(other.kind.hides for cell in cells for other in state.above(thing, cell)):
                 state.note("a countdown is hidden")
             else:
@@ -157,12 +158,12 @@ class Game:
 
     def _find_moves(self):
         """List the next moves, after a shuffle if there are none. Returns whether there was one."""
-        self.listed = [] if self.end_reason else listed_moves(self.state)
+        self.listed = [] if self.end_reason else list(legal_moves(self.state))
         if self.end_reason or self.listed:
             return False
         if not shuffle(self.state):
             self.end_reason = "no_moves"
             return False
         self.state.note("shuffle")
-        self.listed = listed_moves(self.state)
+        self.listed = list(legal_moves(self.state))
         return True

@@ -34,14 +34,6 @@ def add_score(state, points):
     state.done["score"] = min(state.done["score"] + points, MAX_SCORE)
 
 
-def things_of(state, kind):
-    return state.things(lambda other: other is kind)
-
-
-def cells_with(state, kind):
-    return {cell for cells in things_of(state, kind).values() for cell in cells}
-
-
 def tiles_named(state, name):
     """The cells with a color, or a kind of special."""
     if name in COLOR_NAMES:
@@ -52,7 +44,7 @@ def tiles_named(state, name):
 
 def still_to_do(state, kind):
     """The cells that have the kind or, for paint, lack it."""
-    return state.level.paintable - cells_with(state, kind) if kind.paints else cells_with(state, kind)
+    return state.level.paintable - state.cells_with([kind]) if kind.paints else state.cells_with([kind])
 
 
 def progress_of(state, goal):
@@ -62,7 +54,7 @@ def progress_of(state, goal):
     if goal.kind.paints:
         return done, done + len(still_to_do(state, goal.kind))
     by_layers = goal.counts_hits or goal.name == "jelly"
-    return done, done + sum(thing.layers if by_layers else 1 for thing in things_of(state, goal.kind))
+    return done, done + sum(thing.layers if by_layers else 1 for thing in state.lying[goal.kind])
 
 
 def is_met(state, goal):
@@ -95,7 +87,7 @@ def _needed_by(state, goal):
     if goal.kind.exits:
         return [later for cell in cells for later in followed(routes.ahead, cell)]
     if goal.kind.place == "wall":
-        return [*cells, *(step(cell, SIDES[wall.side]) for wall, [cell] in things_of(state, goal.kind).items())]
+        return [*cells, *(step(cell, SIDES[wall.side]) for wall, [cell] in state.lying[goal.kind].items())]
     return cells
 
 
@@ -106,9 +98,4 @@ def unfinished_cells(state):
 
 def opened_kinds(state):
     """Rule 45: those whose count is reached."""
-    kinds = state.level.kinds
-    return [
-        kind
-        for kind in kinds.values()
-        if kind.opens_at and all(is_met(state, read_goal(*count, kinds)) for count in kind.opens_at.items())
-    ]
+    return [kind for kind, counts in state.level.openings.items() if all(is_met(state, count) for count in counts)]

@@ -29,10 +29,10 @@ def lowest_then_leftmost(cell):
     return -cell[0], cell[1]
 
 
-def specials_made(state, all_matches, swapped):
+def specials_made(state, all_matches, groups, swapped):
     """The new special for each cell that gets one."""
     made = {}
-    for group in groups_of(all_matches):
+    for group in (group for group in groups if len(group) > 3):
         rows, columns, squares = ([match for match in matches if match <= group] for matches in all_matches)
         crossings = set().union(*rows) & set().union(*columns)
         if not (special := special_for(state.rules, rows, columns, crossings, squares)):

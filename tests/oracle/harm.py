@@ -1,7 +1,5 @@
 """Rules 22, 35, 36, 38 and 45: what the hits of a wave do to the board as the wave found it."""
 
-from collections import Counter
-
 from tests.oracle.board import SIDES, step
 from tests.oracle.goals import opened_kinds
 from tests.oracle.matches import neighbors
@@ -12,18 +10,20 @@ class Harm:
     """It grows while the wave is worked out, and leaves the board alone."""
 
     def __init__(self, state, matched):
-        self.state, self.walls = state, state.edges()
+        self.state, self.walls = state, state.walls
         self.matched = matched
         self.is_blast_only = state.rules.blast_only and any(state[cell].special for cell in matched)
         self.blasted = set()
         self.bombed = set()  # the tiles that count as matched for `beside`
+        self.beside = set()  # the tiles that hit what is beside them
         self.set_off = set()  # specials that no shield keeps
         self.primed = {}  # cell: the code that it stays as
-        self.struck = Counter()  # by kind: how many effects' `hits` it took
+        self.struck = {}  # by kind: how many effects' `hits` it took
         self.opened = opened_kinds(state)
         self.cleared = set()  # of tiles
         self.harmed = {}  # thing: the cells in which it is
         self.unravelled = set()  # of things
+        self.causes_seen = None
 
     @property
     def damaged(self):
@@ -38,9 +38,12 @@ class Harm:
         state = self.state
         if cell in self.set_off:
             return True
-        if state[cell].special == COLOR_BOMB and state.rules.blasted_bomb == "stays":
+        if state.rules.blasted_bomb == "stays" and state[cell].special == COLOR_BOMB:
             return False
-        return is_tile(state[cell]) and not any(thing.kind.shields for thing in state.at(cell, "mark", "cover"))
+        for thing in state.stacks.get(cell, ()):
+            if thing.kind.shields and thing.kind.place in ("mark", "cover"):
+                return False
+        return is_tile(state[cell])
 
     def would_do_something(self, cell):
         """Rule 19: if the cell were blasted."""
@@ -50,17 +53,25 @@ class Harm:
         )
 
     def update(self):
-        state = self.state
+        state, causes = self.state, (len(self.blasted), len(self.bombed), len(self.set_off), len(self.primed))
+        if causes == self.causes_seen:  # they only grow
+            return
+        self.causes_seen = causes
         self.cleared = {cell for cell in self.matched | self.blasted if self.reaches_tile(cell)} - self.primed.keys()
         self.harmed = {}
-        close = {near for cell in self.matched | self.blasted for near in (cell, *neighbors(state.board, cell))}
+        self.beside = self.bombed if self.is_blast_only else self.matched | self.bombed
+        if not state.stacks:
+            return
+        close = self.matched | self.blasted
+        close.update(*map(state.level.neighbors.get, close))
         for cell in close & state.stacks.keys():
             exposed = self._exposed(cell)
-            for thing in state.at(cell):
+            for thing in state.stacks[cell]:
                 goes_with_tile = thing.kind.place == "mark" and cell in self.cleared
                 if goes_with_tile or ((thing.side or thing in exposed) and self.causes(thing, cell)):
                     self.harmed.setdefault(thing, set()).add(cell)
-        self._unravel()
+        if self.harmed:
+            self._unravel()
 
     def _unravel(self):
         ends = [(thing, *cells) for thing, cells in self.harmed.items() if thing.kind.unravels and thing.layers == 1]
@@ -78,44 +89,46 @@ class Harm:
     def _exposed(self, cell):
         """The things that nothing shields, walls aside."""
         exposed = []
-        for thing in reversed(self.state.at(cell, "floor", "piece", "mark", "cover")):
-            exposed.append(thing)
-            if thing.kind.shields:
-                break
+        for thing in reversed(self.state.stacks.get(cell, ())):
+            if not thing.side:
+                exposed.append(thing)
+                if thing.kind.shields:
+                    break
         return exposed
 
     def causes(self, thing, cell):
         """Those of its `hit_by` that hold."""
+        return [cause for cause in thing.kind.hit_by if self._holds(cause, thing, cell)]
+
+    def _holds(self, cause, thing, cell):
         state, kind = self.state, thing.kind
+        if cause == "clear":
+            return cell in self.cleared
+        sides = [cell, step(cell, SIDES[thing.side])] if thing.side else None
+        if cause in ("match", "blast"):
+            if cause == "match":
+                is_hit = cell in self.matched and kind.color in (0, state[cell].color)
+            else:
+                is_hit = not self.blasted.isdisjoint(sides or [cell])
+            return is_hit and not (kind.place == "floor" and is_tile(state[cell]) and cell not in self.cleared)
+        around = sides or neighbors(state.board, cell, self.walls)
+        if cause == "clear_beside":
+            return not self.cleared.isdisjoint(around)
+        return any(kind.color in (0, state[near].color) for near in self.beside.intersection(around))
 
-        def has_color(cell):
-            return kind.color in (0, state[cell].color)
-
-        if thing.side:
-            own = around = [cell, step(cell, SIDES[thing.side])]
-        else:
-            own, around = [cell], neighbors(state.board, cell, self.walls)
-        kept_off = kind.place == "floor" and is_tile(state[cell]) and cell not in self.cleared
-        hitting_beside = self.bombed if self.is_blast_only else self.matched | self.bombed
-        holds = {
-            "match": cell in self.matched and has_color(cell) and not kept_off,
-            "beside": any(near in hitting_beside and has_color(near) for near in around),
-            "blast": not self.blasted.isdisjoint(own) and not kept_off,
-            "clear": cell in self.cleared,
-            "clear_beside": not self.cleared.isdisjoint(around),
-        }
-        return [cause for cause in kind.hit_by if holds[cause]]
+    def kinds_reached(self):
+        return {thing.kind for thing in self.harmed}.union(self.struck, self.opened)
 
     def losses(self):
         """For each thing that the wave reaches, in the order of rule 41: (its cells, its hits, the layers it loses)."""
-        kinds = {thing.kind for thing in self.harmed}.union(self.struck, self.opened)
         losses = {}
-        for thing, cells in self.state.things(kinds.__contains__).items() if kinds else ():
-            kind, n_hits = thing.kind, len(self.harmed.get(thing, ())) + self.struck[thing.kind]
+        reached = {*self.harmed, *(thing for kind in (*self.struck, *self.opened) for thing in self.state.lying[kind])}
+        for thing, cells in self.state.in_column_order(reached).items():
+            kind, n_hits = thing.kind, len(self.harmed.get(thing, ())) + self.struck.get(thing.kind, 0)
             if kind in self.opened or thing in self.unravelled or (kind.place == "mark" and cells[0] in self.cleared):
                 losses[thing] = cells, thing.layers, thing.layers
-            elif n_hits and kind.lasting:
+            elif kind.lasting:
                 losses[thing] = cells, n_hits, 0
-            elif n_hits:
+            else:
                 losses[thing] = cells, min(n_hits, thing.layers), min(n_hits, thing.layers)
-        return dict(sorted(losses.items(), key=lambda entry: entry[0].kind.order))
+        return dict(sorted(losses.items(), key=lambda entry: entry[0].kind.order)) if len(losses) > 1 else losses

@@ -1,13 +1,16 @@
 """A level's keys, with every default worked out."""
 
+from functools import cache, partial
 from types import SimpleNamespace
 
+from tests.oracle.board import SIDES, step
 from tests.oracle.goals import read_goal
-from tests.oracle.kinds import Kinds, singular
+from tests.oracle.kinds import PLACES, Kinds, singular
+from tests.oracle.matches import neighbor_table
 from tests.oracle.routes import Routes
 from tests.oracle.spawners import read_spawners, weights_of
-from tests.oracle.streams import weight_bounds
-from tests.oracle.tiles import BY_CHANCE, HOLE, NO_TILE, Tile, new_tile
+from tests.oracle.streams import column_order, weight_bounds
+from tests.oracle.tiles import BY_CHANCE, COLOR_NAMES, HOLE, NO_TILE, SPECIAL_NAMES, Tile, new_tile
 from tests.oracle.tokens import Part, read_cell, tokens_of
 
 CLASSIC = {"refill": True, "wrapped_size": 3, "wrapped_twice": True}
@@ -34,17 +37,37 @@ class Level:
         self.scoring = SCORING | keys.get("scoring", {})
         self.color_bounds = weight_bounds(weights_of(keys.get("colors", 5)))
         self.kinds = Kinds(keys.get("obstacles", {}), self.scoring)
+        self.read = cache(partial(read_cell, kinds=self.kinds))  # the text of a cell
         self._read_board(keys)
+        by_column = sorted(self.cells, key=column_order)
+        self.pairs = {side: [(cell, step(cell, way)) for cell in by_column] for side, way in SIDES.items()}
+        self.neighbors = neighbor_table(self.rows, self.cols)
         goals = [read_goal(name, amount, self.kinds) for name, amount in keys.get("goals", {}).items()]
         self.goals = {goal.name: goal for goal in sorted(goals, key=lambda goal: goal.order())}
         scatter = [text for text, count in sorted(keys.get("scatter", {}).items()) for _ in range(count)]
-        self.scattered = [read_cell(text, self.kinds) for text in [*scatter, *keys.get("boosters", ())]]
+        self.scattered = [self.read(text) for text in [*scatter, *keys.get("boosters", ())]]
         self._name_the_other_kinds(keys)
         self.conveyors = [[tuple(cell) for cell in loop] for loop in keys.get("conveyors", ())]
         self.routes = Routes(self, keys)
         self.spawners = read_spawners(self, keys) if self.rules.refill else []
+        self.timed_drops = list(dict.fromkeys(drop for spawner in self.spawners for drop in spawner.timed))
+        self.openings = {
+            kind: [read_goal(*count, self.kinds) for count in kind.opens_at.items()]
+            for kind in self.kinds.values()
+            if kind.opens_at
+        }
+        self.piece_kinds = [kind for kind in self.kinds.values() if kind.place == "piece"]
+        self.has_exiting_kind = any(kind.exits for kind in self.piece_kinds)
+        self.making_kinds = [kind for kind in self.kinds.in_order() if "what" in kind.makes]
         self.paint = next((kind for kind in self.kinds.values() if kind.paints), None)
         self.paintable = {cell for cell in self.cells if self._n_floors(cell) < 2} - self.routes.permanent
+
+    def like_of(self, text):
+        """Rule 32: a kind, or the name of a special or a color."""
+        tile, parts, _ = self.read(text)
+        if parts:
+            return sorted((self.kinds[part.name] for part in parts), key=lambda kind: PLACES.index(kind.place))[-1]
+        return SPECIAL_NAMES[tile.special] if tile.special else COLOR_NAMES[tile.color - 1]
 
     def _read_board(self, keys):
         jelly = tokens_of(keys.get("jelly", ""))
@@ -54,7 +77,7 @@ class Level:
         self.tiles, self.parts, self.cells = [[] for _ in texts], {}, []
         for row, line in enumerate(texts):
             for col, text in enumerate(line):
-                tile, parts, _ = read_cell(text, self.kinds)
+                tile, parts, _ = self.read(text)
                 if jelly and jelly[row][col] in "123":
                     parts = [Part(self.kinds["jelly"].name, int(jelly[row][col])), *parts]
                 if tile is None:
@@ -68,7 +91,7 @@ class Level:
         """Looking a kind up makes it one of the level's."""
         for entry in keys.get("spawners", ()):
             for text in entry.get("drops", ()):
-                read_cell(text, self.kinds)
+                self.read(text)
         read = set()
         while unread := set(self.kinds.values()) - read:
             for kind in unread:
@@ -78,7 +101,7 @@ class Level:
                 texts += [singular(effect.get(key)) for effect in effects for key in ("becomes", "hits")]
                 for text in texts:
                     if text and text != "needed":
-                        read_cell(text, self.kinds)
+                        self.read(text)
                 for name, amount in kind.opens_at.items():
                     read_goal(name, amount, self.kinds)
 

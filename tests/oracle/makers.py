@@ -3,14 +3,13 @@
 from tests.oracle.matches import neighbors
 from tests.oracle.putting import kinds_in, put
 from tests.oracle.tiles import BY_CHANCE, Tile
-from tests.oracle.tokens import read_cell
 
 
 def run_makers(state):
     """Returns the cells that something was put on."""
     made = set()
-    for kind in state.level.kinds.in_order():
-        if "what" in kind.makes and state.move_number % kind.makes.get("every", 1) == 0:
+    for kind in state.level.making_kinds:
+        if state.move_number % kind.makes.get("every", 1) == 0:
             for cells in makers_of(state, kind):
                 made.update(make(state, kind, cells))
     return made
@@ -20,7 +19,7 @@ def makers_of(state, kind):
     """The cells of each maker that takes part, for a kind that is due."""
     family = {other for other in state.level.kinds.values() if other is kind or other.makes.get("joins") == kind.name}
     is_shared, makers = kind.makes.get("shared"), []
-    for thing, cells in state.things(family.__contains__).items():
+    for thing, cells in state.things(family).items():
         was_hit = family & state.kinds_hit if is_shared else thing.was_hit
         thing.was_hit = False
         if was_hit and kind.makes.get("unless_hit"):
@@ -39,7 +38,7 @@ def is_covered(state, thing, cell):
 
 
 def make(state, kind, sources):
-    what = [read_cell(text, state.level.kinds) for text in kind.makes["what"]]
+    what = [state.level.read(text) for text in kind.makes["what"]]
     makes_only_itself = all(
         [part.name for part in parts] == [kind.name] and tile in (None, Tile(BY_CHANCE)) for tile, parts, _ in what
     )
@@ -62,7 +61,7 @@ def make(state, kind, sources):
 
 def nearest_free(state, sources, reach, without_floor):
     """A reach of 0 has no limit."""
-    walls, passed, ring, n_steps = state.edges(), set(sources), set(sources), 0
+    walls, passed, ring, n_steps = state.walls, set(sources), set(sources), 0
     while ring and (not reach or n_steps < reach):
         ring = {near for cell in ring for near in neighbors(state.board, cell, walls)} - passed
         passed |= ring

@@ -4,6 +4,7 @@
 """
 
 from collections import deque
+from functools import cache
 
 
 def cells_of(grid):
@@ -15,29 +16,39 @@ def inside(grid, row, col):
     return 0 <= row < len(grid) and 0 <= col < len(grid[0])
 
 
+@cache
+def neighbor_table(rows, cols):
+    cells = {(row, col) for row in range(rows) for col in range(cols)}
+    return {(r, c): [n for n in ((r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c)) if n in cells] for r, c in cells}
+
+
 def neighbors(grid, cell, walls=()):
-    row, col = cell
-    around = [(row - 1, col)] * (row > 0) + [(row, col - 1)] * (col > 0)
-    around += [(row, col + 1)] * (col + 1 < len(grid[0])) + [(row + 1, col)] * (row + 1 < len(grid))
+    around = neighbor_table(len(grid), len(grid[0]))[cell]
     return [near for near in around if (cell, near) not in walls] if walls else around
 
 
-def line_runs(line, cell_at, walls):
-    start = 0
-    for end in range(1, len(line) + 1):
-        if end == len(line) or line[end] != line[start] or (walls and (cell_at(end - 1), cell_at(end)) in walls):
-            if end - start >= 3 and line[start] > 0:
-                yield set(map(cell_at, range(start, end)))
-            start = end
+def line_runs(lines, cell_at, walls):
+    """Each three in a line starts a run, or makes the last one longer."""
+    runs = []
+    for number, line in enumerate(lines):
+        for end in range(2, len(line)):
+            if line[end] == line[end - 1] == line[end - 2] > 0:
+                first, second, third = cell_at(number, end - 2), cell_at(number, end - 1), cell_at(number, end)
+                if (first, second) in walls or (second, third) in walls:
+                    continue
+                if runs and second in runs[-1]:
+                    runs[-1].add(third)
+                else:
+                    runs.append({first, second, third})
+    return runs
 
 
 def row_runs(colors, walls=()):
-    return [run for row, line in enumerate(colors) for run in line_runs(line, lambda col, row=row: (row, col), walls)]
+    return line_runs(colors, lambda row, col: (row, col), walls)
 
 
 def column_runs(colors, walls=()):
-    lines = enumerate(zip(*colors, strict=True))
-    return [run for col, line in lines for run in line_runs(line, lambda row, col=col: (row, col), walls)]
+    return line_runs(zip(*colors, strict=True), lambda col, row: (row, col), walls)
 
 
 def block_at(colors, row, col, walls):
@@ -49,8 +60,8 @@ def block_at(colors, row, col, walls):
 
 
 def blocks(colors, walls=()):
-    corners = ((row, col) for row in range(len(colors) - 1) for col in range(len(colors[0]) - 1))
-    return [block for row, col in corners if (block := block_at(colors, row, col, walls))]
+    pairs = [(r, c) for r, line in enumerate(colors[:-1]) for c in range(len(line) - 1) if line[c] == line[c + 1]]
+    return [block for row, col in pairs if (block := block_at(colors, row, col, walls))]
 
 
 def all_matches(colors, square=False, walls=()):
@@ -127,12 +138,16 @@ def bent_threes(colors, marked, walls):
     return found
 
 
+def chained(colors, marked, walls):
+    while found := bent_threes(colors, marked, walls):
+        marked = marked | found
+    return marked
+
+
 def matched_cells(colors, square=False, chain=False, walls=()):
     """All that a wave marks."""
     marked = queue_check(colors, in_matches(colors, square, walls), walls)
-    while chain and (found := bent_threes(colors, marked, walls)):
-        marked |= found
-    return marked
+    return chained(colors, marked, walls) if chain else marked
 
 
 def swap_matches(colors, one, other):

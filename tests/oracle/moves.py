@@ -3,19 +3,19 @@
 from tests.oracle.board import SIDES
 from tests.oracle.matches import match_through
 from tests.oracle.streams import column_order
-from tests.oracle.tiles import COLOR_BOMB, STRIPED_COLUMN, STRIPED_ROW, WRAPPED, is_tile
+from tests.oracle.tiles import COLOR_BOMB, STRIPED_COLUMN, STRIPED_ROW, WRAPPED, cells_with_special, is_tile
 
 
 class Swaps:
     def __init__(self, state):
         self.state = state
-        self.colors, self.hidden, self.walls = state.seen_colors(), state.hidden(), state.edges()
+        self.colors, self.hidden, self.walls = state.seen_colors(), state.hidden(), state.walls
 
     def allow(self, one, other):
         """Of two pieces that share a side and can swap."""
-        state = self.state
-        a, b = state[one], state[other]
-        if (one, other) in self.walls:
+        state, colors, (row, col), (to_row, to_col) = self.state, self.colors, one, other
+        a, b = state.board[row][col], state.board[to_row][to_col]
+        if self.walls and (one, other) in self.walls:
             return False
         if a.special or b.special:
             if (a.special and b.special) or state.rules.colorless:
@@ -24,17 +24,12 @@ class Swaps:
                 return True
         if a.color == b.color and (a == b or state.move_number > 0):
             return False
-        self._show(one, b, other, a)
-        square = state.rules.square
-        found = match_through(self.colors, one, square, self.walls) or match_through(
-            self.colors, other, square, self.walls
-        )
-        self._show(one, a, other, b)
+        before, square = (colors[row][col], colors[to_row][to_col]), state.rules.square
+        colors[row][col] = 0 if one in self.hidden else b.color
+        colors[to_row][to_col] = 0 if other in self.hidden else a.color
+        found = match_through(colors, one, square, self.walls) or match_through(colors, other, square, self.walls)
+        colors[row][col], colors[to_row][to_col] = before
         return found
-
-    def _show(self, one, a, other, b):
-        self.colors[one[0]][one[1]] = 0 if one in self.hidden else a.color
-        self.colors[other[0]][other[1]] = 0 if other in self.hidden else b.color
 
 
 def is_legal(state, move):
@@ -46,18 +41,17 @@ def is_legal(state, move):
     return abs(one[0] - other[0]) + abs(one[1] - other[1]) == 1 and Swaps(state).allow(one, other)
 
 
-def listed_moves(state):
-    """The list of legal moves, in the random bot's order."""
-    swaps, cells = Swaps(state), sorted(filter(state.can_swap, state.level.cells), key=column_order)
-    movable = set(cells)
-    aimed = {cell for cell in cells if state[cell].special in (STRIPED_ROW, STRIPED_COLUMN, WRAPPED)}
-    moves = []
-    for (down, right), among in zip(SIDES.values(), (movable, movable, aimed, aimed), strict=True):
-        for cell in cells:
-            other = (cell[0] + down, cell[1] + right)
+def legal_moves(state):
+    """In the random bot's order."""
+    swaps, movable = Swaps(state), set(filter(state.can_swap, state.cells))
+    specials = [cell for cell in cells_with_special(state.board) if cell in movable]
+    aimed = {cell for cell in specials if state[cell].special in (STRIPED_ROW, STRIPED_COLUMN, WRAPPED)}
+    for side, among in zip(SIDES, (movable, movable, aimed, aimed), strict=True):
+        for cell, other in state.level.pairs[side] if among else ():
             if cell in among and other in among and swaps.allow(cell, other):
-                moves.append(cell + other)
-    return moves + [cell + cell for cell in cells if state.rules.tap and state[cell].special]
+                yield cell + other
+    if state.rules.tap:
+        yield from (cell + cell for cell in sorted(specials, key=column_order))
 
 
 def swap(state, one, other):

@@ -4,7 +4,6 @@ from tests.oracle.board import Thing
 from tests.oracle.goals import unmet
 from tests.oracle.streams import shares
 from tests.oracle.tiles import BY_CHANCE, COLOR_NAMES, NO_TILE, Tile, color_number, is_tile, new_tile, stripe
-from tests.oracle.tokens import read_cell
 
 
 def kinds_in(state, written, place):
@@ -63,6 +62,6 @@ def transform(state, losses):
         state.note("becomes while it is there" if thing.layers else "becomes")
         for cell in cells if thing.layers else ():
             state.remove(cell, thing)
-        written = read_cell(something_needed(state) if text == "needed" else text, state.level.kinds)
+        written = state.level.read(something_needed(state) if text == "needed" else text)
         replaced.update([cell for cell in cells if put(state, cell, written)])
     return replaced

@@ -1,6 +1,6 @@
 """All that changes during a game."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from tests.oracle import streams
 from tests.oracle.board import Board
@@ -8,15 +8,15 @@ from tests.oracle.streams import Stream
 
 
 class State(Board):
-    def __init__(self, level, seed, number):
+    def __init__(self, level, seed, number, is_watched=True):
         self.level = level
         self.rules = level.rules
-        self.start_over()
+        self.is_watched = is_watched  # or else turns and waves are told without positions and origins
         self.move_number = 0
-        self.done = Counter()  # progress under every goal name, whether or not the level has that goal
-        self.hits = Counter()  # the same for `{ hits = n }`
-        self.n_spawned = Counter()
-        self.n_made = Counter()  # how far each kind is through its list
+        self.done = defaultdict(int)  # progress under every goal name, whether or not the level has that goal
+        self.hits = defaultdict(int)  # the same for `{ hits = n }`
+        self.n_spawned = defaultdict(int)
+        self.n_made = defaultdict(int)  # how far each kind is through its list
         self.kinds_hit = set()  # since they were last due to make
         self.drops_due = set()
         self.fall_cut_off = False
@@ -31,8 +31,12 @@ class State(Board):
         self.extras = Stream(seed, number, streams.EXTRAS)
 
     def start_over(self):
+        """Each try of the deal begins with this."""
         self.lay_out(self.level.tiles, self.level.parts, self.level.kinds)
-        self.n_dropped = Counter()  # of each timed drop, in this move
+        self.n_dropped = defaultdict(int)  # of each timed drop, in this move
+
+    def snapshot(self):
+        return self.position() if self.is_watched else None
 
     def note(self, event, happened=True):
         if happened:

@@ -1,14 +1,18 @@
 """The section "Random draws"."""
 
+from bisect import bisect_right
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from math import ceil
+from operator import itemgetter
 
 GOLDEN = 0x9E3779B97F4A7C15
 BITS_64 = 2**64 - 1
 BITS_32 = 2**32 - 1
 TILES, DROPS, DEAL, REDRAWS, SHUFFLES, RULES, BOT, EXTRAS = range(8)
+
+column_order = itemgetter(1, 0)
 
 
 def mix64(z):
@@ -25,6 +29,7 @@ def mix32(x):
     return x ^ x >> 15
 
 
+@lru_cache
 def root_of(seed):
     root = 0
     while True:
@@ -34,13 +39,18 @@ def root_of(seed):
             return root
 
 
+@lru_cache
+def lane_of(key, lane):
+    start = mix32((key & BITS_32) + lane * 0x9E3779B9)
+    return start, mix32(key >> 32 ^ start) | 1
+
+
 class Stream:
     def __init__(self, seed, game, number):
         self.key = mix64(mix64(root_of(seed) + (game + 1) * GOLDEN) + (number + 1) * GOLDEN)
 
     def draw(self, lane, k):
-        start = mix32((self.key & BITS_32) + lane * 0x9E3779B9)
-        step = mix32(self.key >> 32 ^ start) | 1
+        start, step = lane_of(self.key, lane)
         return mix32(start + k * step) >> 8
 
     def below(self, n):
@@ -55,11 +65,7 @@ class Stream:
 
     def pick(self, amounts):
         """A color, by a list of shares or counts that starts with color 1."""
-        return first_above(accumulate(amounts), self.below(sum(amounts)))
-
-
-def column_order(cell):
-    return cell[1], cell[0]
+        return first_above(list(accumulate(amounts)), self.below(sum(amounts)))
 
 
 @cache
@@ -79,7 +85,5 @@ def shares(bounds):
 
 def first_above(bounds, value):
     """The place, from 1, of the first bound above the value, or None."""
-    for place, bound in enumerate(bounds, 1):
-        if bound > value:
-            return place
-    return None
+    place = bisect_right(bounds, value)
+    return place + 1 if place < len(bounds) else None

@@ -18,6 +18,7 @@ class Tile(NamedTuple):
 
 NO_TILE = Tile()
 HOLE = Tile(color=-1)
+PLAIN_TILES = {color: Tile(color) for color in range(1, len(COLOR_NAMES) + 1)}
 
 
 def is_tile(tile):
@@ -48,6 +49,18 @@ def color_number(color):
 
 def colors_of(board):
     return [[tile.color for tile in line] for line in board]
+
+
+def cells_without_tile(board):
+    return [(row, col) for row, line in enumerate(board) for col, tile in enumerate(line) if tile == NO_TILE]
+
+
+def cells_with_special(board):
+    return [(row, col) for row, line in enumerate(board) for col, tile in enumerate(line) if tile.special]
+
+
+def primed_cells(board):
+    return [(row, col) for row, col in cells_with_special(board) if is_primed(board[row][col])]
 
 
 def cells_where(board, test):

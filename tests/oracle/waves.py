@@ -8,9 +8,9 @@ from tests.oracle.board import Position, Thing
 from tests.oracle.falling import Fall
 from tests.oracle.groups import groups_of, specials_made
 from tests.oracle.harm import Harm
-from tests.oracle.matches import all_matches, in_matches, matched_cells
+from tests.oracle.matches import all_matches, chained
 from tests.oracle.putting import transform
-from tests.oracle.tiles import COLOR_NAMES, NO_TILE, PRIMED, PRIMED_WIDE, SPECIAL_NAMES, cells_where, is_primed
+from tests.oracle.tiles import COLOR_NAMES, NO_TILE, PRIMED, PRIMED_WIDE, SPECIAL_NAMES, primed_cells
 from tests.oracle.tokens import Part
 
 
@@ -39,24 +39,28 @@ class Wave(NamedTuple):
 
 def wave_to_come(state, after_idle_wave):
     """Rules 7, 37 and 45."""
-    if cells_where(state.board, is_primed) or state.things(goals.opened_kinds(state).__contains__):
+    if not after_idle_wave and any(all_matches(state.seen_colors(), state.rules.square, state.walls)):
         return True
-    return not after_idle_wave and bool(in_matches(state.seen_colors(), state.rules.square, state.edges()))
+    return bool(primed_cells(state.board) or state.cells_with(goals.opened_kinds(state)))
 
 
 def run_wave(state, number, move=None, by_conveyor=False):
     """Play wave `number` of a move, from 1. Returns it, and whether it was idle."""
-    rules, before, colors, walls = state.rules, state.position(), state.seen_colors(), state.edges()
+    rules, before, colors, walls = state.rules, state.snapshot(), state.seen_colors(), state.walls
     matches = all_matches(colors, rules.square, walls)
-    groups, matched = groups_of(matches), matched_cells(colors, rules.square, rules.chain, walls)
+    groups = groups_of(matches)
+    matched = set().union(*groups)  # every run is marked, so rule 4's queue has none left to find
+    if rules.chain:
+        matched = chained(colors, matched, walls)
     swapped = {move[:2], move[2:]} if move and move[:2] != move[2:] else set()
     harm = Harm(state, matched)
-    new_tiles = {} if harm.is_blast_only else specials_made(state, matches, swapped)
-    paint = goals.cells_with(state, state.level.paint) if state.level.paint else set()
+    new_tiles = {} if harm.is_blast_only else specials_made(state, matches, groups, swapped)
+    paint = state.cells_with([state.level.paint]) if state.level.paint else set()
     blasts = Blasts(state, harm, new_tiles, wet=paint.union(*(group for group in groups if group & paint)))
     blasts.work_out(move)
     losses = harm.losses()
-    note_coverage(state, harm, losses, groups)
+    if state.is_watched:
+        note_coverage(state, harm, losses, groups)
 
     harmed, removed = {}, {}
     points = clear_tiles(state, number, harm, blasts.fired, new_tiles)
@@ -89,7 +93,7 @@ def run_wave(state, number, move=None, by_conveyor=False):
 
 def run_conveyors(state):
     """Rule 48, told as a wave that hits nothing."""
-    before = state.position()
+    before = state.snapshot()
     nothing = dict.fromkeys(("matched", "blasted", "damaged", "hit", "cleared"), frozenset())
     nothing |= {"made": {}, "fired": {}, "harmed": {}, "removed": {}, "n_cleared": 0}
     fall = Fall(state, state.level.routes.exits).convey()
@@ -100,7 +104,7 @@ def after_the_fall(state, fall, points):
     state.fall_cut_off = fall.run().endless
     goals.add_score(state, fall.points)
     left = {"collected": set(fall.collected), "n_collected": len(fall.collected), "score": points + fall.points}
-    return left | {"after": state.position(), "origin": fall.origin, "goals": goals.progress(state)}
+    return left | {"after": state.snapshot(), "origin": fall.origin, "goals": goals.progress(state)}
 
 
 def clear_tiles(state, number, harm, fired, new_tiles):
@@ -117,7 +121,8 @@ def clear_tiles(state, number, harm, fired, new_tiles):
         else:
             state.done[SPECIAL_NAMES[special]] += 1
     scoring, names = state.level.scoring, [SPECIAL_NAMES[tile.special] for tile in new_tiles.values()]
-    state.seen.update("made " + name for name in names)
+    for name in names:
+        state.note("made " + name)
     each = scoring["points"] * (1 + scoring["multiplier"] * (number - 1))
     return len(harm.cleared) * each + sum(scoring[name] for name in names)
 
