@@ -126,9 +126,8 @@ def main():
             played, n_levels = soak(play, n_moves, options.seed, options.levels)
             seconds = time.process_time() - began
             shares = ", ".join(f"{number:,} {how}" for how, number in played.items())
-            print(
-                f"{name}: {played.total():,} moves ({shares}) on {n_levels:,} levels in {seconds:.0f} CPU s, no fault"
-            )
+            moves = f"{played.total():,} moves ({shares})"
+            print(f"{name}: {moves} on {n_levels:,} levels in {seconds:.0f} CPU s, no fault")
 
 
 if __name__ == "__main__":
