@@ -24,13 +24,14 @@ def copied_files(game: GameFormat, level: Level, source: Path, target: Path) -> 
     saved = _saved(game, source)
     edited, _ = _rewritten(game, saved, level, source, target)
     places: dict[Path | None, Path] = {file: target.parent / file for file in game.project_files}
-    places = {file: place for file, place in places.items() if not place.exists()} | {None: target}
+    places = {file: place for file, place in places.items() if not place.exists()}
     if game.goals_file:
         goals, copy = game.goals_file(source.stem), target.parent / game.goals_file(target.stem)
         is_shared = copy.resolve() == (source.parent / goals).resolve() and target.resolve() != source.resolve()
         if is_shared or (goals not in saved and copy.exists()):
             raise LevelError(f"cannot write {target}: its goals would be in {copy}, which is another level's")
         places[goals] = copy
+    places[None] = target  # last, so that a write that is cut off leaves no level without its goals
     return {place: edited[file].encode(saved[file][1]) for file, place in places.items() if file in saved}
 
 

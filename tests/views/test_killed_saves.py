@@ -1,0 +1,111 @@
+"""The editor's save, killed with SIGKILL before each of its changes to the disk, and in the middle of the bytes."""
+
+import json
+
+import pytest
+
+import match3np as m3
+from tests.formats.games.samples import GARDEN, SECOND_COLOR, asset, sugar, targets
+from tests.robustness.processes import posix_only, run_code
+from tests.views.test_editor import TYPED
+
+pytestmark = [posix_only, pytest.mark.filterwarnings("ignore::match3np.Match3Warning")]
+
+SUGAR = {
+    "Level_7.asset": sugar(),
+    "Targets/TargetLevel7.asset": targets((1, 9, SECOND_COLOR), (0, 1)),
+    "TargetEditorScriptable.asset": asset(targets=[{"name": "Stars"}, {"name": "CollectItems"}]),
+}
+MOVES = {"moves": "8"}
+GOALS = {"goals": [{"name": name, "amount": n, "hits": False} for name, n in (("green", "40"), ("score", "200"))]}
+CASES = {  # the files, of which the first is opened; where it is saved; what is changed
+    "in place": ({"gap.toml": TYPED}, "gap.toml", MOVES),
+    "over another": ({"gap.toml": TYPED, "out/gap.json": '{"moves": 3}'}, "out/gap.json", MOVES),
+    "a kit's": ({"7.txt": GARDEN}, "7.txt", MOVES),
+    "two files in place": (SUGAR, "Level_7.asset", MOVES | GOALS),
+    "a copy of three files": (SUGAR, "out/Level_12.asset", MOVES | GOALS),
+}
+
+# Each save is a fork, in a copy of the case's folder "old". A whole save is in "new".
+KILLER = """
+import itertools, json, os, resource, shutil, signal, sys, warnings
+import match3np as m3
+warnings.simplefilter("ignore")
+
+def die(*_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+def after_bytes(n):
+    signal.signal(signal.SIGXFSZ, die)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (n, n))
+
+def before_change(n):
+    changes = itertools.count()
+    def count(event, arguments):
+        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if (writes or event in ("os.rename", "os.remove", "os.mkdir", "os.chmod")) and next(changes) == n:
+            die()
+    sys.addaudithook(count)
+
+def edited():
+    shutil.copytree(f"{folder}/old", f"{folder}/open")
+    editor = m3.editor(f"{folder}/open/{source}")
+    for key, value in changes.items():
+        editor._edit({"action": "set", "key": key, "value": value})
+    return editor
+
+def is_killed(trap, n):
+    if not (child := os.fork()):
+        trap(n)
+        editor.save(f"{folder}/open/{target}")
+        os._exit(0)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert status in (0, -signal.SIGKILL)
+    os.rename(f"{folder}/open", f"{folder}/{'killed' if status else 'lived'} {trap.__name__} {n}")
+    shutil.copytree(f"{folder}/old", f"{folder}/open")
+    return status
+
+for folder, source, target, changes in json.loads(cases):
+    edited().save(f"{folder}/open/{target}")
+    os.rename(f"{folder}/open", f"{folder}/new")
+    editor = edited()
+    assert is_killed(after_bytes, 0) and is_killed(after_bytes, 30)
+    next(n for n in itertools.count() if not is_killed(before_change, n))
+"""
+
+
+@pytest.fixture(scope="module")
+def outcomes(tmp_path_factory):
+    root = tmp_path_factory.mktemp("saves")
+    for case, (files, _, _) in CASES.items():
+        (root / case / "old/out").mkdir(parents=True)
+        for name, text in files.items():
+            (root / case / "old" / name).parent.mkdir(exist_ok=True)
+            (root / case / "old" / name).write_text(text)
+    cases = [(str(root / case), next(iter(files)), *rest) for case, (files, *rest) in CASES.items()]
+    run_code(f"cases = {json.dumps(cases)!r}", KILLER)
+    return root
+
+
+def contents(folder):
+    """But for hidden files, which no folder of levels counts."""
+    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("[!.]*") if file.is_file()}
+
+
+def level_in(file):
+    return m3.read_level(file) if file.exists() else None
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_killed_save_leaves_each_file_old_or_new_and_no_level_without_its_goals(outcomes, case):
+    folder, target = outcomes / case, CASES[case][1]
+    old, new, saved = contents(folder / "old"), contents(folder / "new"), m3.read_level(folder / "new" / target)
+    assert saved.moves == 8
+    states = [contents(killed) for killed in folder.glob("killed *")]
+    assert old in states and new in states
+    assert 30 in [file.stat().st_size for file in (folder / "killed after_bytes 30").rglob(".*")]
+    assert all(found.get(name) in (old.get(name), new.get(name)) for found in states for name in found | old)
+    allowed = [saved, was := level_in(folder / "old" / target)]
+    if case == "two files in place":  # no system renames two files in one step
+        allowed.append(saved.replace(moves=was.moves))
+    assert all(level_in(killed / target) in allowed for killed in folder.glob("killed *"))
