@@ -69,7 +69,7 @@ def _fit_and_forecast(plays: Any, entries: list[Entry], **flags: Any) -> tuple[C
     fit = calibrate(plays, entries, **flags)
     played = {entry for entry, _ in fit._played}
     new = [entry for entry in entries if entry not in played and entry.level.goals]
-    return fit, records(fit._predict(new, Runner(flags["workers"], flags["client"], None)))
+    return fit, records(fit._predict(new, Runner(flags["workers"], flags["client"], None), fewest=0))
 
 
 def _forecast_text(forecasts: list[dict[str, Any]]) -> str:

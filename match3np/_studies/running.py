@@ -51,16 +51,27 @@ def play(runner: Runner, jobs: Iterable[Job], stages: Sequence[Stage], *, keep_g
     return list(map(results_of, runs, runner.play_stages(runs, stages)))
 
 
+def play_dealable(runner: Runner, levels: Sequence[list[Job]], stage: Stage, fewest: int) -> dict[int, list[Results]]:
+    """The results of each level's jobs, by its index. One that cannot be dealt is left out, if `fewest` remain."""
+    groups = [[Run(job, keep_games=False) for job in jobs] for jobs in levels]
+    runs = [run for group in groups for run in group]
+    runner.skips_undealable = True
+    runner.play_stages(runs, [stage])
+    dealt = {index: group for index, group in enumerate(groups) if not any(run.refusal for run in group)}
+    report_refusals(runs, is_fatal=len(dealt) < fewest)
+    return {index: [results_of(run, stage) for run in group] for index, group in dealt.items()}
+
+
 def results_of(run: Run, stage: Stage) -> Results:
     """The results of a run that stands at `stage`."""
     assert run.totals is not None
     return Results(run.job, run.totals, run.table, stage, RULES_VERSION)
 
 
-def report_refusals(runs: Sequence[Run]) -> None:
-    """Warn of the levels that could not be dealt, or raise if that is all of them."""
+def report_refusals(runs: Sequence[Run], *, is_fatal: bool | None = None) -> None:
+    """Warn of the levels that could not be dealt, or raise. By default that is if they are all of them."""
     refusals = {run.job.label: run.refusal for run in runs if run.refusal}
-    if all(run.refusal for run in runs):
+    if all(run.refusal for run in runs) if is_fatal is None else is_fatal:
         raise next(iter(refusals.values()))
     for label, refusal in refusals.items():
         warn(f"rows of {label} were left out: {refusal}")

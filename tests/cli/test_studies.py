@@ -70,6 +70,15 @@ def test_calibrate_forecasts_the_levels_without_plays(capsys, tmp_path):
     assert pd.read_csv("fit.csv")["level"].tolist() == ["In 6", "In 10", "In 8"]
 
 
+@pytest.mark.filterwarnings("default")
+@pytest.mark.parametrize("its_plays", ["", "8,100,50"])
+def test_calibrate_keeps_its_fit_when_no_other_level_can_be_dealt(capsys, tmp_path, its_plays):
+    (tmp_path / "levels/8.toml").write_text("moves = 8\nrows = 1\ncols = 2\ngoals = { red = 5 }")
+    (tmp_path / "plays.csv").write_text(f"level,attempts,wins\n6,100,30\n10,100,70\n{its_plays}")
+    done = run(capsys, "calibrate", "plays.csv", "levels", "--json", *FEW)
+    assert (done.status, json.loads(done.out)["forecasts"], done.err.count("cannot be dealt")) == (0, [], 1)
+
+
 def test_a_range_of_fractions_and_a_report_on_the_saved_sweep(capsys):
     done = run(capsys, "sweep", "levels/8.toml", "--set", "colors.red=0.5:1.1:0.2", *FEW, "-o", "grid.parquet")
     assert (done.status, pd.read_parquet("grid.parquet")["colors.red"].tolist()) == (0, [0.5, 0.7, 0.9, 1.1])

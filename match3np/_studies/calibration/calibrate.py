@@ -19,7 +19,7 @@ from match3np._studies.calibration.result import METHODS, Calibration, map_job
 from match3np._studies.calibration.skill_fit import SIMULATED_SKILLS, Floats, fit_skill
 from match3np._studies.level_sets import Levels, gather_levels, require_goals
 from match3np._studies.player_data.reading import Plays, read_plays
-from match3np._studies.running import BotLike, play, side_seed
+from match3np._studies.running import BotLike, play_dealable, side_seed
 from match3np._studies.skills import at_skill
 
 if TYPE_CHECKING:
@@ -65,13 +65,17 @@ def calibrate(
     require_goals([entry for entry, _ in played])
     # Each level has a seed of its own, so that their errors are independent, and keeps it at every skill.
     seeded = [(entry, side_seed(seed, number)) for number, (entry, _) in enumerate(played)]
-    jobs = [Job(entry.level, each, own, label=entry.label) for each in bots for entry, own in seeded]
+    jobs = [
+        [*(Job(entry.level, each, own, label=entry.label) for each in bots), map_job(entry, bot, own)]
+        for entry, own in seeded
+    ]
     with Runner(workers, client, progress) as runner:
-        all_results = play(runner, [*jobs, *(map_job(entry, bot, own) for entry, own in seeded)], [stage])
+        dealt = play_dealable(runner, jobs, stage, fewest=2)
+    played, (*by_skill, for_map) = [played[index] for index in dealt], zip(*dealt.values(), strict=True)
     attempts, wins = np.array([counts for _, counts in played], float).T
-    simulated = np.array([results.n_wins for results in all_results[: len(jobs)]], float).reshape(-1, len(played))
+    simulated = np.array([[results.n_wins for results in row] for row in by_skill], float)
     fit = fit_skill(attempts, wins / attempts, simulated, stage.n_games)
-    mapped = fit_map(attempts, wins, np.column_stack([ease_of(results) for results in all_results[len(jobs) :]]))
+    mapped = fit_map(attempts, wins, np.column_stack([ease_of(results) for results in for_map]))
     if method == "skill":
         _warn_if_past_the_range((wins / attempts).mean(), simulated.mean(axis=1) / stage.n_games)
     return Calibration(at_skill(bot, fit.skill), seed, method, played, fit, mapped, bot, stage)

@@ -19,7 +19,7 @@ from match3np._studies.calibration.map_fit import MapFit, ease_of, extra_moves_f
 from match3np._studies.calibration.skill_fit import Floats, SkillFit
 from match3np._studies.level_sets import Entry, Levels, gather_levels, require_goals
 from match3np._studies.player_data.reading import Plays
-from match3np._studies.running import play, side_seed
+from match3np._studies.running import play_dealable, side_seed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,7 +86,7 @@ class Calibration(Shown):
         """Forecast the players' win rate on other levels, which are given as to `sweep`.
 
         The columns are level, file, win_rate, win_rate_low, win_rate_high and expected_attempts. The interval is as
-        wide as the errors on held-out levels call for.
+        wide as the errors on held-out levels call for. A level that cannot be dealt is left out, with a warning.
         """
         return self._predict(gather_levels(levels), Runner(workers, client, progress))
 
@@ -98,7 +98,7 @@ class Calibration(Shown):
         figures |= {"method": self.method, "held_out_errors": self.held_out_errors}
         return tables.json_safe({**figures, "levels": self._level_records()})
 
-    def _predict(self, entries: list[Entry], runner: Runner) -> "pd.DataFrame":
+    def _predict(self, entries: list[Entry], runner: Runner, fewest: int = 1) -> "pd.DataFrame":
         require_goals(entries)
         by_map, seed = self.method == "map", side_seed(self.seed)
         jobs = [
@@ -106,9 +106,10 @@ class Calibration(Shown):
             for entry in entries
         ]
         with runner:
-            all_results = play(runner, jobs, [self._stage])
+            dealt = play_dealable(runner, [[job] for job in jobs], self._stage, fewest)
         rows, errors = [], (self._observed(), self._fits()[self.method].held_out, self._fit.freedom)
-        for entry, results in zip(entries, all_results, strict=True):
+        for index, (results,) in dealt.items():
+            entry = entries[index]
             rate = self._map.win_rate(ease_of(results)) if by_map else results.win_rate
             low, high = forecast_interval(rate, results.n_games, *errors, self._stage.alpha())
             rates = {"win_rate": rate, "win_rate_low": low, "win_rate_high": high}

@@ -33,6 +33,21 @@ def test_a_known_skill_is_recovered_and_forecasts_a_new_level(skill):
     assert forecast["win_rate_low"] <= players["wins"][5] / 2000 <= forecast["win_rate_high"]
 
 
+def test_a_level_that_cannot_be_dealt_is_left_out_unless_too_few_remain():
+    stuck = LEVELS[0].replace(name="Stuck", rows=1, cols=2)
+    levels, quick = [*LEVELS[:2], stuck], {"n_games": 50, "rng": 0, "method": "map"}
+    plays = pd.DataFrame({"level": [level.name for level in levels], "attempts": 100, "wins": [80, 60, 5]})
+    without = m3.calibrate(plays[:2], levels, **quick)
+    with pytest.warns(m3.Match3Warning, match="Stuck were left out: .* cannot be dealt"):
+        assert m3.calibrate(plays, levels, **quick).summary() == without.summary()
+    with pytest.warns(m3.Match3Warning, match="Stuck were left out"):
+        assert without.predict([stuck, LEVELS[2]]).equals(without.predict(LEVELS[2]))
+    with pytest.raises(m3.LevelError, match="cannot be dealt"):
+        m3.calibrate(plays[1:], levels, **quick)
+    with pytest.raises(m3.LevelError, match="cannot be dealt"):
+        without.predict(stuck)
+
+
 @pytest.mark.parametrize(("attempts", "misfit"), [(30, 0), (5000, 0), (10**6, 0.3)])
 def test_the_intervals_cover_on_known_curves_even_when_the_bot_fits_badly(attempts, misfit):
     rng, truth, hits = np.random.default_rng(0), 0.45, []
