@@ -46,7 +46,7 @@ def command(like: tuple[str, ...], output: Path | None, rng: int | None, as_json
     If fewer are found than were asked for, it exits with status 1.
     """
     if output is not None:
-        require_folder(output, [], overwrite=False)
+        require_folder(output, [], replace_originals=False)
     seed = as_seed(rng)
     levels = run_study(generate, like, rng=seed, **flags)
     paths = _free_paths(output, len(levels)) if output else []

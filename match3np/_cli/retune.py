@@ -80,28 +80,33 @@ tolerance_option = click.option(
     help="Keep finished levels here, so that the same command resumes after a stop.",
 )
 @options.output_option("The folder to write the retuned game to.")
-@click.option("--overwrite", is_flag=True, help="Allow --output to be the folder of the originals.")
+@click.option("--replace-originals", is_flag=True, help="Allow --output to be the folder of the originals.")
 @click.option("--table", type=click.Path(path_type=Path), help="Save the table as .csv, .parquet or .json.")
 @options.running_options
 def command(
-    levels: tuple[str, ...], output: Path | None, overwrite: bool, table: Path | None, as_json: bool, **flags: Any
+    levels: tuple[str, ...],
+    output: Path | None,
+    replace_originals: bool,
+    table: Path | None,
+    as_json: bool,
+    **flags: Any,
 ) -> None:
     """Bring each level of FOLDER to its target with the smallest change, and confirm it on fresh games.
 
     Without --output it only shows the table. If a level is not brought in, it says why, and exits with status 1.
     """
     check_output(table, FILE_KINDS, *levels, flags["curve"] if isinstance(flags["curve"], str) else None)
-    if output is None and overwrite:
-        raise click.UsageError("--overwrite needs --output, to say where")
+    if output is None and replace_originals:
+        raise click.UsageError("--replace-originals needs --output, to say where")
     if output is not None:
         if output.suffix.lower().removeprefix(".") in filter(None, FILE_KINDS) and not output.is_dir():
             raise click.UsageError(f"--output is a folder for the levels; to save the table, use --table {output}")
         sources = [path if path.is_dir() else path.parent for path in map(find_path, levels)]
-        require_folder(output, sources, overwrite=overwrite)
+        require_folder(output, sources, replace_originals=replace_originals)
     done = run_study(retune, levels, **flags)
     with printing(done.summary() if as_json else str(done)):
         if output is not None:
-            done.write(output, overwrite=overwrite)
+            done.write(output, replace_originals=replace_originals)
         if table is not None:
             write_table(done.table, table)
     if not as_json:

@@ -57,7 +57,7 @@ def command(level: str, pin: tuple[str, ...], output: Path | None, as_json: bool
         click.echo(f"\n{draw([advice.level], highlight=advice._changed, captions='After the edits:')}")
     if not as_json and output is not None:
         click.echo("\n" + printable(f"Wrote {output}" if advice.reached else f"{output} was not written"))
-    elif not as_json and advice.reached and advice.level != advice.before.level:
+    elif not as_json and advice.reached and advice.level != advice.baseline.level:
         click.echo(f"\nTo write the edited level, add --seed {advice.seed} --output FILE")
     if not advice.reached:
         raise click.exceptions.Exit(OUT_OF_REACH)

@@ -60,8 +60,8 @@ class Journal:
                 spans = tuple(range(*span) for span in stored["spans"])
                 totals = Totals.from_dict(spans, stored["tally"])
                 # Format 1 found near misses by the mean of the goals. Runs that it may have miscounted start over.
-                if totals.furthest_goal_percent or len(totals.goal_met) < 2 or not totals.n_near_misses:
-                    runs[number].totals = replace(totals, furthest_goal_percent=totals.nearness)
+                if totals.worst_goal_percent or len(totals.goal_met) < 2 or not totals.n_near_misses:
+                    runs[number].totals = replace(totals, worst_goal_percent=totals.nearness)
             self._database.execute(f"PRAGMA user_version = {FORMAT}")
 
     def record(self, run: Run) -> None:

@@ -32,7 +32,7 @@ class Totals:
     cleared: NDArray[np.int64]
     unfinished: NDArray[np.int64]
     # Format 1 did not have these, so they are unknown wherever its counts are part of the sum.
-    furthest_goal_percent: Distribution | None = None
+    worst_goal_percent: Distribution | None = None
     winning_score: Distribution | None = None
     star_counts: NDArray[np.int64] | None = None  # the wins that reach each of the level's stars
     n_cut_off: np.int64 | None = None  # moves, extra ones too
@@ -56,7 +56,7 @@ class Totals:
             goal_progress=np.array([(goal * PROGRESS_UNIT).astype(np.int32).sum() for goal in by_goal], np.int64),
             cleared=chunk.cleared_counts,
             unfinished=chunk.unfinished_counts,
-            furthest_goal_percent=count(_unfinished_percent(lost.min(axis=1, initial=1))),
+            worst_goal_percent=count(_unfinished_percent(lost.min(axis=1, initial=1))),
             winning_score=count(winning_scores),
             star_counts=np.array([np.count_nonzero(winning_scores >= star) for star in stars], np.int64),
             n_cut_off=np.int64(chunk.n_cut_off),
@@ -73,7 +73,7 @@ class Totals:
     @property
     def nearness(self) -> Distribution:
         """How near the losses came, by the goal that was furthest from done. Format 1 has only the goals' mean."""
-        return self.furthest_goal_percent or self.lost_percent
+        return self.worst_goal_percent or self.lost_percent
 
     @property
     def n_near_misses(self) -> int:

@@ -45,9 +45,9 @@ class Wave(Pictured):
     blasted: NDArray[np.bool_]
     damaged: NDArray[np.bool_]
     """The cells in which an obstacle was harmed."""
-    harmed: dict[str, NDArray[np.bool_]]
+    obstacles_hit: dict[str, NDArray[np.bool_]]
     """For each kind of obstacle that the wave harmed or took layers from, those things. For paint, the new cells."""
-    removed: dict[str, NDArray[np.bool_]]
+    obstacles_removed: dict[str, NDArray[np.bool_]]
     """The same for those that lost their last layer."""
     cleared: NDArray[np.bool_]
     """The pieces that were removed or replaced."""

@@ -188,7 +188,7 @@ class Figures:
         return self._totals.lost_percent
 
     @property
-    def furthest_goal_percent(self) -> Distribution:
+    def worst_goal_percent(self) -> Distribution:
         """The same for the goal that was furthest from done, which is what near misses go by."""
         return self._totals.nearness
 

@@ -51,11 +51,11 @@ def _win_facts(results: Figures) -> list[tuple[str, str]]:
 
 
 def _loss_facts(results: Figures) -> list[tuple[str, str]]:
-    by_furthest = len(results.level.goals) > 1 and results._totals.furthest_goal_percent is not None
+    by_worst = len(results.level.goals) > 1 and results._totals.worst_goal_percent is not None
     near = f"{percent(results.near_miss_rate)} of games were lost with {NEAR_MISS_PERCENT}% or more"
     facts = [
-        (f"{'Furthest goal' if by_furthest else 'Goals done'} on a loss", _typical(results.furthest_goal_percent, "%")),
-        ("Near misses", f"{near}{' of every goal' if by_furthest else ''} done"),
+        (f"{'Worst goal' if by_worst else 'Goals done'} on a loss", _typical(results.worst_goal_percent, "%")),
+        ("Near misses", f"{near}{' of every goal' if by_worst else ''} done"),
     ]
     if moves := min(results.extra_moves, OFFERED_MOVES):
         rescued = rate_with_interval(results.rescue_rate(moves), results.rescue_rate_ci(moves), results.confidence)
@@ -129,7 +129,7 @@ def summary(results: Figures) -> dict[str, Any]:
         "moves_used",
         "moves_left",
         "lost_percent",
-        "furthest_goal_percent",
+        "worst_goal_percent",
         "score",
         "cascade_depth",
         "shuffles",

@@ -61,8 +61,8 @@ def _conveyors_text(step: Wave) -> str:
 
 def _harm(wave: Wave) -> Iterator[str]:
     kinds, done = _kinds(wave.after, wave.before), {verb: Counter[str]() for verb in ("hit", "removed", "spread")}
-    for name, harmed in wave.harmed.items():
-        removed, (height, width) = wave.removed.get(name, np.zeros_like(harmed)), kinds[name].size
+    for name, harmed in wave.obstacles_hit.items():
+        removed, (height, width) = wave.obstacles_removed.get(name, np.zeros_like(harmed)), kinds[name].size
         done["hit"][name] = -(-int((harmed & ~removed).sum()) // (height * width))
         done["spread" if kinds[name].paints else "removed"][name] = int(removed.sum()) // (height * width)
     return (f"{verb} {_listed(+counts)}" for verb, counts in done.items() if +counts)

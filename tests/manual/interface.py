@@ -54,6 +54,7 @@ def _samples():
     objects = [level, results, results.score, results.bot, game, game.position, game.turns[0], game.turns[0].waves[0]]
     objects += [m3.compare(*levels, **few), m3.tune(level, 0.5, tolerance=0.5, **few)]
     objects += [m3.calibrate(pd.DataFrame({"level": ["A", "B"], "attempts": 200, "wins": wins}), levels, **few)]
+    objects += [m3.retune(level, 0.5, tolerance=1, **few), m3.suggest(level, 0.5, tolerance=1, **few)]
     objects += [m3.env.Match3Env(level), m3.env.Match3VectorEnv(level, 2)]
     return {type(each): each for each in objects}
 
@@ -83,6 +84,10 @@ def _tables(samples):
         "Calibration.predict()": fit.predict(level),
         "read_plays()": m3.read_plays(fit.levels),
         "funnel()": m3.funnel(level, n_games=200, rng=0),
+        "check()": m3.check(level),
+        "Game.rank_moves()": m3.Game(level, rng=0).rank_moves(n_games=1, rng=0),
+        "Retuning.table": samples[m3.Retuning].table,
+        "Advice.edits": samples[m3.Advice].edits,
     }
 
 

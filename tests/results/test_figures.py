@@ -12,7 +12,7 @@ def test_a_goal_that_is_always_met_makes_no_near_misses():
     alone = m3.simulate(SMALL.replace(goals={"red": 20}), n_games=1000, rng=0)
     padded = m3.simulate(SMALL.replace(goals={"red": 20, "score": 10}), n_games=1000, rng=0)
     assert padded.near_miss_rate == alone.near_miss_rate == alone.games["progress"].between(0.899, 0.999).mean() > 0
-    assert padded.furthest_goal_percent == alone.furthest_goal_percent == alone.lost_percent
+    assert padded.worst_goal_percent == alone.worst_goal_percent == alone.lost_percent
 
 
 def test_one_more_move_rescues_half_of_the_losses_and_two_all():

@@ -115,7 +115,7 @@ def test_a_file_of_format_1_keeps_its_figures():
         stored_results.fresh("random"),
     )
     assert old == new and old.star_thresholds() == new.star_thresholds()
-    assert old.furthest_goal_percent == new.lost_percent != new.furthest_goal_percent
+    assert old.worst_goal_percent == new.lost_percent != new.worst_goal_percent
     assert "every goal" in str(new) and "every goal" not in str(old)
 
 

@@ -31,7 +31,7 @@ class Advice(Shown):
     target: float
     reached: bool
     """Whether the edited level is within the tolerance of the target."""
-    cell_map: NDArray[np.float64]
+    cost_map: NDArray[np.float64]
     """For each cell of the original, the moves that a game would save if it, and the cells that mirror it, held only
     a tile. It is 0 where the games cannot tell, and NaN where there is nothing to take away."""
     seed: int
@@ -41,7 +41,7 @@ class Advice(Shown):
     _is_at_limit: bool  # of edits
 
     @property
-    def before(self) -> Results:
+    def baseline(self) -> Results:
         """The original level's games."""
         return self._chain[0]
 
@@ -66,9 +66,13 @@ class Advice(Shown):
     def summary(self) -> dict[str, Any]:
         """The main figures as plain values, as `--json` prints them."""
         figures = {"target": self.target, "reached": self.reached, "bot": str(self.results.bot), "seed": self.seed}
-        figures |= {"n_games": self.results.n_games, "before": self.before.win_rate, "win_rate": self.results.win_rate}
+        figures |= {
+            "n_games": self.results.n_games,
+            "before": self.baseline.win_rate,
+            "win_rate": self.results.win_rate,
+        }
         figures |= {"win_rate_ci": self.results.win_rate_ci(), "edits": self._records()}
-        return tables.json_safe(figures | {"cell_map": self.cell_map.tolist(), "level": self.level.to_dict()})
+        return tables.json_safe(figures | {"cost_map": self.cost_map.tolist(), "level": self.level.to_dict()})
 
     @property
     def _changed(self) -> NDArray[np.bool_]:
@@ -90,7 +94,7 @@ class Advice(Shown):
 
     def _verdict(self) -> str:
         target, edits = f"{100 * self.target:.10g}%", counted(len(self._edits), "edit")
-        was, now = percent(self.before.win_rate), percent(self.results.win_rate)
+        was, now = percent(self.baseline.win_rate), percent(self.results.win_rate)
         if self.reached:
             return f"For a win rate of {target}, make {edits}" if self._edits else f"The level is at {target} already"
         if not self._edits:
@@ -100,7 +104,7 @@ class Advice(Shown):
 
     def _printout(self) -> Printout:
         results = self.results
-        runs = {"Before": self.before, "After": results} if self._edits else {"Win rate": results}
+        runs = {"Before": self.baseline, "After": results} if self._edits else {"Win rate": results}
         facts = [(label, rate_with_interval(r.win_rate, r.win_rate_ci(), r.confidence)) for label, r in runs.items()]
         rows = [
             [
@@ -114,14 +118,14 @@ class Advice(Shown):
         sheets: list[Table] = (
             [[["Edit", "Win rate", "Points", interval_name(results.confidence)], *rows]] if rows else []
         )
-        sheets += [self._map_table()] if np.nan_to_num(self.cell_map).any() else []
+        sheets += [self._map_table()] if np.nan_to_num(self.cost_map).any() else []
         games = counted(results.n_games, "fresh game")
         subtitle = f"{level_title(self.level)}, played by the {results.bot} bot in {games}, seed {self.seed}"
         return Printout(self._verdict(), subtitle, facts, sheets)
 
     def _map_table(self) -> Table:
         header = ["Moves that a cell costs", *map(str, range(self.level.cols))]
-        rows = enumerate(self.cell_map.tolist())
+        rows = enumerate(self.cost_map.tolist())
         return [
             header,
             *(

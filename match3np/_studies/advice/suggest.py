@@ -79,9 +79,9 @@ def _advise(
 ) -> Search[Advice]:
     drafts = Drafts(level, terms)
     steps = yield from Chooser(level, target, pins, drafts, accepts).steps(most)
-    cell_map = yield from hard_cells(level, drafts)
+    cost_map = yield from hard_cells(level, drafts)
     chain = yield from terms.confirm([level, *(step.level for step in steps)], keep_games=True)
     if terms.is_reached(chain[0].win_rate, target):  # the search was stricter than it had to be
         steps, chain = [], chain[:1]
     reached = terms.is_reached(chain[-1].win_rate, target)
-    return Advice(target, reached, cell_map, terms.seed, [step.edit for step in steps], chain, len(steps) == most)
+    return Advice(target, reached, cost_map, terms.seed, [step.edit for step in steps], chain, len(steps) == most)

@@ -62,10 +62,10 @@ class Calibration(Shown):
     @property
     def held_out_error(self) -> float:
         """How far off a level's win rate is, on average, when the `method` is fitted to the other levels."""
-        return self.held_out_errors[self.method]
+        return self.held_out_error_by_method[self.method]
 
     @property
-    def held_out_errors(self) -> dict[str, float]:
+    def held_out_error_by_method(self) -> dict[str, float]:
         """The same for each method, to choose one by."""
         return {name: float(np.abs(fit.held_out - self._observed()).mean()) for name, fit in self._fits().items()}
 
@@ -95,7 +95,7 @@ class Calibration(Shown):
         figures = {"skill": self.skill, "skill_ci": self.skill_ci(), "bot": str(self.bot), "seed": self.seed}
         figures |= {"n_games": self._stage.n_games, "confidence": self._stage.confidence}
         figures |= {"held_out_error": self.held_out_error, "naive_error": self.naive_error}
-        figures |= {"method": self.method, "held_out_errors": self.held_out_errors}
+        figures |= {"method": self.method, "held_out_error_by_method": self.held_out_error_by_method}
         return tables.json_safe({**figures, "levels": self._level_records()})
 
     def _predict(self, entries: list[Entry], runner: Runner, fewest: int = 1) -> "pd.DataFrame":
@@ -144,7 +144,7 @@ class Calibration(Shown):
         facts = [
             ("Skill", f"{self.skill:.2f}  ({interval_name(self._stage.confidence)}: {low:.2f} to {high:.2f})"),
             ("Error on held-out levels", f"{100 * self.held_out_error:.1f} points of win rate on average"),
-            (f"Error by the method {other!r}", f"{100 * self.held_out_errors[other]:.1f} points"),
+            (f"Error by the method {other!r}", f"{100 * self.held_out_error_by_method[other]:.1f} points"),
             ("Error without the bot", f"{100 * self.naive_error:.1f} points, by guessing the other levels' mean"),
         ]
         if self.held_out_error >= self.naive_error:

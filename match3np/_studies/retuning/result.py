@@ -49,16 +49,18 @@ class Retuning(Shown):
         """
         return tables.frame(self._records()).astype(dict.fromkeys(_RATES, float))
 
-    def write(self, folder: AnyPath, *, overwrite: bool = False) -> None:
+    def write(self, folder: AnyPath, *, replace_originals: bool = False) -> None:
         """Write the game to a folder: each level as a copy of its own file, in which only what changed differs.
 
         Files that were left out, and those that the levels need, are copied as they are.
 
         Args:
-            overwrite: Allow it to be the folder that the levels were read from.
+            replace_originals: Allow it to be the folder that the levels were read from.
         """
         pairs = list(zip(self._entries, self.levels, strict=True))
-        write_game(pairs, self._folders, as_path(folder), overwrite=flag("overwrite", overwrite))
+        write_game(
+            pairs, self._folders, as_path(folder), replace_originals=flag("replace_originals", replace_originals)
+        )
 
     def summary(self) -> dict[str, Any]:
         """The figures as plain values, as `--json` prints them."""

@@ -14,6 +14,7 @@ from match3np._level.level import Level
 from match3np._studies.level_sets import Entry
 
 _UNITY_SIDECAR = ".meta"  # holds the identity by which a project refers to a file
+_HOW_TO_ALLOW = "Name another folder, or allow this with --replace-originals, or replace_originals=True"
 
 
 def folders_among(levels: object) -> list[Path]:
@@ -23,28 +24,34 @@ def folders_among(levels: object) -> list[Path]:
     return [Path(os.path.abspath(path)) for path in paths if path.is_dir()]  # noqa: PTH100 (as entries have it)
 
 
-def require_folder(folder: Path, sources: Iterable[Path], *, overwrite: bool) -> None:
+def require_folder(folder: Path, sources: Iterable[Path], *, replace_originals: bool) -> None:
     """Refuse a place that cannot be written, or that holds the originals. `sources` are their folders."""
     nearest = next(place for place in (folder.absolute(), *folder.absolute().parents) if place.exists())
     if not nearest.is_dir():
         raise ValueError(f"cannot write to {folder}: {nearest} is a file, and a folder is needed")
     if not os.access(nearest, os.W_OK):
         raise ValueError(f"cannot write to {folder}: {nearest} is read-only")
-    if not overwrite and folder.exists() and any(source.exists() and folder.samefile(source) for source in sources):
-        raise ValueError(f"{folder} holds the originals. Name another folder, or allow this with overwrite")
+    if (
+        not replace_originals
+        and folder.exists()
+        and any(source.exists() and folder.samefile(source) for source in sources)
+    ):
+        raise ValueError(f"{folder} holds the originals. {_HOW_TO_ALLOW}")
 
 
-def write_game(levels: Sequence[tuple[Entry, Level]], sources: list[Path], folder: Path, *, overwrite: bool) -> None:
+def write_game(
+    levels: Sequence[tuple[Entry, Level]], sources: list[Path], folder: Path, *, replace_originals: bool
+) -> None:
     """All that can be refused is, before the first level is written. Each file is replaced only once it is whole."""
     targets = [_target(entry, folder) for entry, _ in levels]
     read = {entry.path: target for (entry, _), target in zip(levels, targets, strict=True) if entry.path}
-    require_folder(folder, {path.parent for path in read}, overwrite=overwrite)
+    require_folder(folder, {path.parent for path in read}, replace_originals=replace_originals)
     edited = {entry.path: entry.label for entry, _ in levels if entry.path and not holds(entry.path, entry.level)}
     left_out = {file: folder / file.name for source in sources for file in level_files(source) if file not in read}
     _require_distinct([*targets, *left_out.values()])
     as_they_are = left_out | {path: read[path].with_name(path.name) for path in edited}
     copies = _copies(read | as_they_are, as_they_are)
-    if not overwrite:
+    if not replace_originals:
         _require_no_link([*targets, *copies], [*read, *copies.values()])
     for parent in {target.parent for target in [*targets, *copies]}:
         parent.mkdir(parents=True, exist_ok=True)
@@ -95,6 +102,4 @@ def _require_no_link(targets: list[Path], originals: list[Path]) -> None:
     kept = {original.resolve() for original in originals}
     for target in targets:
         if target.resolve() in kept:
-            raise ValueError(
-                f"{target} is an original, or a link to one. Name another folder, or allow this with overwrite"
-            )
+            raise ValueError(f"{target} is an original, or a link to one. {_HOW_TO_ALLOW}")

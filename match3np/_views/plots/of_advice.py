@@ -18,8 +18,8 @@ def hard_cells(advice: Advice, *, ax: "Axes | None" = None) -> "Axes":
     """The board, shaded by the moves that each cell costs, with its mirror images. Edited cells are framed."""
     from matplotlib.patches import Rectangle
 
-    level = axes.checked("advice", advice, Advice, "suggest").before.level
-    costs = advice.cell_map
+    level = axes.checked("advice", advice, Advice, "suggest").baseline.level
+    costs = advice.cost_map
     texts = {cell: f"{costs[cell]:.1f}" if costs[cell] else "·" for cell in cells_of(~np.isnan(costs))}
     ax = board_map(ax, level, np.nan_to_num(costs), [axes.PALETTE[4], f"{axes.MUTED}28", axes.ALERT], texts)
     edited = cells_of(advice._changed)

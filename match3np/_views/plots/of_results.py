@@ -22,7 +22,7 @@ _DISTRIBUTIONS = {
     "moves_used": ("Moves used", "games"),
     "moves_left": ("Moves left", "wins"),
     "lost_percent": ("Progress on the goals (%)", "losses"),
-    "furthest_goal_percent": ("Progress on the goal furthest from done (%)", "losses"),
+    "worst_goal_percent": ("Progress on the goal furthest from done (%)", "losses"),
     "cascade_depth": ("Waves in a move", "moves"),
     "shuffles": ("Shuffles", "games"),
 }
@@ -63,7 +63,7 @@ def win_rate(results: Results, *, ax: "Axes | None" = None, label: str | None = 
 
 
 def distribution(results: Results, of: str = "score", *, ax: "Axes | None" = None, label: str | None = None) -> "Axes":
-    """A histogram of score, moves_used, moves_left, lost_percent, furthest_goal_percent, cascade_depth or shuffles.
+    """A histogram of score, moves_used, moves_left, lost_percent, worst_goal_percent, cascade_depth or shuffles.
 
     If the values spread too far for a bar each, the last bar also holds the highest 0.1%.
     """

@@ -71,7 +71,7 @@ def _advice(advice: Advice) -> dict[str, Any]:
     layout, fixtures = advice.level._layout, advice.level._fixtures()
     edited = position_svg(layout.start, dealt=layout.dealt, caption=caption, highlight=advice._changed, **fixtures)
     pictures = [edited] if edits else []
-    if np.nan_to_num(advice.cell_map).any():
+    if np.nan_to_num(advice.cost_map).any():
         pictures.append(plot_svg(partial(hard_cells, advice), _map_size(advice.level, width=3.8)))
     return {"verdict": f"{advice._verdict()}.", "edits": edits, "pictures": pictures}
 
@@ -86,7 +86,7 @@ def _plots(results: Results) -> list[dict[str, str]]:
     # Each plot's heading, whether it has anything to show, and how it is drawn.
     plots: list[tuple[str, Any, Any]] = [
         ("Win rate at each move limit", has_goals, partial(_win_rate_until_it_settles, results)),
-        ("How near the losses came", has_losses, partial(distribution, results, "furthest_goal_percent")),
+        ("How near the losses came", has_losses, partial(distribution, results, "worst_goal_percent")),
         ("Where the losses left work undone", results.unfinished_map.any(), partial(heat_map, results, "unfinished")),
         ("Where tiles are cleared", True, partial(heat_map, results, "cleared")),
         ("Moves to spare on a win", results.n_wins > 0, partial(distribution, results, "moves_left")),
@@ -134,7 +134,7 @@ def _picks(results: Results) -> dict[str, int]:
     wins, losses = games[games["won"]], games[~games["won"]]
     if losses.empty:
         return {"A typical win": _median(wins, "moves_used"), "The narrowest win": int(wins["moves_used"].idxmax())}
-    losses = losses.assign(progress=losses.filter(regex="^progress_").min(axis=1))  # of the furthest goal
+    losses = losses.assign(progress=losses.filter(regex="^progress_").min(axis=1))  # of the worst goal
     near = losses[losses["progress"] >= NEAR_MISS_PERCENT / 100 - 1e-6]
     loss = (
         {"The closest loss": int(losses["progress"].idxmax())}

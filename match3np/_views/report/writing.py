@@ -124,11 +124,11 @@ def _saved_study(path: AnyPath) -> Any:
 def _played_level(
     subject: Level | Advice, target: float | None, *, bot: Any, n_games: int | None, rng: Rng, **running: Any
 ) -> Page:
-    advice, level = (subject, subject.before.level) if isinstance(subject, Advice) else (None, subject)
+    advice, level = (subject, subject.baseline.level) if isinstance(subject, Advice) else (None, subject)
     if advice:
         if target is not None or bot is not None:
             raise ValueError("advice has its own target and bot, so they cannot be set")
-        bot, rng = advice.before.bot, advice.seed if rng is None else rng
+        bot, rng = advice.baseline.bot, advice.seed if rng is None else rng
     main, *others = as_bots([MAIN_BOT, *OTHER_BOTS] if bot is None else bot)
     running["rng"], n_games = as_seed(rng), LEVEL_GAMES if n_games is None else n_games
     if target is not None:

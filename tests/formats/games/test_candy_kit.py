@@ -54,7 +54,7 @@ def test_a_match_beside_an_iced_marshmallow_takes_it_and_one_layer_of_syrup(impo
     tiles[1], tiles[4] = tile(name="RedCandy", element="Syrup2"), tile("SpecialBlockTile", "Marshmallow", "Ice")
     level, _ = imported(candy(tiles, width=4, height=2))
     wave = m3.Game(level, rng=0).play((0, 3, 0, 2)).waves[0]
-    assert set(wave.removed) == {"marshmallow", "syrup2"}
+    assert set(wave.obstacles_removed) == {"marshmallow", "syrup2"}
     assert wave.score == 50
 
 

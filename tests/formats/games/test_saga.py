@@ -106,7 +106,7 @@ def test_mixers_and_order_locks(imported):
 def test_a_coat_on_a_key_comes_off_before_the_key_opens_a_chest(imported):
     level, _ = imported(saga(["057 057051134 058 057", "058 059 060 002038"]))
     first = m3.Game(level, rng=0).play((0, 3, 0, 2)).waves[0]
-    assert set(first.removed) == {"coated_key"}
+    assert set(first.obstacles_removed) == {"coated_key"}
     assert first.after.obstacles["key"].sum() == first.after.obstacles["chest"].sum() == 1
 
 

@@ -105,7 +105,7 @@ def test_a_game_is_written_in_its_own_formats_and_the_originals_stay(game, tmp_p
     assert contents(game) == originals
     (game / "2.json").write_text('{"moves": 7, "goals": {"red": 3}}')
     with pytest.warns(m3.Match3Warning, match="'2': edited after it was read"):
-        done.write(game, overwrite=True)
+        done.write(game, replace_originals=True)
     assert contents(game) == written | {"2.json": b'{"moves": 7, "goals": {"red": 3}}'}
 
 
@@ -127,7 +127,7 @@ def die_at_the_second(*paths):
     renames.append(paths)
     return rename(*paths) if len(renames) < 2 else os.kill(os.getpid(), 9)
 m3._core.files.Path.replace = die_at_the_second
-done.write(sys.argv[1], overwrite=True)
+done.write(sys.argv[1], replace_originals=True)
 """
 
 

@@ -30,7 +30,7 @@ def advice():
 
 
 def test_few_edits_reach_the_target_and_keep_the_design(advice):
-    assert advice.before.win_rate < 0.25
+    assert advice.baseline.win_rate < 0.25
     assert m3.simulate(advice.level, n_games=4000, rng=9).win_rate == pytest.approx(0.5, abs=0.07)
     assert advice.reached
     assert advice.level.replace(board=BOARD) == URNS
@@ -43,7 +43,7 @@ def test_few_edits_reach_the_target_and_keep_the_design(advice):
 def test_effects_are_paired_differences_on_fresh_games(advice):
     edits = advice.edits
     assert advice.results.seed != advice.seed
-    assert advice.before.win_rate + edits["effect"].sum() == pytest.approx(advice.results.win_rate)
+    assert advice.baseline.win_rate + edits["effect"].sum() == pytest.approx(advice.results.win_rate)
     one = m3.suggest(URNS, 0.9, max_edits=1, tolerance=0.6, **QUICK)
     paired = m3.compare(URNS, one.level, n_games=1000, rng=one.results.seed)
     assert one.edits.loc[0, ["effect", "effect_low", "effect_high"]].tolist() == pytest.approx(
@@ -52,9 +52,9 @@ def test_effects_are_paired_differences_on_fresh_games(advice):
 
 
 def test_the_map_finds_the_cells_that_cost_most(advice):
-    assert np.argwhere(advice.cell_map == np.nanmax(advice.cell_map)).tolist() == [[6, 1], [6, 5]]
-    assert np.isnan(advice.cell_map[0]).all()
-    assert f"{advice.cell_map[6, 1]:.1f}" in [text.get_text() for text in m3.plot.hard_cells(advice).texts]
+    assert np.argwhere(advice.cost_map == np.nanmax(advice.cost_map)).tolist() == [[6, 1], [6, 5]]
+    assert np.isnan(advice.cost_map[0]).all()
+    assert f"{advice.cost_map[6, 1]:.1f}" in [text.get_text() for text in m3.plot.hard_cells(advice).texts]
 
 
 def test_pins_are_left_alone_with_the_cells_that_mirror_them():

@@ -123,8 +123,10 @@ def test_the_map_forecasts_players_who_win_levels_that_the_bot_never_does():
     levels = [m3.Level(name=f"Level {n}", rows=8, cols=8, moves=6, goals={"red": 40 + 3 * n}) for n in range(8)]
     players = simulated_players("greedy", [level.replace(moves=25) for level in levels])  # they buy moves
     fit = m3.calibrate(players.drop(3), levels, method="map", n_games=300, rng=0)
-    assert fit.held_out_error == fit.held_out_errors["map"] < 0.04
-    assert fit.held_out_errors["skill"] == pytest.approx(fit.levels["observed"].mean(), abs=0.005)  # it forecasts 0
+    assert fit.held_out_error == fit.held_out_error_by_method["map"] < 0.04
+    assert fit.held_out_error_by_method["skill"] == pytest.approx(
+        fit.levels["observed"].mean(), abs=0.005
+    )  # it forecasts 0
     assert fit.naive_error > 0.15
     forecast = fit.predict(levels[3]).iloc[0]
     assert (
