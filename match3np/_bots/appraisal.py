@@ -15,7 +15,7 @@ from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.matching.matches import Matches
 from match3np._engine.matching.moves import count_moves, list_codes, list_moves_by_call, new_move_list
-from match3np._engine.packed_level import PackedLevel, is_specialized, may_use, uses, within
+from match3np._engine.packed_level import PackedLevel, is_specialized, may_use, uses
 from match3np._engine.pieces import NO_SPECIAL
 from match3np._engine.specials.groups import shaping_cells, special_for
 from match3np._engine.state import MAX_CELLS, UP, State
@@ -84,12 +84,12 @@ def worth_of(state: State, level: PackedLevel, weights: Weights, outlook: Outloo
 
 @subroutine
 def worth_by_call(state: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
-    return worth_of(state, within(level, features.ANY), weights, outlook, code)
+    return worth_of(state, level, weights, outlook, code)
 
 
 @subroutine
 def survey_by_call(outlook: Outlook, state: State, level: PackedLevel, weights: Weights, key: np.uint64) -> None:
-    survey(outlook, state, within(level, features.ANY), weights, key)
+    survey(outlook, state, level, weights, key)
 
 
 @inline
@@ -132,4 +132,4 @@ def best_move(state: State, imagined: State, level: PackedLevel, weights: Weight
 
 @subroutine
 def best_move_by_call(state: State, imagined: State, level: PackedLevel, weights: Weights) -> int:
-    return best_move(state, imagined, within(level, features.ANY), weights)
+    return best_move(state, imagined, level, weights)

@@ -14,7 +14,7 @@ from match3np._engine.matching.moves import swap_for_code, swapped
 from match3np._engine.obstacles.barriers import next_to
 from match3np._engine.obstacles.harm import hit_cells
 from match3np._engine.obstacles.paint import wet_cells
-from match3np._engine.packed_level import PackedLevel, uses, within
+from match3np._engine.packed_level import PackedLevel, uses
 from match3np._engine.pieces import ColorPlanes, colors_of
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, KIND_0, KIND_1, KIND_2, State
 from match3np._engine.turn import swap_and_sight
@@ -37,7 +37,7 @@ class Foresight(NamedTuple):
 @subroutine
 def _ask_the_engine(state: State, level: PackedLevel, code: int, key: np.uint64) -> None:
     """Leaves the answer in `state.wave`, and all else as it was. The rules' own draws are made up from the key."""
-    level, board = within(level, features.ANY), state.board
+    board = state.board
     planes, swap, stream = board.planes, swap_for_code(code, level), state.streams[RULES]
     colors, kinds = colors_of(board), (planes[KIND_0], planes[KIND_1], planes[KIND_2])
     state.streams[RULES] = key

@@ -22,7 +22,6 @@ from match3np._engine.packed_level import (
     PackedSheet,
     may_use,
     uses,
-    within,
 )
 from match3np._engine.pieces import marks, specials, tiles
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, SCORE, Board, State
@@ -136,7 +135,7 @@ def _heed_kinds(outlook: Outlook, state: State, level: PackedLevel) -> None:
 
 @subroutine
 def _heed_sheets(outlook: Outlook, state: State, level: PackedLevel) -> None:
-    board, level = state.board, within(level, features.ANY)
+    board = state.board
     for place in range(level.n_sheets):
         sheet = level.sheets[place]
         cells, traits = cells_of(board, sheet), sheet.traits

@@ -6,7 +6,7 @@ from match3np._engine.goals import count_left
 from match3np._engine.gravity.routes import led_to
 from match3np._engine.matching.matches import matches_on
 from match3np._engine.obstacles.sheets import cells_of, cells_with, removed_counter
-from match3np._engine.packed_level import NONE, SOUTH_EAST, SOUTH_WEST, PackedLevel, uses, within
+from match3np._engine.packed_level import NONE, SOUTH_EAST, SOUTH_WEST, PackedLevel, uses
 from match3np._engine.pieces import COLOR_BOMB, empty_cells, held, loose_pieces, marks, of_kind, primed, specials, tiles
 from match3np._engine.state import BLANK, COLOR_0, COLOR_1, COLOR_2, COLORED, Board, State
 from match3np._jit.decorators import inline, subroutine
@@ -86,7 +86,7 @@ def _makes_colors(level: PackedLevel) -> bool:
 @subroutine
 def broken_invariant(state: State, level: PackedLevel) -> int:
     """The place in INVARIANTS of the first that fails after a move, or -1."""
-    level, board = within(level, features.ANY), state.board
+    board = state.board
     # Shields can keep a match, and makers come after the last wave and the last fall.
     may_match = _makes_colors(level) or state.wave.is_idle != 0
     has_made = uses(level, features.MAKES)

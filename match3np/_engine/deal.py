@@ -10,7 +10,7 @@ from match3np._engine.gravity.tile_queue import draw_colors
 from match3np._engine.matching.matches import completing_cells, matches_on
 from match3np._engine.matching.moves import list_moves_by_call
 from match3np._engine.obstacles.barriers import review_barriers
-from match3np._engine.packed_level import PackedLevel, uses, within
+from match3np._engine.packed_level import PackedLevel, uses
 from match3np._engine.pieces import color_at, colors_of, copy_board, of_color, plain_tiles, set_color, set_colorless
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, State
 from match3np._jit.decorators import inline, subroutine
@@ -68,7 +68,7 @@ def _lay_stock(state: State, level: PackedLevel, cells: Bitboard) -> bool:
 
 @subroutine
 def shuffle(state: State, level: PackedLevel) -> bool:
-    level, board = within(level, features.ANY), state.board
+    board = state.board
     (bit_0, bit_1, bit_2, present), cells = colors_of(board), plain_tiles(board, level)
     for _ in range(MAX_SHUFFLES):
         for color in range(MAX_COLORS):

@@ -15,7 +15,7 @@ from match3np._engine.obstacles.countdowns import count_down
 from match3np._engine.obstacles.makers import run_makers
 from match3np._engine.obstacles.putting import scatter
 from match3np._engine.obstacles.sheets import removed_counter
-from match3np._engine.packed_level import PackedLevel, may_use, uses, within
+from match3np._engine.packed_level import PackedLevel, may_use, uses
 from match3np._engine.pieces import copy_board, is_bare, move_pieces
 from match3np._engine.specials.pairs import triggered_by_move
 from match3np._engine.state import (
@@ -153,22 +153,22 @@ def advance_turn(state: State, level: PackedLevel) -> int:
 def play_on(state: State, level: PackedLevel) -> None:
     """Take a game that the move limit has ended on to its next move. The limit does not end it again."""
     state.end = LIVE
-    _prepare_move(state, within(level, features.ANY))
+    _prepare_move(state, level)
 
 
 @subroutine
 def start_game_by_call(state: State, level: PackedLevel, root: np.uint64, game: int) -> bool:
-    return start_game(state, within(level, features.ANY), root, game)
+    return start_game(state, level, root, game)
 
 
 @subroutine
 def begin_move_by_call(state: State, level: PackedLevel, code: int) -> None:
-    begin_move(state, within(level, features.ANY), code)
+    begin_move(state, level, code)
 
 
 @subroutine
 def advance_turn_by_call(state: State, level: PackedLevel) -> int:
-    return advance_turn(state, within(level, features.ANY))
+    return advance_turn(state, level)
 
 
 @inline
@@ -182,7 +182,6 @@ def play_move(state: State, level: PackedLevel, code: int) -> None:
 @subroutine
 def branch_off(branch: State, state: State, level: PackedLevel, key: np.uint64) -> None:
     """The game as it stands between moves, with another future: nothing is left of its streams and queued tiles."""
-    level = within(level, features.ANY)
     copy_board(branch.board, state.board, level)
     seed_streams(branch, key, 0)
     reset_queues(branch, level)

@@ -1,6 +1,7 @@
 """From one Python function to LLVM code, by those few of numba's steps that the engine's plain functions need.
 
-They have no closures, comprehensions, `raise`, `print`, array expressions or references to count.
+They have no closures, comprehensions, `raise`, `print`, array expressions or references to count, and their `for`
+loops run over a `range`.
 """
 
 import functools
@@ -16,6 +17,7 @@ from numba.core.ir import Assign
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 
+from match3np._jit.structs import Reference, refer
 from match3np._jit.symbols import BOUNDSCHECK
 
 
@@ -48,11 +50,15 @@ def lower(function: Any, argument_types: tuple[Any, ...], symbol: str) -> Lowere
     return Lowered(emitter.module, returned, list(dict.fromkeys(library._linking_libraries)))
 
 
-def declare(context: Any, module: Any, symbol: str, return_type: Any, argument_types: tuple[Any, ...]) -> Any:
-    """As in numba, it gives a status and first takes room for a result and an exception. Its arguments stay whole."""
+def declare(context: Any, module: Any, symbol: str, return_type: Any, arguments: list[Any]) -> Any:
+    """As in numba, it gives a status and first takes room for a result and an exception. The arguments are LLVM types."""
     start = context.call_conv.get_function_type(return_type, ())
-    kind = ir.FunctionType(start.return_type, [*start.args, *map(context.get_value_type, argument_types)])
-    return cgutils.get_or_insert_function(module, kind, symbol)
+    return cgutils.get_or_insert_function(module, ir.FunctionType(start.return_type, [*start.args, *arguments]), symbol)
+
+
+def goes_by_address(function: Any, kind: Any) -> bool:
+    """Whether such an argument leaves its tag behind. Only inlined code could know that as a constant."""
+    return not function.is_inlined and isinstance(kind, Reference)
 
 
 class _Emitter(lowering.Lower):
@@ -64,12 +70,34 @@ class _Emitter(lowering.Lower):
         self._singly_assigned_vars |= {name for name in targets[0] if n_assignments[name] == 1}
 
     def setup_function(self, description: Any) -> None:
-        self.function = declare(self.context, self.module, self.library.name, description.restype, description.argtypes)
+        self._by_address = [goes_by_address(self.func_ir.func_id.func, kind) for kind in description.argtypes]
+        passed = [
+            cgutils.voidptr_t if by_address else self.context.get_value_type(kind)
+            for kind, by_address in zip(description.argtypes, self._by_address, strict=True)
+        ]
+        self.function = declare(self.context, self.module, self.library.name, description.restype, passed)
         self.entry_block = self.function.append_basic_block("entry")
         self.builder = ir.IRBuilder(self.entry_block)
 
     def extract_function_arguments(self) -> None:
-        self.fnargs = self.call_conv.get_arguments(self.function)
+        passed = zip(self.call_conv.get_arguments(self.function), self._by_address, strict=True)
+        self.fnargs = [refer(self.builder, each) if by_address else each for each, by_address in passed]
+
+    def lower_expr(self, result_type: Any, expression: Any) -> Any:
+        """A `range` as a plain counter. numba's keeps a second count, and can raise, so that callers would test."""
+        if expression.op not in ("getiter", "iternext"):
+            return super().lower_expr(result_type, expression)
+        builder, struct = self.builder, functools.partial(self.context.make_helper, self.builder)
+        span = struct(self.typeof(expression.value.name), self.loadvar(expression.value.name))
+        result = struct(result_type)
+        if expression.op == "getiter":
+            result.iter, result.stop, result.step = cgutils.alloca_once_value(builder, span.start), span.stop, span.step
+        else:
+            number, is_rising = builder.load(span.iter), builder.icmp_signed(">", span.step, span.step.type(0))
+            is_before, is_after = (builder.icmp_signed(order, number, span.stop) for order in "<>")
+            result.first, result.second = number, builder.select(is_rising, is_before, is_after)
+            builder.store(builder.add(number, span.step, flags=["nsw"]), span.iter)
+        return result._getvalue()
 
     def lower_block(self, block: Any) -> None:
         """Without a frame around each instruction for the sake of errors, which the typing has found by now."""

@@ -47,7 +47,7 @@ class Row(Generic[Item]):
         def __setitem__(self, index: int, value: Item) -> None: ...
 
 
-class _Reference(types.Type):
+class Reference(types.Type):
     """An address, and a word that travels with it and that LLVM can therefore know as a constant."""
 
     layout: tuple[Any, ...]
@@ -61,13 +61,13 @@ class _Reference(types.Type):
         return hash(self.name)
 
 
-class _StructType(_Reference):
+class _StructType(Reference):
     def __init__(self, name: str, fields: dict[str, tuple[Any, int]], size: int) -> None:
         self.fields, self.size, self.layout = fields, size, tuple(fields.items())
         super().__init__(name)
 
 
-class _RowType(_Reference):
+class _RowType(Reference):
     def __init__(self, field: str, item: Any, item_size: int, length: int) -> None:
         self.item, self.item_size, self.length = self.layout = item, item_size, length
         super().__init__(field)
@@ -76,7 +76,7 @@ class _RowType(_Reference):
 @register_model(_StructType)
 @register_model(_RowType)
 class _ReferenceModel(models.StructModel):
-    def __init__(self, manager: Any, reference: _Reference) -> None:
+    def __init__(self, manager: Any, reference: Reference) -> None:
         super().__init__(manager, reference, [("address", types.voidptr), ("tag", types.int64)])
 
 
@@ -138,7 +138,7 @@ def _describe(field: str, annotation: Any) -> tuple[Any, np.dtype[Any]]:
     return _SCALARS.get(annotation) or (annotation.numba_type, annotation.dtype)
 
 
-def _refer(builder: Any, address: Any, tag: Any = None) -> Any:
+def refer(builder: Any, address: Any, tag: Any = None) -> Any:
     return cgutils.pack_struct(builder, [builder.bitcast(address, I8.as_pointer()), I64(-1) if tag is None else tag])
 
 
@@ -147,8 +147,8 @@ def _offset(builder: Any, reference: Any, offset: Any) -> Any:
 
 
 def _load(context: Any, builder: Any, field: str, kind: Any, address: Any) -> Any:
-    if isinstance(kind, _Reference):
-        return _refer(builder, address)
+    if isinstance(kind, Reference):
+        return refer(builder, address)
     pointer = builder.bitcast(address, context.get_value_type(kind).as_pointer())
     return touching_only(builder, builder.load(pointer, align=4), field)
 
@@ -220,7 +220,7 @@ def viewer(struct: type[Struct]) -> Any:
         memory, index = context.make_array(signature.args[0])(context, builder, arguments[0]), arguments[1]
         if BOUNDSCHECK:
             cgutils.do_boundscheck(context, builder, index, builder.extract_value(memory.shape, 0))
-        return _refer(builder, builder.gep(memory.data, [builder.mul(index, builder.extract_value(memory.shape, 1))]))
+        return refer(builder, builder.gep(memory.data, [builder.mul(index, builder.extract_value(memory.shape, 1))]))
 
     def view(_: Any, memory: Any, index: Any) -> Any:
         return struct.numba_type(memory, types.int64), emit
@@ -231,7 +231,7 @@ def viewer(struct: type[Struct]) -> Any:
 def _emit_room(builder: Any, struct: _StructType) -> Any:
     memory = stack_room(builder, ir.ArrayType(I8, struct.size))
     memory.align = _ALIGNMENT
-    return _refer(builder, memory)
+    return refer(builder, memory)
 
 
 def on_stack(struct: type[Struct]) -> Any:

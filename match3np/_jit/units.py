@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 
 from match3np._jit import cache
-from match3np._jit.lowering import declare, lower
+from match3np._jit.lowering import declare, goes_by_address, lower
 from match3np._jit.symbols import symbol_for
 from match3np._jit.vectors import stack_room
 
@@ -42,12 +42,16 @@ def unit_for(function: Any, argument_types: tuple[Any, ...]) -> Unit:
 def emit_call(function: Any, context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """The status is tested only if it can be other than 0, which takes bounds checks or the like."""
     unit, exception = unit_for(function, signature.args), context.call_conv._get_excinfo_argument(builder.function)
-    callee = declare(context, builder.module, unit.symbol, unit.return_type, signature.args)
+    arguments = [
+        builder.extract_value(each, 0) if goes_by_address(function, kind) else each
+        for each, kind in zip(arguments, signature.args, strict=True)
+    ]
+    callee = declare(context, builder.module, unit.symbol, unit.return_type, [each.type for each in arguments])
     result = stack_room(builder, callee.args[0].type.pointee)
     callee.attributes.add("nounwind")
     if not unit.is_inlined:  # a call clobbers every vector register, and the code around it should not pay for that
         callee.attributes.add("cold")
-    status = builder.call(callee, [result, exception, *arguments])
+    status = builder.call(callee, [result, exception if unit.can_raise else exception.type(ir.Undefined), *arguments])
     if unit.can_raise:
         with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status)):
             builder.ret(status)

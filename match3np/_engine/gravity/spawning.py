@@ -6,7 +6,7 @@ from match3np._engine.chance import pick_color
 from match3np._engine.gravity.drops import drop_on
 from match3np._engine.gravity.tile_queue import take_tiles
 from match3np._engine.matching.matches import completing_cells, find_matches, matching_colors
-from match3np._engine.packed_level import NEW_RUNS, RUNS_BEHIND, PackedLevel, may_use, uses, within
+from match3np._engine.packed_level import NEW_RUNS, RUNS_BEHIND, PackedLevel, may_use, uses
 from match3np._engine.pieces import ColorPlanes, color_at, is_bare, set_color
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, State
 from match3np._jit.decorators import inline, subroutine
@@ -31,7 +31,7 @@ def add_tiles(state: State, level: PackedLevel, place: int, top_rows: Bitboard) 
 @subroutine
 def spawn(state: State, level: PackedLevel, vacant: Bitboard) -> None:
     """One piece enters at each of these spawners."""
-    level, lucky = within(level, features.ANY), nothing()
+    lucky = nothing()
     for place in range(level.n_spawner_rows):
         cells, queue = vacant & level.spawner_rows[place].cells, state.queues[place]
         if any_set(cells):

@@ -6,7 +6,7 @@ from match3np._bitboard.operations import any_set, down, left, nothing, peek, ri
 from match3np._engine import features
 from match3np._engine.obstacles.barriers import next_to
 from match3np._engine.packed_level import PackedLevel, may_use, uses
-from match3np._engine.pieces import ColorPlanes, colors_of
+from match3np._engine.pieces import ColorPlanes, colors_of, is_bare
 from match3np._engine.state import MAX_CELLS, Board
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
@@ -70,10 +70,8 @@ def _likes(colors: ColorPlanes, board: Board, level: PackedLevel) -> tuple[Bitbo
 def find_matches(colors: ColorPlanes, board: Board, level: PackedLevel) -> Matches:
     """The board gives only its walls, so that a bot can try other colors on it."""
     like_right, like_below = _likes(colors, board, level)
-    # Sideways shifts are slow, so as few as possible wait for each other.
-    row_starts = like_right & same(colors, twice_left_colors(colors))
-    if may_use(level, features.WALL):
-        row_starts &= left(like_right)
+    # Sideways shifts are slow. A bare level has no other work to do while one waits for another.
+    row_starts = like_right & (same(colors, twice_left_colors(colors)) if is_bare(level) else left(like_right))
     row_middles, column_middles = right(row_starts), like_below & down(like_below)
     in_rows = row_starts | row_middles | peek(row_starts, 0, -2)
     in_columns = column_middles | up(column_middles) | down(column_middles)

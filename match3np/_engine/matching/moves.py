@@ -30,7 +30,7 @@ from match3np._bitboard.operations import (
 from match3np._engine import features
 from match3np._engine.matching.matches import left_colors, matches_on, same, up_colors
 from match3np._engine.matching.steps import find_steps, matching_swaps
-from match3np._engine.packed_level import PackedLevel, may_use, uses, within
+from match3np._engine.packed_level import PackedLevel, may_use, uses
 from match3np._engine.pieces import (
     COLOR_BOMB,
     assume_full,
@@ -116,7 +116,7 @@ def list_moves(state: State, level: PackedLevel) -> bool:
 
 @subroutine
 def list_moves_by_call(state: State, level: PackedLevel) -> bool:
-    return list_moves(state, within(level, features.ANY))
+    return list_moves(state, level)
 
 
 @inline

@@ -6,7 +6,7 @@ from match3np._bitboard.operations import any_set, nothing
 from match3np._engine import features
 from match3np._engine.obstacles.barriers import next_to, stepped
 from match3np._engine.obstacles.sheets import cells_of
-from match3np._engine.packed_level import PackedLevel, PackedSheet, may_use, uses, within
+from match3np._engine.packed_level import PackedLevel, PackedSheet, may_use, uses
 from match3np._engine.pieces import COLOR_BOMB, of_color, of_kind, primed, tiles
 from match3np._engine.state import N_SCRATCH_PLANES, Board, State
 from match3np._jit.decorators import inline, subroutine
@@ -141,4 +141,4 @@ def find_harm(state: State, level: PackedLevel, hits: Hits) -> Bitboard:
 
 @subroutine
 def find_harm_by_call(state: State, level: PackedLevel, hits: Hits) -> Bitboard:
-    return find_harm(state, within(level, features.ANY), hits)
+    return find_harm(state, level, hits)

@@ -5,7 +5,7 @@ from match3np._engine import features
 from match3np._engine.chance import random_cell
 from match3np._engine.goals import needed_cells
 from match3np._engine.obstacles.harm import Hits, find_harm_by_call, hit_cells, hits_of, shielded_tiles
-from match3np._engine.packed_level import PackedLevel, uses, within
+from match3np._engine.packed_level import PackedLevel, uses
 from match3np._engine.pieces import STRIPED_COLUMN, STRIPED_ROW, WRAPPED, tiles
 from match3np._engine.specials.blasts import add_blast, lines, squares
 from match3np._engine.state import State
@@ -26,7 +26,7 @@ def _targets(state: State, level: PackedLevel) -> Bitboard:
 @subroutine
 def launch_fish(state: State, level: PackedLevel) -> None:
     """The first waiting fish picks its targets; or, if none waits, one fish of an effect does."""
-    level, board, wave = within(level, features.ANY), state.board, state.wave
+    board, wave = state.board, state.wave
     targets, needed = _targets(state, level), needed_cells(state, level)
     fish = cell_at(first_index(wave.waiting_fish)) if any_set(wave.waiting_fish) else nothing()
     is_paired = wave.n_paired_fish > 0 and any_set(fish & wave.target)
