@@ -126,6 +126,15 @@ def any_set(builder: Any, cells: Any) -> Any:
     return builder.icmp_unsigned("!=", builder.bitcast(cells, _ALL_BITS), _ALL_BITS(0))
 
 
+@primitive(BOOL, BITBOARD, BITBOARD)
+def has_some_not_all(builder: Any, cells: Any, of_these: Any) -> Any:
+    if cpu_has("avx2"):
+        words = (builder.bitcast(each, ir.VectorType(I64, 4)) for each in (cells, of_these))
+        return builder.icmp_unsigned("!=", call_llvm(builder, "llvm.x86.avx.ptestnzc.256", I32, *words), I32(0))
+    has, lacks = (any_set(builder, builder.and_(each, of_these)) for each in (cells, builder.not_(cells)))
+    return builder.and_(has, lacks)
+
+
 @primitive(INT, INT)
 def lowest_bit(builder: Any, bits: Any) -> Any:
     """The number of the lowest set bit."""

@@ -45,10 +45,12 @@ class PackedSheet(Struct):
     is_floor: Bitboard
     is_piece: Bitboard
     is_mark: Bitboard
+    has_effects: Bitboard
     corners: Bitboard  # the cells at which a thing is counted
     layers: Counter
     countdown: Counter
-    bit_0: int  # the planes that tell where it is: the bits of its layers, unless it is large. BLANK for those it lacks
+    presence: int  # the plane that tells where it is
+    bit_0: int  # the first planes of `layers`. BLANK for those it lacks
     bit_1: int
     bit_2: int
     memory: int  # the plane of those that were hit since they were last due to make, or BLANK
@@ -144,6 +146,8 @@ class SpawnerRow(Struct):
     cells: Bitboard
     sky: Bitboard  # the cells straight below them that nothing else feeds, up to a hole or permanent piece
     color_bounds: Annotated[Row[int], MAX_SIDE * MAX_COLORS]  # by column
+    n_even_colors: Annotated[Row[int], MAX_SIDE]  # by column: how many it has, if their weights are equal; else 0
+    even_colors: Annotated[Row[int], MAX_SIDE]  # and which, for `nibble_at`
     drop_bounds: Annotated[Row[int], MAX_SIDE]  # by column: a draw below it gives some drop
     first_lane: int
     first_col: int

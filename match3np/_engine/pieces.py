@@ -15,6 +15,8 @@ from match3np._jit.vectors import Bitboard
 
 NO_SPECIAL, STRIPED_ROW, STRIPED_COLUMN, WRAPPED, FISH, COLOR_BOMB, PRIMED, PRIMED_WIDE = map(int, Special)
 
+Motion = Callable[[Bitboard, Any], Bitboard]
+
 
 class ColorPlanes(NamedTuple):
     bit_0: Bitboard
@@ -117,7 +119,7 @@ def tiles(board: Board, level: PackedLevel) -> Bitboard:
 @inline
 def marks(board: Board, level: PackedLevel) -> Bitboard:
     cells = nothing()
-    if uses(level, features.MARK):
+    if may_use(level, features.MARK):
         for place in range(level.end_covers, level.end_marks):
             cells |= cells_of(board, level.sheets[place])
     return cells
@@ -170,21 +172,50 @@ def assume_full(board: Board, level: PackedLevel) -> None:
 
 
 @inline
-def move_pieces(board: Board, level: PackedLevel, motion: Callable[[Bitboard, Any], Bitboard], how: Any) -> None:
-    """Apply `motion(plane, how)` to every plane that moves with the pieces."""
+def are_mere_colors(board: Board, level: PackedLevel, cells: Bitboard) -> bool:
+    """Whether the pieces here are tiles of which the other planes hold nothing."""
+    if is_bare(level):
+        return True
+    others = ~board.planes[COLORED] | specials(board, level) | marks(board, level)
+    return not (any_set(cells & others) or uses(level, features.TRACE | features.AVOID_RUNS))
+
+
+@inline
+def move_colors(board: Board, level: PackedLevel, motion: Motion, how: Any) -> None:
     planes = board.planes
     planes[COLOR_0] = motion(planes[COLOR_0], how)
     planes[COLOR_1] = motion(planes[COLOR_1], how)
     planes[COLOR_2] = motion(planes[COLOR_2], how)
-    if not is_bare(level):
-        planes[COLORED] = motion(planes[COLORED], how)
+
+
+@inline
+def _move_details(board: Board, level: PackedLevel, motion: Motion, how: Any) -> None:
+    planes = board.planes
     if may_use(level, features.SPECIALS):
         planes[KIND_0] = motion(planes[KIND_0], how)
         planes[KIND_1] = motion(planes[KIND_1], how)
         planes[KIND_2] = motion(planes[KIND_2], how)
-    if uses(level, features.CARRIED):
+    if may_use(level, features.CARRIED):
         for plane in range(level.first_carried, level.end_carried):
             board.extra[plane] = motion(board.extra[plane], how)
+
+
+@inline
+def move_pieces(board: Board, level: PackedLevel, motion: Motion, how: Any) -> None:
+    """Apply `motion(plane, how)` to every plane that moves with the pieces."""
+    move_colors(board, level, motion, how)
+    if not is_bare(level):
+        board.planes[COLORED] = motion(board.planes[COLORED], how)
+    _move_details(board, level, motion, how)
+
+
+@inline
+def move_few_pieces(board: Board, level: PackedLevel, motion: Motion, how: Any, movers: Bitboard) -> None:
+    """`move_pieces`, where so few move that most planes seldom change."""
+    if not are_mere_colors(board, level, movers):
+        _move_details(board, level, motion, how)
+    move_colors(board, level, motion, how)
+    board.planes[COLORED] = motion(board.planes[COLORED], how)
 
 
 @inline

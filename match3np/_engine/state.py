@@ -116,7 +116,7 @@ class WaveState(Struct):
     opening: int  # a bit for each kind whose `opens_at` is reached
     has_effects: int  # some have gone off
     has_blows: int
-    struck_traits: int  # of all the sheets in `struck`
+    may_set_off: int  # some of `struck` have effects
     n_struck: int
     struck: Annotated[Row[int], MAX_SHEETS + 1]  # the sheets that the wave may take layers from
     n_blows: Annotated[Row[int], MAX_KINDS]  # from effects that `hit` a kind

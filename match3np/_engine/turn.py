@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from match3np._bitboard.operations import nothing
 from match3np._engine import features
 from match3np._engine.chance import seed_streams
 from match3np._engine.deal import MAX_DEALS, lay_deal, shuffle
@@ -16,7 +17,7 @@ from match3np._engine.obstacles.makers import run_makers
 from match3np._engine.obstacles.putting import scatter
 from match3np._engine.obstacles.sheets import removed_counter
 from match3np._engine.packed_level import PackedLevel, may_use, uses
-from match3np._engine.pieces import copy_board, is_bare, move_pieces
+from match3np._engine.pieces import are_mere_colors, copy_board, is_bare, move_colors, move_pieces
 from match3np._engine.specials.pairs import triggered_by_move
 from match3np._engine.state import (
     AT_REST,
@@ -83,13 +84,17 @@ def start_game(state: State, level: PackedLevel, root: np.uint64, game: int) -> 
 
 @inline
 def swap_and_sight(state: State, level: PackedLevel, swap: Swap) -> None:
-    wave = state.wave
-    move_pieces(state.board, level, swapped, swap)
+    board, wave, both = state.board, state.wave, swap.source | swap.target
     if may_use(level, features.SHIELDED_TILES):
         wave.is_idle = False
     if may_use(level, features.SPECIALS):
-        wave.source, wave.target = swap.source, swap.target
-        wave.triggered = triggered_by_move(state.board, level, swap.source, swap.target)
+        wave.source, wave.target, wave.triggered = swap.source, swap.target, nothing()
+    if are_mere_colors(board, level, both):
+        move_colors(board, level, swapped, swap)
+    else:
+        move_pieces(board, level, swapped, swap)
+        if may_use(level, features.SPECIALS):
+            wave.triggered = triggered_by_move(board, level, swap.source, swap.target)
     sight_wave(state, level)
 
 

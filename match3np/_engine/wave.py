@@ -62,7 +62,7 @@ def find_hits(state: State, level: PackedLevel) -> None:
         fire_specials(state, level)
         if uses(level, features.WORN):
             wave.damaged = find_harm(state, level, hits_of(state, level))
-        if may_use(level, features.EFFECTS) and wave.struck_traits & features.EFFECTS and set_off_effects(state, level):
+        if may_use(level, features.EFFECTS) and wave.may_set_off and set_off_effects(state, level):
             continue
         if not (any_set(wave.waiting_fish) | (wave.n_free_fish > 0)):
             break
@@ -99,7 +99,7 @@ def _apply_hits(state: State, level: PackedLevel) -> None:
     if uses(level, features.TRACE):
         for bit in range(3):
             wave.kinds[bit] = board.planes[KIND_0 + bit]
-    if may_use(level, features.SPECIALS):
+    if may_use(level, features.SPECIALS) and any_set(wave.made | wave.staying):
         finish_specials(state, level)
         cleared &= ~wave.made
     remove_pieces(board, level, cleared)

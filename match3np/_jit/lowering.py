@@ -51,7 +51,7 @@ def lower(function: Any, argument_types: tuple[Any, ...], symbol: str) -> Lowere
 
 
 def declare(context: Any, module: Any, symbol: str, return_type: Any, arguments: list[Any]) -> Any:
-    """As in numba, it gives a status and first takes room for a result and an exception. The arguments are LLVM types."""
+    """As in numba, it gives a status, and takes room for a result and an exception before these LLVM types."""
     start = context.call_conv.get_function_type(return_type, ())
     return cgutils.get_or_insert_function(module, ir.FunctionType(start.return_type, [*start.args, *arguments]), symbol)
 

@@ -102,10 +102,11 @@ class ObstaclePacker:
             if start is None:
                 continue
             extra[sheet.layers.start : sheet.layers.stop] = bit_planes(start.layers, len(sheet.layers))
+            extra[sheet.presence] = bitboard(start.layers)
             if start.countdowns is not None:
                 extra[sheet.countdown.start : sheet.countdown.stop] = bit_planes(start.countdowns, len(sheet.countdown))
             if kind.is_large:
-                corners, extra[sheet.presence.start] = list(start.corners()), bitboard(start.layers)
+                corners = list(start.corners())
                 fill(record, corners=bitboard_of(corners), first_large=n_large, end_large=n_large + len(corners))
                 for row, col in corners:
                     cells = product(range(row, row + kind.size[0]), range(col, col + kind.size[1]))
@@ -116,7 +117,8 @@ class ObstaclePacker:
         everywhere = {f"by_{str(hit.name).lower()}": True for hit in kind.hit_by}
         everywhere |= {"shields": kind.shields, "wears": not kind.lasting, "corners": True, f"is_{kind.place}": True}
         fill(record, **{name: EVERYWHERE for name, is_on in everywhere.items() if is_on and name in record.dtype.names})
-        record["bit_0"], record["bit_1"], record["bit_2"] = (*sheet.presence, BLANK, BLANK)[:3]
+        record["bit_0"], record["bit_1"], record["bit_2"] = (*sheet.layers, BLANK, BLANK)[:3]
+        record["presence"], record["has_effects"] = sheet.presence, EVERYWHERE * bool(kind.effects)
         fill(record, layers=(sheet.layers.start, len(sheet.layers)), memory=sheet.memory, scratch=sheet.scratch)
         fill(record, countdown=(sheet.countdown.start, len(sheet.countdown)), traits=sheet.traits, side=sheet.tier)
         fill(record, kind=self._numbers[kind.name], color=kind.color - 1, points=kind.points)

@@ -11,6 +11,8 @@ from match3np._engine import features
 from match3np._engine.state import BLANK, N_ORIGIN_PLANES, N_SCRATCH_PLANES, ORIGIN
 from match3np._level.layout import SPECIAL_NAMES, Layout
 
+_CARRIED, _CONVEYED, _STAYING = range(3)
+
 
 @dataclass
 class PlannedSheet:
@@ -22,7 +24,7 @@ class PlannedSheet:
     traits: int = 0
     layers: range = range(0)
     countdown: range = range(0)
-    presence: range = range(0)  # the planes that tell where it is
+    presence: int = BLANK  # the plane that tells where it is
     memory: int = BLANK
     scratch: int = 0
 
@@ -121,6 +123,15 @@ def _list_sheets(layout: Layout) -> list[PlannedSheet]:
     return sorted(sheets.values(), key=lambda sheet: (height_of(sheet.kind, sheet.tier), sheet.kind.name))
 
 
+def _mobility(sheet: PlannedSheet, layout: Layout) -> int:
+    if sheet.traits & (features.MOVING | features.MARK):
+        return _CARRIED
+    if not (layout.conveyors and sheet.traits & (features.FIXED | features.COVER)):
+        return _STAYING
+    on_conveyors = (layout.start.obstacles[sheet.kind.name][cell] for loop in layout.conveyors for cell in loop)
+    return _CONVEYED if sheet.is_put or any(on_conveyors) else _STAYING
+
+
 def plan_sheets(layout: Layout) -> SheetPlan:
     sheets, end = _list_sheets(layout), ORIGIN + N_ORIGIN_PLANES
 
@@ -130,14 +141,13 @@ def plan_sheets(layout: Layout) -> SheetPlan:
         return range(end - n_planes, end)
 
     fresh_plane, ends = take(1).start if layout.switches.avoid_runs else BLANK, []
-    staying = features.PAINT | features.FLOOR | features.WALL
-    for places in (features.MOVING | features.MARK, features.FIXED | features.COVER, staying):
-        for sheet in (sheet for sheet in sheets if sheet.traits & places):
+    for mobility in (_CARRIED, _CONVEYED, _STAYING):
+        for sheet in (sheet for sheet in sheets if _mobility(sheet, layout) == mobility):
             sheet.layers, sheet.countdown = (
                 take(sheet.most_layers.bit_length()),
                 take(sheet.most_countdown.bit_length()),
             )
-            sheet.presence = take(1) if sheet.kind.is_large else sheet.layers
+            sheet.presence = (take(1) if len(sheet.layers) > 1 else sheet.layers).start
             sheet.memory = take(1).start if _remembers_hits(sheet.kind) else BLANK
         ends.append(end)
     for sheet in sheets:

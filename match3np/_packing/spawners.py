@@ -21,12 +21,26 @@ from match3np._random.seeds import chance_bounds, color_bounds
 _color_bounds = functools.lru_cache(maxsize=256)(color_bounds)
 
 
+def _even_colors(weights: tuple[float, ...]) -> list[int]:
+    colors = [color for color, weight in enumerate(weights) if weight > 0]
+    return colors if len({weights[color] for color in colors}) == 1 else []
+
+
+def _pack_weights(row: Any, cols: list[int], weights: list[tuple[float, ...]]) -> None:
+    even = {each: _even_colors(each) for each in set(weights)}
+    nibbles = {each: sum(color << 28 - 4 * n for n, color in enumerate(colors)) for each, colors in even.items()}
+    row["color_bounds"].reshape(MAX_SIDE, MAX_COLORS)[cols] = [_color_bounds(each) for each in weights]
+    row["n_even_colors"][cols] = [len(even[each]) for each in weights]
+    row["even_colors"][cols] = [nibbles[each] for each in weights]
+
+
 def pack_colors(level: Any, layout: Layout) -> int:
     """Gives the features that they need."""
     bounds, n_colors = _color_bounds(layout.weights), sum(weight > 0 for weight in layout.weights)
     fill(level, color_shares=np.diff(bounds, prepend=0), n_colors=n_colors)
-    fill(level["deal_row"], color_bounds=bounds * MAX_SIDE, end_col=layout.dealt.shape[1])
-    is_even = set(layout.weights[:n_colors]) == {max(layout.weights)}
+    level["deal_row"]["end_col"] = layout.dealt.shape[1]
+    _pack_weights(level["deal_row"], list(range(MAX_SIDE)), [layout.weights])
+    is_even = _even_colors(layout.weights) == list(range(n_colors))
     return 0 if is_even and all(spawner.weights == layout.weights for spawner in layout.spawners) else features.WEIGHTED
 
 
@@ -53,7 +67,7 @@ def pack_spawners(level: Any, layout: Layout, portals: Mapping[Cell, Cell], reci
         sky, cols = [cell for top in tops for cell in _straight_down(top, fallen, portals)], [col for _, col in cells]
         fill(record, cells=bitboard_of(cells), sky=bitboard_of(sky), first_lane=MAX_SIDE * place)
         fill(record, first_col=min(cols), end_col=max(cols) + 1)
-        record["color_bounds"].reshape(MAX_SIDE, MAX_COLORS)[cols] = [_color_bounds(s.weights) for s in spawners]
+        _pack_weights(record, cols, [spawner.weights for spawner in spawners])
         if sky:
             level["n_sky_rows"], n_sky_cells = place + 1, n_sky_cells + len(sky)
     fill(level, n_spawner_rows=len(rows), spawner_cells=bitboard_of(spawner.cell for spawner in layout.spawners))

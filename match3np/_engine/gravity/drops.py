@@ -24,7 +24,7 @@ from match3np._engine.packed_level import NONE, PackedLevel, Recipe, uses
 from match3np._engine.pieces import empty_cells, of_color, of_kind
 from match3np._engine.state import State
 from match3np._jit.decorators import inline, subroutine
-from match3np._jit.vectors import Bitboard
+from match3np._jit.vectors import Bitboard, rarely
 from match3np._random.streams import DROPS, EXTRAS, draw
 
 
@@ -42,15 +42,15 @@ def _count_like(state: State, level: PackedLevel, recipe: Recipe) -> int:
 @inline
 def _is_wanted(state: State, level: PackedLevel, place: int) -> bool:
     drop = level.drops[place]
-    recipe, is_timed = level.recipes[drop.recipe], place < level.n_timed_drops
+    most, recipe = drop.at_most, level.recipes[drop.recipe]
+    if place < level.n_timed_drops:
+        most = most if state.due_drops >> place & 1 else min(most, drop.at_least)
+        if most == 0 or state.n_dropped[place] >= drop.per_move:
+            return False
     n_like = n_exiting = _count_like(state, level, recipe)
-    if recipe.exiting_kind != NONE and recipe.exiting_kind != recipe.like_kind:
+    if rarely(recipe.exiting_kind != NONE and recipe.exiting_kind != recipe.like_kind):
         n_exiting = count(cells_of_kind(state.board, level, recipe.exiting_kind))
-    is_short = (n_like < drop.at_most) & (n_exiting + state.done[drop.counter] < drop.enough)
-    if not is_timed:
-        return is_short
-    is_due = state.due_drops >> place & 1 != 0
-    return is_short & (state.n_dropped[place] < drop.per_move) & (is_due | (n_like < drop.at_least))
+    return (n_like < most) & (n_exiting + state.done[drop.counter] < drop.enough)
 
 
 @subroutine
@@ -58,17 +58,19 @@ def _is_wanted_by_call(state: State, level: PackedLevel, place: int) -> bool:
     return _is_wanted(state, level, place)
 
 
+@inline
+def _wanting(state: State, level: PackedLevel, first: int, end: int) -> Bitboard:
+    spawners = nothing()
+    for place in range(first, end):
+        spawners |= level.drops[place].spawners & everywhere_if(_is_wanted(state, level, place))
+    return spawners
+
+
 @subroutine
 def review_drops(state: State, level: PackedLevel) -> None:
     """Call when pieces have left the board. Until then, no other spawner can come to drop anything."""
-    timed = chancy = nothing()
-    for place in range(level.n_drops):
-        spawners = level.drops[place].spawners & everywhere_if(_is_wanted(state, level, place))
-        if place < level.n_timed_drops:
-            timed |= spawners
-        else:
-            chancy |= spawners
-    state.timed_spawners, state.chancy_spawners = timed, chancy
+    state.timed_spawners = _wanting(state, level, 0, level.n_timed_drops)
+    state.chancy_spawners = _wanting(state, level, level.n_timed_drops, level.n_drops)
 
 
 @inline

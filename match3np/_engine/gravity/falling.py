@@ -6,7 +6,6 @@ from match3np._bitboard.operations import (
     any_set,
     as_many_top_rows,
     down,
-    everywhere_if,
     nothing,
     peek,
     rows,
@@ -18,8 +17,8 @@ from match3np._engine.gravity.routes import fall_by_route
 from match3np._engine.gravity.sliding import slide
 from match3np._engine.gravity.spawning import add_tiles, avoid_runs, spawn
 from match3np._engine.obstacles.sheets import cells_of, note_losses, total
-from match3np._engine.packed_level import PackedLevel, SpawnerRow, may_use, uses
-from match3np._engine.pieces import empty_cells, held, loose_pieces, move_pieces, remove_pieces
+from match3np._engine.packed_level import PackedLevel, may_use, uses
+from match3np._engine.pieces import empty_cells, held, loose_pieces, move_few_pieces, move_pieces, remove_pieces
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, Board, State
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
@@ -36,25 +35,24 @@ def _dropped(plane: Bitboard, how: tuple[Bitboard, Bitboard]) -> Bitboard:
 
 
 @inline
-def _open_sky(state: State, level: PackedLevel, row: SpawnerRow, dropping: Bitboard) -> Bitboard:
-    """The cells that these spawners can fill with plain tiles, with nothing in the way."""
-    if not may_use(level, features.SHELTERED):
-        return row.sky
-    board, barriers = state.board, state.board.barriers
-    stops = barriers.fixed | barriers.held | dropping | (down(barriers.wall_below) & ~row.cells)
+def _stops(board: Board, level: PackedLevel) -> Bitboard:
+    """The cells at which the sky ends."""
+    barriers = board.barriers
+    stops = barriers.fixed | barriers.held
+    if may_use(level, features.WALL):
+        stops |= down(barriers.wall_below) & ~level.spawner_cells
     if may_use(level, features.MOVING):
         stops |= board.planes[COLOR_1] & ~(board.planes[COLOR_0] | board.planes[COLORED])
-    return row.sky & above_topmost(stops & row.sky)
+    return stops
 
 
 @inline
-def _fill_from_sky(state: State, level: PackedLevel, place: int, sky: Bitboard) -> None:
+def _fill_from_sky(state: State, level: PackedLevel, place: int, sky: Bitboard, gaps: Bitboard) -> None:
     """Steps 1 and 2 at a stroke, where nothing is in the way: each round closes every column's topmost stretch of gaps.
 
     Multiplying a column by 2**n moves it n rows down, and n may differ from column to column. As a number, the top n
     rows are 2**n - 1.
     """
-    gaps = empty_cells(state.board, level) & sky
     while any_set(gaps):
         above = above_topmost(gaps)
         first = above + rows(1)
@@ -66,6 +64,21 @@ def _fill_from_sky(state: State, level: PackedLevel, place: int, sky: Bitboard) 
 
 
 @inline
+def _fill_open_columns(state: State, level: PackedLevel, empty: Bitboard, dropping: Bitboard) -> Bitboard:
+    """Wherever spawners can give plain tiles, with nothing in the way. Gives all cells under such an open sky."""
+    if not may_use(level, features.SHELTERED):
+        _fill_from_sky(state, level, 0, level.spawner_rows[0].sky, empty & level.spawner_rows[0].sky)
+        return level.cells
+    stops, skies = _stops(state.board, level) | dropping, nothing()
+    for place in range(level.n_sky_rows):
+        sky = level.spawner_rows[place].sky
+        sky &= above_topmost(stops & sky)
+        _fill_from_sky(state, level, place, sky, empty & sky)
+        skies |= sky
+    return skies
+
+
+@inline
 def _fallen(plane: Bitboard, how: tuple[Bitboard, Bitboard]) -> Bitboard:
     falling, holes = how
     # The addition carries a piece through any holes.
@@ -74,9 +87,13 @@ def _fallen(plane: Bitboard, how: tuple[Bitboard, Bitboard]) -> Bitboard:
 
 @inline
 def _fall_one_cell(board: Board, level: PackedLevel, empty: Bitboard) -> bool:
-    loose, holes = loose_pieces(board, level), ~level.cells
+    loose, holes, unpropped = loose_pieces(board, level), ~level.cells, ~level.ledges
+    if may_use(level, features.WALL):
+        unpropped &= ~board.barriers.wall_below
+    if not any_set((down(loose & unpropped) + (holes & unpropped)) & empty):
+        return False
     # Spread upward from the empty cells, through loose pieces and holes, in doubling strides.
-    passable, undermined = (loose | holes) & ~(level.ledges | board.barriers.wall_below), empty
+    passable, undermined = (loose | holes) & unpropped, empty
     undermined |= passable & up(undermined)
     passable &= up(passable)
     undermined |= passable & peek(undermined, 2, 0)
@@ -84,25 +101,26 @@ def _fall_one_cell(board: Board, level: PackedLevel, empty: Bitboard) -> bool:
     undermined |= passable & peek(undermined, 4, 0)
     passable &= peek(passable, 4, 0)
     undermined |= passable & peek(undermined, 8, 0)
-    falling = undermined & loose
-    if not any_set(falling):
-        return False
-    move_pieces(board, level, _fallen, (falling, holes))
+    move_few_pieces(board, level, _fallen, (undermined & loose, holes), undermined & loose)
     return True
 
 
 @inline
 def _fall_and_spawn(state: State, level: PackedLevel, empty: Bitboard, sky: Bitboard, dropping: Bitboard) -> bool:
     """Steps 1 and 2, by one cell. For most spawners, doing both at once comes to the same."""
-    board = state.board
-    has_moved = not uses(level, features.TURNED) and _fall_one_cell(board, level, empty)
-    if uses(level, features.PORTALS | features.TURNED) and any_set(empty_cells(board, level) & level.falls.targets):
-        has_moved |= fall_by_route(board, level, empty_cells(board, level))
-    vacant = level.spawner_cells & empty_cells(board, level) & ~sky
-    if uses(level, features.FALL_BEFORE_SPAWN):
-        vacant &= ~((level.patient_spawners | dropping) & everywhere_if(has_moved))
+    board, has_moved = state.board, False
+    if not uses(level, features.TURNED) and _fall_one_cell(board, level, empty):
+        has_moved, empty = True, empty_cells(board, level)
+    if may_use(level, features.PORTALS | features.TURNED) and any_set(empty & level.falls.targets):
+        has_moved |= fall_by_route(board, level, empty)
+        empty = empty_cells(board, level)
+    vacant = level.spawner_cells & empty & ~sky
     if not any_set(vacant):
         return has_moved
+    if has_moved and uses(level, features.FALL_BEFORE_SPAWN):
+        vacant &= ~(level.patient_spawners | dropping)
+        if not any_set(vacant):
+            return True
     spawn(state, level, vacant)
     return True
 
@@ -137,12 +155,9 @@ def settle(state: State, level: PackedLevel, are_exits_open: bool) -> None:
     if uses(level, features.DROPS):
         review_drops(state, level)
     for _ in range(_MAX_STEPS):
-        sky, dropping = nothing(), dropping_spawners(state, level)
-        for place in range(level.n_sky_rows if may_use(level, features.SHELTERED) else 1):
-            own_sky = _open_sky(state, level, level.spawner_rows[place], dropping)
-            _fill_from_sky(state, level, place, own_sky)
-            sky |= own_sky
-        empty = empty_cells(state.board, level)
+        empty, dropping = empty_cells(state.board, level), dropping_spawners(state, level)
+        sky = _fill_open_columns(state, level, empty, dropping)
+        empty &= ~sky
         has_gaps = may_use(level, features.SHELTERED) and any_set(empty)
         if has_gaps and _fall_and_spawn(state, level, empty, sky, dropping):
             continue

@@ -4,7 +4,7 @@ from match3np._bitboard.operations import any_set, down, everywhere_if, left, pe
 from match3np._engine import features
 from match3np._engine.chance import roll
 from match3np._engine.packed_level import NORTH_EAST, NORTH_WEST, SOUTH_EAST, SOUTH_WEST, PackedLevel, uses
-from match3np._engine.pieces import loose_pieces, move_pieces
+from match3np._engine.pieces import loose_pieces, move_few_pieces, move_pieces
 from match3np._engine.state import Board, State
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
@@ -79,5 +79,5 @@ def slide(state: State, level: PackedLevel, empty: Bitboard) -> bool:
     from_right = below(key, 2) == 1
     going_right &= ~everywhere_if(is_drawn & from_right)
     going_left &= ~everywhere_if(is_drawn & (not from_right))
-    move_pieces(state.board, level, _slid_down, (going_right, going_left))
+    move_few_pieces(state.board, level, _slid_down, (going_right, going_left), going_right | going_left)
     return True

@@ -13,6 +13,7 @@ from match3np._bitboard.draws import (
     lane_in_all,
     lane_offsets,
     mix_lanes,
+    nibble_at,
     one_if_at_least,
     rows_from_bottom,
     set_column,
@@ -36,6 +37,8 @@ def _colors_for(draws: Numbers, level: PackedLevel, row: SpawnerRow, col: int) -
     """The colors stand above the lowest DRAW_BITS bits."""
     if not uses(level, features.WEIGHTED):
         return draws * in_all_lanes(level.n_colors)
+    if row.n_even_colors[col] > 0:
+        return nibble_at(row.even_colors[col], draws * in_all_lanes(row.n_even_colors[col]))
     n_bounds_passed = in_all_lanes(0)
     for color in range(MAX_COLORS - 1):
         n_bounds_passed += one_if_at_least(draws, row.color_bounds[MAX_COLORS * col + color])

@@ -21,6 +21,7 @@ from match3np._bitboard.operations import (
     down,
     either,
     everywhere_if,
+    has_some_not_all,
     left,
     lowest_bit,
     nothing,
@@ -195,7 +196,5 @@ def is_legal(state: State, code: int) -> bool:
 
 @inline
 def swapped(plane: Bitboard, swap: Swap) -> Bitboard:
-    # Each cell works out by itself whether it flips, so that no sideways shift has to wait for the choice of the move.
-    flips = ((plane ^ left(plane)) & swap.across) | ((plane ^ right(plane)) & swap.across_end)
-    along = (plane ^ up(plane)) & swap.along
-    return plane ^ (flips | along | down(along))
+    both = swap.source | swap.target
+    return plane ^ (both & everywhere_if(has_some_not_all(plane, both)))

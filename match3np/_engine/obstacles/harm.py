@@ -14,6 +14,7 @@ from match3np._jit.vectors import Bitboard, rarely
 
 # A sheet's scratch planes: the things that the wave harms, and those whose `on_hit` and `on_removed` have gone off.
 HARMED, WAS_HIT, WAS_REMOVED = range(N_SCRATCH_PLANES)
+_UNCOMMON = features.BY_COLOR | features.BY_CLEAR_BESIDE | features.UNRAVELS
 
 
 class Hits(NamedTuple):
@@ -68,30 +69,33 @@ def hit_cells(state: State, level: PackedLevel) -> Bitboard:
 
 
 @inline
-def _reach(board: Board, level: PackedLevel, sheet: PackedSheet, hits: Hits) -> Bitboard:
-    matched, beside = hits.matched, hits.beside
-    if uses(level, features.BY_COLOR) and sheet.traits & features.BY_COLOR:
-        own_color = of_color(board, sheet.color)
-        matched, beside = matched & own_color, next_to(hits.as_matched & own_color, board, level)
+def _reach(sheet: PackedSheet, hits: Hits, matched: Bitboard, beside: Bitboard) -> Bitboard:
     reach = ((matched & sheet.by_match) | (hits.blasted & sheet.by_blast)) & ~(hits.kept & sheet.is_floor)
-    return (
-        reach
-        | (beside & sheet.by_beside)
-        | (hits.cleared & sheet.by_clear)
-        | (hits.clear_beside & sheet.by_clear_beside)
-    )
+    return reach | (beside & sheet.by_beside) | (hits.cleared & sheet.by_clear)
 
 
 @inline
-def _harm_walls(state: State, level: PackedLevel, hits: Hits) -> None:
-    board = state.board
-    for place in range(level.end_walls):
-        sheet = level.sheets[place]
-        matched = hits.as_matched
-        if sheet.traits & features.BY_COLOR:
-            matched &= of_color(board, sheet.color)
-        near = (matched & sheet.by_beside) | (hits.blasted & sheet.by_blast) | (hits.cleared & sheet.by_clear_beside)
-        _note_harm(state, level, place, cells_of(board, sheet) & (near | stepped(near, (sheet.side + 2) & 3)))
+def _harmed(board: Board, level: PackedLevel, sheet: PackedSheet, hits: Hits, shielded: Bitboard) -> Bitboard:
+    reach, cells = _reach(sheet, hits, hits.matched, hits.beside), cells_of(board, sheet)
+    with_tiles = hits.cleared & sheet.is_mark if may_use(level, features.MARK) else nothing()
+    if not (may_use(level, _UNCOMMON) and rarely(sheet.traits & _UNCOMMON != 0)):
+        return cells & ((reach & ~shielded) | with_tiles)
+    if sheet.traits & features.BY_COLOR:
+        own_color = of_color(board, sheet.color)
+        reach = _reach(sheet, hits, hits.matched & own_color, next_to(hits.as_matched & own_color, board, level))
+    harmed = cells & (((reach | (hits.clear_beside & sheet.by_clear_beside)) & ~shielded) | with_tiles)
+    if sheet.traits & features.UNRAVELS and any_set(harmed):
+        harmed |= unravelled(board, level, sheet, harmed)
+    return harmed
+
+
+@inline
+def _harmed_walls(board: Board, sheet: PackedSheet, hits: Hits) -> Bitboard:
+    matched = hits.as_matched
+    if rarely(sheet.traits & features.BY_COLOR != 0):
+        matched &= of_color(board, sheet.color)
+    near = (matched & sheet.by_beside) | (hits.blasted & sheet.by_blast) | (hits.cleared & sheet.by_clear_beside)
+    return cells_of(board, sheet) & (near | stepped(near, (sheet.side + 2) & 3))
 
 
 @subroutine
@@ -106,36 +110,34 @@ def unravelled(board: Board, level: PackedLevel, sheet: PackedSheet, harmed: Bit
 
 
 @inline
-def _note_harm(state: State, level: PackedLevel, place: int, harmed: Bitboard) -> None:
-    wave, sheet, is_struck = state.wave, level.sheets[place], any_set(harmed)
-    state.board.extra[sheet.scratch + HARMED] = harmed
-    wave.struck[wave.n_struck] = place
-    wave.n_struck += is_struck
-    if may_use(level, features.EFFECTS):
-        wave.struck_traits |= sheet.traits * is_struck
+def _note_harm(state: State, sheet: PackedSheet, place: int, harmed: Bitboard, n_struck: int) -> int:
+    state.board.extra[sheet.scratch + HARMED], state.wave.struck[n_struck] = harmed, place
+    return n_struck + any_set(harmed)
 
 
 @inline
 def find_harm(state: State, level: PackedLevel, hits: Hits) -> Bitboard:
     """Fills each sheet's HARMED plane, lists those that have any, and gives the damaged cells."""
-    board, wave, damaged, shielded = state.board, state.wave, nothing(), nothing()
-    wave.n_struck = wave.struck_traits = 0
-    if uses(level, features.WALL):
-        _harm_walls(state, level, hits)
-    for place in range(level.end_walls, level.end_floors):
+    board, wave, n_struck = state.board, state.wave, 0
+    damaged = shielded = with_effects = nothing()
+    for place in range(level.end_walls if may_use(level, features.WALL) else 0):
         sheet = level.sheets[place]
-        cells = cells_of(board, sheet)
-        harmed = cells & _reach(board, level, sheet, hits) & ~shielded
-        if uses(level, features.MARK):
-            harmed |= cells & hits.cleared & sheet.is_mark
-        if may_use(level, features.UNRAVELS) and sheet.traits & features.UNRAVELS and any_set(harmed):
-            harmed |= unravelled(board, level, sheet, harmed)
-        _note_harm(state, level, place, harmed)
-        damaged, shielded = damaged | harmed, shielded | (cells & sheet.shields)
+        harmed = _harmed_walls(board, sheet, hits)
+        n_struck = _note_harm(state, sheet, place, harmed, n_struck)
+        with_effects |= harmed & sheet.has_effects
+    for place in range(level.end_walls if may_use(level, features.WALL) else 0, level.end_floors):
+        sheet = level.sheets[place]
+        harmed = _harmed(board, level, sheet, hits, shielded)
+        damaged, shielded = damaged | harmed, shielded | (cells_of(board, sheet) & sheet.shields)
+        n_struck = _note_harm(state, sheet, place, harmed, n_struck)
+        with_effects |= harmed & sheet.has_effects
+    wave.n_struck = n_struck
+    if may_use(level, features.EFFECTS):
+        wave.may_set_off = any_set(with_effects)
     if may_use(level, features.BY_EFFECT | features.OPENS) and rarely(wave.has_blows | wave.opening != 0):
         for place in range(level.end_floors):
             wave.struck[place] = place
-        wave.n_struck, wave.struck_traits = level.end_floors, level.features
+        wave.n_struck, wave.may_set_off = level.end_floors, uses(level, features.EFFECTS)
     return damaged
 
 

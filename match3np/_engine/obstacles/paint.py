@@ -13,12 +13,12 @@ from match3np._jit.vectors import Bitboard
 
 @inline
 def unpainted(board: Board, level: PackedLevel) -> Bitboard:
-    return level.paintable & ~board.extra[level.sheets[level.paint_sheet].bit_0]
+    return level.paintable & ~board.extra[level.sheets[level.paint_sheet].presence]
 
 
 @inline
 def wet_cells(board: Board, level: PackedLevel, matches: Matches) -> Bitboard:
-    paint = board.extra[level.sheets[level.paint_sheet].bit_0]
+    paint = board.extra[level.sheets[level.paint_sheet].presence]
     if not (any_set(matches.cells & paint) & any_set(matches.cells & ~paint)):
         return paint
     return paint | groups_of(matches, matches.cells & paint)
@@ -28,6 +28,6 @@ def wet_cells(board: Board, level: PackedLevel, matches: Matches) -> Bitboard:
 def spread_paint(state: State, level: PackedLevel) -> None:
     extra, sheet = state.board.extra, level.sheets[level.paint_sheet]
     new = state.wave.painted & unpainted(state.board, level)
-    extra[sheet.bit_0] |= new
+    extra[sheet.presence] |= new
     extra[sheet.scratch + WAS_HIT] = extra[sheet.scratch + WAS_REMOVED] = new
     note_losses(state, sheet, count(new), count(new), count(new))

@@ -54,6 +54,7 @@ def put(state: State, level: PackedLevel, place: int, cell: Bitboard, number: in
         part = recipe.parts[n]
         sheet = level.sheets[part.sheet]
         if not sheet.traits & taken:
+            board.extra[sheet.presence] |= cell
             set_number(board, sheet.layers, cell, part.layers)
             set_number(board, sheet.countdown, cell, part.countdown)
     if recipe.traits & features.COVER:

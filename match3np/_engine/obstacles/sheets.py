@@ -10,7 +10,7 @@ from match3np._jit.vectors import Bitboard
 
 @inline
 def cells_of(board: Board, sheet: PackedSheet) -> Bitboard:
-    return board.extra[sheet.bit_0] | board.extra[sheet.bit_1] | board.extra[sheet.bit_2]
+    return board.extra[sheet.presence]
 
 
 @inline
@@ -60,7 +60,7 @@ def take_away(board: Board, sheet: PackedSheet, cells: Bitboard) -> None:
     """Blank these cells of a sheet. What follows from it elsewhere is left to the caller."""
     set_number(board, sheet.layers, cells, 0)
     set_number(board, sheet.countdown, cells, 0)
-    board.extra[sheet.bit_0] &= ~cells
+    board.extra[sheet.presence] &= ~cells
     board.extra[sheet.memory] &= ~cells
 
 

@@ -70,6 +70,7 @@ def _wear_all_at_once(state: State, level: PackedLevel, sheet: PackedSheet) -> B
     gone = worn & ~(twos | fours)
     extra[sheet.bit_0], extra[sheet.bit_1] = ones ^ worn, twos ^ (worn & ~ones)
     extra[sheet.bit_2] = fours ^ (worn & ~(ones | twos))
+    extra[sheet.presence] &= ~gone
     n_hits = count(harmed)
     n_taken = n_hits * (not may_use(level, features.LASTING) or sheet.traits & features.LASTING == 0)
     note_losses(state, sheet, count(gone), n_hits, n_taken)

@@ -54,9 +54,10 @@ def start_firing(state: State, level: PackedLevel) -> None:
     wave = state.wave
     wave.blasted, wave.waiting_fish = primed(state.board) | wave.triggered, nothing()
     wave.commonest, wave.n_paired_fish, wave.n_free_fish = UNDECIDED, 0, 0
-    are_paired = everywhere_if(not any_set((wave.source ^ wave.target) ^ wave.triggered))
-    if rarely(any_set(wave.triggered & (are_paired | of_kind(state.board, COLOR_BOMB)))):
-        fire_by_move(state, level)
+    if any_set(wave.triggered):
+        are_paired = everywhere_if(not any_set((wave.source ^ wave.target) ^ wave.triggered))
+        if rarely(any_set(wave.triggered & (are_paired | of_kind(state.board, COLOR_BOMB)))):
+            fire_by_move(state, level)
 
 
 @inline
