@@ -11,7 +11,7 @@ from match3np._engine.goals import is_met, needed_by, traits_of
 from match3np._engine.matching.matches import matching_colors
 from match3np._engine.obstacles.barriers import stepped
 from match3np._engine.obstacles.countdowns import ending_within
-from match3np._engine.obstacles.harm import Hits, find_harm_by_call
+from match3np._engine.obstacles.harm import Hits, damaged_by
 from match3np._engine.obstacles.sheets import cells_of, cells_of_kind
 from match3np._engine.packed_level import (
     NEEDED_RECIPE,
@@ -152,7 +152,7 @@ def _heed_sheets(outlook: Outlook, state: State, level: PackedLevel) -> None:
             outlook.critical |= ending_within(board, sheet, _CRITICAL_BITS) & ~board.barriers.hidden
     if uses(level, features.BY_BESIDE | features.BY_CLEAR_BESIDE):
         beside_all = Hits(nothing(), nothing(), level.cells, nothing(), nothing(), level.cells, nothing())
-        outlook.exposed = find_harm_by_call(state, level, beside_all)
+        outlook.exposed = damaged_by(board, level, beside_all)
     if uses(level, features.BY_CLEAR_BESIDE):
         outlook.delicate |= board.barriers.screened | marks(board, level)
     outlook.delicate |= outlook.picky

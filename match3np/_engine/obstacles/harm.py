@@ -141,6 +141,12 @@ def find_harm(state: State, level: PackedLevel, hits: Hits) -> Bitboard:
     return damaged
 
 
-@subroutine
-def find_harm_by_call(state: State, level: PackedLevel, hits: Hits) -> Bitboard:
-    return find_harm(state, level, hits)
+@inline
+def damaged_by(board: Board, level: PackedLevel, hits: Hits) -> Bitboard:
+    """What `find_harm` would give, with nothing noted."""
+    damaged = shielded = nothing()
+    for place in range(level.end_walls, level.end_floors):
+        sheet = level.sheets[place]
+        damaged |= _harmed(board, level, sheet, hits, shielded)
+        shielded |= cells_of(board, sheet) & sheet.shields
+    return damaged

@@ -4,7 +4,7 @@ from match3np._bitboard.operations import any_set, cell_at, everywhere_if, first
 from match3np._engine import features
 from match3np._engine.chance import random_cell
 from match3np._engine.goals import needed_cells
-from match3np._engine.obstacles.harm import Hits, find_harm_by_call, hit_cells, hits_of, shielded_tiles
+from match3np._engine.obstacles.harm import Hits, damaged_by, hit_cells, hits_of, shielded_tiles
 from match3np._engine.packed_level import PackedLevel, uses
 from match3np._engine.pieces import STRIPED_COLUMN, STRIPED_ROW, WRAPPED, tiles
 from match3np._engine.specials.blasts import add_blast, lines, squares
@@ -20,7 +20,7 @@ def _targets(state: State, level: PackedLevel) -> Bitboard:
     board = state.board
     shielded = shielded_tiles(state, level)
     blast = Hits(nothing(), nothing(), nothing(), level.cells, nothing(), nothing(), shielded)
-    return (tiles(board, level) & ~shielded) | find_harm_by_call(state, level, blast)
+    return (tiles(board, level) & ~shielded) | damaged_by(board, level, blast)
 
 
 @subroutine
@@ -41,7 +41,7 @@ def launch_fish(state: State, level: PackedLevel) -> None:
             blast |= squares(target & everywhere_if(wave.carried == WRAPPED), level)
         add_blast(state, level, fish, blast)
         if uses(level, features.BY_CLEAR_BESIDE):  # no other harm reaches past the blast
-            wave.damaged = find_harm_by_call(state, level, hits_of(state, level))
+            wave.damaged = damaged_by(board, level, hits_of(state, level))
     wave.n_paired_fish -= is_paired
     if not any_set(fish):
         wave.n_free_fish = wave.n_free_fish - 1 if any_set(targets & ~hit_cells(state, level)) else 0
