@@ -6,16 +6,16 @@ import numpy as np
 
 from match3np._bitboard.counting import count
 from match3np._bitboard.operations import any_set, everywhere_if, neighbors, rows
-from match3np._bots.foresight import foresee
+from match3np._bots.foresight import Foresight, foresee_at_a_glance, foresee_by_the_engine
 from match3np._bots.outlook import Outlook, has_hindrances, new_outlook, survey
 from match3np._bots.shortlist import shortlist
-from match3np._bots.trial_swaps import CRITICAL, NEEDED_TILES, PRESSING, Trial, after_swap, trial_of
+from match3np._bots.trial_swaps import trial_of
 from match3np._bots.weights import CERTAIN, Weights
 from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.matching.matches import Matches
 from match3np._engine.matching.moves import count_moves, list_codes, list_moves_by_call, new_move_list
-from match3np._engine.packed_level import PackedLevel, is_specialized, may_use, uses
+from match3np._engine.packed_level import PackedLevel, is_specialized, uses
 from match3np._engine.pieces import NO_SPECIAL
 from match3np._engine.specials.groups import shaping_cells, special_for
 from match3np._engine.state import MAX_CELLS, UP, State
@@ -52,34 +52,49 @@ def _worth_of_making(matches: Matches, moved: Bitboard, others: Bitboard, level:
 
 
 @inline
-def _n_needed(level: PackedLevel, outlook: Outlook, trial: Trial, hit: Bitboard, painted: Bitboard) -> int:
+def _n_needed(level: PackedLevel, outlook: Outlook, seen: Foresight, hit: Bitboard) -> int:
     """How much of what the goals need these hits give, in cells."""
-    n_needed = count(hit & (after_swap(outlook.swappable, NEEDED_TILES, trial) | outlook.needed_cells))
+    n_needed = count(hit & (seen.needed_tiles | outlook.needed_cells))
     if uses(level, features.PAINT):
-        n_needed += count(painted & outlook.unpainted)
+        n_needed += count(seen.painted & outlook.unpainted)
     if uses(level, features.COUNTDOWN):
-        n_needed += _PRESSING * count(hit & after_swap(outlook.swappable, PRESSING, trial))
-        n_needed += _CRITICAL * count(hit & after_swap(outlook.swappable, CRITICAL, trial))
+        n_needed += _PRESSING * count(hit & seen.pressing) + _CRITICAL * count(hit & seen.critical)
     return n_needed
+
+
+@inline
+def _worth_of_hits(level: PackedLevel, weights: Weights, outlook: Outlook, seen: Foresight) -> tuple[int, Bitboard]:
+    """Also gives the specials that are left."""
+    worth, hit = weights.second_blast * seen.n_primed, seen.hit
+    if has_hindrances(level):
+        # The outlook has an obstacle where it stood before the swap, so it must not count where it lands as well.
+        hit &= ~(seen.moved & ~seen.matches.cells & everywhere_if(seen.is_plain))
+        worth += weights.blocker * count(hit & outlook.blockers & ~seen.wasted)
+    worth += outlook.tile_worth * count(hit & (outlook.tiles | seen.moved))
+    worth += weights.needed_cell * _n_needed(level, outlook, seen, hit & ~seen.wasted)
+    if any_set(shaping_cells(seen.matches)):
+        worth += _worth_of_making(seen.matches, seen.moved, seen.specials & ~hit, level, weights)
+    return worth, seen.specials & ~hit
+
+
+@subroutine
+def _worth_by_the_engine(state: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
+    seen = foresee_by_the_engine(state, level, outlook, trial_of(code))
+    worth, left = _worth_of_hits(level, weights, outlook, seen)
+    if rarely(any_set(left & seen.moved)):
+        worth += weights.pairing * any_set(neighbors(left & seen.moved) & left)
+    return worth
 
 
 @inline
 def worth_of(state: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
     """The worth of a move's first wave."""
-    matches, special, hit, wasted, painted, n_primed, is_plain = foresee(state, level, outlook, code)
-    trial, worth = trial_of(code), weights.second_blast * n_primed
-    moved = trial.source | trial.target
-    if has_hindrances(level):
-        # The outlook has an obstacle where it stood before the swap, so it must not count where it lands as well.
-        hit &= ~(moved & ~matches.cells & everywhere_if(is_plain))
-        worth += weights.blocker * count(hit & outlook.blockers & ~wasted)
-    if rarely(any_set(special & moved & ~hit)):
-        worth += weights.pairing * any_set(neighbors(special & moved & ~hit) & special & ~hit)
-    if may_use(level, features.SPECIALS) and any_set(shaping_cells(matches)):
-        worth += _worth_of_making(matches, moved, special & ~hit, level, weights)
-    worth += outlook.tile_worth * count(hit & (outlook.tiles | moved))
-    worth += weights.needed_cell * _n_needed(level, outlook, trial, hit & ~wasted, painted)
-    return worth + weights.row * (code % MAX_SIDE - (code // MAX_CELLS == UP))
+    trial, for_row = trial_of(code), weights.row * (code % MAX_SIDE - (code // MAX_CELLS == UP))
+    if not any_set((trial.source | trial.target) & outlook.restless):
+        seen = foresee_at_a_glance(state, level, outlook, trial)
+        if not any_set(seen.matches.cells & outlook.delicate):
+            return for_row + _worth_of_hits(level, weights, outlook, seen)[0]
+    return for_row + _worth_by_the_engine(state, level, weights, outlook, code)
 
 
 @subroutine
@@ -99,12 +114,13 @@ def luck_of(key: np.uint64, n: int) -> Any:
 
 
 @inline
-def _notice(noticed: Row[int], n_moves: int, weights: Weights, key: np.uint64) -> int:
-    """Lists the moves that the player notices, and gives their number. One, drawn at random, is always among them."""
+def _notice(codes: Row[int], lucks: Row[int], n_moves: int, weights: Weights, key: np.uint64) -> int:
+    """Keeps the moves that the player notices, and gives their number. One, drawn at random, is always among them."""
     obvious, n_noticed = below(key, n_moves), 0
     for n in range(n_moves):
-        noticed[n_noticed] = n
-        n_noticed += (luck_of(key, n) & (CERTAIN - 1) < weights.attention) | (n == obvious)
+        luck = luck_of(key, n)
+        codes[n_noticed], lucks[n_noticed] = codes[n], luck
+        n_noticed += (luck & (CERTAIN - 1) < weights.attention) | (n == obvious)
     return n_noticed
 
 
@@ -117,16 +133,14 @@ def best_move(state: State, imagined: State, level: PackedLevel, weights: Weight
         candidates = imagined.legal
         shortlist(candidates, state, level, outlook)
     # Listing the moves before any is weighed spares the processor a guess for each.
-    codes, noticed, overlooks = new_move_list().codes, new_move_list().codes, weights.attention < CERTAIN
-    n_moves, best, best_worth = list_codes(candidates, codes), 0, -(1 << 62)
-    for place in range(_notice(noticed, n_moves, weights, key) if overlooks else n_moves):
-        n = noticed[place] if overlooks else place
-        worth, luck = worth_of(state, level, weights, outlook, codes[n]), luck_of(key, n)
+    codes, lucks, best, best_worth = new_move_list().codes, new_move_list().codes, 0, -(1 << 62)
+    for place in range(_notice(codes, lucks, list_codes(candidates, codes), weights, key)):
+        worth, luck = worth_of(state, level, weights, outlook, codes[place]), lucks[place]
         if not is_specialized(level) and weights.open_move != 0:
-            worth += weights.open_move * _foresee_open_moves(imagined, state, level, codes[n], key)
+            worth += weights.open_move * _foresee_open_moves(imagined, state, level, codes[place], key)
         # The luck in the low bits settles ties.
         worth = (worth << 16) + (luck >> 32) + weights.noise * (luck >> 16 & (CERTAIN - 1))
-        best, best_worth = best + (n - best) * (worth > best_worth), max(worth, best_worth)
+        best, best_worth = best + (place - best) * (worth > best_worth), max(worth, best_worth)
     return codes[best]
 
 

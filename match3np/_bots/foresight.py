@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from match3np._bitboard.counting import count
-from match3np._bitboard.operations import any_set, everywhere_if, nothing
+from match3np._bitboard.operations import any_set, nothing
 from match3np._bots.outlook import Outlook, has_hindrances
-from match3np._bots.trial_swaps import MATCHING, SPECIAL, after_swap, trial_of
+from match3np._bots.trial_swaps import NEEDED_TILES, Trial, after_swap
 from match3np._engine import features
-from match3np._engine.matching.matches import Matches, find_matches
-from match3np._engine.matching.moves import swap_for_code, swapped
+from match3np._engine.matching.matches import Matches, find_matches, matching_colors
+from match3np._engine.matching.moves import Swap, swapped
 from match3np._engine.obstacles.barriers import next_to
 from match3np._engine.obstacles.harm import hit_cells
 from match3np._engine.obstacles.paint import wet_cells
@@ -18,27 +18,60 @@ from match3np._engine.packed_level import PackedLevel, uses
 from match3np._engine.pieces import ColorPlanes, colors_of
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, KIND_0, KIND_1, KIND_2, State
 from match3np._engine.turn import swap_and_sight
-from match3np._engine.wave import find_hits
-from match3np._jit.decorators import inline, subroutine
+from match3np._engine.wave import find_hits, pending_matches
+from match3np._jit.decorators import inline
 from match3np._jit.vectors import Bitboard
 from match3np._random.streams import RULES
 
 
 class Foresight(NamedTuple):
     matches: Matches
-    specials: Bitboard  # after the swap
+    moved: Bitboard
     hit: Bitboard
     wasted: Bitboard  # hits that harm nothing, on things that are picky
     painted: Bitboard
     n_primed: int
     is_plain: bool  # no special fires, and no chain is on
+    # Where these are after the swap:
+    specials: Bitboard
+    needed_tiles: Bitboard
+    pressing: Bitboard
+    critical: Bitboard
 
 
-@subroutine
-def _ask_the_engine(state: State, level: PackedLevel, code: int, key: np.uint64) -> None:
-    """Leaves the answer in `state.wave`, and all else as it was. The rules' own draws are made up from the key."""
+@inline
+def foresee_at_a_glance(state: State, level: PackedLevel, outlook: Outlook, trial: Trial) -> Foresight:
+    """Most moves only clear their matches, and damage what is exposed beside them.
+
+    It holds unless the move swaps what is `restless`, or matches what is `delicate`.
+    """
+    board, planes, moved = state.board, outlook.swappable, trial.source | trial.target
+    bit_0, bit_1 = after_swap(planes, COLOR_0, trial), after_swap(planes, COLOR_1, trial)
+    colors = ColorPlanes(bit_0, bit_1, after_swap(planes, COLOR_2, trial), matching_colors(board, level).present)
+    matches = find_matches(colors, board, level)
+    hit = matches.cells
+    if has_hindrances(level):
+        hit |= next_to(hit, board, level) & outlook.exposed
+    return Foresight(
+        matches,
+        moved,
+        hit,
+        nothing(),
+        wet_cells(board, level, matches) if uses(level, features.PAINT) else nothing(),
+        0,
+        True,
+        outlook.specials,
+        after_swap(planes, NEEDED_TILES, trial),
+        outlook.pressing,
+        outlook.critical,
+    )
+
+
+@inline
+def _try_move(state: State, level: PackedLevel, swap: Swap, key: np.uint64) -> None:
+    """Leaves the hits in `state.wave`, and all else as it was. The rules' own draws are made up from the key."""
     board = state.board
-    planes, swap, stream = board.planes, swap_for_code(code, level), state.streams[RULES]
+    planes, stream = board.planes, state.streams[RULES]
     colors, kinds = colors_of(board), (planes[KIND_0], planes[KIND_1], planes[KIND_2])
     state.streams[RULES] = key
     swap_and_sight(state, level, swap)
@@ -51,26 +84,24 @@ def _ask_the_engine(state: State, level: PackedLevel, code: int, key: np.uint64)
 
 
 @inline
-def foresee(state: State, level: PackedLevel, outlook: Outlook, code: int) -> Foresight:
-    """Most moves only clear their matches and damage what is exposed beside them. For all others, `find_hits` tells."""
-    board, planes, trial = state.board, outlook.swappable, trial_of(code)
-    moved, present = trial.source | trial.target, after_swap(planes, MATCHING, trial)
-    bit_0, bit_1 = after_swap(planes, COLOR_0, trial), after_swap(planes, COLOR_1, trial)
-    matches = find_matches(ColorPlanes(bit_0, bit_1, after_swap(planes, COLOR_2, trial), present), board, level)
-    special = after_swap(planes, SPECIAL, trial)
-    both_special = moved & everywhere_if(not any_set(moved & ~special))
-    firing = (special & (matches.cells | (moved & ~present))) | both_special
-    hit, wasted, painted, unsure = matches.cells, nothing(), nothing(), firing
-    if has_hindrances(level):
-        hit |= next_to(hit, board, level) & outlook.exposed
-        unsure |= (matches.cells & outlook.delicate) | (moved & outlook.restless)
-    if not (any_set(unsure) or uses(level, features.CHAIN)):
-        if uses(level, features.PAINT):
-            painted = wet_cells(board, level, matches)
-        return Foresight(matches, special, hit, wasted, painted, 0, True)
-    is_plain = not (any_set(firing) or uses(level, features.CHAIN))
-    _ask_the_engine(state, level, code, outlook.key)
-    wave = state.wave
-    if has_hindrances(level):
-        wasted = outlook.picky & ~wave.damaged
-    return Foresight(matches, special, hit_cells(state, level), wasted, wave.painted, count(wave.staying), is_plain)
+def foresee_by_the_engine(state: State, level: PackedLevel, outlook: Outlook, trial: Trial) -> Foresight:
+    swap, wave, pressing, critical = Swap(trial.source, trial.target), state.wave, nothing(), nothing()
+    _try_move(state, level, swap, outlook.key)
+    matches, moved, special = pending_matches(state), swap.source | swap.target, swapped(outlook.specials, swap)
+    colorless = moved & ~swapped(matching_colors(state.board, level).present, swap)
+    is_firing = any_set(special & (matches.cells | colorless)) | (not any_set(moved & ~special))
+    if uses(level, features.COUNTDOWN):
+        pressing, critical = swapped(outlook.pressing, swap), swapped(outlook.critical, swap)
+    return Foresight(
+        matches,
+        moved,
+        hit_cells(state, level),
+        outlook.picky & ~wave.damaged,
+        wave.painted,
+        count(wave.staying),
+        not (is_firing | uses(level, features.CHAIN)),
+        special,
+        swapped(outlook.swappable.planes[NEEDED_TILES], swap),
+        pressing,
+        critical,
+    )

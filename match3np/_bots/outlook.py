@@ -3,12 +3,11 @@
 import numpy as np
 
 from match3np._bitboard.operations import any_set, everywhere_if, neighbors, nothing
-from match3np._bots.trial_swaps import CRITICAL, MATCHING, NEEDED_TILES, PRESSING, SPECIAL, Swappable, offer
+from match3np._bots.trial_swaps import NEEDED_TILES, Swappable, offer
 from match3np._bots.weights import Weights
 from match3np._core.cells import MAX_COLORS
 from match3np._engine import features
 from match3np._engine.goals import is_met, needed_by, traits_of
-from match3np._engine.matching.matches import matching_colors
 from match3np._engine.obstacles.barriers import stepped
 from match3np._engine.obstacles.countdowns import ending_within
 from match3np._engine.obstacles.harm import Hits, damaged_by
@@ -23,7 +22,7 @@ from match3np._engine.packed_level import (
     may_use,
     uses,
 )
-from match3np._engine.pieces import marks, specials, tiles
+from match3np._engine.pieces import colors_of, marks, specials, tiles
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, SCORE, Board, State
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.structs import Struct, on_stack
@@ -46,6 +45,7 @@ class Outlook(Struct):
     restless: Bitboard  # and so does moving one of these
     of_interest: Bitboard  # a three elsewhere does nothing but clear its tiles
     tiles: Bitboard
+    specials: Bitboard
     swappable: Swappable
     tile_worth: int
     key: np.uint64  # for made-up draws
@@ -121,6 +121,8 @@ def _heed_kinds(outlook: Outlook, state: State, level: PackedLevel) -> None:
     """Go for keys, and for what opens a lock."""
     for number in range(level.n_kinds):
         kind = level.kinds[number]
+        if not kind.traits & (features.OPENS | features.EFFECTS):
+            continue
         cells = cells_of_kind(state.board, level, number)
         if kind.traits & features.OPENS and any_set(cells):
             _want(outlook, state, level, kind.opens_at)
@@ -133,23 +135,28 @@ def _heed_kinds(outlook: Outlook, state: State, level: PackedLevel) -> None:
                 outlook.needed_cells |= cells & everywhere_if(kind.traits & features.MARK == 0)
 
 
+@inline
+def _heed_sheet(outlook: Outlook, board: Board, level: PackedLevel, sheet: PackedSheet) -> None:
+    cells, traits = cells_of(board, sheet), sheet.traits
+    if is_in_the_way(sheet):
+        outlook.blockers |= cells | stepped(cells, sheet.side) if traits & features.WALL else cells
+    if _is_picky(traits) and not traits & (features.WALL | features.PAINT):
+        outlook.picky |= cells
+    if traits & (features.BY_COLOR | features.UNRAVELS):
+        outlook.delicate |= cells | neighbors(cells)
+    if traits & features.MARK and not _goes_with_its_tile(sheet, level):
+        outlook.restless |= cells
+    if traits & features.COUNTDOWN:
+        outlook.pressing |= ending_within(board, sheet, _PRESSING_BITS) & ~board.barriers.hidden
+        outlook.critical |= ending_within(board, sheet, _CRITICAL_BITS) & ~board.barriers.hidden
+
+
 @subroutine
 def _heed_sheets(outlook: Outlook, state: State, level: PackedLevel) -> None:
     board = state.board
     for place in range(level.n_sheets):
-        sheet = level.sheets[place]
-        cells, traits = cells_of(board, sheet), sheet.traits
-        if is_in_the_way(sheet):
-            outlook.blockers |= cells | stepped(cells, sheet.side) if traits & features.WALL else cells
-        if _is_picky(traits) and not traits & (features.WALL | features.PAINT):
-            outlook.picky |= cells
-        if traits & (features.BY_COLOR | features.UNRAVELS):
-            outlook.delicate |= cells | neighbors(cells)
-        if traits & features.MOVING or (traits & features.MARK and not _goes_with_its_tile(sheet, level)):
-            outlook.restless |= cells
-        if traits & features.COUNTDOWN:
-            outlook.pressing |= ending_within(board, sheet, _PRESSING_BITS) & ~board.barriers.hidden
-            outlook.critical |= ending_within(board, sheet, _CRITICAL_BITS) & ~board.barriers.hidden
+        if any_set(cells_of(board, level.sheets[place])):
+            _heed_sheet(outlook, board, level, level.sheets[place])
     if uses(level, features.BY_BESIDE | features.BY_CLEAR_BESIDE):
         beside_all = Hits(nothing(), nothing(), level.cells, nothing(), nothing(), level.cells, nothing())
         outlook.exposed = damaged_by(board, level, beside_all)
@@ -165,18 +172,15 @@ def has_hindrances(level: PackedLevel) -> bool:
 
 
 @inline
-def _offer_planes(outlook: Outlook, board: Board, level: PackedLevel) -> None:
-    swappable, (bit_0, bit_1, bit_2, present) = outlook.swappable, matching_colors(board, level)
-    outlook.tiles = tiles(board, level)
+def _heed_tiles(outlook: Outlook, board: Board, level: PackedLevel) -> None:
+    swappable, (bit_0, bit_1, bit_2, colored) = outlook.swappable, colors_of(board)
+    outlook.tiles, outlook.specials = tiles(board, level), specials(board, level)
+    outlook.delicate |= outlook.specials
+    outlook.restless |= outlook.specials | ~colored | outlook.pressing | everywhere_if(uses(level, features.CHAIN))
     offer(swappable, COLOR_0, bit_0)
     offer(swappable, COLOR_1, bit_1)
     offer(swappable, COLOR_2, bit_2)
-    offer(swappable, MATCHING, present)
-    offer(swappable, SPECIAL, specials(board, level))
     offer(swappable, NEEDED_TILES, outlook.needed_tiles)
-    if uses(level, features.COUNTDOWN):
-        offer(swappable, PRESSING, outlook.pressing)
-        offer(swappable, CRITICAL, outlook.critical)
 
 
 @inline
@@ -190,12 +194,12 @@ def survey(outlook: Outlook, state: State, level: PackedLevel, weights: Weights,
             _want(outlook, state, level, level.goals[place])
     outlook.tile_worth, outlook.key = weights.tile + weights.tile_for_score * wants_score, key
     outlook.of_interest = outlook.needed_cells
-    if has_hindrances(level):
-        outlook.blockers = outlook.pressing = outlook.critical = outlook.exposed = nothing()
-        outlook.picky = outlook.delicate = outlook.restless = nothing()
+    outlook.blockers = outlook.pressing = outlook.critical = outlook.exposed = nothing()
+    outlook.picky = outlook.delicate = outlook.restless = nothing()
+    if has_hindrances(level) and uses(level, features.OBSTACLES):
         _heed_sheets(outlook, state, level)
         if uses(level, features.EFFECTS | features.OPENS):
             _heed_kinds(outlook, state, level)
         outlook.of_interest = outlook.needed_cells | outlook.blockers | neighbors(outlook.exposed) | outlook.delicate
         outlook.of_interest |= outlook.pressing | outlook.unpainted | marks(state.board, level)
-    _offer_planes(outlook, state.board, level)
+    _heed_tiles(outlook, state.board, level)

@@ -6,7 +6,7 @@ Most moves are dull, and they differ in worth only by their color, so a greedy p
 from match3np._bitboard.counting import count_in
 from match3np._bitboard.operations import any_set, down, either, left, right, up
 from match3np._bots.outlook import Outlook
-from match3np._engine.matching.moves import nth_code, swap_for_code
+from match3np._engine.matching.moves import nth_code, swap_corners, swap_for_code
 from match3np._engine.matching.steps import Step, Steps, allowed_steps, find_steps, matching
 from match3np._engine.packed_level import PackedLevel
 from match3np._engine.pieces import specials
@@ -53,8 +53,8 @@ def shortlist(listed: Row[Bitboard], state: State, level: PackedLevel, outlook: 
     across, along = legal[RIGHT] ^ dull_across, legal[DOWN] ^ dull_along
     n_dull = count_in(listed, RIGHT) + count_in(listed, DOWN)
     if n_dull > 0:
-        kept = swap_for_code(nth_code(listed, level, below(outlook.key, n_dull)), level)
-        across, along = across | kept.across, along | kept.along
+        kept_across, kept_along = swap_corners(swap_for_code(nth_code(listed, level, below(outlook.key, n_dull))))
+        across, along = across | kept_across, along | kept_along
     listed[RIGHT], listed[DOWN] = across, along
     for direction in range(LEFT, N_DIRECTIONS):
         listed[direction] = legal[direction]

@@ -2,20 +2,19 @@
 
 from typing import Annotated, NamedTuple
 
-from match3np._bitboard.operations import cell_at, down, left, right, up
-from match3np._core.cells import MAX_SIDE
-from match3np._engine.state import DOWN, IN_PLACE, LEFT, MAX_CELLS, RIGHT, UP
+from match3np._bitboard.operations import down, left, right, up
+from match3np._engine.matching.moves import swap_for_code
+from match3np._engine.state import DOWN, IN_PLACE, LEFT, RIGHT, UP
 from match3np._jit.decorators import inline
 from match3np._jit.structs import Row, Struct
 from match3np._jit.vectors import Bitboard
 
 # The three bits of color come first.
-MATCHING, SPECIAL, NEEDED_TILES, PRESSING, CRITICAL = range(3, 8)
-_N_SWAPPED = CRITICAL + 1
+NEEDED_TILES = 3
+_N_SWAPPED = NEEDED_TILES + 1
 
-# By direction, in four and eight bits each: the way back, and the step to the other cell's index. A tap goes nowhere.
+# By direction, in four bits each. A tap goes nowhere.
 _WAYS_BACK = sum(way << 4 * direction for direction, way in enumerate((LEFT, UP, RIGHT, DOWN, RIGHT)))
-_STEPS = sum(step % MAX_CELLS << 8 * direction for direction, step in enumerate((MAX_SIDE, 1, -MAX_SIDE, -1, 0)))
 
 
 class Swappable(Struct):
@@ -42,9 +41,8 @@ def offer(swappable: Swappable, place: int, plane: Bitboard) -> None:
 
 @inline
 def trial_of(code: int) -> Trial:
-    direction = code >> 8
-    target = cell_at(code + (_STEPS >> 8 * direction))
-    return Trial(cell_at(code), target, (direction & 3) * _N_SWAPPED, (_WAYS_BACK >> 4 * direction & 3) * _N_SWAPPED)
+    direction, (source, target) = code >> 8, swap_for_code(code)
+    return Trial(source, target, (direction & 3) * _N_SWAPPED, (_WAYS_BACK >> 4 * direction & 3) * _N_SWAPPED)
 
 
 @inline

@@ -103,7 +103,7 @@ def begin_move(state: State, level: PackedLevel, code: int) -> None:
     state.phase, state.wave.number = CASCADING, 0
     if uses(level, features.TIMED_DROPS):
         start_timers(state, level, state.moves_used + 1)
-    swap_and_sight(state, level, swap_for_code(code, level))
+    swap_and_sight(state, level, swap_for_code(code))
 
 
 @inline

@@ -38,10 +38,15 @@ def sight_wave(state: State, level: PackedLevel) -> None:
 
 
 @inline
+def pending_matches(state: State) -> Matches:
+    seen = state.pending
+    return Matches(seen.row_middles, seen.column_middles, seen.corners, seen.in_rows, seen.in_columns, seen.cells)
+
+
+@inline
 def find_hits(state: State, level: PackedLevel) -> None:
     """Work out all that the sighted wave matches, blasts, damages and makes, on the board as it stands."""
-    board, wave, seen = state.board, state.wave, state.pending
-    matches = Matches(seen.row_middles, seen.column_middles, seen.corners, seen.in_rows, seen.in_columns, seen.cells)
+    board, wave, matches = state.board, state.wave, pending_matches(state)
     wave.matched = chained(board, level, matches.cells) if uses(level, features.CHAIN) else matches.cells
     if may_use(level, features.SHIELDED_TILES):
         find_shielded(state, level)
@@ -99,7 +104,7 @@ def _apply_hits(state: State, level: PackedLevel) -> None:
     if uses(level, features.TRACE):
         for bit in range(3):
             wave.kinds[bit] = board.planes[KIND_0 + bit]
-    if may_use(level, features.SPECIALS) and any_set(wave.made | wave.staying):
+    if may_use(level, features.SPECIALS):
         finish_specials(state, level)
         cleared &= ~wave.made
     remove_pieces(board, level, cleared)

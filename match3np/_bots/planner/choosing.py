@@ -61,7 +61,7 @@ def _misjudgment(weights: Weights, luck: int) -> int:
 @inline
 def _steering(state: State, level: PackedLevel, plan: Plan, code: int) -> int:
     """The worth of the swap itself to the pieces that leave by exits."""
-    leaving, swap = state.board.planes[COLOR_2] & ~state.board.planes[COLORED], swap_for_code(code, level)
+    leaving, swap = state.board.planes[COLOR_2] & ~state.board.planes[COLORED], swap_for_code(code)
     if not any_set(leaving & (swap.source | swap.target)):
         return 0
     return plan.terms.exit_step * (distance_to_exits(plan, leaving) - distance_to_exits(plan, swapped(leaving, swap)))
@@ -138,7 +138,7 @@ def _worth_of_going_on(
         return 0
     outlook, codes, listed, best = new_outlook(), new_move_list().codes, scratch.imagined.legal, 0
     for place in range(n_candidates):
-        swap = swap_for_code(scratch.candidates[place], dry)
+        swap = swap_for_code(scratch.candidates[place])
         if not any_set((swap.source | swap.target) & changed) and is_legal(after, scratch.candidates[place]):
             best = scratch.worths[place]
             break

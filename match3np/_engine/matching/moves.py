@@ -19,7 +19,6 @@ from match3np._bitboard.operations import (
     any_set,
     cell_at,
     down,
-    either,
     everywhere_if,
     has_some_not_all,
     left,
@@ -28,6 +27,7 @@ from match3np._bitboard.operations import (
     right,
     up,
 )
+from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.matching.matches import left_colors, matches_on, same, up_colors
 from match3np._engine.matching.steps import find_steps, matching_swaps
@@ -36,7 +36,6 @@ from match3np._engine.pieces import (
     COLOR_BOMB,
     assume_full,
     colors_of,
-    is_bare,
     of_kind,
     specials,
     swappable_pieces,
@@ -47,13 +46,13 @@ from match3np._jit.decorators import inline, subroutine, unrolled
 from match3np._jit.structs import Row, Struct, on_stack
 from match3np._jit.vectors import Bitboard, rarely
 
+# By direction, in eight bits each: the step to the other cell's index. A tap goes nowhere.
+_STEPS = sum(step % MAX_CELLS << 8 * direction for direction, step in enumerate((MAX_SIDE, 1, -MAX_SIDE, -1, 0)))
+
 
 class Swap(NamedTuple):
     source: Bitboard
     target: Bitboard  # for a tap, the same cell
-    across: Bitboard  # the left of the two, if they are in one row
-    across_end: Bitboard  # and the right
-    along: Bitboard  # the upper of the two, if they are in one column
 
 
 @inline
@@ -129,15 +128,6 @@ def count_moves(legal: Row[Bitboard], level: PackedLevel) -> int:
 
 
 @inline
-def swap_toward(cell: Bitboard, direction: int) -> Swap:
-    forward = either(direction == RIGHT, right(cell), down(cell))
-    backward = either(direction == LEFT, left(cell), either(direction == UP, up(cell), cell))
-    target = either(direction < LEFT, forward, backward)
-    both = cell | target
-    return Swap(cell, target, both & left(both), both & right(both), both & up(both))
-
-
-@inline
 def nth_code(legal: Row[Bitboard], level: PackedLevel, n: int) -> int:
     """The n-th legal move, by direction and then in column order."""
     n_forward = count_in(legal, RIGHT) + count_in(legal, DOWN)
@@ -178,20 +168,23 @@ def list_codes(legal: Row[Bitboard], codes: Row[int]) -> int:
 
 
 @inline
-def swap_for_code(code: int, level: PackedLevel) -> Swap:
-    cell, is_along = cell_at(code), code >= MAX_CELLS * DOWN
-    if not is_bare(level) and rarely(code >= MAX_CELLS * LEFT):
-        return swap_toward(cell, code // MAX_CELLS)
-    target, downward = cell_at(code + 16 - 15 * is_along), everywhere_if(is_along)
-    return Swap(cell, target, cell & ~downward, target & ~downward, cell & downward)
+def swap_for_code(code: int) -> Swap:
+    return Swap(cell_at(code), cell_at(code + (_STEPS >> 8 * (code >> 8))))
+
+
+@inline
+def swap_corners(swap: Swap) -> tuple[Bitboard, Bitboard]:
+    """The left of its cells if they are in one row, and the upper if they are in one column."""
+    both = swap.source | swap.target
+    return both & left(both), both & up(both)
 
 
 @inline
 def is_legal(state: State, code: int) -> bool:
     """Any legal swap can be played either way."""
-    legal, swap = state.legal, swap_toward(cell_at(code), code // MAX_CELLS)
-    tapped = swap.source & swap.target
-    return any_set((swap.across & legal[RIGHT]) | (swap.along & legal[DOWN]) | (tapped & legal[IN_PLACE]))
+    legal, swap = state.legal, swap_for_code(code)
+    across, along = swap_corners(swap)
+    return any_set((across & legal[RIGHT]) | (along & legal[DOWN]) | (swap.source & swap.target & legal[IN_PLACE]))
 
 
 @inline

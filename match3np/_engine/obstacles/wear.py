@@ -1,6 +1,6 @@
 """Taking layers from the things that a wave has harmed (rules 35 to 38, 41 and 45)."""
 
-from match3np._bitboard.counting import count
+from match3np._bitboard.counting import count, unforeseen
 from match3np._bitboard.operations import any_set, cell_at, everywhere_if, first_index, nothing
 from match3np._engine import features
 from match3np._engine.obstacles.barriers import review_covers, review_walls
@@ -94,7 +94,8 @@ def wear_sheets(state: State, level: PackedLevel) -> Bitboard:
         else:
             gone = _wear_all_at_once(state, level, sheet)
         board.extra[sheet.scratch + WAS_REMOVED] = gone
-        pieces, removed_traits = pieces | (gone & sheet.is_piece), removed_traits | sheet.traits * any_set(gone)
+        pieces |= gone & sheet.is_piece
+        removed_traits |= sheet.traits * unforeseen(any_set(gone))
     board.barriers.fixed &= ~pieces
     if may_use(level, features.COVER) and removed_traits & features.COVER:
         review_covers(board, level)
