@@ -1,5 +1,6 @@
 """Bots as values: a name and settings, which can be stored, compared and sent to a cluster."""
 
+import functools
 import inspect
 import re
 from collections.abc import Callable, Mapping
@@ -193,6 +194,7 @@ def plan_of(bot: Bot, level: Level) -> Memory:
     return plan_for(level._layout, _worths_of(bot)) if bot.name == "planner" else NO_PLAN
 
 
+@functools.lru_cache(maxsize=32)
 def weights_of(bot: Bot) -> Memory:
     settings = bot.settings
     if bot.name == "planner":

@@ -1,5 +1,6 @@
 """A row for each game, held as columns."""
 
+import functools
 import os
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -93,7 +94,7 @@ class GameTable:
         import pandas as pd
 
         columns = self.columns_of(range(len(self)))
-        end_reason = pd.Categorical.from_codes(columns["end_reason"], END_REASONS, validate=False)
+        end_reason = pd.Categorical.from_codes(columns["end_reason"], dtype=_end_reasons(), validate=False)
         return pd.DataFrame({**columns, "end_reason": end_reason}, copy=False)
 
     def __eq__(self, other: object) -> bool:
@@ -104,6 +105,13 @@ class GameTable:
     def _arrays(self) -> list[NDArray[Any]]:
         actions = [self.actions_of(range(len(self)))] if self.actions else []
         return [*self.columns.values(), self.goal_progress, *actions]
+
+
+@functools.cache
+def _end_reasons() -> "pd.CategoricalDtype":
+    import pandas as pd
+
+    return pd.CategoricalDtype(END_REASONS)
 
 
 def _grown(array: NDArray[Any], length: int) -> NDArray[Any]:

@@ -56,11 +56,10 @@ def _carry(board: Board, level: PackedLevel, route: Route, movers: Bitboard, end
     for place in range(route.n_shifts):
         shift = route.shifts[place]
         landing = _forward(movers, shift)
-        new_0, new_1 = new_0 | (_shifted(bit_0, shift) & landing), new_1 | (_shifted(bit_1, shift) & landing)
-        new_2, new_present = (
-            new_2 | (_shifted(bit_2, shift) & landing),
-            new_present | (_shifted(present, shift) & landing),
-        )
+        new_0 |= _shifted(bit_0, shift) & landing
+        new_1 |= _shifted(bit_1, shift) & landing
+        new_2 |= _shifted(bit_2, shift) & landing
+        new_present |= _shifted(present, shift) & landing
     planes[COLOR_0], planes[COLOR_1], planes[COLOR_2], planes[COLORED] = new_0, new_1, new_2, new_present
 
 
