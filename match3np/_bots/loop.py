@@ -13,6 +13,7 @@ from match3np._bots.scratch import scratch_in
 from match3np._bots.weights import weights_in
 from match3np._engine.audit import INVARIANTS
 from match3np._engine.packed_level import NONE, PackedLevel, is_specialized, level_in, within
+from match3np._engine.pieces import is_bare
 from match3np._engine.state import AT_REST, LIVE, OUT_OF_MOVES, WON, State, state_in
 from match3np._engine.turn import (
     ENDED,
@@ -106,7 +107,7 @@ def _start(state: State, level: PackedLevel, task: Assignment, number: int) -> b
 
 @inline
 def play_games(task: Assignment, possible: int, choose: Chooser, check: Callable[[State, PackedLevel], int]) -> int:
-    """Two games take turns, one step each: a wave, the start of a move, or its end.
+    """Two games take turns, one step each: a wave, or the end of a move and the start of the next.
 
     Each step of a game waits for the one before, and whether a cascade goes on cannot be predicted. In both cases the
     processor has the other game's work to go on with.
@@ -124,14 +125,6 @@ def play_games(task: Assignment, possible: int, choose: Chooser, check: Callable
         if step == WAVE:
             if not game.is_overtime:
                 add_heat(heat, state.wave.cleared)
-        elif step == NOTHING and game.place != _VACANT:
-            code = choose(state, scratch, level, weights, task.plan)
-            if rarely(len(task.actions) > 0):
-                task.actions[state.moves_used] = action_for_code(code, level)
-            if is_specialized(level):
-                begin_move(state, level, code)
-            else:
-                begin_move_by_call(state, level, code)
         elif step != FELL:
             if rarely(is_raised(scratch.stop_flag)):
                 return STOPPED
@@ -148,3 +141,11 @@ def play_games(task: Assignment, possible: int, choose: Chooser, check: Callable
                     game.place, game.is_overtime, n_started = n_started, False, n_started + 1
                 else:
                     return UNDEALABLE
+            elif step == NOTHING or not is_bare(level):  # a bare board's moves are too short to fill the wait
+                code = choose(state, scratch, level, weights, task.plan)
+                if rarely(len(task.actions) > 0):
+                    task.actions[state.moves_used] = action_for_code(code, level)
+                if is_specialized(level):
+                    begin_move(state, level, code)
+                else:
+                    begin_move_by_call(state, level, code)
