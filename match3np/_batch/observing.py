@@ -10,7 +10,7 @@ from match3np._bitboard.operations import down, nothing, rows, up_by
 from match3np._board.built_in import CHOCOLATE, CRATE, INGREDIENT, JELLY, LOCK, STONE, SWIRL
 from match3np._core.cells import COLOR_NAMES, HOLE, MAX_COLORS
 from match3np._engine.goals import needed_cells, progress_of
-from match3np._engine.matching.moves import list_codes, new_move_list
+from match3np._engine.matching.moves import new_move_queue, next_code, queue_moves
 from match3np._engine.obstacles.sheets import cells_of_kind
 from match3np._engine.packed_level import NONE, PackedLevel, level_in
 from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_color, of_kind
@@ -111,11 +111,11 @@ def write_planes(states: Memory, memory: Memory, room: Memory, flat: NDArray[np.
 
 @kernel
 def write_masks(states: Memory, memory: Memory, masks: NDArray[np.bool_]) -> None:
-    level, codes = level_in(memory, 0), new_move_list().codes
+    level, queue = level_in(memory, 0), new_move_queue()
     for slot in range(len(states)):
         state = state_in(states, slot)
-        for n in range(list_codes(state.legal, codes) if state.end == LIVE else 0):
-            masks[slot, action_for_code(codes[n], level)] = True
+        for _ in range(queue_moves(queue, state.legal) if state.end == LIVE else 0):
+            masks[slot, action_for_code(next_code(queue), level)] = True
 
 
 @kernel

@@ -17,7 +17,6 @@ from match3np._jit.vectors import (
     INT,
     LANES,
     call_llvm,
-    constant,
     cpu_has,
     cpu_name,
     opaque,
@@ -94,14 +93,6 @@ def count_in(_: Any, row: Any, place: Any) -> Any:
         return words.count(builder.mul(arguments[1], I64(WORDS)))
 
     return INT(row, INT), emit
-
-
-@primitive(INT, BITBOARD)
-def occupied_words(builder: Any, cells: Any) -> Any:
-    """A bit for each of the bitboard's words that holds a cell."""
-    words = builder.bitcast(cells, ir.VectorType(I64, WORDS))
-    is_occupied = builder.icmp_unsigned("!=", words, constant(words.type, 0))
-    return builder.zext(builder.bitcast(is_occupied, ir.IntType(WORDS)), I64)
 
 
 @intrinsic

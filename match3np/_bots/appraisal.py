@@ -1,6 +1,6 @@
 """What a move looks worth to a player who sees the board, but not the tiles to come. Bots and hints both use it."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -14,19 +14,27 @@ from match3np._bots.weights import CERTAIN, Weights
 from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.matching.matches import Matches
-from match3np._engine.matching.moves import count_moves, list_codes, list_moves_by_call, new_move_list
+from match3np._engine.matching.moves import count_moves, list_moves_by_call, new_move_queue, next_code, queue_moves
 from match3np._engine.packed_level import PackedLevel, is_specialized, uses
 from match3np._engine.pieces import NO_SPECIAL
 from match3np._engine.specials.groups import shaping_cells, special_for
-from match3np._engine.state import MAX_CELLS, UP, State
+from match3np._engine.state import MAX_CELLS, N_DIRECTIONS, UP, State
 from match3np._engine.turn import advance_turn_by_call, begin_move_by_call, branch_off
 from match3np._jit.decorators import inline, subroutine
-from match3np._jit.structs import Row
+from match3np._jit.structs import Row, Struct, on_stack
 from match3np._jit.vectors import Bitboard, rarely
 from match3np._random.streams import BOT, GOLDEN, advance, below, mix64
 
 # In cells that a goal needs: stopping a countdown that is pressing, and on top of that one that is critical.
 _PRESSING, _CRITICAL = 2, 6
+
+
+class _Noticed(Struct):
+    codes: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]
+    lucks: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]
+
+
+_new_noticed = on_stack(_Noticed)
 
 
 @inline
@@ -114,12 +122,14 @@ def luck_of(key: np.uint64, n: int) -> Any:
 
 
 @inline
-def _notice(codes: Row[int], lucks: Row[int], n_moves: int, weights: Weights, key: np.uint64) -> int:
-    """Keeps the moves that the player notices, and gives their number. One, drawn at random, is always among them."""
+def _notice(noticed: _Noticed, legal: Row[Bitboard], weights: Weights, key: np.uint64) -> int:
+    """Lists the moves that the player notices, and gives their number. One, drawn at random, is always among them."""
+    queue = new_move_queue()
+    n_moves = queue_moves(queue, legal)
     obvious, n_noticed = below(key, n_moves), 0
     for n in range(n_moves):
         luck = luck_of(key, n)
-        codes[n_noticed], lucks[n_noticed] = codes[n], luck
+        noticed.codes[n_noticed], noticed.lucks[n_noticed] = next_code(queue), luck
         n_noticed += (luck & (CERTAIN - 1) < weights.attention) | (n == obvious)
     return n_noticed
 
@@ -133,15 +143,16 @@ def best_move(state: State, imagined: State, level: PackedLevel, weights: Weight
         candidates = imagined.legal
         shortlist(candidates, state, level, outlook)
     # Listing the moves before any is weighed spares the processor a guess for each.
-    codes, lucks, best, best_worth = new_move_list().codes, new_move_list().codes, 0, -(1 << 62)
-    for place in range(_notice(codes, lucks, list_codes(candidates, codes), weights, key)):
-        worth, luck = worth_of(state, level, weights, outlook, codes[place]), lucks[place]
+    noticed, best, best_worth = _new_noticed(), 0, -(1 << 62)
+    for place in range(_notice(noticed, candidates, weights, key)):
+        code, luck = noticed.codes[place], noticed.lucks[place]
+        worth = worth_of(state, level, weights, outlook, code)
         if not is_specialized(level) and weights.open_move != 0:
-            worth += weights.open_move * _foresee_open_moves(imagined, state, level, codes[place], key)
+            worth += weights.open_move * _foresee_open_moves(imagined, state, level, code, key)
         # The luck in the low bits settles ties.
         worth = (worth << 16) + (luck >> 32) + weights.noise * (luck >> 16 & (CERTAIN - 1))
-        best, best_worth = best + (place - best) * (worth > best_worth), max(worth, best_worth)
-    return codes[best]
+        best, best_worth = best + (code - best) * (worth > best_worth), max(worth, best_worth)
+    return best
 
 
 @subroutine

@@ -127,7 +127,6 @@ class State(Struct):
     pending: PendingMatches
     legal: Annotated[Row[Bitboard], N_DIRECTIONS]  # the cells from which a move in each direction is listed
     timed_spawners: Bitboard  # those with a timed drop that is wanted
-    chancy_spawners: Bitboard  # those with a drop by chance that is below its cap
     newly_made: Bitboard  # by makers; only `Game` reads and clears it
     offered: TileQueue  # room for the deal's first colors
     streams: Annotated[Row[np.uint64], N_STREAMS]

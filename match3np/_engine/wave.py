@@ -81,9 +81,9 @@ def _score(state: State, level: PackedLevel, cleared_tiles: Bitboard) -> None:
     state.n_cleared += n_tiles
     state.done[SCORE] += n_tiles * level.points * (1 + level.multiplier * (state.wave.number - 1))
     count_colors(state, level, cleared_tiles)
-    if uses(level, features.FIRED_GOALS):
+    if uses(level, features.FIRED_GOALS) and any_set(state.wave.fired):
         count_fired(state, state.wave.fired)
-    if uses(level, features.BONUSES):
+    if uses(level, features.BONUSES) and any_set(state.wave.made):
         for counter in range(STRIPED_FIRED, FISH_FIRED + 1):
             n_made = count(state.wave.made & specials_for(state.board, counter))
             state.done[SCORE] += n_made * level.bonuses[counter - STRIPED_FIRED]

@@ -16,9 +16,10 @@ from match3np._engine.goals import all_met
 from match3np._engine.matching.moves import (
     count_moves,
     is_legal,
-    list_codes,
     list_moves_by_call,
-    new_move_list,
+    new_move_queue,
+    next_code,
+    queue_moves,
     swap_for_code,
     swapped,
 )
@@ -79,13 +80,14 @@ def _list_candidates(
     state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Plan, outlook: Outlook
 ) -> int:
     """Of the moves that the player notices, those whose first waves look best. Gives their number."""
-    codes, key, ranks, n_noticed = new_move_list().codes, outlook.key, scratch.worths, 0
+    queue, key, ranks, n_noticed = new_move_queue(), outlook.key, scratch.worths, 0
     for place in range(_N_CANDIDATES):
         ranks[place] = -_WIN
-    n_moves = list_codes(state.legal, codes)
+    n_moves = queue_moves(queue, state.legal)
     obvious = below(key, n_moves)
     for n in range(n_moves):
-        code, luck = codes[n], luck_of(key, codes[n])
+        code = next_code(queue)
+        luck = luck_of(key, code)
         if (n == obvious) | (luck & (CERTAIN - 1) < weights.attention):
             worth = worth_by_call(state, level, weights, outlook, code) + _misjudgment(weights, luck)
             if uses(level, features.EXITS):
@@ -136,7 +138,7 @@ def _worth_of_going_on(
     dry, terms, changed = plan.dry, plan.terms, changed_cells(after.board, before.board)
     if not list_moves_by_call(after, dry):
         return 0
-    outlook, codes, listed, best = new_outlook(), new_move_list().codes, scratch.imagined.legal, 0
+    outlook, queue, listed, best = new_outlook(), new_move_queue(), scratch.imagined.legal, 0
     for place in range(n_candidates):
         swap = swap_for_code(scratch.candidates[place])
         if not any_set((swap.source | swap.target) & changed) and is_legal(after, scratch.candidates[place]):
@@ -145,8 +147,8 @@ def _worth_of_going_on(
     survey_by_call(outlook, after, dry, weights, key)
     shortlist(listed, after, dry, outlook)
     _keep_new_moves(listed, after, before, dry, changed)
-    for n in range(list_codes(listed, codes)):
-        best = max(best, worth_by_call(after, dry, weights, outlook, codes[n]))
+    for _ in range(queue_moves(queue, listed)):
+        best = max(best, worth_by_call(after, dry, weights, outlook, next_code(queue)))
     n_open = count_moves(after.legal, dry)
     return terms.next_move * best // UNIT + terms.open_moves * 2 * _ENOUGH_MOVES * n_open // (n_open + _ENOUGH_MOVES)
 

@@ -20,8 +20,8 @@ from match3np._engine.chance import random_cell
 from match3np._engine.gravity.tile_queue import n_taken
 from match3np._engine.obstacles.putting import put
 from match3np._engine.obstacles.sheets import cells_of_kind
-from match3np._engine.packed_level import NONE, PackedLevel, Recipe, uses
-from match3np._engine.pieces import empty_cells, of_color, of_kind
+from match3np._engine.packed_level import NONE, PackedLevel, Recipe, may_use, uses
+from match3np._engine.pieces import of_color, of_kind
 from match3np._engine.state import State
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard, rarely
@@ -59,7 +59,7 @@ def _is_wanted_by_call(state: State, level: PackedLevel, place: int) -> bool:
 
 
 @inline
-def _wanting(state: State, level: PackedLevel, first: int, end: int) -> Bitboard:
+def _spawners_of_wanted(state: State, level: PackedLevel, first: int, end: int) -> Bitboard:
     spawners = nothing()
     for place in range(first, end):
         spawners |= level.drops[place].spawners & everywhere_if(_is_wanted(state, level, place))
@@ -67,26 +67,29 @@ def _wanting(state: State, level: PackedLevel, first: int, end: int) -> Bitboard
 
 
 @subroutine
-def review_drops(state: State, level: PackedLevel) -> None:
-    """Call when pieces have left the board. Until then, no other spawner can come to drop anything."""
-    state.timed_spawners = _wanting(state, level, 0, level.n_timed_drops)
-    state.chancy_spawners = _wanting(state, level, level.n_timed_drops, level.n_drops)
+def review_timed_drops(state: State, level: PackedLevel) -> None:
+    """Call when pieces have left the board. Until then, no other spawner can come to want one."""
+    state.timed_spawners = _spawners_of_wanted(state, level, 0, level.n_timed_drops)
+
+
+@subroutine
+def _uncapped_spawners(state: State, level: PackedLevel) -> Bitboard:
+    return _spawners_of_wanted(state, level, level.n_timed_drops, level.n_drops)
 
 
 @inline
-def dropping_spawners(state: State, level: PackedLevel) -> Bitboard:
-    """Those that may drop something before the gaps that are on the board are closed."""
-    dropping = state.timed_spawners
-    if uses(level, features.CHANCE_DROPS):
-        empty = empty_cells(state.board, level)
-        is_mixed = uses(level, features.PORTALS | features.TURNED)
-        n_coming = rows((1 << min(count(empty), 8)) - 1) if is_mixed else as_many_top_rows(empty)
-        for place in range(level.n_spawner_rows):
-            queue = state.queues[place]
-            # Eight may stand for more, and a tile that is not drawn yet may be lucky.
-            may_drop = overflow(queue.lucky | ~queue.present, n_coming + rows(1)) | (n_coming & rows(1 << 7))
-            dropping |= state.chancy_spawners & level.spawner_rows[place].cells & whole_columns(may_drop)
-    return dropping
+def dropping_spawners(state: State, level: PackedLevel, empty: Bitboard) -> Bitboard:
+    """Those that may drop something before these gaps are closed."""
+    if not uses(level, features.CHANCE_DROPS):
+        return state.timed_spawners if may_use(level, features.TIMED_DROPS) else nothing()
+    is_mixed, lucky = uses(level, features.PORTALS | features.TURNED), nothing()
+    n_coming = rows((1 << min(count(empty), 8)) - 1) if is_mixed else as_many_top_rows(empty)
+    for place in range(level.n_spawner_rows):
+        queue = state.queues[place]
+        # Eight may stand for more, and a tile that is not drawn yet may be lucky.
+        may_drop = overflow(queue.lucky | ~queue.present, n_coming + rows(1)) | (n_coming & rows(1 << 7))
+        lucky |= level.spawner_rows[place].cells & whole_columns(may_drop)
+    return state.timed_spawners | (lucky & _uncapped_spawners(state, level) if any_set(lucky) else lucky)
 
 
 @inline
@@ -142,5 +145,5 @@ def drop_on(state: State, level: PackedLevel, new: Bitboard) -> None:
         index = first_index(new)
         has_dropped |= _drop_by_chance(state, level, index)
         new ^= cell_at(index)
-    if has_dropped:
-        review_drops(state, level)
+    if has_dropped and level.n_timed_drops > 0:
+        review_timed_drops(state, level)

@@ -12,7 +12,7 @@ from match3np._bitboard.operations import (
     up,
 )
 from match3np._engine import features
-from match3np._engine.gravity.drops import dropping_spawners, review_drops
+from match3np._engine.gravity.drops import dropping_spawners, review_timed_drops
 from match3np._engine.gravity.routes import fall_by_route
 from match3np._engine.gravity.sliding import slide
 from match3np._engine.gravity.spawning import add_tiles, avoid_runs, spawn
@@ -135,7 +135,7 @@ def _let_out(state: State, level: PackedLevel, leaving: Bitboard) -> None:
             note_losses(state, sheet, count(leaving & cells_of(board, sheet)), n_layers, n_layers)
     remove_pieces(board, level, leaving)
     state.wave.collected |= leaving
-    review_drops(state, level)
+    review_timed_drops(state, level)
 
 
 @inline
@@ -152,10 +152,11 @@ def _take_exits(state: State, level: PackedLevel) -> bool:
 def settle(state: State, level: PackedLevel, are_exits_open: bool) -> None:
     """Let all pieces come to rest."""
     n_exit_steps, is_cut_off = 0, True
-    if uses(level, features.DROPS):
-        review_drops(state, level)
+    if uses(level, features.TIMED_DROPS):
+        review_timed_drops(state, level)
     for _ in range(_MAX_STEPS):
-        empty, dropping = empty_cells(state.board, level), dropping_spawners(state, level)
+        empty = empty_cells(state.board, level)
+        dropping = dropping_spawners(state, level, empty)
         sky = _fill_open_columns(state, level, empty, dropping)
         empty &= ~sky
         has_gaps = may_use(level, features.SHELTERED) and any_set(empty)

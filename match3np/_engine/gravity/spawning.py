@@ -1,6 +1,6 @@
 """New pieces entering the board (rules 6 and 51)."""
 
-from match3np._bitboard.operations import any_set, cell_at, first_index, nothing, rows, whole_columns
+from match3np._bitboard.operations import any_set, cell_at, everywhere_if, first_index, nothing, rows, whole_columns
 from match3np._engine import features
 from match3np._engine.chance import pick_color
 from match3np._engine.gravity.drops import drop_on
@@ -37,7 +37,7 @@ def spawn(state: State, level: PackedLevel, vacant: Bitboard) -> None:
         if any_set(cells):
             lucky |= cells & whole_columns((queue.lucky | ~queue.present) & rows(1 << 15))
             add_tiles(state, level, place, rows(1) & whole_columns(cells))
-    dropping = (vacant & state.timed_spawners) | (lucky & state.chancy_spawners)
+    dropping = (vacant & state.timed_spawners) | (lucky & everywhere_if(uses(level, features.CHANCE_DROPS)))
     if any_set(dropping):
         drop_on(state, level, dropping)
 

@@ -8,11 +8,10 @@ from typing import Annotated, NamedTuple
 from match3np._bitboard.counting import (
     WORDS,
     count,
+    count_bits,
     count_in,
     nth_index,
     nth_index_in_two,
-    occupied_words,
-    unforeseen,
     word_in,
 )
 from match3np._bitboard.operations import (
@@ -140,31 +139,47 @@ def nth_code(legal: Row[Bitboard], level: PackedLevel, n: int) -> int:
     return nth_index_in_two(legal, n)
 
 
-class MoveList(Struct):
-    codes: Annotated[Row[int], MAX_CELLS * N_DIRECTIONS]
+class MoveQueue(Struct):
+    """The words of `legal` that hold any move."""
+
+    words: Annotated[Row[int], WORDS * N_DIRECTIONS + 1]
+    first_codes: Annotated[Row[int], WORDS * N_DIRECTIONS + 1]
+    place: int
 
 
-new_move_list = on_stack(MoveList)
+new_move_queue = on_stack(MoveQueue)
 
 
 @unrolled
-def _occupied_words(legal: Row[Bitboard]) -> int:
-    words = 0
-    for direction in range(N_DIRECTIONS):
-        words |= occupied_words(legal[direction]) << WORDS * direction
-    return words
+def _queue_direction(queue: MoveQueue, legal: Row[Bitboard], direction: int) -> int:
+    n_moves = 0
+    for word in range(WORDS):
+        cells = word_in(legal, WORDS * direction + word)
+        queue.words[queue.place], queue.first_codes[queue.place] = cells, MAX_CELLS * direction + 64 * word
+        queue.place += cells != 0
+        n_moves += count_bits(cells)
+    return n_moves
 
 
 @inline
-def list_codes(legal: Row[Bitboard], codes: Row[int]) -> int:
-    """Write out every `nth_code`, with no branch but the loop's own. Gives their number."""
-    unread, n_moves, word, cells = _occupied_words(legal), 0, 0, 0
-    while cells | unread:
-        if_spent, following = unforeseen(-int(cells == 0)), lowest_bit(unread | 1 << WORDS * N_DIRECTIONS - 1)
-        word, cells = word ^ ((word ^ following) & if_spent), cells | (word_in(legal, following) & if_spent)
-        codes[n_moves] = 64 * word + lowest_bit(cells)
-        unread, cells, n_moves = unread & (unread + if_spent), cells & (cells - 1), n_moves + 1
+def queue_moves(queue: MoveQueue, legal: Row[Bitboard]) -> int:
+    """Gives their number."""
+    queue.place = 0
+    n_moves = _queue_direction(queue, legal, RIGHT) + _queue_direction(queue, legal, DOWN)
+    if any_set(legal[LEFT] | legal[UP]):
+        n_moves += _queue_direction(queue, legal, LEFT) + _queue_direction(queue, legal, UP)
+    if any_set(legal[IN_PLACE]):
+        n_moves += _queue_direction(queue, legal, IN_PLACE)
+    queue.place = 0
     return n_moves
+
+
+@inline
+def next_code(queue: MoveQueue) -> int:
+    """Each `nth_code` in turn, without a branch."""
+    place, cells = queue.place, queue.words[queue.place]
+    queue.words[place], queue.place = cells & (cells - 1), place + (cells & (cells - 1) == 0)
+    return queue.first_codes[place] + lowest_bit(cells)
 
 
 @inline

@@ -37,8 +37,8 @@ def opening_kinds(state: State, level: PackedLevel) -> int:
     """A bit for each kind on the board whose `opens_at` is reached."""
     kinds = 0
     for kind in range(level.n_kinds):
-        if level.kinds[kind].traits & features.OPENS and any_set(cells_of_kind(state.board, level, kind)):
-            kinds |= is_met(state, level, level.kinds[kind].opens_at) << kind
+        if level.kinds[kind].traits & features.OPENS and is_met(state, level, level.kinds[kind].opens_at):
+            kinds |= any_set(cells_of_kind(state.board, level, kind)) << kind
     return kinds
 
 

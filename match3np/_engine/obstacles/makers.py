@@ -60,13 +60,11 @@ def _take_turn(state: State, level: PackedLevel, kind: int) -> None:
         member, members = lowest_bit(members), members & (members - 1)
         n_hits += state.done[removed_counter(member) + 1]
         for place in range(level.kinds[member].n_sheets):
-            cells = _working(state.board, level, level.kinds[member].sheets[place])
-            working, corners = (
-                working | cells,
-                corners | (cells & level.sheets[level.kinds[member].sheets[place]].corners),
-            )
+            sheet = level.kinds[member].sheets[place]
+            cells = _working(state.board, level, sheet)
+            working, corners = working | cells, corners | (cells & level.sheets[sheet].corners)
     was_hit, state.hits_when_due[kind] = n_hits != state.hits_when_due[kind], n_hits
-    n_turns = int(not (making.unless_hit and was_hit)) if making.sharers else count(corners)
+    n_turns = int(any_set(working) and not (making.unless_hit and was_hit)) if making.sharers else count(corners)
     for n in range(n_turns):
         _make(state, level, kind, working if making.sharers else _thing_at(level, kind, cell_at(nth_index(corners, n))))
 
