@@ -24,7 +24,7 @@ MOST_IN_A_CHUNK = 12  # games by their results, for each one wave by wave
 # The product is imported inside the functions, since bounds checks must be asked for before it loads.
 
 
-def against_oracle(keys, seed, effort=EFFORT_A_LEVEL):
+def against_oracle(keys, seed, effort):
     """Rounds of a game wave by wave, and some of the random bot's by their results, until the effort is spent."""
     from tests.engine.chunks import compare_chunk
     from tests.engine.side_by_side import compare_game
@@ -104,6 +104,13 @@ def main():
     parser.add_argument("--oracle-moves", type=int, default=0, metavar="N")
     parser.add_argument("--engine-moves", type=int, default=0, metavar="N")
     parser.add_argument("--games", type=int, default=10_000, metavar="N", help="of each level, for the engine alone")
+    parser.add_argument(
+        "--effort",
+        type=int,
+        default=EFFORT_A_LEVEL,
+        metavar="N",
+        help="the oracle's work on each level. 0 is two games: more levels, and fewer moves a second",
+    )
     parser.add_argument("--levels", metavar="FOLDER", help="play these, and not generated ones")
     parser.add_argument("--bounds-checks", action="store_true", help="compile kernels that check every index")
     parser.add_argument("--seed", type=int, default=0)
@@ -117,7 +124,7 @@ def main():
     warnings.simplefilter("ignore", Match3Warning)
     gc.set_threshold(100_000)  # games are many small objects, which the collector would visit again and again
     runs = {
-        "against the oracle": (against_oracle, options.oracle_moves),
+        "against the oracle": (partial(against_oracle, effort=options.effort), options.oracle_moves),
         "the engine alone": (partial(engine_alone, n_random_games=options.games), options.engine_moves),
     }
     for name, (play, n_moves) in runs.items():
