@@ -110,7 +110,7 @@ def one_if_at_least(builder: Any, draws: Any, bound: Any) -> Any:
 
 @primitive(NUMBERS, INT, NUMBERS)
 def nibble_at(builder: Any, nibbles: Any, places: Any) -> Any:
-    """For each place, that nibble of a 32-bit number, counted from the top. Both stand above DRAW_BITS."""
+    """For each place, that nibble of a 32-bit number, counted from the top. Both stand just above DRAW_BITS."""
     n_bits = builder.shl(builder.lshr(places, constant(WIDE_LANES, DRAW_BITS)), constant(WIDE_LANES, 2))
     at_top = builder.shl(splat(builder, nibbles, WIDE_LANES), n_bits)
     return builder.lshr(at_top, constant(WIDE_LANES, 28 - DRAW_BITS))

@@ -14,7 +14,14 @@ from match3np._bots.weights import CERTAIN, Weights
 from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.matching.matches import Matches
-from match3np._engine.matching.moves import count_moves, list_moves_by_call, new_move_queue, next_code, queue_moves
+from match3np._engine.matching.moves import (
+    count_moves,
+    list_moves_by_call,
+    new_move_queue,
+    next_code,
+    queue_moves,
+    swap_for_code,
+)
 from match3np._engine.packed_level import PackedLevel, is_specialized, uses
 from match3np._engine.pieces import NO_SPECIAL
 from match3np._engine.specials.groups import shaping_cells, special_for
@@ -72,7 +79,7 @@ def _n_needed(level: PackedLevel, outlook: Outlook, seen: Foresight, hit: Bitboa
 
 @inline
 def _worth_of_hits(level: PackedLevel, weights: Weights, outlook: Outlook, seen: Foresight) -> tuple[int, Bitboard]:
-    """Also gives the specials that are left."""
+    """Also gives the specials that do not fire."""
     worth, hit = weights.second_blast * seen.n_primed, seen.hit
     if has_hindrances(level):
         # The outlook has an obstacle where it stood before the swap, so it must not count where it lands as well.
@@ -86,11 +93,11 @@ def _worth_of_hits(level: PackedLevel, weights: Weights, outlook: Outlook, seen:
 
 
 @subroutine
-def _worth_by_the_engine(state: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
-    seen = foresee_by_the_engine(state, level, outlook, trial_of(code))
-    worth, left = _worth_of_hits(level, weights, outlook, seen)
-    if rarely(any_set(left & seen.moved)):
-        worth += weights.pairing * any_set(neighbors(left & seen.moved) & left)
+def worth_by_the_engine(state: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
+    seen = foresee_by_the_engine(state, level, outlook, swap_for_code(code))
+    worth, unfired = _worth_of_hits(level, weights, outlook, seen)
+    if rarely(any_set(unfired & seen.moved)):
+        worth += weights.pairing * any_set(neighbors(unfired & seen.moved) & unfired)
     return worth
 
 
@@ -102,7 +109,7 @@ def worth_of(state: State, level: PackedLevel, weights: Weights, outlook: Outloo
         seen = foresee_at_a_glance(state, level, outlook, trial)
         if not any_set(seen.matches.cells & outlook.delicate):
             return for_row + _worth_of_hits(level, weights, outlook, seen)[0]
-    return for_row + _worth_by_the_engine(state, level, weights, outlook, code)
+    return for_row + worth_by_the_engine(state, level, weights, outlook, code)
 
 
 @subroutine

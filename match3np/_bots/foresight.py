@@ -45,7 +45,7 @@ def foresee_at_a_glance(state: State, level: PackedLevel, outlook: Outlook, tria
 
     It holds unless the move swaps what is `restless`, or matches what is `delicate`.
     """
-    board, planes, moved = state.board, outlook.swappable, trial.source | trial.target
+    board, planes = state.board, outlook.swappable
     bit_0, bit_1 = after_swap(planes, COLOR_0, trial), after_swap(planes, COLOR_1, trial)
     colors = ColorPlanes(bit_0, bit_1, after_swap(planes, COLOR_2, trial), matching_colors(board, level).present)
     matches = find_matches(colors, board, level)
@@ -53,17 +53,17 @@ def foresee_at_a_glance(state: State, level: PackedLevel, outlook: Outlook, tria
     if has_hindrances(level):
         hit |= next_to(hit, board, level) & outlook.exposed
     return Foresight(
-        matches,
-        moved,
-        hit,
-        nothing(),
-        wet_cells(board, level, matches) if uses(level, features.PAINT) else nothing(),
-        0,
-        True,
-        outlook.specials,
-        after_swap(planes, NEEDED_TILES, trial),
-        outlook.pressing,
-        outlook.critical,
+        matches=matches,
+        moved=trial.source | trial.target,
+        hit=hit,
+        wasted=nothing(),
+        painted=wet_cells(board, level, matches) if uses(level, features.PAINT) else nothing(),
+        n_primed=0,
+        is_plain=True,
+        specials=outlook.specials,
+        needed_tiles=after_swap(planes, NEEDED_TILES, trial),
+        pressing=outlook.pressing,
+        critical=outlook.critical,
     )
 
 
@@ -84,8 +84,8 @@ def _try_move(state: State, level: PackedLevel, swap: Swap, key: np.uint64) -> N
 
 
 @inline
-def foresee_by_the_engine(state: State, level: PackedLevel, outlook: Outlook, trial: Trial) -> Foresight:
-    swap, wave, pressing, critical = Swap(trial.source, trial.target), state.wave, nothing(), nothing()
+def foresee_by_the_engine(state: State, level: PackedLevel, outlook: Outlook, swap: Swap) -> Foresight:
+    wave, pressing, critical = state.wave, nothing(), nothing()
     _try_move(state, level, swap, outlook.key)
     matches, moved, special = pending_matches(state), swap.source | swap.target, swapped(outlook.specials, swap)
     colorless = moved & ~swapped(matching_colors(state.board, level).present, swap)
@@ -93,15 +93,15 @@ def foresee_by_the_engine(state: State, level: PackedLevel, outlook: Outlook, tr
     if uses(level, features.COUNTDOWN):
         pressing, critical = swapped(outlook.pressing, swap), swapped(outlook.critical, swap)
     return Foresight(
-        matches,
-        moved,
-        hit_cells(state, level),
-        outlook.picky & ~wave.damaged,
-        wave.painted,
-        count(wave.staying),
-        not (is_firing | uses(level, features.CHAIN)),
-        special,
-        swapped(outlook.swappable.planes[NEEDED_TILES], swap),
-        pressing,
-        critical,
+        matches=matches,
+        moved=moved,
+        hit=hit_cells(state, level),
+        wasted=outlook.picky & ~wave.damaged,
+        painted=wave.painted,
+        n_primed=count(wave.staying),
+        is_plain=not (is_firing | uses(level, features.CHAIN)),
+        specials=special,
+        needed_tiles=swapped(outlook.needed_tiles, swap),
+        pressing=pressing,
+        critical=critical,
     )

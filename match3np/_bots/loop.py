@@ -141,7 +141,7 @@ def play_games(task: Assignment, possible: int, choose: Chooser, check: Callable
                     game.place, game.is_overtime, n_started = n_started, False, n_started + 1
                 else:
                     return UNDEALABLE
-            elif step == NOTHING or not is_bare(level):  # a bare board's moves are too short to fill the wait
+            elif step == NOTHING or not is_bare(level):  # else the choice would stall, waiting for the list
                 code = choose(state, scratch, level, weights, task.plan)
                 if rarely(len(task.actions) > 0):
                     task.actions[state.moves_used] = action_for_code(code, level)

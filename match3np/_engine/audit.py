@@ -58,6 +58,11 @@ def _sums_are_amiss(board: Board, level: PackedLevel) -> bool:
     planes, barriers = board.planes, board.barriers
     moving = (planes[COLOR_0] | planes[COLOR_1] | planes[COLOR_2]) & ~planes[COLORED]
     amiss = (moving ^ cells_with(board, level, features.MOVING)) | board.extra[BLANK]
+    for place in range(level.n_sheets):
+        sheet, layered = level.sheets[place], nothing()
+        for bit in range(sheet.layers.n_bits):
+            layered |= board.extra[sheet.layers.first + bit]
+        amiss |= layered ^ cells_of(board, sheet)
     amiss |= barriers.fixed ^ cells_with(board, level, features.FIXED)
     amiss |= barriers.covered ^ cells_with(board, level, features.COVER)
     return any_set(amiss | (barriers.held ^ cells_with(board, level, features.HOLDS)))

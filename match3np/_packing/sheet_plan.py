@@ -21,6 +21,7 @@ class PlannedSheet:
     most_layers: int = 1
     most_countdown: int = 0
     is_put: bool = False  # a game can add things to it
+    starts_on_conveyor: bool = False
     traits: int = 0
     layers: range = range(0)
     countdown: range = range(0)
@@ -109,6 +110,7 @@ def _list_sheets(layout: Layout) -> list[PlannedSheet]:
     for kind, tier, layers, countdowns in layout.start._sheets:
         most_countdown = 0 if countdowns is None else int(countdowns.max())
         sheets[kind.name, tier] = PlannedSheet(kinds[kind.name], tier, max(int(layers.max()), 1), most_countdown)
+        sheets[kind.name, tier].starts_on_conveyor = any(layers[cell] for loop in layout.conveyors for cell in loop)
     for filling in _all_fillings(layout):
         for part, tier in tiers_of(filling.parts, kinds):
             sheet = sheets.setdefault((part.name, tier), PlannedSheet(kinds[part.name], tier))
@@ -126,10 +128,8 @@ def _list_sheets(layout: Layout) -> list[PlannedSheet]:
 def _mobility(sheet: PlannedSheet, layout: Layout) -> int:
     if sheet.traits & (features.MOVING | features.MARK):
         return _CARRIED
-    if not (layout.conveyors and sheet.traits & (features.FIXED | features.COVER)):
-        return _STAYING
-    on_conveyors = (layout.start.obstacles[sheet.kind.name][cell] for loop in layout.conveyors for cell in loop)
-    return _CONVEYED if sheet.is_put or any(on_conveyors) else _STAYING
+    may_meet_conveyor = sheet.starts_on_conveyor or (sheet.is_put and layout.conveyors)
+    return _CONVEYED if may_meet_conveyor and sheet.traits & (features.FIXED | features.COVER) else _STAYING
 
 
 def plan_sheets(layout: Layout) -> SheetPlan:

@@ -8,12 +8,12 @@ import pytest
 
 import match3np as m3
 from match3np._bitboard.operations import any_set
-from match3np._bots.appraisal import survey_by_call
-from match3np._bots.foresight import foresee
+from match3np._bots.appraisal import survey_by_call, worth_by_call, worth_by_the_engine
+from match3np._bots.foresight import foresee_by_the_engine
 from match3np._bots.outlook import new_outlook
 from match3np._bots.scratch import Scratch, scratch_in
 from match3np._bots.weights import pack_weights, weights_in
-from match3np._engine.matching.moves import count_moves, nth_code
+from match3np._engine.matching.moves import count_moves, nth_code, swap_for_code
 from match3np._engine.obstacles.harm import hit_cells
 from match3np._engine.packed_level import level_in
 from match3np._engine.state import State, state_in
@@ -23,22 +23,26 @@ from match3np._random.streams import RULES
 from tests.bots.positions import random_positions
 from tests.modern_generator import modern_level
 
+WEIGHTS = pack_weights(pairs=1)
+
 
 @kernel
 def moves_and_misses(states, packed, scratch, weights):
     level, real, outlook, key = level_in(packed, 0), scratch_in(scratch, 0).rollout, new_outlook(), np.uint64(5)
-    n_moves = n_misses = 0
+    worths, n_moves, n_misses = weights_in(weights, 0), 0, 0
     for slot in range(len(states)):
         state = state_in(states, slot)
-        survey_by_call(outlook, state, level, weights_in(weights, 0), key)
+        survey_by_call(outlook, state, level, worths, key)
         for n in range(count_moves(state.legal, level)):
             code = nth_code(state.legal, level, n)
             branch_off(real, state, level, key)
             real.streams[RULES] = key  # the draws that the bot makes up
             begin_move_by_call(real, level, code)
             advance_turn_by_call(real, level)
-            seen = foresee(state, level, outlook, code)
+            seen = foresee_by_the_engine(state, level, outlook, swap_for_code(code))
             n_misses += any_set((seen.hit ^ hit_cells(real, level)) | (seen.painted ^ real.wave.painted))
+            at_a_glance = worth_by_call(state, level, worths, outlook, code)
+            n_misses += at_a_glance != worth_by_the_engine(state, level, worths, outlook, code)
             n_moves += 1
     return n_moves, n_misses
 
@@ -54,7 +58,7 @@ def count_checked_moves(level):
     n_checked = 0
     for batch in random_positions(level, n_games=12, n_moves=10):
         before = lasting_parts(batch)
-        n_moves, n_misses = moves_and_misses(batch.states, batch.packed.memory, Scratch.allocate(), pack_weights())
+        n_moves, n_misses = moves_and_misses(batch.states, batch.packed.memory, Scratch.allocate(), WEIGHTS)
         assert n_misses == 0, level
         assert lasting_parts(batch) == before
         n_checked += n_moves

@@ -31,7 +31,7 @@ def doubled(counts, place):
 
 @subroutine
 def outer(counts, place):
-    return doubled(counts, place) + tag_of(counts) + OFFSET
+    return doubled(counts, place) + OFFSET
 
 
 @subroutine
@@ -42,7 +42,7 @@ def unreached(counts):
 @kernel
 def work(memory, place):
     counts = tagged(counts_in(memory, 0), 100)
-    return outer(counts, place) if tag_of(counts) == 100 else unreached(counts)
+    return outer(counts, place) + tag_of(counts) if tag_of(counts) == 100 else unreached(counts)
 
 
 def report(place=2):

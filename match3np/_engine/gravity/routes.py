@@ -41,6 +41,7 @@ def _carried(plane: Bitboard, route: Route, movers: Bitboard) -> Bitboard:
 
 @inline
 def _carry_sparse(planes: Row[Bitboard], first: int, end: int, route: Route, movers: Bitboard) -> None:
+    """For planes that seldom hold any of the movers."""
     for plane in range(first, end):
         if any_set(planes[plane] & movers):
             planes[plane] = _carried(planes[plane], route, movers)
