@@ -12,12 +12,13 @@ from match3np._engine.gravity.falling import settle
 from match3np._engine.gravity.routes import turn_conveyors
 from match3np._engine.gravity.tile_queue import reset_queues
 from match3np._engine.matching.moves import Swap, list_moves, list_moves_by_call, swap_for_code, swapped
+from match3np._engine.moving import are_mere_colors, move_colors, move_pieces
 from match3np._engine.obstacles.countdowns import count_down
 from match3np._engine.obstacles.makers import run_makers
 from match3np._engine.obstacles.putting import scatter
 from match3np._engine.obstacles.sheets import removed_counter
 from match3np._engine.packed_level import PackedLevel, may_use, uses
-from match3np._engine.pieces import are_mere_colors, copy_board, is_bare, move_colors, move_pieces
+from match3np._engine.pieces import copy_board, is_bare
 from match3np._engine.specials.pairs import triggered_by_move
 from match3np._engine.state import (
     AT_REST,

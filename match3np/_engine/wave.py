@@ -6,12 +6,13 @@ from match3np._core.cells import MAX_WAVES
 from match3np._engine import features
 from match3np._engine.goals import count_colors, count_fired, specials_for
 from match3np._engine.matching.matches import Matches, chained, matches_on
+from match3np._engine.moving import remove_pieces
 from match3np._engine.obstacles.effects import opening_kinds, reset_effects, set_off_effects, transform
 from match3np._engine.obstacles.harm import find_harm, find_shielded, hits_of
 from match3np._engine.obstacles.paint import spread_paint, wet_cells
 from match3np._engine.obstacles.wear import wear_sheets
 from match3np._engine.packed_level import PackedLevel, may_use, uses
-from match3np._engine.pieces import assume_full, primed, remove_pieces, specials
+from match3np._engine.pieces import assume_full, primed, specials
 from match3np._engine.specials.firing import finish_specials, fire_specials, start_firing
 from match3np._engine.specials.fish import launch_fish
 from match3np._engine.specials.groups import make_specials

@@ -2,9 +2,10 @@
 
 from match3np._bitboard.operations import any_set, nothing, pick_columns, rotated
 from match3np._engine import features
+from match3np._engine.moving import are_mere_colors
 from match3np._engine.obstacles.barriers import review_covers, walled_on
 from match3np._engine.packed_level import THROUGH_WALLS, PackedLevel, Route, Shift, uses
-from match3np._engine.pieces import are_mere_colors, colors_of, loose_pieces
+from match3np._engine.pieces import colors_of, loose_pieces
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, KIND_0, N_PLANES, Board
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.structs import Row

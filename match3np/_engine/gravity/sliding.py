@@ -3,8 +3,9 @@
 from match3np._bitboard.operations import any_set, down, everywhere_if, left, peek, right, rows, up
 from match3np._engine import features
 from match3np._engine.chance import roll
+from match3np._engine.moving import move_few_pieces, move_pieces
 from match3np._engine.packed_level import NORTH_EAST, NORTH_WEST, SOUTH_EAST, SOUTH_WEST, PackedLevel, uses
-from match3np._engine.pieces import loose_pieces, move_few_pieces, move_pieces
+from match3np._engine.pieces import loose_pieces
 from match3np._engine.state import Board, State
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard

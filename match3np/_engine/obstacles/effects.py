@@ -6,6 +6,7 @@ from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.chance import roll
 from match3np._engine.goals import is_met
+from match3np._engine.moving import remove_pieces
 from match3np._engine.obstacles.barriers import review_covers
 from match3np._engine.obstacles.harm import WAS_HIT, WAS_REMOVED
 from match3np._engine.obstacles.putting import put
@@ -24,7 +25,6 @@ from match3np._engine.packed_level import (
     PackedSheet,
     uses,
 )
-from match3np._engine.pieces import remove_pieces
 from match3np._engine.specials.blasts import stopped_lines
 from match3np._engine.state import Board, State
 from match3np._jit.decorators import inline, subroutine

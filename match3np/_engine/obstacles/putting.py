@@ -3,19 +3,11 @@
 from match3np._bitboard.operations import any_set, everywhere_if, nothing
 from match3np._engine import features
 from match3np._engine.chance import pick_color, random_cell
+from match3np._engine.moving import remove_pieces
 from match3np._engine.obstacles.barriers import review_covers
 from match3np._engine.obstacles.sheets import cells_with, set_number
 from match3np._engine.packed_level import NONE, PackedLevel, Recipe
-from match3np._engine.pieces import (
-    empty_cells,
-    marks,
-    plain_tiles,
-    remove_pieces,
-    set_color,
-    set_colorless,
-    set_kind,
-    tiles,
-)
+from match3np._engine.pieces import empty_cells, marks, plain_tiles, set_color, set_colorless, set_kind, tiles
 from match3np._engine.state import COLORED, Board, State
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
