@@ -55,6 +55,14 @@ def test_a_piece_that_unravels_takes_all_that_are_joined_to_it(example):
     example("yarn:2 yarn:2 1 1 2 1  ->  yarn:2 yarn . . . 2", (0, 4, 0, 5), obstacles=keys["obstacles"])
 
 
+def test_a_fish_spares_what_its_first_target_unravels(start):
+    keys = {"obstacles": {"yarn": {"unravels": True}}, "goals": {"yarn": "all"}}
+    wave = start("1f S 2 S yarn yarn yarn", "royal", fish_count=2, **keys).play(TAP).waves[0]
+    yarn = {(0, 4), (0, 5), (0, 6)}
+    assert wave.removed == {"yarn": yarn}
+    assert (len(wave.blasted & yarn), wave.blasted - yarn) == (1, {(0, 0), (0, 2)})
+
+
 def test_a_lasting_thing_counts_its_hits_and_stays(example):
     turn = example("mailbox 1 1 2 1  ->  mailbox . . . 2", (0, 3, 0, 4), goals={"mailbox": {"hits": 5}})
     assert turn.goals == {"mailbox": (1, 5)}

@@ -1,11 +1,10 @@
 """Where a fish goes (rule 19)."""
 
 from match3np._bitboard.operations import any_set, cell_at, everywhere_if, first_index, nothing
-from match3np._engine import features
 from match3np._engine.chance import random_cell
 from match3np._engine.goals import needed_cells
 from match3np._engine.obstacles.harm import Hits, damaged_by, hit_cells, hits_of, shielded_tiles
-from match3np._engine.packed_level import PackedLevel, uses
+from match3np._engine.packed_level import PackedLevel
 from match3np._engine.pieces import STRIPED_COLUMN, STRIPED_ROW, WRAPPED, tiles
 from match3np._engine.specials.blasts import add_blast, lines, squares
 from match3np._engine.state import State
@@ -30,7 +29,9 @@ def launch_fish(state: State, level: PackedLevel) -> None:
     targets, needed = _targets(state, level), needed_cells(state, level)
     fish = cell_at(first_index(wave.waiting_fish)) if any_set(wave.waiting_fish) else nothing()
     is_paired = wave.n_paired_fish > 0 and any_set(fish & wave.target)
-    for _ in range(level.fish_count if any_set(fish) else 1):
+    for n_before in range(level.fish_count if any_set(fish) else 1):
+        if n_before > 0:  # harm can reach past a blast
+            wave.damaged = damaged_by(board, level, hits_of(state, level))
         choices = targets & ~hit_cells(state, level)
         if not any_set(choices):
             break
@@ -40,8 +41,6 @@ def launch_fish(state: State, level: PackedLevel) -> None:
             blast |= lines(board, level, target & across, target & along)
             blast |= squares(target & everywhere_if(wave.carried == WRAPPED), level)
         add_blast(state, level, fish, blast)
-        if uses(level, features.BY_CLEAR_BESIDE):  # no other harm reaches past the blast
-            wave.damaged = damaged_by(board, level, hits_of(state, level))
     wave.n_paired_fish -= is_paired
     if not any_set(fish):
         wave.n_free_fish = wave.n_free_fish - 1 if any_set(targets & ~hit_cells(state, level)) else 0
