@@ -25,7 +25,7 @@ _LAYER_PLANES = {
 }
 # These tell of the topmost thing in a cell, walls and paint aside. Each is an attribute of `Obstacle`.
 _TRAITS = (
-    *("lasting", "falls", "swaps", "exits", "stops_lines", "is_large", "holds", "hides", "shields"),
+    *("lasting", "falls", "swaps", "exits", "stops_lines", "unravels", "is_large", "holds", "hides", "shields"),
     *("makes", "on_hit", "on_removed", "opens_at", "color"),
 )
 _TOPMOST = (*(f"hit_by_{str(hit.name).lower()}" for hit in Hit), *_TRAITS)
