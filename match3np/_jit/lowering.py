@@ -1,7 +1,6 @@
 """From one Python function to LLVM code, by those few of numba's steps that the engine's plain functions need.
 
-They have no closures, comprehensions, `raise`, `print`, array expressions or references to count, and their `for`
-loops run over a `range`.
+They have no closures, comprehensions, `raise`, `print`, array expressions or references to count.
 """
 
 import functools
@@ -85,10 +84,11 @@ class _Emitter(lowering.Lower):
 
     def lower_expr(self, result_type: Any, expression: Any) -> Any:
         """A `range` as a plain counter. numba's keeps a second count, and can raise, so that callers would test."""
-        if expression.op not in ("getiter", "iternext"):
+        iterated = self.typeof(expression.value.name) if expression.op in ("getiter", "iternext") else None
+        if iterated not in (types.range_state64_type, types.range_iter64_type):
             return super().lower_expr(result_type, expression)
         builder, struct = self.builder, functools.partial(self.context.make_helper, self.builder)
-        span = struct(self.typeof(expression.value.name), self.loadvar(expression.value.name))
+        span = struct(iterated, self.loadvar(expression.value.name))
         result = struct(result_type)
         if expression.op == "getiter":
             result.iter, result.stop, result.step = cgutils.alloca_once_value(builder, span.start), span.stop, span.step
