@@ -38,6 +38,11 @@ def play_randomly_bare(task: Assignment) -> int:
 
 
 @kernel
+def play_randomly_tiles_only(task: Assignment) -> int:
+    return play_games(task, features.TILES_ONLY, choose_randomly, _unchecked)
+
+
+@kernel
 def play_randomly_open(task: Assignment) -> int:
     return play_games(task, features.OPEN, choose_randomly, _unchecked)
 
@@ -87,6 +92,7 @@ _BY_WEIGHTS: Builds = [
 KERNELS: dict[str, Builds] = {
     "random": [
         (features.BARE, play_randomly_bare),
+        (features.TILES_ONLY, play_randomly_tiles_only),
         (features.OPEN, play_randomly_open),
         (features.BUILT_IN, play_randomly_built_in),
         (features.ANY, play_randomly),

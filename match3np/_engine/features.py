@@ -83,6 +83,7 @@ CARRIED = MOVING | MARK | AVOID_RUNS | TRACE  # pieces take planes of `Board.ext
 
 # The hottest kernels are also compiled for levels within one of these sets, with all else left out.
 BARE = WEIGHTED
+TILES_ONLY = BARE | HOLES | CHAIN
 OPEN = BARE | HOLES | SPECIALS | COLORLESS | TAP | WRAPPED_TWICE | FIRED_GOALS | BONUSES
 OPEN |= WORN | FLOOR | FIXED | BY_BLAST | BY_CLEAR | SHIELDS
 BUILT_IN = OPEN | CHAIN | SLIDE | SHELTERED | PORTALS | CHANCE_DROPS | FALL_BEFORE_SPAWN
