@@ -66,14 +66,12 @@ def open_table(
     errors = Errors()
     for typed, entry in value.items():
         place = place_of(typed, key)
-        try:
+        with errors:
             if (name := spell(typed, place)) in entries:
                 raise Refusal(f"the {what} {name!r} is given twice", place)
             entries[name] = read(name, entry)
-        except Refusal as refusal:
-            errors.diagnostics += refusal.diagnostics
-            if len(errors.diagnostics) >= MAX_ERRORS:
-                break
+        if len(errors.diagnostics) >= MAX_ERRORS:
+            break
     errors.refuse_if_any()
     return entries
 

@@ -93,7 +93,8 @@ def _fall_one_cell(board: Board, level: PackedLevel, empty: Bitboard) -> bool:
     undermined |= passable & peek(undermined, 4, 0)
     passable &= peek(passable, 4, 0)
     undermined |= passable & peek(undermined, 8, 0)
-    move_few_pieces(board, level, _fallen, (undermined & loose, holes), undermined & loose)
+    falling = undermined & loose
+    move_few_pieces(board, level, _fallen, (falling, holes), falling)
     return True
 
 

@@ -26,7 +26,7 @@ from match3np._bitboard.operations import (
     right,
     up,
 )
-from match3np._core.cells import MAX_SIDE
+from match3np._core.cells import MAX_SIDE, STEPS
 from match3np._engine import features
 from match3np._engine.matching.matches import left_colors, matches_on, same, up_colors
 from match3np._engine.matching.steps import find_steps, matching_swaps
@@ -46,7 +46,7 @@ from match3np._jit.structs import Row, Struct, on_stack
 from match3np._jit.vectors import Bitboard, rarely
 
 # By direction, in eight bits each: the step to the other cell's index. A tap goes nowhere.
-_STEPS = sum(step % MAX_CELLS << 8 * direction for direction, step in enumerate((MAX_SIDE, 1, -MAX_SIDE, -1, 0)))
+_INDEX_STEPS = sum((MAX_SIDE * cols + rows) % MAX_CELLS << 8 * way for way, (rows, cols) in enumerate(STEPS))
 
 
 class Swap(NamedTuple):
@@ -184,7 +184,7 @@ def next_code(queue: MoveQueue) -> int:
 
 @inline
 def swap_for_code(code: int) -> Swap:
-    return Swap(cell_at(code), cell_at(code + (_STEPS >> 8 * (code >> 8))))
+    return Swap(cell_at(code), cell_at(code + (_INDEX_STEPS >> 8 * (code >> 8))))
 
 
 @inline

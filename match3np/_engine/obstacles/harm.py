@@ -120,12 +120,13 @@ def find_harm(state: State, level: PackedLevel, hits: Hits) -> Bitboard:
     """Fills each sheet's HARMED plane, lists those that have any, and gives the damaged cells."""
     board, wave, n_struck = state.board, state.wave, 0
     damaged = shielded = with_effects = nothing()
-    for place in range(level.end_walls if may_use(level, features.WALL) else 0):
+    end_walls = level.end_walls if may_use(level, features.WALL) else 0
+    for place in range(end_walls):
         sheet = level.sheets[place]
         harmed = _harmed_walls(board, sheet, hits)
         n_struck = _note_harm(state, sheet, place, harmed, n_struck)
         with_effects |= harmed & sheet.has_effects
-    for place in range(level.end_walls if may_use(level, features.WALL) else 0, level.end_floors):
+    for place in range(end_walls, level.end_floors):
         sheet = level.sheets[place]
         harmed = _harmed(board, level, sheet, hits, shielded)
         damaged, shielded = damaged | harmed, shielded | (cells_of(board, sheet) & sheet.shields)

@@ -4,7 +4,7 @@ from match3np._bitboard.counting import count
 from match3np._bitboard.operations import any_set
 from match3np._engine.matching.matches import Matches, groups_of
 from match3np._engine.obstacles.harm import WAS_HIT, WAS_REMOVED
-from match3np._engine.obstacles.sheets import note_losses
+from match3np._engine.obstacles.sheets import cells_of, note_losses
 from match3np._engine.packed_level import PackedLevel
 from match3np._engine.state import Board, State
 from match3np._jit.decorators import inline
@@ -13,12 +13,12 @@ from match3np._jit.vectors import Bitboard
 
 @inline
 def unpainted(board: Board, level: PackedLevel) -> Bitboard:
-    return level.paintable & ~board.extra[level.sheets[level.paint_sheet].presence]
+    return level.paintable & ~cells_of(board, level.sheets[level.paint_sheet])
 
 
 @inline
 def wet_cells(board: Board, level: PackedLevel, matches: Matches) -> Bitboard:
-    paint = board.extra[level.sheets[level.paint_sheet].presence]
+    paint = cells_of(board, level.sheets[level.paint_sheet])
     if not (any_set(matches.cells & paint) & any_set(matches.cells & ~paint)):
         return paint
     return paint | groups_of(matches, matches.cells & paint)
