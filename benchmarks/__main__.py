@@ -11,7 +11,7 @@ from benchmarks.ratios import ratios
 from benchmarks.rival import rival
 from benchmarks.starts import starts
 from benchmarks.validation import validation
-from match3np._cli.bench import describe_machine
+from match3np._cli.machine import describe_machine
 
 
 @click.group(commands=[ratios, levels, starts, bots, growth, memory, many_levels, rival, validation])

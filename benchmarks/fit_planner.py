@@ -1,6 +1,6 @@
 """Fits what the planner's terms are worth: python -m benchmarks.fit_planner
 
-Each round plays pairs of opposite random changes on the same tiles, and steps toward those that win in fewer moves.
+Each round plays pairs of opposite random changes on common random numbers, and steps toward the quicker wins.
 Other worths give other games for a seed, so after a release a refit needs a new RULES_VERSION.
 """
 
@@ -10,12 +10,12 @@ import numpy as np
 import match3np as m3
 from benchmarks.races import bundled
 from match3np._bots.bot import Bot
-from match3np._bots.planner.plan import WORTHS_FILE, Terms, fitted_worths
+from match3np._bots.planner.plan import TERM_WEIGHTS_FILE, Terms, fitted_term_weights
 from match3np._play.chunks import play_chunk
 
 GAMES_A_TRY = 12
 TRIES_A_LEVEL = 24
-CHANGE, LEAST_CHANGE = 0.35, 16  # of a worth, as a share of it and on top of that
+CHANGE, LEAST_CHANGE = 0.35, 16  # of a value, as a share of it and on top of that
 STEP = 30
 LOST = 3  # a game that is not won in twice the move limit counts as this many limits
 
@@ -85,20 +85,20 @@ def fitting_levels() -> list[m3.Level]:
     return [*bundled("pack"), *bundled("modern")[::2], *drills()]
 
 
-def moves_needed(level: m3.Level, worths: np.ndarray, seed: int) -> float:
-    bot = Bot("planner", (("skill", 1.0), ("worths", tuple(round(worth) for worth in worths))))
+def moves_needed(level: m3.Level, term_weights: np.ndarray, seed: int) -> float:
+    bot = Bot("planner", (("skill", 1.0), ("term_weights", tuple(round(value) for value in term_weights))))
     to_win = play_chunk(level, bot, seed, 0, GAMES_A_TRY, extra_moves=level.moves).rows["moves_to_win"]
     return float(np.where(to_win > 0, to_win, LOST * level.moves).mean())
 
 
-def one_round(levels: list[m3.Level], worths: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, float]:
+def one_round(levels: list[m3.Level], term_weights: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, float]:
     """The step to take, and the mean logarithm of the moves needed."""
-    sizes, slopes, logarithms = CHANGE * np.abs(worths) + LEAST_CHANGE, [], []
+    sizes, slopes, logarithms = CHANGE * np.abs(term_weights) + LEAST_CHANGE, [], []
     for level in levels:
         for _ in range(TRIES_A_LEVEL):
-            signs, seed = rng.choice([-1, 1], len(worths)), int(rng.integers(10**9))
+            signs, seed = rng.choice([-1, 1], len(term_weights)), int(rng.integers(10**9))
             up, down = np.log(
-                [moves_needed(level, np.maximum(worths + way * signs * sizes, 0), seed) for way in (1, -1)]
+                [moves_needed(level, np.maximum(term_weights + way * signs * sizes, 0), seed) for way in (1, -1)]
             )
             slopes.append(signs * (down - up) / 2)
             logarithms.append((up + down) / 2)
@@ -108,15 +108,17 @@ def one_round(levels: list[m3.Level], worths: np.ndarray, rng: np.random.Generat
 @click.command(help=__doc__)
 @click.option("--rounds", default=60, show_default=True, type=click.IntRange(min=1))
 @click.option("--seed", default=0, show_default=True, type=click.IntRange(min=0))
-@click.option("--output", default=WORTHS_FILE, type=click.File("w", atomic=True), help="[default: the package's own]")
+@click.option(
+    "--output", default=TERM_WEIGHTS_FILE, type=click.File("w", atomic=True), help="[default: the package's own]"
+)
 def fit(rounds: int, seed: int, output: click.File) -> None:
-    levels, rng, history = fitting_levels(), np.random.default_rng(seed), [np.array(fitted_worths(), float)]
+    levels, rng, history = fitting_levels(), np.random.default_rng(seed), [np.array(fitted_term_weights(), float)]
     for number in range(1, rounds + 1):
         step, logarithm = one_round(levels, history[-1], rng)
         history.append(np.maximum(history[-1] + step, 0))
         click.echo(f"Round {number}: {np.exp(logarithm):.2f} moves to win")
-    worths = np.mean(history[-max(rounds // 3, 1) :], axis=0)  # the last steps are mostly noise
-    lines = (f"{name} = {round(worth)}" for name, worth in zip(Terms.dtype.names, worths, strict=True))
+    term_weights = np.mean(history[-max(rounds // 3, 1) :], axis=0)  # the last steps are mostly noise
+    lines = (f"{name} = {round(value)}" for name, value in zip(Terms.dtype.names, term_weights, strict=True))
     click.echo("\n".join(["# Written by benchmarks/fit_planner.py.", *lines]), output)
 
 

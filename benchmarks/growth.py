@@ -10,7 +10,7 @@ import click
 from benchmarks.processes import Cost, cost_of
 from benchmarks.races import bundled
 from benchmarks.tables import figure, print_table
-from match3np._cli.bench_levels import CLASSIC_9X9
+from match3np._cli.machine import CLASSIC_9X9
 from match3np._level.level import Level
 
 _SIMULATE = """

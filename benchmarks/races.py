@@ -12,9 +12,8 @@ import numpy as np
 import match3np as m3
 from benchmarks import plain_loops, plain_scans
 from benchmarks.timing import Runner
-from match3np._cli.bench_levels import BLOCKED_9X9, CLASSIC_6X6, CLASSIC_9X9, SAGA_9X9
-from match3np._io.examples import SETS
-from match3np._io.folders import read_folder
+from match3np._cli.machine import BLOCKED_9X9, CLASSIC_6X6, CLASSIC_9X9, SAGA_9X9
+from match3np._io.lookup import SETS, read_folder
 
 N_BOARDS = 100_000
 

@@ -12,7 +12,7 @@ import click
 from benchmarks.races import simulating, stepping
 from benchmarks.tables import figure, print_table
 from benchmarks.timing import Runner, rate_of
-from match3np._cli.bench_levels import CLASSIC_9X9, SAGA_9X9
+from match3np._cli.machine import CLASSIC_9X9, SAGA_9X9
 
 REQUIREMENT = "tile-match-gym==1.0.6"
 

@@ -1,4 +1,4 @@
-"""How well the bots rank a game's levels, held against labels of their difficulty."""
+"""How well the bots rank a game's levels, compared with labels of their difficulty."""
 
 import re
 import warnings
@@ -16,7 +16,7 @@ from benchmarks.tables import print_table
 from match3np._core.cells import HOLE
 from match3np._io.level_files import load
 from match3np._io.lookup import level_files
-from match3np._level.checks.diagnostic import Refusal
+from match3np._level.diagnostics import Refusal
 
 RESAMPLES = 1_000
 FEWEST_LEVELS = 30  # for a mechanic to get a row

@@ -12,34 +12,29 @@ from match3np._core.cells import Special
 from match3np._core.errors import IllegalMoveError, LevelError, Match3Warning
 from match3np._core.statistics import Distribution
 from match3np._engine.actions import Move
-from match3np._io.examples import example_level, example_levels
 from match3np._io.level_files import read_level, write_level
+from match3np._io.lookup import example_level, example_levels
 from match3np._io.plays.reading import read_plays
 from match3np._level.level import Level
 from match3np._level.position import Position
-from match3np._play.game.game import Game
-from match3np._play.game.records import Turn, Wave
-from match3np._studies.advice.result import Advice
-from match3np._studies.advice.suggest import suggest
-from match3np._studies.calibration.calibrate import calibrate
-from match3np._studies.calibration.result import Calibration
+from match3np._play.game import Game
+from match3np._play.turns import Turn, Wave
+from match3np._studies.calibration.calibrate import Calibration, calibrate
 from match3np._studies.check import check
 from match3np._studies.compare import Comparison, compare
+from match3np._studies.designing.generate import generate
+from match3np._studies.designing.retune import Retuning, retune
+from match3np._studies.designing.suggest import Advice, suggest
+from match3np._studies.designing.tune import Tuning, tune
 from match3np._studies.funnel import funnel
-from match3np._studies.generation.generate import generate
 from match3np._studies.progress_folders import read_progress
 from match3np._studies.results.results import Results, read_results
 from match3np._studies.results.tables import write_table
-from match3np._studies.retuning.result import Retuning
-from match3np._studies.retuning.retune import retune
 from match3np._studies.simulate import simulate
 from match3np._studies.sweep import sweep
-from match3np._studies.tuning.result import Tuning
-from match3np._studies.tuning.tune import tune
 from match3np._views.drawing import draw
-from match3np._views.editor.opening import editor
 from match3np._views.report.writing import write_report
-from match3np._views.widget.opening import widget
+from match3np._views.widgets.opening import editor, widget
 
 __version__ = "0.2.0"
 

@@ -8,15 +8,23 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from match3np._core.arguments import nearest, require_extra, whole_number
-from match3np._engine.actions import move_of
+from match3np._engine.actions import Move, move_of
 from match3np._engine.random import as_seed
 from match3np._io.level_sets import Levels
-from match3np._play.env.episodes import Arrays, Episodes, Flags, action_for, as_seeds, integers, known_options, one_each
-from match3np._play.env.level_choice import LevelChoice
-from match3np._play.game.game import Game
-from match3np._play.game.records import Move
+from match3np._play.episodes import (
+    Arrays,
+    Episodes,
+    Flags,
+    LevelChoice,
+    action_for,
+    as_seeds,
+    integers,
+    known_options,
+    one_each,
+)
+from match3np._play.game import Game
 from match3np._play.observations import MOST_IN_A_PLANE, PLANE_NAMES
-from match3np._views.frames import RENDER_MODES, Frame, check_render_mode, frames
+from match3np._views.showing import RENDER_MODES, Frame, check_render_mode, frames
 
 try:
     import gymnasium

@@ -69,9 +69,12 @@ class Draft:
         self.mechanics = mechanics
         changes = {name: self._other_setting(name, PRESETS[preset][name]) for name in SWITCHES if name in mechanics}
         self.rules = PRESETS[preset] | changes
-        self.kinds = [kind for kind, switch in SPECIAL_SWITCHES.items() if self.rules[switch]]
+        self.kinds = [kind for kind, rule_flag in SPECIAL_SWITCHES.items() if self.rules[rule_flag]]
         self.rows, self.cols = self._shape()
-        self.keys = {"moves": rng.randint(1, 24), "rules": {"preset": preset, **changes} if changes else preset}
+        self.keys = {
+            "moves": rng.randint(1, 24),
+            "rules": {"preset": preset, **changes} if changes else preset,
+        }
         self.keys["colors"] = self._colors()
         self.colors = [color for color, weight in enumerate(weights_of(self.keys["colors"]), 1) if weight]
         self.board = self._board()
@@ -179,7 +182,7 @@ class Draft:
         return {"drops": drops, "caps": caps}
 
     def _goals(self):
-        """Goals that the level has the things for, some within reach and some far off."""
+        """Goals that the level has the obstacles for, some within reach and some far off."""
         rng, text = self.rng, "".join(self.tokens)
         dropped = {name for entry in self.keys.get("spawners", ()) for name in entry.get("drops", ())}
         named, numbered = rng.sample(self.colors, 2)
@@ -193,8 +196,8 @@ class Draft:
             "swirls": text.count("@") + 5 * ("swirl" in dropped),
             "ingredients": text.count("I") + 3 * ("ingredient" in dropped),
         }
-        things = {name: rng.choice(("all", rng.randint(1, count))) for name, count in stock.items() if count}
+        instances = {name: rng.choice(("all", rng.randint(1, count))) for name, count in stock.items() if count}
         chosen = [goal for goal in goals.items() if rng.random() < 0.3] + [
-            goal for goal in things.items() if rng.random() < 0.6
+            goal for goal in instances.items() if rng.random() < 0.6
         ]
         return dict(chosen or goals.items())

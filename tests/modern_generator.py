@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import match3np as m3
 from tests.reference.board import SIDES
 from tests.reference.kinds import WITH_SHORTHAND
-from tests.reference.level import switches_of
+from tests.reference.level import rule_flags_of
 from tests.table_generator import Chooser, Table
 
 SPECIAL_SWITCHES = {"striped": "striped", "wrapped": "wrapped", "color_bomb": "color_bomb", "fish": "square"}
@@ -49,10 +49,12 @@ class Draft(Chooser):
         super().__init__(pick)
         self.rows, self.cols = pick(ODD_SHAPES) if self.one_in(20) else (self.between(4, 7), self.between(4, 7))
         rules = self._rules()
-        switches = switches_of(rules)
-        specials = [name for name, switch in SPECIAL_SWITCHES.items() if switches[switch] or switches["any_special"]]
+        rule_flags = rule_flags_of(rules)
+        specials = [
+            name for name, rule_flag in SPECIAL_SWITCHES.items() if rule_flags[rule_flag] or rule_flags["any_special"]
+        ]
         # Large boards get more colors, or their cascades would run for thousands of waves.
-        n_colors = 4 + (self.rows * self.cols > 48) + 2 * (self.rows * self.cols > 100) + switches["chain"]
+        n_colors = 4 + (self.rows * self.cols > 48) + 2 * (self.rows * self.cols > 100) + rule_flags["chain"]
         self.table = Table(pick, list(range(1, n_colors + 1)), specials)
         self.large = []
         board = self._board()
@@ -77,7 +79,7 @@ class Draft(Chooser):
 
     def _rules(self):
         preset = self.pick(("classic", "saga", "saga", "royal", "royal"))
-        usual = switches_of(preset)
+        usual = rule_flags_of(preset)
         changed = [name for name in usual if self.one_in(RARITY.get(name, 6))]
         return {"preset": preset} | {name: self.pick(OTHER_SETTINGS.get(name, (not usual[name],))) for name in changed}
 

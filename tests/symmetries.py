@@ -105,7 +105,10 @@ class View:
         return m3.Level(**keys | {"rows": None, "cols": None})
 
     def _spawner(self, entry, plain, cells):
-        entry, changes = dict(entry), {"colors": self.weights, "drops": self.texts, "caps": self.texts, "cells": cells}
+        entry, changes = (
+            dict(entry),
+            {"colors": self.weights, "drops": self.texts, "caps": self.texts, "cells": cells},
+        )
         if columns := entry.pop("columns", ()):
             entry["cells"] = [*entry.get("cells", ()), *(cell for cell in plain.routes.tops if cell[1] in columns)]
         return {name: changes[name](value) if name in changes else value for name, value in entry.items()}

@@ -121,8 +121,8 @@ class Table(Chooser):
             return {"joins": self.pick(hosts or ["chocolate"])} if kind.name not in hosts else {}
         itself = can_be_put(kind) and self.one_in(3)
         what = kind.name if itself else [self.cell_to_put() for _ in range(self.pick((1, 1, 2, 3)))]
-        switches = self.sometimes(3, unless_hit=(True,), shared=(True,), bare=(True,))
-        return {"what": what} | switches | self.sometimes(3, count=(2, 3), every=(2, 3), reach=(1, 2, 3))
+        rule_flags = self.sometimes(3, unless_hit=(True,), shared=(True,), bare=(True,))
+        return {"what": what} | rule_flags | self.sometimes(3, count=(2, 3), every=(2, 3), reach=(1, 2, 3))
 
     def count(self):
         """One goal, whether or not the level can meet it."""

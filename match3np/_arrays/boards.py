@@ -58,14 +58,14 @@ def _from_python_integers(name: str, array: NDArray[np.generic]) -> NDArray[np.i
 def _check_values(array: NDArray[np.integer]) -> None:
     if array.size == 0 or (array.min() >= HOLE and (array.dtype == np.int8 or array.max() <= MAX_ARRAY_COLORS)):
         return
-    index = first_index((array < HOLE) | (array > MAX_ARRAY_COLORS))
+    index = first_place((array < HOLE) | (array > MAX_ARRAY_COLORS))
     raise ValueError(
         f"boards{list(index)} is {array[index]}, but a cell is an int8: "
         f"-1 for a hole, 0 for an empty cell, or a color from 1 to {MAX_ARRAY_COLORS}"
     )
 
 
-def first_index(mask: Mask) -> tuple[int, ...]:
+def first_place(mask: Mask) -> tuple[int, ...]:
     """Where the first True stands."""
     return tuple(int(i) for i in np.unravel_index(mask.argmax(), mask.shape))
 

@@ -22,7 +22,7 @@ from match3np._engine.random import (
     as_seed,
     below,
     color_bounds,
-    draw,
+    nth_draw,
     seed_root,
     stream_key,
 )
@@ -31,8 +31,8 @@ from match3np._jit.decorators import inline, kernel
 _TRIES = 1_000
 _MAX_CELLS = 1 << 36
 
-Numbers = NDArray[np.int64]
-Keys = NDArray[np.uint64]
+_BoardNumbers = NDArray[np.int64]
+_StreamKeys = NDArray[np.uint64]
 
 
 def random_boards(n: int, shape: tuple[int, int] = (6, 6), n_colors: int = 5, *, rng: Rng = None) -> Boards:
@@ -49,7 +49,7 @@ def random_boards(n: int, shape: tuple[int, int] = (6, 6), n_colors: int = 5, *,
     tries = max(_TRIES, n_colors**2)  # a swap makes a run about once in n_colors squared
     boards = np.zeros((n, rows, cols), np.int8)
 
-    def deal(block: Boards, games: Numbers, keys: Keys, attempt: int) -> Mask:
+    def deal(block: Boards, games: _BoardNumbers, keys: _StreamKeys, attempt: int) -> Mask:
         return _deal(block, shares, root, games, keys, attempt)
 
     if _lay_until_playable(boards, deal, root, REDRAWS, tries) is not None:
@@ -68,7 +68,7 @@ def shuffle(boards: ArrayLike, *, rng: Rng = None) -> Boards:
     stack, leading = as_stack(boards)
     shuffled = stack.copy()
 
-    def lay_again(block: Boards, games: Numbers, keys: Keys, _attempt: int) -> Mask:
+    def lay_again(block: Boards, games: _BoardNumbers, keys: _StreamKeys, _attempt: int) -> Mask:
         return _lay_from_stock(block, stack[games], keys)
 
     failed = _lay_until_playable(shuffled, lay_again, seed_root(as_seed(rng)), SHUFFLES, _TRIES)
@@ -93,7 +93,11 @@ def _as_shape(shape: tuple[int, int]) -> tuple[int, int]:
 
 
 def _lay_until_playable(
-    boards: Boards, lay: Callable[[Boards, Numbers, Keys, int], Mask], root: np.uint64, stream: int, tries: int
+    boards: Boards,
+    lay: Callable[[Boards, _BoardNumbers, _StreamKeys, int], Mask],
+    root: np.uint64,
+    stream: int,
+    tries: int,
 ) -> int | None:
     """Lay each board again, in place, until it is whole and has a legal move. Returns the first that never does."""
     for part in blocks(boards):
@@ -113,7 +117,7 @@ def _lay_until_playable(
 
 
 @kernel
-def _stream_keys(root: np.uint64, games: Numbers, stream: int) -> Keys:
+def _stream_keys(root: np.uint64, games: _BoardNumbers, stream: int) -> _StreamKeys:
     keys = np.empty(len(games), np.uint64)
     for i in range(len(games)):
         keys[i] = stream_key(root, games[i], stream)
@@ -121,7 +125,9 @@ def _stream_keys(root: np.uint64, games: Numbers, stream: int) -> Keys:
 
 
 @kernel
-def _deal(block: Boards, shares: Numbers, root: np.uint64, games: Numbers, redraws: Keys, attempt: int) -> Mask:
+def _deal(
+    block: Boards, shares: _BoardNumbers, root: np.uint64, games: _BoardNumbers, redraws: _StreamKeys, attempt: int
+) -> Mask:
     """One try at each board. Returns which were filled to the end."""
     n, rows, cols = block.shape
     whole = np.empty(n, np.bool_)
@@ -130,7 +136,7 @@ def _deal(block: Boards, shares: Numbers, root: np.uint64, games: Numbers, redra
         row, color = 0, 1
         while row < rows and color != EMPTY:
             for col in range(cols):
-                color = even_color(draw(key, col, max(MAX_SIDE, rows) * attempt + row), len(shares) - 1)
+                color = even_color(nth_draw(key, col, max(MAX_SIDE, rows) * attempt + row), len(shares) - 1)
                 in_row, in_column = _completing_colors(block, i, row, col)
                 if color in (in_row, in_column):
                     color, redraws[i] = _pick_safe(shares, redraws[i], color, in_row, in_column)
@@ -143,7 +149,7 @@ def _deal(block: Boards, shares: Numbers, root: np.uint64, games: Numbers, redra
 
 
 @kernel
-def _lay_from_stock(block: Boards, originals: Boards, keys: Keys) -> Mask:
+def _lay_from_stock(block: Boards, originals: Boards, keys: _StreamKeys) -> Mask:
     """One try at each board. Returns which were filled to the end."""
     n, rows, cols = block.shape
     whole = np.empty(n, np.bool_)
@@ -165,7 +171,7 @@ def _lay_from_stock(block: Boards, originals: Boards, keys: Keys) -> Mask:
 
 
 @inline
-def _count_tiles(board: Boards, counts: Numbers) -> int:
+def _count_tiles(board: Boards, counts: _BoardNumbers) -> int:
     """Count the tiles by color, and return the highest color."""
     counts[:] = 0
     highest = 0
@@ -188,7 +194,9 @@ def _completing_colors(block: Boards, i: int, row: int, col: int) -> tuple[int, 
 
 
 @inline
-def _pick_safe(amounts: Numbers, key: np.uint64, refused: int, in_row: int, in_column: int) -> tuple[int, np.uint64]:
+def _pick_safe(
+    amounts: _BoardNumbers, key: np.uint64, refused: int, in_row: int, in_column: int
+) -> tuple[int, np.uint64]:
     """Pick by the amounts until a color completes no run. Returns it, or EMPTY for none, and the stream's key."""
     refused_before = EMPTY
     while True:  # at most three times, as only two colors can be refused

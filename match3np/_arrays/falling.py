@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike, NDArray
 from match3np._arrays.boards import MAX_ARRAY_COLORS, Boards, as_stack, blocks, unstack
 from match3np._core.arguments import whole_number
 from match3np._core.cells import EMPTY, HOLE
-from match3np._engine.random import DRAW_BITS, TILES, Rng, as_seed, draw, seed_root, stream_key
+from match3np._engine.random import TILES, Rng, as_seed, nth_draw, seed_root, stream_key
+from match3np._jit.bitboards.draws import DRAW_BITS
 from match3np._jit.decorators import inline, kernel
 
 
@@ -76,7 +77,7 @@ def spawn_tiles(
         for col in range(stack.shape[2]):
             for row in range(stack.shape[1] - 1, -1, -1):
                 if stack[board, row, col] == EMPTY:
-                    stack[board, row, col] = even_color(draw(key, col, n_spawned[board, col]), n_colors)
+                    stack[board, row, col] = even_color(nth_draw(key, col, n_spawned[board, col]), n_colors)
                     n_spawned[board, col] += 1
 
 

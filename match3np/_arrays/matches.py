@@ -10,7 +10,7 @@ from match3np._core.arguments import flag
 from match3np._core.cells import EMPTY, HOLE
 from match3np._core.errors import IllegalMoveError
 
-RIGHT, DOWN, LEFT, UP = SIDES = (0, 1), (1, 0), (0, -1), (-1, 0)
+RIGHT, DOWN, LEFT, UP = SHIFT_SIDES = (0, 1), (1, 0), (0, -1), (-1, 0)
 
 
 class FlatBlock:
@@ -78,17 +78,17 @@ def _runs(block: FlatBlock, down: int, right: int) -> Mask:
 
 
 def _with_bent_threes(block: FlatBlock, marked: Mask) -> Mask:
-    alike = [block.same(*side) & block.tiles for side in SIDES]
+    alike = [block.same(*side) & block.tiles for side in SHIFT_SIDES]
     while True:
         free = ~marked
-        partners = [same & block.rolled(free, *side) for same, side in zip(alike, SIDES, strict=True)]
+        partners = [same & block.rolled(free, *side) for same, side in zip(alike, SHIFT_SIDES, strict=True)]
         a, b, c, d = partners
         has_two = (a & b) | (c & d) | ((a | b) & (c | d))
-        bends = free & has_two & np.logical_or.reduce([block.shifted(marked, *side) for side in SIDES])
+        bends = free & has_two & np.logical_or.reduce([block.shifted(marked, *side) for side in SHIFT_SIDES])
         if not bends.any():
             return marked
         marked |= bends
-        for partner, (down, right) in zip(partners, SIDES, strict=True):
+        for partner, (down, right) in zip(partners, SHIFT_SIDES, strict=True):
             marked |= block.rolled(bends & partner, -down, -right)
 
 

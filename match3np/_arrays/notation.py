@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from match3np._arrays.boards import MAX_ARRAY_COLORS, Boards, as_stack
 from match3np._core.cells import EMPTY, HOLE
-from match3np._core.typed_rows import BLANK_CELL, blank_among_tabs, rows_in_line, spreadsheet_rows
+from match3np._core.text import BLANK_CELL, blank_among_tabs, rows_in_line, spreadsheet_rows
 
 _SIGNS = {EMPTY: ".", HOLE: "#"}
 _VALUES = {str(value): value for value in range(HOLE, MAX_ARRAY_COLORS + 1)} | {s: v for v, s in _SIGNS.items()}

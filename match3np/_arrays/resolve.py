@@ -18,7 +18,7 @@ from match3np._core.arguments import flag, whole_number, worker_count
 from match3np._core.cells import MAX_COLORS, MAX_SIDE, MAX_WAVES
 from match3np._engine import features
 from match3np._engine.gravity.falling import settle
-from match3np._engine.gravity.tile_queue import reset_queues
+from match3np._engine.gravity.spawning import reset_queues
 from match3np._engine.packed_level import PackedLevel, level_in, uses, within
 from match3np._engine.packing.memory import Memory, bitboard, fill
 from match3np._engine.pieces import colors_of, empty_cells
@@ -78,7 +78,7 @@ def cascade(
 
 
 Flat = NDArray[np.int8]
-Counts = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.bool_]]
+_Counts = tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.bool_]]
 
 ANY_BOARD = features.CHAIN | features.HOLES | features.SHELTERED
 N_SLOTS = 16
@@ -162,7 +162,7 @@ def _play_out(slots: Memory, n_boards: int, level: PackedLevel) -> None:
 
 @inline
 def _cascade(
-    level: PackedLevel, slots: Memory, root: np.uint64, first: int, boards: Flat, out: Flat, counts: Counts
+    level: PackedLevel, slots: Memory, root: np.uint64, first: int, boards: Flat, out: Flat, counts: _Counts
 ) -> int:
     n_cleared, n_waves, settled = counts
     n_done, size, effort = 0, level.n_rows * level.n_cols, 0
@@ -184,7 +184,7 @@ def _cascade(
 
 @kernel
 def cascade_full_boards(
-    level: Memory, slots: Memory, root: Any, first: int, boards: Flat, out: Flat, counts: Counts
+    level: Memory, slots: Memory, root: Any, first: int, boards: Flat, out: Flat, counts: _Counts
 ) -> int:
     """Gives the number of boards done, which is not all of them if that would keep a Ctrl-C waiting."""
     return _cascade(within(level_in(level, 0), 0), slots, root, first, boards, out, counts)
@@ -192,7 +192,7 @@ def cascade_full_boards(
 
 @kernel
 def cascade_any_boards(
-    level: Memory, slots: Memory, root: Any, first: int, boards: Flat, out: Flat, counts: Counts
+    level: Memory, slots: Memory, root: Any, first: int, boards: Flat, out: Flat, counts: _Counts
 ) -> int:
     """The same with holes, chains or no refill. It writes to the rules."""
     return _cascade(within(level_in(level, 0), ANY_BOARD), slots, root, first, boards, out, counts)
@@ -269,7 +269,7 @@ def _bare_level(shape: tuple[int, ...], n_colors: int, used: int) -> Memory:
 
 def _on_bitboards(stack: Boards, n_colors: int, used: int, root: np.uint64, workers: int) -> tuple[Any, ...]:
     n, at_rest, is_abandoned = len(stack), np.empty_like(stack), threading.Event()
-    counts: Counts = np.empty(n, np.int64), np.empty(n, np.int32), np.empty(n, bool)
+    counts: _Counts = np.empty(n, np.int64), np.empty(n, np.int32), np.empty(n, bool)
     kernel = cascade_any_boards if used else cascade_full_boards
 
     def resolve_part(start: int, stop: int) -> None:

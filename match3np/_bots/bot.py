@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._bots.planner.plan import NO_PLAN, fitted_worths, plan_for, sight_weights
+from match3np._bots.planner.plan import NO_PLAN, fitted_term_weights, ordering_weights, plan_for
 from match3np._bots.weights import pack_weights
 from match3np._core.arguments import nearest, real_number, whole_number
 from match3np._engine.packing.memory import Memory
@@ -19,7 +19,7 @@ from match3np._level.level import Level
 DEFAULT_BOT = "human"
 """Who plays in every function and command, so that their answers agree."""
 
-MAX_WEIGHT = 100
+_MAX_BOT_WEIGHT = 100
 MIN_BUDGET, MAX_BUDGET = 48, 1_000_000
 _POLICY = "policy"
 
@@ -50,7 +50,7 @@ class Bot:
     def __repr__(self) -> str:
         if self._is_policy:
             return self.name
-        defaults = inspect.signature(_MAKERS[self.name]).parameters
+        defaults = inspect.signature(_FACTORIES[self.name]).parameters
         shown = [
             f"{key}={value:.7g}" for key, value in self._settings if key == "skill" or value != defaults[key].default
         ]
@@ -93,7 +93,7 @@ def human(
         "low_rows": low_rows,
         "open_moves": open_moves,
     }
-    checked = ((name, real_number(name, weight, -MAX_WEIGHT, MAX_WEIGHT)) for name, weight in weights.items())
+    checked = ((name, real_number(name, weight, -_MAX_BOT_WEIGHT, _MAX_BOT_WEIGHT)) for name, weight in weights.items())
     return Bot("human", (("skill", real_number("skill", skill, 0, 1)), *checked))
 
 
@@ -137,8 +137,8 @@ def _check_arguments(function: Callable[..., Any]) -> None:
         raise TypeError(f"a policy must take (observation, masks), but this function takes {signature}") from None
 
 
-_MAKERS: dict[str, Callable[..., Bot]] = {
-    maker.__name__: maker for maker in (random, greedy, human, planner, lookahead)
+_FACTORIES: dict[str, Callable[..., Bot]] = {
+    factory.__name__: factory for factory in (random, greedy, human, planner, lookahead)
 }
 
 
@@ -149,15 +149,15 @@ def as_bot(value: Any) -> Bot:
     if isinstance(value, str):
         return _parse(value)
     if callable(value):
-        return value() if value in _MAKERS.values() else policy(value)
-    raise TypeError(f"bot is {value!r}, but must be a bot, a policy function, or one of {', '.join(_MAKERS)}")
+        return value() if value in _FACTORIES.values() else policy(value)
+    raise TypeError(f"bot is {value!r}, but must be a bot, a policy function, or one of {', '.join(_FACTORIES)}")
 
 
 def _parse(text: str) -> Bot:
     name, *arguments = (part.strip() for part in re.split("[(:,]", text.strip().lower().removesuffix(")")))
-    if name not in _MAKERS:
-        raise ValueError(f"there is no bot {name!r}{nearest(name, _MAKERS)}")
-    names, settings = list(inspect.signature(_MAKERS[name]).parameters), {}
+    if name not in _FACTORIES:
+        raise ValueError(f"there is no bot {name!r}{nearest(name, _FACTORIES)}")
+    names, settings = list(inspect.signature(_FACTORIES[name]).parameters), {}
     for position, argument in enumerate(filter(None, arguments)):
         if not names:
             raise ValueError(f"the bot {name} has no settings, but {text!r} gives one")
@@ -172,7 +172,7 @@ def _parse(text: str) -> Bot:
         except ValueError:
             raise ValueError(f"in the bot {text!r}, {key} is {number!r}, but must be a number") from None
     try:
-        return _MAKERS[name](**settings)
+        return _FACTORIES[name](**settings)
     except (TypeError, ValueError) as error:
         raise ValueError(f"in the bot {text!r}, {error}") from None
 
@@ -187,21 +187,23 @@ def bot_from_dict(stored: dict[str, Any]) -> Bot:
     kind = settings.pop("kind")
     if kind == _POLICY:
         return Bot(settings["name"], (), None, True)
-    if kind not in _MAKERS:
+    if kind not in _FACTORIES:
         raise ValueError(f"there is no bot {kind!r} in this version of match3np")
-    return _MAKERS[kind](**settings)
+    return _FACTORIES[kind](**settings)
 
 
 def plan_of(bot: Bot, level: Level) -> Memory:
-    return plan_for(level._layout, _worths_of(bot)) if bot.name == "planner" else NO_PLAN
+    return plan_for(level._layout, _term_weights_of(bot)) if bot.name == "planner" else NO_PLAN
 
 
 @functools.lru_cache(maxsize=32)
-def weights_of(bot: Bot) -> Memory:
+def bot_weights(bot: Bot) -> Memory:
     settings = bot.settings
     if bot.name == "planner":
         care = settings["skill"] * settings["skill"]  # thought makes up for much, so this spreads the win rates evenly
-        return pack_weights(attention=0.03 + 0.97 * care, noise=10 * (1 - care), **sight_weights(_worths_of(bot)))
+        return pack_weights(
+            attention=0.03 + 0.97 * care, noise=10 * (1 - care), **ordering_weights(_term_weights_of(bot))
+        )
     if "skill" in settings:
         carelessness = 1 - settings.pop("skill")
         settings |= {"attention": 1 - 0.9 * carelessness, "noise": 8 * carelessness}
@@ -210,6 +212,6 @@ def weights_of(bot: Bot) -> Memory:
     return pack_weights(**settings, is_random=bot.name == "random")
 
 
-def _worths_of(planner: Bot) -> tuple[int, ...]:
-    """Only the script that fits them gives a planner worths of its own."""
-    return planner.settings.get("worths") or fitted_worths()
+def _term_weights_of(planner: Bot) -> tuple[int, ...]:
+    """Only the script that fits them gives a planner term weights of its own."""
+    return planner.settings.get("term_weights") or fitted_term_weights()

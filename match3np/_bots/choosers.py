@@ -1,4 +1,4 @@
-"""Each bot's way to choose a move, in one form. All give the move's code."""
+"""Each bot's way to choose a move, in one form, and the hint for a stored game."""
 
 from collections.abc import Callable
 
@@ -6,15 +6,15 @@ from match3np._bots.evaluation import best_move, best_move_by_call
 from match3np._bots.lookahead import searched_move
 from match3np._bots.planner.plan import plan_in
 from match3np._bots.planner.search import planned_move
-from match3np._bots.scratch import Scratch
-from match3np._bots.weights import Weights
+from match3np._bots.weights import Scratch, Weights, pack_weights, scratch_in, weights_in
+from match3np._engine.actions import action_for_code
 from match3np._engine.chance import roll
-from match3np._engine.matching.moves import count_moves, nth_code
-from match3np._engine.packed_level import PackedLevel, is_specialized
+from match3np._engine.moves import count_moves, nth_code
+from match3np._engine.packed_level import PackedLevel, is_specialized, level_in
 from match3np._engine.packing.memory import Memory
 from match3np._engine.random import BOT
-from match3np._engine.state import State
-from match3np._jit.decorators import inline
+from match3np._engine.state import State, state_in
+from match3np._jit.decorators import inline, kernel
 
 Chooser = Callable[[State, Scratch, PackedLevel, Weights, Memory], int]
 
@@ -48,3 +48,13 @@ def choose_randomly_or_by_weights(
     if weights.is_random:
         return choose_randomly(state, scratch, level, weights, plan)
     return choose_by_weights(state, scratch, level, weights, plan)
+
+
+@kernel
+def _best_action(copy: Memory, packed: Memory, scratch: Memory, weights: Memory) -> int:
+    level, imagined = level_in(packed, 0), scratch_in(scratch, 0).imagined
+    return action_for_code(best_move_by_call(state_in(copy, 0), imagined, level, weights_in(weights, 0)), level)
+
+
+def hinted_action(state: Memory, packed: Memory) -> int:
+    return _best_action(state.copy(), packed, Scratch.allocate(), pack_weights())

@@ -5,21 +5,21 @@ from typing import Annotated, Any
 import numpy as np
 
 from match3np._bots.foresight import (
+    CellFeatures,
     Foresight,
-    Outlook,
+    extract_features,
     foresee_at_a_glance,
     foresee_by_the_engine,
     has_hindrances,
-    new_outlook,
+    new_cell_features,
     shortlist,
-    survey,
     trial_of,
 )
 from match3np._bots.weights import CERTAIN, Weights
-from match3np._core.cells import MAX_SIDE
+from match3np._core.cells import MAX_CELLS, MAX_SIDE
 from match3np._engine import features
-from match3np._engine.matching.matches import Matches
-from match3np._engine.matching.moves import (
+from match3np._engine.matches import Matches
+from match3np._engine.moves import (
     count_moves,
     list_moves_by_call,
     new_move_queue,
@@ -31,8 +31,8 @@ from match3np._engine.matching.moves import (
 from match3np._engine.packed_level import PackedLevel, is_specialized, uses
 from match3np._engine.pieces import NO_SPECIAL
 from match3np._engine.random import BOT, GOLDEN, advance, below, mix64
-from match3np._engine.specials.groups import shaping_cells, special_for
-from match3np._engine.state import MAX_CELLS, N_DIRECTIONS, State
+from match3np._engine.specials import shaping_cells, special_for
+from match3np._engine.state import N_DIRECTIONS, State
 from match3np._engine.turn import advance_turn_by_call, begin_move_by_call, branch_off
 from match3np._jit.bitboards.operations import any_set, count, everywhere_if, neighbors, rows
 from match3np._jit.decorators import inline, subroutine
@@ -69,67 +69,75 @@ def _foresee_open_moves(imagined: State, state: State, level: PackedLevel, code:
 
 
 @inline
-def _worth_of_making(matches: Matches, moved: Bitboard, others: Bitboard, level: PackedLevel, weights: Weights) -> int:
+def _value_of_making(matches: Matches, moved: Bitboard, others: Bitboard, level: PackedLevel, weights: Weights) -> int:
     kind = special_for(matches, rows(-1), level)
     is_paired = weights.pairing != 0 and any_set(neighbors(moved & matches.cells) & others) & (kind != NO_SPECIAL)
     return weights.making[kind] + weights.pairing * is_paired
 
 
 @inline
-def _n_needed(level: PackedLevel, outlook: Outlook, seen: Foresight, hit: Bitboard) -> int:
+def _n_needed(level: PackedLevel, cell_features: CellFeatures, seen: Foresight, hit: Bitboard) -> int:
     """How much of what the goals need these hits give, in cells."""
-    n_needed = count(hit & (seen.needed_tiles | outlook.needed_cells))
+    n_needed = count(hit & (seen.needed_tiles | cell_features.needed_cells))
     if uses(level, features.PAINT):
-        n_needed += count(seen.painted & outlook.unpainted)
+        n_needed += count(seen.painted & cell_features.unpainted)
     if uses(level, features.COUNTDOWN):
         n_needed += _PRESSING * count(hit & seen.pressing) + _CRITICAL * count(hit & seen.critical)
     return n_needed
 
 
 @inline
-def _worth_of_hits(level: PackedLevel, weights: Weights, outlook: Outlook, seen: Foresight) -> tuple[int, Bitboard]:
+def _value_of_hits(
+    level: PackedLevel, weights: Weights, cell_features: CellFeatures, seen: Foresight
+) -> tuple[int, Bitboard]:
     """Also gives the specials that do not fire."""
-    worth, hit = weights.second_blast * seen.n_primed, seen.hit
+    value, hit = weights.second_blast * seen.n_primed, seen.hit
     if has_hindrances(level):
-        # The outlook has an obstacle where it stood before the swap, so it must not count where it lands as well.
+        # The features have an obstacle where it stood before the swap, so it must not count where it lands as well.
         hit &= ~(seen.moved & ~seen.matches.cells & everywhere_if(seen.is_plain))
-        worth += weights.blocker * count(hit & outlook.blockers & ~seen.wasted)
-    worth += outlook.tile_worth * count(hit & (outlook.tiles | seen.moved))
-    worth += weights.needed_cell * _n_needed(level, outlook, seen, hit & ~seen.wasted)
+        value += weights.blocker * count(hit & cell_features.blockers & ~seen.wasted)
+    value += cell_features.tile_value * count(hit & (cell_features.tiles | seen.moved))
+    value += weights.needed_cell * _n_needed(level, cell_features, seen, hit & ~seen.wasted)
     if any_set(shaping_cells(seen.matches)):
-        worth += _worth_of_making(seen.matches, seen.moved, seen.specials & ~hit, level, weights)
-    return worth, seen.specials & ~hit
+        value += _value_of_making(seen.matches, seen.moved, seen.specials & ~hit, level, weights)
+    return value, seen.specials & ~hit
 
 
 @subroutine
-def worth_by_the_engine(state: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
-    seen = foresee_by_the_engine(state, level, outlook, swap_for_code(code))
-    worth, unfired = _worth_of_hits(level, weights, outlook, seen)
+def evaluate_by_the_engine(
+    state: State, level: PackedLevel, weights: Weights, cell_features: CellFeatures, code: int
+) -> int:
+    seen = foresee_by_the_engine(state, level, cell_features, swap_for_code(code))
+    value, unfired = _value_of_hits(level, weights, cell_features, seen)
     if rarely(any_set(unfired & seen.moved)):
-        worth += weights.pairing * any_set(neighbors(unfired & seen.moved) & unfired)
-    return worth
+        value += weights.pairing * any_set(neighbors(unfired & seen.moved) & unfired)
+    return value
 
 
 @inline
-def worth_of(state: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
-    """The worth of a move's first wave."""
+def evaluate_move(state: State, level: PackedLevel, weights: Weights, cell_features: CellFeatures, code: int) -> int:
+    """The value of a move's first wave."""
     depth = min(level.depths[code & (MAX_CELLS - 1)], level.depths[target_index(code)], _DEEP)
     trial, for_depth = trial_of(code), weights.depth * depth
-    if not any_set((trial.source | trial.target) & outlook.restless):
-        seen = foresee_at_a_glance(state, level, outlook, trial)
-        if not any_set(seen.matches.cells & outlook.delicate):
-            return for_depth + _worth_of_hits(level, weights, outlook, seen)[0]
-    return for_depth + worth_by_the_engine(state, level, weights, outlook, code)
+    if not any_set((trial.source | trial.target) & cell_features.restless):
+        seen = foresee_at_a_glance(state, level, cell_features, trial)
+        if not any_set(seen.matches.cells & cell_features.delicate):
+            return for_depth + _value_of_hits(level, weights, cell_features, seen)[0]
+    return for_depth + evaluate_by_the_engine(state, level, weights, cell_features, code)
 
 
 @subroutine
-def worth_by_call(state: State, level: PackedLevel, weights: Weights, outlook: Outlook, code: int) -> int:
-    return worth_of(state, level, weights, outlook, code)
+def evaluate_move_by_call(
+    state: State, level: PackedLevel, weights: Weights, cell_features: CellFeatures, code: int
+) -> int:
+    return evaluate_move(state, level, weights, cell_features, code)
 
 
 @subroutine
-def survey_by_call(outlook: Outlook, state: State, level: PackedLevel, weights: Weights, key: np.uint64) -> None:
-    survey(outlook, state, level, weights, key)
+def extract_features_by_call(
+    cell_features: CellFeatures, state: State, level: PackedLevel, weights: Weights, key: np.uint64
+) -> None:
+    extract_features(cell_features, state, level, weights, key)
 
 
 @inline
@@ -139,9 +147,9 @@ def luck_of(key: np.uint64, n: int) -> Any:
 
 
 @inline
-def with_luck(worth: int, luck: int) -> int:
+def with_luck(value: int, luck: int) -> int:
     """The luck in the low bits settles ties, which the order of the moves would give to one side of the board."""
-    return (worth << LUCK_BITS) + (luck >> 32)
+    return (value << LUCK_BITS) + (luck >> 32)
 
 
 @inline
@@ -160,20 +168,20 @@ def _notice(noticed: _Noticed, legal: Row[Bitboard], weights: Weights, key: np.u
 @inline
 def best_move(state: State, imagined: State, level: PackedLevel, weights: Weights) -> int:
     """The code of the best of the moves that the player notices."""
-    key, outlook, candidates = next_bot_key(state), new_outlook(), state.legal
-    survey(outlook, state, level, weights, key)
+    key, cell_features, candidates = next_bot_key(state), new_cell_features(), state.legal
+    extract_features(cell_features, state, level, weights, key)
     if weights.skips_dull_moves and not uses(level, features.CHAIN):
         candidates = imagined.legal
-        shortlist(candidates, state, level, outlook)
+        shortlist(candidates, state, level, cell_features)
     # Listing the moves before any is weighed spares the processor a guess for each.
-    noticed, best, best_worth = _new_noticed(), 0, -(1 << 62)
+    noticed, best, best_value = _new_noticed(), 0, -(1 << 62)
     for place in range(_notice(noticed, candidates, weights, key)):
         code, luck = noticed.codes[place], noticed.lucks[place]
-        worth = worth_of(state, level, weights, outlook, code)
+        value = evaluate_move(state, level, weights, cell_features, code)
         if not is_specialized(level) and weights.open_move != 0:
-            worth += weights.open_move * _foresee_open_moves(imagined, state, level, code, key)
-        worth = with_luck(worth, luck) + weights.noise * (luck >> 16 & (CERTAIN - 1))
-        best, best_worth = best + (code - best) * (worth > best_worth), max(worth, best_worth)
+            value += weights.open_move * _foresee_open_moves(imagined, state, level, code, key)
+        value = with_luck(value, luck) + weights.noise * (luck >> 16 & (CERTAIN - 1))
+        best, best_value = best + (code - best) * (value > best_value), max(value, best_value)
     return best
 
 

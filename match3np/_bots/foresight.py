@@ -8,14 +8,22 @@ from match3np._bots.weights import Weights
 from match3np._core.cells import MAX_COLORS
 from match3np._engine import features
 from match3np._engine.goals import is_met, needed_by, traits_of
-from match3np._engine.matching.matches import Matches, find_matches, matching_colors
-from match3np._engine.matching.moves import Swap, nth_code, swap_corners, swap_for_code, swapped
-from match3np._engine.matching.steps import Step, Steps, allowed_steps, find_steps, matching
-from match3np._engine.obstacles.barriers import next_to, stepped
-from match3np._engine.obstacles.countdowns import ending_within
-from match3np._engine.obstacles.harm import Hits, damaged_by, hit_cells
+from match3np._engine.matches import Matches, matches_among, matching_colors
+from match3np._engine.moves import (
+    Step,
+    Steps,
+    Swap,
+    allowed_steps,
+    find_steps,
+    matching,
+    nth_code,
+    swap_corners,
+    swap_for_code,
+    swapped,
+)
+from match3np._engine.obstacles.damage import Hits, damaged_by, hit_cells
 from match3np._engine.obstacles.paint import wet_cells
-from match3np._engine.obstacles.sheets import cells_of, cells_of_kind
+from match3np._engine.obstacles.sheets import cells_of_kind, ending_within, next_to, sheet_cells, stepped
 from match3np._engine.packed_level import (
     NEEDED_RECIPE,
     NONE,
@@ -35,18 +43,18 @@ from match3np._engine.state import (
     COLORED,
     DOWN,
     IN_PLACE,
-    KIND_0,
-    KIND_1,
-    KIND_2,
     LEFT,
     N_DIRECTIONS,
     RIGHT,
     SCORE,
+    SPECIAL_0,
+    SPECIAL_1,
+    SPECIAL_2,
     UP,
     Board,
     State,
 )
-from match3np._engine.turn import swap_and_sight
+from match3np._engine.turn import swap_and_detect
 from match3np._engine.wave import find_hits, pending_matches
 from match3np._jit.bitboards.operations import (
     any_set,
@@ -112,7 +120,7 @@ def after_swap(swappable: Swappable, place: int, trial: Trial) -> Bitboard:
 _PRESSING_BITS, _CRITICAL_BITS = 3, 2
 
 
-class Outlook(Struct):
+class CellFeatures(Struct):
     needed_tiles: Bitboard  # these move with a swap
     needed_cells: Bitboard
     blockers: Bitboard
@@ -120,33 +128,33 @@ class Outlook(Struct):
     critical: Bitboard
     unpainted: Bitboard  # if a goal needs it painted
     exposed: Bitboard  # cells that a match next to them damages
-    picky: Bitboard  # things on which a hit may be wasted
+    picky: Bitboard  # obstacles on which a hit may be wasted
     delicate: Bitboard  # a match here does what only the engine can tell
     restless: Bitboard  # and so does moving one of these
     of_interest: Bitboard  # a three elsewhere does nothing but clear its tiles
     tiles: Bitboard
     specials: Bitboard
     swappable: Swappable
-    tile_worth: int
+    tile_value: int
     key: np.uint64  # for made-up draws
 
 
-new_outlook = on_stack(Outlook)
+new_cell_features = on_stack(CellFeatures)
 
 
 @inline
 def is_in_the_way(sheet: PackedSheet) -> bool:
-    """Whether its things hinder play, and can be got rid of."""
+    """Whether its obstacles hinder play, and can be got rid of."""
     hinders = features.PIECE | features.COVER | features.WALL
     is_hindrance = sheet.traits & hinders or (sheet.traits & features.MARK and sheet.traits & features.SHIELDS)
-    return bool(is_hindrance) and sheet.traits & features.HARMABLE != 0 and not sheet.traits & features.LASTING
+    return bool(is_hindrance) and sheet.traits & features.DAMAGEABLE != 0 and not sheet.traits & features.LASTING
 
 
 @inline
 def _is_picky(traits: int) -> bool:
     if traits & (features.BY_COLOR | features.BY_EFFECT | features.OPENS):
         return True
-    if traits & features.HARMABLE and not traits & features.BY_BLAST:
+    if traits & features.DAMAGEABLE and not traits & features.BY_BLAST:
         return True
     return not traits & (features.PIECE | features.BY_MATCH | features.BY_CLEAR)
 
@@ -164,14 +172,14 @@ def _goes_with_its_tile(sheet: PackedSheet, level: PackedLevel) -> bool:
 
 
 @inline
-def _want(outlook: Outlook, state: State, level: PackedLevel, goal: PackedGoal) -> None:
+def _want(cell_features: CellFeatures, state: State, level: PackedLevel, goal: PackedGoal) -> None:
     cells, traits = needed_by(state, level, goal), traits_of(level, goal)
     if goal.subject < MAX_COLORS or (uses(level, features.MARK) and traits & features.MARK):
-        outlook.needed_tiles |= cells
+        cell_features.needed_tiles |= cells
     elif uses(level, features.PAINT) and traits & features.PAINT:
-        outlook.unpainted = cells
+        cell_features.unpainted = cells
     else:
-        outlook.needed_cells |= cells
+        cell_features.needed_cells |= cells
 
 
 @inline
@@ -197,7 +205,7 @@ def _blasts(level: PackedLevel, effect: PackedEffect) -> bool:
 
 
 @subroutine
-def _heed_kinds(outlook: Outlook, state: State, level: PackedLevel) -> None:
+def _heed_kinds(cell_features: CellFeatures, state: State, level: PackedLevel) -> None:
     """Go for keys, and for what opens a lock."""
     for number in range(level.n_kinds):
         kind = level.kinds[number]
@@ -205,44 +213,44 @@ def _heed_kinds(outlook: Outlook, state: State, level: PackedLevel) -> None:
             continue
         cells = cells_of_kind(state.board, level, number)
         if kind.traits & features.OPENS and any_set(cells):
-            _want(outlook, state, level, kind.opens_at)
-            outlook.delicate |= everywhere_if(is_met(state, level, kind.opens_at))
+            _want(cell_features, state, level, kind.opens_at)
+            cell_features.delicate |= everywhere_if(is_met(state, level, kind.opens_at))
         if kind.traits & features.EFFECTS:
             if _blasts(level, kind.on_hit) or _blasts(level, kind.on_removed):
-                outlook.delicate |= cells | neighbors(cells)
+                cell_features.delicate |= cells | neighbors(cells)
             if _helps(state, level, kind.on_hit) or _helps(state, level, kind.on_removed):
-                outlook.needed_tiles |= cells & everywhere_if(kind.traits & features.MARK != 0)
-                outlook.needed_cells |= cells & everywhere_if(kind.traits & features.MARK == 0)
+                cell_features.needed_tiles |= cells & everywhere_if(kind.traits & features.MARK != 0)
+                cell_features.needed_cells |= cells & everywhere_if(kind.traits & features.MARK == 0)
 
 
 @inline
-def _heed_sheet(outlook: Outlook, board: Board, level: PackedLevel, sheet: PackedSheet) -> None:
-    cells, traits = cells_of(board, sheet), sheet.traits
+def _heed_sheet(cell_features: CellFeatures, board: Board, level: PackedLevel, sheet: PackedSheet) -> None:
+    cells, traits = sheet_cells(board, sheet), sheet.traits
     if is_in_the_way(sheet):
-        outlook.blockers |= cells | stepped(cells, sheet.side) if traits & features.WALL else cells
+        cell_features.blockers |= cells | stepped(cells, sheet.side) if traits & features.WALL else cells
     if _is_picky(traits) and not traits & (features.WALL | features.PAINT):
-        outlook.picky |= cells
+        cell_features.picky |= cells
     if traits & (features.BY_COLOR | features.INTRICATE):
-        outlook.delicate |= cells | neighbors(cells)
+        cell_features.delicate |= cells | neighbors(cells)
     if traits & features.MARK and not _goes_with_its_tile(sheet, level):
-        outlook.restless |= cells
+        cell_features.restless |= cells
     if traits & features.COUNTDOWN:
-        outlook.pressing |= ending_within(board, sheet, _PRESSING_BITS) & ~board.barriers.hidden
-        outlook.critical |= ending_within(board, sheet, _CRITICAL_BITS) & ~board.barriers.hidden
+        cell_features.pressing |= ending_within(board, sheet, _PRESSING_BITS) & ~board.barriers.hidden
+        cell_features.critical |= ending_within(board, sheet, _CRITICAL_BITS) & ~board.barriers.hidden
 
 
 @subroutine
-def _heed_sheets(outlook: Outlook, state: State, level: PackedLevel) -> None:
+def _heed_sheets(cell_features: CellFeatures, state: State, level: PackedLevel) -> None:
     board = state.board
     for place in range(level.n_sheets):
-        if any_set(cells_of(board, level.sheets[place])):
-            _heed_sheet(outlook, board, level, level.sheets[place])
+        if any_set(sheet_cells(board, level.sheets[place])):
+            _heed_sheet(cell_features, board, level, level.sheets[place])
     if uses(level, features.BY_BESIDE | features.BY_CLEAR_BESIDE):
         beside_all = Hits(nothing(), nothing(), level.cells, nothing(), nothing(), level.cells, nothing())
-        outlook.exposed = damaged_by(board, level, beside_all)
+        cell_features.exposed = damaged_by(board, level, beside_all)
     if uses(level, features.BY_CLEAR_BESIDE):
-        outlook.delicate |= board.barriers.screened | marks(board, level)
-    outlook.delicate |= outlook.picky
+        cell_features.delicate |= board.barriers.screened | marks(board, level)
+    cell_features.delicate |= cell_features.picky
 
 
 @inline
@@ -252,37 +260,46 @@ def has_hindrances(level: PackedLevel) -> bool:
 
 
 @inline
-def _heed_tiles(outlook: Outlook, board: Board, level: PackedLevel) -> None:
-    swappable, (bit_0, bit_1, bit_2, colored) = outlook.swappable, colors_of(board)
-    outlook.tiles, outlook.specials = tiles(board, level), specials(board, level)
-    outlook.delicate |= outlook.specials
-    outlook.restless |= outlook.specials | ~colored | outlook.pressing | everywhere_if(uses(level, features.CHAIN))
+def _heed_tiles(cell_features: CellFeatures, board: Board, level: PackedLevel) -> None:
+    swappable, (bit_0, bit_1, bit_2, colored) = cell_features.swappable, colors_of(board)
+    cell_features.tiles, cell_features.specials = tiles(board, level), specials(board, level)
+    cell_features.delicate |= cell_features.specials
+    cell_features.restless |= (
+        cell_features.specials | ~colored | cell_features.pressing | everywhere_if(uses(level, features.CHAIN))
+    )
     offer(swappable, COLOR_0, bit_0)
     offer(swappable, COLOR_1, bit_1)
     offer(swappable, COLOR_2, bit_2)
-    offer(swappable, NEEDED_TILES, outlook.needed_tiles)
+    offer(swappable, NEEDED_TILES, cell_features.needed_tiles)
 
 
 @inline
-def survey(outlook: Outlook, state: State, level: PackedLevel, weights: Weights, key: np.uint64) -> None:
-    outlook.needed_tiles = outlook.needed_cells = outlook.unpainted = nothing()
+def extract_features(
+    cell_features: CellFeatures, state: State, level: PackedLevel, weights: Weights, key: np.uint64
+) -> None:
+    cell_features.needed_tiles = cell_features.needed_cells = cell_features.unpainted = nothing()
     wants_score = level.n_goals == 0
     for place in range(level.n_goals):
         if level.goals[place].subject == SCORE:
             wants_score = not is_met(state, level, level.goals[place])
         else:
-            _want(outlook, state, level, level.goals[place])
-    outlook.tile_worth, outlook.key = weights.tile + weights.tile_for_score * wants_score, key
-    outlook.of_interest = outlook.needed_cells
-    outlook.blockers = outlook.pressing = outlook.critical = outlook.exposed = nothing()
-    outlook.picky = outlook.delicate = outlook.restless = nothing()
+            _want(cell_features, state, level, level.goals[place])
+    cell_features.tile_value, cell_features.key = weights.tile + weights.tile_for_score * wants_score, key
+    cell_features.of_interest = cell_features.needed_cells
+    cell_features.blockers = cell_features.pressing = cell_features.critical = cell_features.exposed = nothing()
+    cell_features.picky = cell_features.delicate = cell_features.restless = nothing()
     if has_hindrances(level) and uses(level, features.OBSTACLES):
-        _heed_sheets(outlook, state, level)
+        _heed_sheets(cell_features, state, level)
         if uses(level, features.EFFECTS | features.OPENS):
-            _heed_kinds(outlook, state, level)
-        outlook.of_interest = outlook.needed_cells | outlook.blockers | neighbors(outlook.exposed) | outlook.delicate
-        outlook.of_interest |= outlook.pressing | outlook.unpainted | marks(state.board, level)
-    _heed_tiles(outlook, state.board, level)
+            _heed_kinds(cell_features, state, level)
+        cell_features.of_interest = (
+            cell_features.needed_cells
+            | cell_features.blockers
+            | neighbors(cell_features.exposed)
+            | cell_features.delicate
+        )
+        cell_features.of_interest |= cell_features.pressing | cell_features.unpainted | marks(state.board, level)
+    _heed_tiles(cell_features, state.board, level)
 
 
 @inline
@@ -308,10 +325,10 @@ def _dull_steps(steps: Steps, of_interest: Bitboard) -> tuple[Bitboard, Bitboard
 
 
 @inline
-def shortlist(listed: Row[Bitboard], state: State, level: PackedLevel, outlook: Outlook) -> None:
+def shortlist(listed: Row[Bitboard], state: State, level: PackedLevel, cell_features: CellFeatures) -> None:
     """List the legal moves, but of the dull ones just one at random: of a needed color, if there is such a move."""
-    legal, special, needed_tiles = state.legal, specials(state.board, level), outlook.needed_tiles
-    east, west, south, north = _dull_steps(find_steps(state.board, level), outlook.of_interest | special)
+    legal, special, needed_tiles = state.legal, specials(state.board, level), cell_features.needed_tiles
+    east, west, south, north = _dull_steps(find_steps(state.board, level), cell_features.of_interest | special)
     dull_across = legal[RIGHT] & (east | west) & ~(special | left(special))
     dull_along = legal[DOWN] & (south | north) & ~(special | up(special))
     across = dull_across & ((east & needed_tiles) | (west & left(needed_tiles)))
@@ -321,7 +338,7 @@ def shortlist(listed: Row[Bitboard], state: State, level: PackedLevel, outlook: 
     across, along = legal[RIGHT] ^ dull_across, legal[DOWN] ^ dull_along
     n_dull = count_in(listed, RIGHT) + count_in(listed, DOWN)
     if n_dull > 0:
-        kept_across, kept_along = swap_corners(swap_for_code(nth_code(listed, level, below(outlook.key, n_dull))))
+        kept_across, kept_along = swap_corners(swap_for_code(nth_code(listed, level, below(cell_features.key, n_dull))))
         across, along = across | kept_across, along | kept_along
     listed[RIGHT], listed[DOWN] = across, along
     for direction in range(LEFT, N_DIRECTIONS):
@@ -332,7 +349,7 @@ class Foresight(NamedTuple):
     matches: Matches
     moved: Bitboard
     hit: Bitboard
-    wasted: Bitboard  # hits that harm nothing, on things that are picky
+    wasted: Bitboard  # hits that damage nothing, on obstacles that are picky
     painted: Bitboard
     n_primed: int
     is_plain: bool  # no special fires, and no chain is on
@@ -344,18 +361,18 @@ class Foresight(NamedTuple):
 
 
 @inline
-def foresee_at_a_glance(state: State, level: PackedLevel, outlook: Outlook, trial: Trial) -> Foresight:
+def foresee_at_a_glance(state: State, level: PackedLevel, cell_features: CellFeatures, trial: Trial) -> Foresight:
     """Most moves only clear their matches, and damage what is exposed beside them.
 
     It holds unless the move swaps what is `restless`, or matches what is `delicate`.
     """
-    board, planes = state.board, outlook.swappable
+    board, planes = state.board, cell_features.swappable
     bit_0, bit_1 = after_swap(planes, COLOR_0, trial), after_swap(planes, COLOR_1, trial)
     colors = ColorPlanes(bit_0, bit_1, after_swap(planes, COLOR_2, trial), matching_colors(board, level).present)
-    matches = find_matches(colors, board, level)
+    matches = matches_among(colors, board, level)
     hit = matches.cells
     if has_hindrances(level):
-        hit |= next_to(hit, board, level) & outlook.exposed
+        hit |= next_to(hit, board, level) & cell_features.exposed
     return Foresight(
         matches=matches,
         moved=trial.source | trial.target,
@@ -364,10 +381,10 @@ def foresee_at_a_glance(state: State, level: PackedLevel, outlook: Outlook, tria
         painted=wet_cells(board, level, matches) if uses(level, features.PAINT) else nothing(),
         n_primed=0,
         is_plain=True,
-        specials=outlook.specials,
+        specials=cell_features.specials,
         needed_tiles=after_swap(planes, NEEDED_TILES, trial),
-        pressing=outlook.pressing,
-        critical=outlook.critical,
+        pressing=cell_features.pressing,
+        critical=cell_features.critical,
     )
 
 
@@ -376,36 +393,36 @@ def _try_move(state: State, level: PackedLevel, swap: Swap, key: np.uint64) -> N
     """Leaves the hits in `state.wave`, and all else as it was. The rules' own draws are made up from the key."""
     board = state.board
     planes, stream = board.planes, state.streams[RULES]
-    colors, kinds = colors_of(board), (planes[KIND_0], planes[KIND_1], planes[KIND_2])
+    colors, kinds = colors_of(board), (planes[SPECIAL_0], planes[SPECIAL_1], planes[SPECIAL_2])
     state.streams[RULES] = key
-    swap_and_sight(state, level, swap)
+    swap_and_detect(state, level, swap)
     find_hits(state, level)
     state.streams[RULES], state.pending.is_wave_due = stream, False
     planes[COLOR_0], planes[COLOR_1], planes[COLOR_2], planes[COLORED] = colors
-    planes[KIND_0], planes[KIND_1], planes[KIND_2] = kinds
+    planes[SPECIAL_0], planes[SPECIAL_1], planes[SPECIAL_2] = kinds
     for plane in range(level.first_carried, level.end_carried):
         board.extra[plane] = swapped(board.extra[plane], swap)
 
 
 @inline
-def foresee_by_the_engine(state: State, level: PackedLevel, outlook: Outlook, swap: Swap) -> Foresight:
+def foresee_by_the_engine(state: State, level: PackedLevel, cell_features: CellFeatures, swap: Swap) -> Foresight:
     wave, pressing, critical = state.wave, nothing(), nothing()
-    _try_move(state, level, swap, outlook.key)
-    matches, moved, special = pending_matches(state), swap.source | swap.target, swapped(outlook.specials, swap)
+    _try_move(state, level, swap, cell_features.key)
+    matches, moved, special = pending_matches(state), swap.source | swap.target, swapped(cell_features.specials, swap)
     colorless = moved & ~swapped(matching_colors(state.board, level).present, swap)
     is_firing = any_set(special & (matches.cells | colorless)) | (not any_set(moved & ~special))
     if uses(level, features.COUNTDOWN):
-        pressing, critical = swapped(outlook.pressing, swap), swapped(outlook.critical, swap)
+        pressing, critical = swapped(cell_features.pressing, swap), swapped(cell_features.critical, swap)
     return Foresight(
         matches=matches,
         moved=moved,
         hit=hit_cells(state, level),
-        wasted=outlook.picky & ~wave.damaged,
+        wasted=cell_features.picky & ~wave.damaged,
         painted=wave.painted,
         n_primed=count(wave.staying),
         is_plain=not (is_firing | uses(level, features.CHAIN)),
         specials=special,
-        needed_tiles=swapped(outlook.needed_tiles, swap),
+        needed_tiles=swapped(cell_features.needed_tiles, swap),
         pressing=pressing,
         critical=critical,
     )

@@ -5,21 +5,20 @@ import numpy as np
 from match3np._bots.evaluation import (
     LUCK_BITS,
     best_move_by_call,
+    evaluate_move_by_call,
+    extract_features_by_call,
     luck_of,
     next_bot_key,
-    survey_by_call,
     with_luck,
-    worth_by_call,
 )
-from match3np._bots.foresight import is_in_the_way, new_outlook
-from match3np._bots.scratch import MOST_CANDIDATES, Scratch
-from match3np._bots.weights import Weights
+from match3np._bots.foresight import is_in_the_way, new_cell_features
+from match3np._bots.weights import MOST_CANDIDATES, Scratch, Weights
 from match3np._engine import features
 from match3np._engine.goals import amount_of, count_left, kind_of, needed_by, sources_of, subject_of, traits_of
-from match3np._engine.matching.moves import count_moves, nth_code
-from match3np._engine.obstacles.sheets import cells_of, total
+from match3np._engine.moves import count_moves, nth_code
+from match3np._engine.obstacles.sheets import sheet_cells, total
 from match3np._engine.packed_level import ALL, PackedGoal, PackedLevel
-from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_kind
+from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_special
 from match3np._engine.random import advance
 from match3np._engine.state import COMPLETED, FIRST_KIND, LIVE, OUT_OF_MOVES, SCORE, WON, Board, State
 from match3np._engine.turn import branch_off, play_move, play_on
@@ -35,9 +34,9 @@ _WIN, _LOSS = 1 << 20, -(1 << 20)
 @inline
 def _rise(scratch: Scratch, place: int) -> None:
     """One step of an insertion sort."""
-    worths, candidates = scratch.worths, scratch.candidates
-    while place > 0 and worths[place] > worths[place - 1]:
-        worths[place], worths[place - 1] = worths[place - 1], worths[place]
+    values, candidates = scratch.values, scratch.candidates
+    while place > 0 and values[place] > values[place - 1]:
+        values[place], values[place - 1] = values[place - 1], values[place]
         candidates[place], candidates[place - 1] = candidates[place - 1], candidates[place]
         place -= 1
 
@@ -45,15 +44,17 @@ def _rise(scratch: Scratch, place: int) -> None:
 @inline
 def list_candidates(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, key: np.uint64) -> int:
     """The moves whose first waves look best. Gives their number."""
-    outlook, n_moves = new_outlook(), count_moves(state.legal, level)
-    survey_by_call(outlook, state, level, weights, key)
+    cell_features, n_moves = new_cell_features(), count_moves(state.legal, level)
+    extract_features_by_call(cell_features, state, level, weights, key)
     for n in range(n_moves):
         place, code = min(n, MOST_CANDIDATES), nth_code(state.legal, level, n)
         scratch.candidates[place] = code
-        scratch.worths[place] = with_luck(worth_by_call(state, level, weights, outlook, code), luck_of(key, n))
+        scratch.values[place] = with_luck(
+            evaluate_move_by_call(state, level, weights, cell_features, code), luck_of(key, n)
+        )
         _rise(scratch, place)
     for place in range(MOST_CANDIDATES):
-        scratch.worths[place] >>= LUCK_BITS
+        scratch.values[place] >>= LUCK_BITS
     return min(n_moves, MOST_CANDIDATES)
 
 
@@ -66,7 +67,7 @@ def _work_left(state: State, level: PackedLevel, goal: PackedGoal) -> float:
     if traits & features.EXITS:
         below, on_board = needed_by(state, level, goal) & level.cells, count(subject_of(state.board, level, goal))
         return 1.5 * (count(below) + (max(left - on_board, 0.0) * (level.greatest_depth + 1)) + left)
-    if traits & features.FLOOR and goal.amount == ALL:  # the layers of other things count as they are in the way
+    if traits & features.FLOOR and goal.amount == ALL:  # the layers of other obstacles count as they are in the way
         return float(count_left(state.board, level, kind_of(goal), True) + count(sources_of(state.board, level, goal)))
     return left * (4.0 if SCORE < goal.subject < FIRST_KIND else 1.0)
 
@@ -78,19 +79,19 @@ def _layers_in_the_way(board: Board, level: PackedLevel) -> int:
         sheet = level.sheets[place]
         if is_in_the_way(sheet) or sheet.traits & features.BY_EFFECT:
             n_layers += total(board, sheet.layers, sheet.corners)
-            n_layers -= count(cells_of(board, sheet) & sheet.is_piece & board.barriers.screened) // sheet.area
+            n_layers -= count(sheet_cells(board, sheet) & sheet.is_piece & board.barriers.screened) // sheet.area
     return n_layers
 
 
 @subroutine
-def _prospects(state: State, level: PackedLevel, weights: Weights) -> float:
+def _evaluate_position(state: State, level: PackedLevel, weights: Weights) -> float:
     """How good a position is, but for a constant."""
-    worth = 0.25 * weights.needed_cell * state.done[SCORE] / max(level.points, 1) if level.n_goals == 0 else 0.0
+    value = 0.25 * weights.needed_cell * state.done[SCORE] / max(level.points, 1) if level.n_goals == 0 else 0.0
     for place in range(level.n_goals):
-        worth -= weights.needed_cell * _work_left(state, level, level.goals[place])
+        value -= weights.needed_cell * _work_left(state, level, level.goals[place])
     for kind in range(STRIPED_ROW, COLOR_BOMB + 1):
-        worth += weights.making[kind] * count(of_kind(state.board, kind))
-    return worth - weights.blocker * _layers_in_the_way(state.board, level)
+        value += weights.making[kind] * count(of_special(state.board, kind))
+    return value - weights.blocker * _layers_in_the_way(state.board, level)
 
 
 @inline
@@ -104,7 +105,7 @@ def _roll_out(state: State, scratch: Scratch, level: PackedLevel, weights: Weigh
             play_on(rollout, level)
         if rollout.end != LIVE:
             return (_WIN >> depth) if rollout.end == WON else _LOSS
-    gain = _prospects(rollout, level, weights) - _prospects(state, level, weights)
+    gain = _evaluate_position(rollout, level, weights) - _evaluate_position(state, level, weights)
     return int(min(max(gain, _LOSS), _WIN >> _DEPTH))
 
 
@@ -119,7 +120,7 @@ def searched_move(state: State, scratch: Scratch, level: PackedLevel, weights: W
             for place in range(n_left):
                 if is_raised(scratch.stop_flag):
                     break
-                scratch.worths[place] += _roll_out(state, scratch, level, weights, scratch.candidates[place], key)
+                scratch.values[place] += _roll_out(state, scratch, level, weights, scratch.candidates[place], key)
         for place in range(n_left):
             _rise(scratch, place)
         n_left = (n_left + 1) // 2

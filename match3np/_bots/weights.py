@@ -1,9 +1,10 @@
-"""What a bot gives for each thing that a move does."""
+"""What a bot gives for each result of a move, and its room to think in."""
 
 from typing import Annotated
 
 from match3np._core.cells import Special
 from match3np._engine.packing.memory import Memory
+from match3np._engine.state import State
 from match3np._jit.structs import Row, Struct, viewer
 
 CERTAIN = 1 << 16
@@ -22,7 +23,7 @@ class Weights(Struct):
     depth: int
     open_move: int
     attention: int  # the chance, out of CERTAIN, to notice a move
-    noise: int  # the most that is added to a worth at random
+    noise: int  # the most that is added to a value at random
     skips_dull_moves: int  # set if all dull moves of a color are worth the same, and none is misjudged
     is_random: int
     budget: int  # moves that a search may imagine
@@ -31,7 +32,7 @@ class Weights(Struct):
 weights_in = viewer(Weights)
 
 
-# The worth of hitting one cell that a goal needs. All other worths are given in this unit.
+# The value of hitting one cell that a goal needs. All other values are given in this unit.
 UNIT = 256
 _MAKING = {
     Special.STRIPED_ROW: 1.6,
@@ -59,7 +60,7 @@ def pack_weights(
     """1 is the usual weight. The defaults are those of the greedy bot."""
     memory = Weights.allocate()
     weights = Weights.records(memory)[0]
-    worths = {
+    values = {
         "needed_cell": goals,
         "tile": 0.08 * score,
         "tile_for_score": 0.3 * goals,
@@ -70,11 +71,25 @@ def pack_weights(
         "open_move": 0.15 * open_moves,
         "noise": noise,
     }
-    for name, worth in worths.items():
-        weights[name] = round(UNIT * worth)
-    for kind, worth in _MAKING.items():
-        weights["making"][kind] = round(UNIT * worth * specials)
+    for name, value in values.items():
+        weights[name] = round(UNIT * value)
+    for kind, value in _MAKING.items():
+        weights["making"][kind] = round(UNIT * value * specials)
     weights["attention"], weights["budget"] = round(CERTAIN * attention), budget
     weights["skips_dull_moves"] = attention == 1 and noise == low_rows == open_moves == 0 and goals >= 0
     weights["is_random"] = is_random
     return memory
+
+
+MOST_CANDIDATES = 8
+
+
+class Scratch(Struct):
+    candidates: Annotated[Row[int], MOST_CANDIDATES + 1]  # codes of moves, the best first
+    values: Annotated[Row[int], MOST_CANDIDATES + 1]
+    stop_flag: Annotated[Row[int], 1]
+    imagined: State  # for one wave
+    rollout: State  # for whole moves
+
+
+scratch_in = viewer(Scratch)

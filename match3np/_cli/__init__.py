@@ -16,25 +16,20 @@ from match3np._cli.interrupts import interruptible_compiles
 from match3np._core.arguments import nearest
 from match3np._core.text import printable
 
-# In the order that the help lists them. Each is `command` in the module of its name.
-COMMANDS = (
-    "simulate",
-    "compare",
-    "sweep",
-    "tune",
-    "retune",
-    "suggest",
-    "generate",
-    "calibrate",
-    "funnel",
-    "check",
-    "show",
-    "replay",
-    "report",
-    "convert",
-    "bench",
-    "compile",
-)
+# In the order that the help lists them, each with the module that has its function.
+COMMANDS = {
+    name: module
+    for module, names in {
+        "measuring": "simulate compare sweep",
+        "designing": "tune retune suggest generate",
+        "players": "calibrate funnel",
+        "check": "check",
+        "viewing": "show replay report",
+        "convert": "convert",
+        "machine": "bench compile",
+    }.items()
+    for name in names.split()
+}
 
 FAILED = 2
 INTERRUPTED = 130  # as a shell reports SIGINT
@@ -50,7 +45,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
             raise click.UsageError(f"there is no command {cmd_name!r}{nearest(cmd_name, COMMANDS)}", ctx)
-        return importlib.import_module(f"{__name__}.{cmd_name}").command
+        return getattr(importlib.import_module(f"{__name__}.{COMMANDS[cmd_name]}"), f"{cmd_name}_command")
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -2,23 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import click
 
-from match3np._bots.bot import as_bot
-from match3np._cli import FAILED, options
-from match3np._cli.options import SHARE
-from match3np._cli.output import print_json
-from match3np._cli.scheduler import cluster
+from match3np._bots.bot import DEFAULT_BOT, as_bot
+from match3np._cli import FAILED
+from match3np._cli.options import RATE, Range, flag_for, json_option
+from match3np._cli.running import cluster, print_json
 from match3np._core.errors import LevelError
+from match3np._core.statistics import DEFAULT_GAMES
 from match3np._core.text import printable
-from match3np._level.checks.diagnostic import Diagnostic
-from match3np._level.import_notes import IMPORT_NOTES, import_notes
-from match3np._level.level import Level
-from match3np._studies.check import Examined, examine, sources
+from match3np._level.diagnostics import Diagnostic
+from match3np._level.level import IMPORT_NOTES, Level, import_notes
+from match3np._studies.check import Examined, examine, named_levels
 from match3np._studies.simulate import simulate
 
 _SHARED_BY = 3  # levels, from which on a warning is told once
@@ -44,16 +42,10 @@ class _Verdict(Examined):
         return "ok" if self.play.get("in_band", True) else "outside_band"
 
 
-def _read_band(context: click.Context, _: click.Parameter, text: str | None) -> _Band | None:
-    if text is None:
-        return None
-    unit = "%" * text.strip().endswith("%")  # 30:60% as well
-    ends = [end.strip() for end in text.split(":")]
-    with suppress(ValueError, click.BadParameter):
-        low, high = (SHARE(end if end.endswith("%") else end + unit) for end in ends)
-        if 0 <= low <= high <= 1:
-            return _Band(low, high)
-    raise click.BadParameter(f"{text!r} is not a band from low to high, such as 0.3:0.6 or 30%:60%", context)
+def _as_band(context: click.Context, _: click.Parameter, ends: tuple[float, float] | None) -> _Band | None:
+    if ends and not 0 <= ends[0] <= ends[1] <= 1:
+        raise click.BadParameter("a band goes from low to high within 0 and 1, such as 0.3:0.6 or 30%:60%", context)
+    return _Band(*ends) if ends else None
 
 
 @click.command("check")
@@ -62,19 +54,18 @@ def _read_band(context: click.Context, _: click.Parameter, text: str | None) -> 
     "--win-rate",
     "band",
     metavar="LOW:HIGH",
-    callback=_read_band,
+    type=Range(RATE, "0.3:0.6 or 30%:60%"),
+    callback=_as_band,
     help="Also play each level, and fail if its win rate is outside this band: 0.3:0.6 or 30%:60%.",
 )
-@options.bot_option()
-@options.games_option(10_000, "Games of each level, for --win-rate.")
-@click.option(
-    "--seed", type=options.FROM_ZERO, default=0, metavar="S", help="Decides the deals and games. [default: 0]"
-)
-@options.workers_option
-@options.scheduler_option
-@options.json_option
-def command(
-    names: tuple[str, ...], band: _Band | None, bot: str, seed: int, scheduler: str | None, as_json: bool, **flags: Any
+@flag_for("bot", default=DEFAULT_BOT, show_default=True)
+@flag_for("n_games", default=DEFAULT_GAMES, show_default=True, help="How many games of each level, for --win-rate.")
+@flag_for("rng", default=0, show_default=True, help="Decides the deals and games.")
+@flag_for("workers")
+@flag_for("client")
+@json_option
+def check_command(
+    names: tuple[str, ...], band: _Band | None, bot: str, rng: int, client: str | None, as_json: bool, **flags: Any
 ) -> None:
     """Explain what is wrong with levels, by line and cell.
 
@@ -82,12 +73,12 @@ def command(
     the --win-rate band, else with 0. Warnings do not fail the check.
     """
     player = as_bot(bot)
-    verdicts = [_Verdict(**vars(examine(source, found, seed, player))) for source, found in sources(names)]
+    verdicts = [_Verdict(**vars(examine(source, found, rng, player))) for source, found in named_levels(names)]
     shared = _shared_warnings(verdicts)
-    with cluster(scheduler if band else None) as client:
+    with cluster(client if band else None) as connected:
         for verdict in verdicts:
             if band and verdict.level and verdict.status == "ok":
-                _play(verdict, verdict.level, band, bot=player, rng=seed, client=client, **flags)
+                _play(verdict, verdict.level, band, bot=player, rng=rng, client=connected, **flags)
             if not as_json:
                 _print(verdict, band, shared)
     if not as_json:

@@ -6,27 +6,27 @@ from pathlib import Path
 import click
 
 from match3np._cli import FAILED
-from match3np._cli.options import force_option, output_option
+from match3np._cli.options import PATH, output_options
 from match3np._core.files import has_bytes, write_files
 from match3np._core.text import printable
-from match3np._io.folders import Folder
 from match3np._io.games.draft import checked_pace
 from match3np._io.level_files import WRITERS, Loaded, load
-from match3np._io.lookup import find_path, level_files
+from match3np._io.lookup import Folder, find_path, level_files
 from match3np._io.outputs import Output, require_no_loss
-from match3np._level.checks.diagnostic import Refusal
+from match3np._level.diagnostics import Refusal
 from match3np._studies.check import dealing_problems
 
 
 @click.command("convert")
 @click.argument("source", metavar="FOLDER")
-@click.argument("out", type=click.Path(path_type=Path), required=False)
-@output_option("The folder to write to. For a single level, it may be a .toml or .json file.")
-@force_option
+@click.argument("out", type=PATH, required=False)
+@output_options("The folder to write to. For a single level, it may be a .toml or .json file.")
 @click.option(
     "--moves-per-minute", type=float, metavar="N", help="Convert timed levels too, with N moves for each minute."
 )
-def command(source: str, out: Path | None, output: Path | None, force: bool, moves_per_minute: float | None) -> None:
+def convert_command(
+    source: str, out: Path | None, output: Path | None, force: bool, moves_per_minute: float | None
+) -> None:
     """Turn another game's levels into TOML files.
 
     Reads a folder, or one file, of Jelly Garden, Candy Match 3 Kit, Sweet Sugar or Candy Crush Saga. What is

@@ -1,30 +1,41 @@
-"""The flags that commands share. Each passes the argument of the same name in Python."""
+"""The flags of commands. Those that pass a study's arguments follow from its signature."""
 
+import inspect
+import math
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from match3np._bots.bot import DEFAULT_BOT
+from match3np._core.text import read_rate
+from match3np._studies.calibration.calibrate import METHODS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 BOT_HELP = "random, greedy, lookahead, human or planner; or human:SKILL or planner:SKILL, with a skill from 0 to 1."
+
 _GROUPED = re.compile(r"\d{1,3}(,\d{3})+")  # as the commands themselves print counts
 
 
-class _Share(click.ParamType):
-    name = "share"
+def number_or_text(text: str) -> int | float | str:
+    """A value from a flag. Whoever takes it says what is wrong with it."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text
+
+
+class _Rate(click.ParamType):
+    name = "rate"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        text = str(value).strip()
-        try:
-            return float(f"{text[:-1].strip()}e-2" if text.endswith("%") else text)
-        except ValueError:
-            self.fail(f"{text!r} is not a number such as 0.4 or 40%", param, ctx)
+        if math.isnan(rate := read_rate(str(value))):
+            self.fail(f"{str(value).strip()[:40]!r} is not a number such as 0.4 or 40%", param, ctx)
+        return rate
 
 
 class _Count(click.ParamType):
@@ -41,52 +52,130 @@ class _Count(click.ParamType):
         return number
 
 
-SHARE = _Share()
+class Range(click.ParamType):
+    """LOW:HIGH, or with more `counts` of parts. A percent sign at the end goes for all of them."""
+
+    name = "low:high"
+
+    def __init__(self, part: Callable[[str], Any], example: str, counts: Container[int] = (2,)) -> None:
+        self._part, self._example, self._counts = part, example, counts
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> tuple[Any, ...]:
+        texts, unit = [text.strip() for text in value.split(":")], "%" * value.strip().endswith("%")
+        with suppress(ValueError, click.BadParameter):
+            if len(texts) in self._counts:
+                parts = tuple(self._part(text.removesuffix("%") + "%" if unit else text) for text in texts)
+                return parts * 2 if len(parts) == 1 else parts
+        return self.fail(f"{value[:40]!r} is not a range such as {self._example}", param, ctx)
+
+
+class _Curve(click.ParamType):
+    name = "curve"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if os.path.exists(value) or not re.fullmatch(r"[\d.%,\s]+", value):  # noqa: PTH110 (it takes any name)
+            return value
+        return [RATE.convert(rate, param, ctx) for rate in value.split(",")]
+
+
+RATE, CURVE, PATH = _Rate(), _Curve(), click.Path(path_type=Path)
 FROM_ZERO, FROM_ONE = _Count(0), _Count(1)
 
 
-def bot_option(help: str = f"Who plays: {BOT_HELP}") -> Callable[[Command], Command]:
-    """--bot, as `bot`."""
-    return click.option("--bot", default=DEFAULT_BOT, show_default=True, metavar="NAME", help=help)
+def _flag(names: str, type: Any, metavar: str | None, help: str) -> dict[str, Any]:
+    return {"names": names.split(), "type": type, "metavar": metavar, "help": help}
 
 
-def games_option(default: int | None = None, help: str = "How many games to play.") -> Callable[[Command], Command]:
-    """--games, as `n_games`."""
-    return click.option("--games", "n_games", type=FROM_ONE, default=default, show_default=True, metavar="N", help=help)
+# By the argument that each passes, in the order in which a command lists them.
+_FLAGS = {
+    "target": _flag("--target", RATE, None, "The win rate to reach, such as 0.4 or 40%."),
+    "curve": _flag(
+        "--curve --target",
+        CURVE,
+        None,
+        "The win rates to reach: one, such as 50%; a pattern that repeats, such as 70%,50%,30%; a CSV file with the "
+        "columns level and target; or meta, for each level's meta.target.",
+    ),
+    "setting": _flag(
+        "--setting",
+        str,
+        "NAME",
+        "What to change: moves, boosters, or a number such as goals.red, colors.red or obstacles.urn.layers.",
+    ),
+    "bounds": _flag("--bounds", Range(number_or_text, "10:40"), None, "The least and the greatest value to try."),
+    "n": _flag("--count -n", FROM_ONE, "N", "How many levels to make."),
+    "moves": _flag("--moves", Range(int, "15:40", (1, 2)), None, "The least and the most moves that a level may have."),
+    "levers": _flag(
+        "--levers",
+        str,
+        "NAMES",
+        "What to change, in this order, where the move limit is not enough. `moves` alone changes nothing else.",
+    ),
+    "max_edits": _flag("--max-edits", FROM_ZERO, "N", "The most edits to make."),
+    "tolerance": _flag("--tolerance", RATE, None, "How far from the target a win rate may be. [default: up to 0.05]"),
+    "quit_chance": _flag("--quit-chance", RATE, None, "The chance that a player quits after a lost attempt."),
+    "bot": _flag("--bot", str, "NAME", f"Who plays: {BOT_HELP}"),
+    "variant_bot": _flag("--variant-bot", str, "NAME", "Who plays the variant, if not the same bot."),
+    "method": _flag(
+        "--method",
+        click.Choice(METHODS),
+        None,
+        "Forecast by the bot at the fitted skill, or by a map from the moves that it needs.",
+    ),
+    "n_games": _flag("--games", FROM_ONE, "N", "How many games to play."),
+    "precision": _flag(
+        "--precision",
+        RATE,
+        "P",
+        "Play until the interval reaches at most P to each side: 0.01 is one point. --games is then the limit.",
+    ),
+    "extra_moves": _flag("--extra-moves", FROM_ZERO, "N", "Also give the win rate with up to N more moves."),
+    "path": _flag("--path", PATH, "FOLDER", "Keep finished work here, so that the same command resumes after a stop."),
+    "rng": _flag("--seed", FROM_ZERO, "S", "The same seed gives the same games. [default: a new one]"),
+    "workers": _flag("--workers", FROM_ONE, "W", "Threads to play on. [default: one for each core]"),
+    "client": _flag("--scheduler", str, "ADDRESS", "Play on the Dask cluster at this address."),
+}
+
+
+def flag_for(argument: str, **changes: Any) -> Callable[[Command], Command]:
+    settings = _FLAGS[argument] | changes
+    return click.option(*settings.pop("names"), argument, **settings)
+
+
+def study_flags(
+    study: Callable[..., Any], games: str, usual_games: int, **changes: dict[str, Any] | None
+) -> Callable[[Command], Command]:
+    """A flag for each argument of the study that has one, with the study's default. None leaves one out."""
+    parameters = inspect.signature(study).parameters
+    changes = {"n_games": {"help": f"How many games {games}. [default: {usual_games}]"}} | changes
+
+    def decorate(command: Command) -> Command:
+        for argument in reversed(_FLAGS):
+            if argument in parameters and (own := changes.get(argument, {})) is not None:
+                command = flag_for(argument, **_default(argument, parameters[argument].default) | own)(command)
+        return command
+
+    return decorate
+
+
+def _default(argument: str, value: Any) -> dict[str, Any]:
+    if value is inspect.Parameter.empty:
+        return {"required": True}
+    if isinstance(value, tuple):
+        value = (":" if isinstance(_FLAGS[argument]["type"], Range) else ",").join(map(str, value))
+    return {} if value is None else {"default": value, "show_default": True}
+
+
+def output_options(help: str) -> Callable[[Command], Command]:
+    """--output and --force."""
+    force = click.option(
+        "--force", is_flag=True, help="Replace files even if they are read, or may hold somebody's work."
+    )
+    return lambda command: output_option(help)(force(command))
 
 
 def output_option(help: str) -> Callable[[Command], Command]:
-    """--output and -o, as `output`."""
-    return click.option("--output", "-o", type=click.Path(path_type=Path), help=help)
+    return click.option("--output", "-o", type=PATH, help=help)
 
 
-seed_option = click.option(
-    "--seed", "rng", type=FROM_ZERO, metavar="S", help="The same seed gives the same games. [default: a new one]"
-)
-workers_option = click.option(
-    "--workers", type=FROM_ONE, metavar="W", help="Threads to play on. [default: one for each core]"
-)
-force_option = click.option(
-    "--force", is_flag=True, help="Replace files even if they are read, or may hold somebody's work."
-)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for programs.")
-scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address.")
-precision_option = click.option(
-    "--precision",
-    type=SHARE,
-    metavar="P",
-    help="Play until the interval reaches at most P to each side: 0.01 is one point. --games is then the limit.",
-)
-
-
-def running_options(command: Command) -> Command:
-    """--seed, --workers and --scheduler, which a command hands to `run_study` as they come, and --json."""
-    return seed_option(workers_option(scheduler_option(json_option(command))))
-
-
-def number_or_text(text: str) -> int | float | str:
-    """A value from a flag. Whoever takes it says what is wrong with it."""
-    for kind in (int, float):
-        with suppress(ValueError):
-            return kind(text)
-    return text

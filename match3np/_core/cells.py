@@ -13,6 +13,7 @@ HOLE = -1
 COLOR_NAMES = ("red", "green", "blue", "yellow", "purple", "orange", "cyan", "pink")
 MAX_COLORS = len(COLOR_NAMES)
 MAX_SIDE = 16
+MAX_CELLS = MAX_SIDE * MAX_SIDE
 
 
 class Special(IntEnum):

@@ -1,6 +1,5 @@
 """Reading text as people save it, checking the paths that they give, and writing files whole or not at all."""
 
-import codecs
 import contextlib
 import errno
 import os
@@ -19,7 +18,7 @@ AnyPath: TypeAlias = str | os.PathLike[str]
 
 BOM = "\ufeff"
 LINE_END = re.compile(r"\r+\n|\r|\n")
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]  # the first that fits is taken
+_ENCODINGS = ["utf_8", "cp1252", "utf_16_le", "utf_16_be"]
 _ANY_MESS = 100.0  # a board of ? and # is no prose, and must not be judged as such
 _BLOCK_BYTES = 1 << 16
 
@@ -130,20 +129,10 @@ def read_bytes(path: AnyPath, max_bytes: int) -> bytes:
 
 def decoded(data: bytes) -> tuple[str, str]:
     """Text with its own line ends and byte order mark, and the encoding that gives the same bytes back."""
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS, preemptive_behaviour=False)
-    fitting = {name for match in matches if _is_text(str(match)) for name in match.could_be_from_charset}
-    if not fitting:
+    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS, preemptive_behaviour=False).best()
+    if best is None or "\0" in (text := data.decode(best.encoding)):
         raise ValueError("is not a text file; save it as UTF-8")
-    encoding = min(fitting, key=_ENCODINGS.index)
-    if encoding.startswith("utf_16"):  # in either order the bytes are some text, but in one they have plain signs
-        is_little = data.startswith(codecs.BOM_UTF16_LE) or data[1::2].count(0) > data[::2].count(0)
-        encoding = "utf_16_le" if is_little else "utf_16_be"
-    return data.decode(encoding), encoding
-
-
-def _is_text(text: str) -> bool:
-    """Nearly any bytes decode as UTF-16, but then to no letter, digit or sign of ASCII."""
-    return "\0" not in text and re.match(r"\ufeff?\Z|[^\t-~]*+[\t-~]", text) is not None
+    return text, best.encoding
 
 
 def plain_text(text: str) -> str:

@@ -77,7 +77,7 @@ class Distribution:
         return f"<Distribution of {self.n:,}: mean {self.mean:,.2f}, from {self.quantile(0):,} to {self.quantile(1):,}>"
 
 
-def count(observations: NDArray[Any]) -> Distribution:
+def distribution_of(observations: NDArray[Any]) -> Distribution:
     """The distribution of whole numbers that are not negative."""
     if observations.max(initial=0) < _DENSE_BELOW:
         return from_table(np.bincount(observations))
@@ -100,6 +100,7 @@ def _from_sorted(values: NDArray[np.int64], counts: NDArray[np.int64], total: in
     return Distribution(values[starts], np.add.reduceat(counts, starts), total)
 
 
+Floats = NDArray[np.float64]
 Interval = tuple[float, float]
 
 
@@ -203,13 +204,13 @@ def as_confidence(confidence: float) -> float:
 
 
 def plan_stages(
-    n_games: int | None, precision: float | None, confidence: float, *, paired: bool = False
+    n_games: int | None, precision: float | None, confidence: float, usual: int = DEFAULT_GAMES, *, paired: bool = False
 ) -> list[Stage]:
     """The stages for a study's arguments: of a win rate or, if `paired`, of the difference of two."""
     confidence = as_confidence(confidence)
     limit = None if n_games is None else whole_number("n_games", n_games, 1, MAX_GAMES)
     if precision is None:
-        return [Stage(limit or DEFAULT_GAMES, confidence)]
+        return [Stage(limit or usual, confidence)]
     precision = real_number("precision", precision, MIN_PRECISION, 0.5)
     # A win rate mostly needs nearly the worst case's games, so its last stage gets most. A difference seldom does.
     last_share, worst_deviation = (1 / (_EARLY_STAGES + 1), 1.0) if paired else (0.76, 0.5)

@@ -1,7 +1,11 @@
-"""Text for people to read: users' own made safe to show, lines that fit, and counts."""
+"""Text for and from people: users' own made safe to show, lines that fit, counts, rates, and typed rows of cells."""
 
+import math
+import re
 import textwrap
 import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
 from functools import cache
 
 
@@ -36,3 +40,50 @@ def wrapped(text: str, width: float, max_lines: int) -> list[str]:
 def counted(n: int, noun: str) -> str:
     """Such as "1 game" or "10,000 games"."""
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+_RATE = re.compile(r"(-?\d{0,3}[.,]?\d{1,20}(?:e-?\d{1,2})?)\s*(%?)", re.IGNORECASE)
+
+
+def read_rate(text: str, *, in_percent: bool = False) -> float:
+    """0.4 from "0.4", "0,4" or "40%". NaN for any other text."""
+    if not (found := _RATE.fullmatch(text.strip())):
+        return math.nan
+    return float(Decimal(found[1].replace(",", ".")) / (100 if found[2] or in_percent else 1))
+
+
+BLANK_CELL = "is blank; write . for nothing or # for a hole"
+
+
+def rows_in_line(line: str) -> list[str]:
+    """The rows that `/` parts. A row with a line to itself keeps its leading tabs, which may stand for cells."""
+    return [row.strip() for row in line.split("/")] if "/" in line else [line]
+
+
+def blank_among_tabs(rows: Sequence[str]) -> tuple[int, int] | None:
+    """The first cell that is left blank in rows whose cells tabs part. Tabs that all of them start with are indent."""
+    blanks = {
+        index: [not field.strip() for field in row.rstrip().split("\t")]
+        for index, row in enumerate(rows)
+        if "\t" in row.strip()
+    }
+    indent = min((row.index(False) for row in blanks.values()), default=0)
+    return next(((index, row.index(True, indent) - indent) for index, row in blanks.items() if any(row[indent:])), None)
+
+
+def spreadsheet_rows(lines: Sequence[str]) -> dict[int, list[str]]:
+    """The fields of each line by its index, if the lines are a rectangle from a spreadsheet with blank cells in it."""
+    text = "".join(lines)
+    for separator in (separator for separator in "\t,;" if separator in text):
+        # An indented closing quote shows how many tabs of each line are indent.
+        is_indented = (
+            separator == "\t" and not lines[-1].strip("\t") and any(line.count("\t") > len(lines[-1]) for line in lines)
+        )
+        indent = lines[-1] if is_indented else ""
+        rows = [[field.strip() for field in line.removeprefix(indent).split(separator)] for line in lines]
+        filled = [row for row in rows if any(row)]
+        is_rectangle = len(set(map(len, filled))) == 1 and any(any(row[:-1]) for row in filled)
+        if is_rectangle and not any(" " in field or "/" in field for row in filled for field in row):
+            whole = {index: row for index, row in enumerate(rows) if len(row) == len(filled[0])}
+            return {} if all(map(all, whole.values())) else whole
+    return {}

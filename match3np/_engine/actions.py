@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from match3np._core.cells import MAX_SIDE, STEPS
+from match3np._core.cells import MAX_CELLS, MAX_SIDE, STEPS
 from match3np._engine.packed_level import PackedLevel
-from match3np._engine.state import MAX_CELLS, N_DIRECTIONS
+from match3np._engine.state import N_DIRECTIONS
 from match3np._jit.decorators import inline
 
 MOVE_STEPS = (*STEPS, (0, 0))

@@ -3,10 +3,20 @@
 from match3np._engine import features
 from match3np._engine.goals import count_left
 from match3np._engine.gravity.shifts import led_to
-from match3np._engine.matching.matches import matches_on
-from match3np._engine.obstacles.sheets import cells_of, cells_with, removed_counter
+from match3np._engine.matches import matches_on
+from match3np._engine.obstacles.sheets import cells_with, removed_counter, sheet_cells
 from match3np._engine.packed_level import NONE, SOUTH_EAST, SOUTH_WEST, PackedLevel, uses
-from match3np._engine.pieces import COLOR_BOMB, empty_cells, held, loose_pieces, marks, of_kind, primed, specials, tiles
+from match3np._engine.pieces import (
+    COLOR_BOMB,
+    empty_cells,
+    held,
+    loose_pieces,
+    marks,
+    of_special,
+    primed,
+    specials,
+    tiles,
+)
 from match3np._engine.state import BLANK, COLOR_0, COLOR_1, COLOR_2, COLORED, Board, State
 from match3np._jit.bitboards.operations import any_set, down, left, nothing, right
 from match3np._jit.decorators import inline, subroutine
@@ -41,7 +51,7 @@ def _overlaps(board: Board, level: PackedLevel) -> bool:
     pieces, marked, clash = tiles(board, level), nothing(), tiles(board, level) & ~level.cells
     for place in range(level.n_sheets):
         sheet = level.sheets[place]
-        cells = cells_of(board, sheet)
+        cells = sheet_cells(board, sheet)
         clash |= cells & (~level.cells | (pieces & sheet.is_piece) | (marked & sheet.is_mark))
         pieces, marked = pieces | (cells & sheet.is_piece), marked | (cells & sheet.is_mark)
     return any_set(clash)
@@ -49,7 +59,7 @@ def _overlaps(board: Board, level: PackedLevel) -> bool:
 
 @inline
 def _has_impossible_piece(board: Board, level: PackedLevel) -> bool:
-    colorless = specials(board, level) if uses(level, features.COLORLESS) else of_kind(board, COLOR_BOMB)
+    colorless = specials(board, level) if uses(level, features.COLORLESS) else of_special(board, COLOR_BOMB)
     return any_set((colorless & board.planes[COLORED]) | (marks(board, level) & ~tiles(board, level)))
 
 
@@ -62,7 +72,7 @@ def _sums_are_amiss(board: Board, level: PackedLevel) -> bool:
         sheet, layered = level.sheets[place], nothing()
         for bit in range(sheet.layers.n_bits):
             layered |= board.extra[sheet.layers.first + bit]
-        amiss |= layered ^ cells_of(board, sheet)
+        amiss |= layered ^ sheet_cells(board, sheet)
     amiss |= barriers.fixed ^ cells_with(board, level, features.FIXED)
     amiss |= barriers.covered ^ cells_with(board, level, features.COVER)
     return any_set(amiss | (held(board, level) ^ cells_with(board, level, features.HOLDS)))
@@ -92,7 +102,7 @@ def _makes_colors(level: PackedLevel) -> bool:
 def broken_invariant(state: State, level: PackedLevel) -> int:
     """The place in INVARIANTS of the first that fails after a move, or -1."""
     board = state.board
-    # Shields can keep a match, and makers come after the last wave and the last fall.
+    # Shields can keep a match, and generators come after the last wave and the last fall.
     may_match = _makes_colors(level) or state.wave.is_idle != 0
     has_made = uses(level, features.MAKES)
     failures = (

@@ -39,15 +39,15 @@ def random_bit(state: State, stream: int, bits: int) -> int:
 
 
 @unrolled
-def pick_color(state: State, stream: int, shares: Any, refused: int) -> int:
-    """A color by its share, but none whose bit is set in `refused`; -1 if that leaves none."""
+def pick_color(state: State, stream: int, weights: Any, refused: int) -> int:
+    """A color by its weight, but none whose bit is set in `refused`; -1 if that leaves none."""
     total = 0
     for color in range(MAX_COLORS):
-        total += shares[color] * (~refused >> color & 1)
+        total += weights[color] * (~refused >> color & 1)
     if total == 0:
         return -1
     remainder, picked = roll(state, stream, total), 0
     for color in range(MAX_COLORS - 1):
-        remainder -= shares[color] * (~refused >> color & 1)
+        remainder -= weights[color] * (~refused >> color & 1)
         picked += remainder >= 0
     return picked

@@ -3,11 +3,10 @@
 from match3np._core.cells import MAX_COLORS, MAX_SIDE
 from match3np._engine import features
 from match3np._engine.chance import pick_color, roll
-from match3np._engine.gravity.tile_queue import draw_colors
-from match3np._engine.matching.matches import matches_on
-from match3np._engine.matching.moves import list_moves_by_call
-from match3np._engine.matching.recoloring import recolor
-from match3np._engine.obstacles.barriers import review_barriers
+from match3np._engine.gravity.spawning import draw_colors
+from match3np._engine.matches import matches_on, recolor
+from match3np._engine.moves import list_moves_by_call
+from match3np._engine.obstacles.sheets import review_barriers
 from match3np._engine.packed_level import PackedLevel, uses
 from match3np._engine.pieces import colors_of, copy_board, of_color, plain_tiles, set_color, set_colorless
 from match3np._engine.random import DEAL, REDRAWS, SHUFFLES
@@ -61,7 +60,7 @@ def _lay_stock(state: State, level: PackedLevel, cells: Bitboard) -> bool:
 
 
 @subroutine
-def shuffle(state: State, level: PackedLevel) -> bool:
+def shuffle_board(state: State, level: PackedLevel) -> bool:
     board = state.board
     (bit_0, bit_1, bit_2, present), cells = colors_of(board), plain_tiles(board, level)
     for _ in range(MAX_SHUFFLES):

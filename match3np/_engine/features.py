@@ -43,7 +43,7 @@ FIRED_GOALS = next(_bits)
 BONUSES = next(_bits)
 STARTS_WITH_GAPS = next(_bits)
 SCATTER = next(_bits)
-WORN = next(_bits)  # a wave has sheets to look at
+TAKES_HITS = next(_bits)  # a wave has sheets to look at
 WIDE = next(_bits)  # only the kernels for ANY serve its kinds or flags, so that a new one needs no compile
 TRACE = next(_bits)  # follow each piece as it falls, for `Game`
 
@@ -77,13 +77,13 @@ COUNTDOWN = next(_bits)
 MAKES = next(_bits)
 EFFECTS = next(_bits)
 OPENS = next(_bits)
-ONE_BY_ONE = next(_bits)  # harm does more to it than take one layer from a cell
+ONE_BY_ONE = next(_bits)  # damage does more to it than take one layer from a cell
 
 SPECIALS = SQUARE | MAKES_STRIPED | MAKES_WRAPPED | MAKES_BOMBS | OTHER_BLASTS
 DROPS = TIMED_DROPS | CHANCE_DROPS
 PIECE = FIXED | MOVING
 OBSTACLES = PAINT | FLOOR | PIECE | MARK | COVER | WALL
-HARMABLE = BY_MATCH | BY_BESIDE | BY_BLAST | BY_CLEAR | BY_CLEAR_BESIDE
+DAMAGEABLE = BY_MATCH | BY_BESIDE | BY_BLAST | BY_CLEAR | BY_CLEAR_BESIDE
 SHIELDED_TILES = COVER | MARK | BOMBS_STAY
 CARRIED = MOVING | MARK | AVOID_RUNS | TRACE  # pieces take planes of `Board.extra` along
 
@@ -91,7 +91,7 @@ CARRIED = MOVING | MARK | AVOID_RUNS | TRACE  # pieces take planes of `Board.ext
 BARE = WEIGHTED
 TILES_ONLY = BARE | HOLES | CHAIN
 OPEN = BARE | HOLES | SPECIALS | COLORLESS | TAP | WRAPPED_TWICE | FIRED_GOALS | BONUSES
-OPEN |= WORN | FLOOR | FIXED | BY_BLAST | BY_CLEAR | SHIELDS
+OPEN |= TAKES_HITS | FLOOR | FIXED | BY_BLAST | BY_CLEAR | SHIELDS
 COMMON = OPEN | CHAIN | SLIDE | SHELTERED | PORTALS | CHANCE_DROPS | FALL_BEFORE_SPAWN
 COMMON |= MOVING | COVER | BY_MATCH | BY_BESIDE | SWAPS | EXITS | STOPS_LINES | HOLDS | MAKES
 ANY = -1

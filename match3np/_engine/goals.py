@@ -2,11 +2,10 @@
 
 from match3np._core.cells import MAX_COLORS
 from match3np._engine import features
-from match3np._engine.obstacles.barriers import stepped
 from match3np._engine.obstacles.paint import unpainted
-from match3np._engine.obstacles.sheets import cells_of, cells_of_kind, total
+from match3np._engine.obstacles.sheets import cells_of_kind, sheet_cells, stepped, total
 from match3np._engine.packed_level import ALL, PackedGoal, PackedLevel, may_use, uses
-from match3np._engine.pieces import COLOR_BOMB, FISH, WRAPPED, is_bare, of_color, of_kind, striped
+from match3np._engine.pieces import COLOR_BOMB, FISH, WRAPPED, is_bare, of_color, of_special, striped
 from match3np._engine.state import (
     BOMBS_FIRED,
     FIRST_KIND,
@@ -38,11 +37,11 @@ def specials_for(board: Board, counter: int) -> Bitboard:
     """The specials whose firing counts at this place in `State.done`."""
     if counter == STRIPED_FIRED:
         return striped(board)
-    return of_kind(board, WRAPPED if counter == WRAPPED_FIRED else COLOR_BOMB if counter == BOMBS_FIRED else FISH)
+    return of_special(board, WRAPPED if counter == WRAPPED_FIRED else COLOR_BOMB if counter == BOMBS_FIRED else FISH)
 
 
 @inline
-def _things_left(board: Board, level: PackedLevel, kind: int) -> Bitboard:
+def _instances_left(board: Board, level: PackedLevel, kind: int) -> Bitboard:
     if uses(level, features.PAINT) and level.kinds[kind].traits & features.PAINT:
         return unpainted(board, level)
     return cells_of_kind(board, level, kind)
@@ -54,7 +53,7 @@ def subject_of(board: Board, level: PackedLevel, goal: PackedGoal) -> Bitboard:
     if goal.subject < MAX_COLORS:
         return of_color(board, goal.subject)
     if goal.subject >= FIRST_KIND:
-        return _things_left(board, level, kind_of(goal))
+        return _instances_left(board, level, kind_of(goal))
     return nothing() if goal.subject == SCORE else specials_for(board, goal.subject)
 
 
@@ -70,7 +69,7 @@ def sources_of(board: Board, level: PackedLevel, goal: PackedGoal) -> Bitboard:
 @inline
 def is_met(state: State, level: PackedLevel, goal: PackedGoal) -> bool:
     if not is_bare(level) and goal.amount == ALL:
-        return not any_set(_things_left(state.board, level, kind_of(goal)) | sources_of(state.board, level, goal))
+        return not any_set(_instances_left(state.board, level, kind_of(goal)) | sources_of(state.board, level, goal))
     return state.done[goal.counter] >= goal.amount
 
 
@@ -84,14 +83,14 @@ def all_met(state: State, level: PackedLevel) -> bool:
 
 @subroutine
 def count_left(board: Board, level: PackedLevel, kind: int, in_layers: bool) -> int:
-    """A kind's things on the board, or their layers. For paint, the cells that lack it."""
+    """A kind's obstacles on the board, or their layers. For paint, the cells that lack it."""
     if level.kinds[kind].traits & features.PAINT:
         return count(unpainted(board, level))
     n_left = 0
     for place in range(level.kinds[kind].n_sheets):
         sheet = level.sheets[level.kinds[kind].sheets[place]]
         n_left += (
-            total(board, sheet.layers, sheet.corners) if in_layers else count(cells_of(board, sheet) & sheet.corners)
+            total(board, sheet.layers, sheet.corners) if in_layers else count(sheet_cells(board, sheet) & sheet.corners)
         )
     return n_left
 
@@ -133,7 +132,7 @@ def both_sides(board: Board, level: PackedLevel, kind: int) -> Bitboard:
     cells = nothing()
     for place in range(level.kinds[kind].n_sheets):
         sheet = level.sheets[level.kinds[kind].sheets[place]]
-        cells |= cells_of(board, sheet) | stepped(cells_of(board, sheet), sheet.side)
+        cells |= sheet_cells(board, sheet) | stepped(sheet_cells(board, sheet), sheet.side)
     return cells & level.cells
 
 

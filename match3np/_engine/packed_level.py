@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from match3np._core.cells import MAX_COLORS, MAX_SIDE
+from match3np._core.cells import MAX_CELLS, MAX_COLORS, MAX_SIDE
 from match3np._engine import features
-from match3np._engine.state import FIRST_KIND, MAX_CELLS, MAX_SHEETS, Board
+from match3np._engine.state import FIRST_KIND, MAX_SHEETS, Board
 from match3np._jit.decorators import inline
 from match3np._jit.structs import Row, Struct, tag_of, tagged, viewer
 from match3np._jit.vectors import Bitboard
@@ -42,12 +42,12 @@ class PackedSheet(Struct):
     by_clear: Bitboard
     by_clear_beside: Bitboard
     shields: Bitboard
-    wears: Bitboard  # it is not lasting
+    loses_layers: Bitboard  # it is not lasting
     is_floor: Bitboard
     is_piece: Bitboard
     is_mark: Bitboard
     has_effects: Bitboard
-    corners: Bitboard  # the cells at which a thing is counted
+    corners: Bitboard  # the cells at which an obstacle is counted
     layers: Counter
     countdown: Counter
     presence: int  # the plane that tells where it is
@@ -61,14 +61,14 @@ class PackedSheet(Struct):
     color: int
     side: int
     points: int
-    area: int  # the cells of one thing
+    area: int  # the cells of one obstacle
     first_large: int  # its objects in `PackedLevel.large`
     end_large: int
     values: Annotated[Row[int], len(TRAITS)]  # each trait as a number
 
 
 class PackedGoal(Struct):
-    subject: int  # a place in `State.done`: for an obstacle, that of its things removed
+    subject: int  # a place in `State.done`: for an obstacle, that of its obstacles removed
     counter: int  # the same, or the next place for hits
     amount: int
     recipe: int  # what is "needed" for it, or NONE
@@ -202,7 +202,7 @@ class PackedLevel(Struct):
     greatest_depth: int
     moves: int
     n_colors: int  # unless WEIGHTED
-    color_shares: Annotated[Row[int], MAX_COLORS]
+    color_weights: Annotated[Row[int], MAX_COLORS]
     wrapped_reach: int
     fish_count: int
     avoided_runs: int
@@ -267,7 +267,7 @@ def may_use(level: PackedLevel, features: int) -> bool:
 
 
 @inline
-def flag(level: PackedLevel, number: int) -> int:
+def rule_flag_value(level: PackedLevel, number: int) -> int:
     """The value of a rule flag that has no bit. It is 0 in the classic preset."""
     return level.flags[number] if may_use(level, features.WIDE) else 0
 

@@ -1,12 +1,13 @@
-"""Which pieces stand where on a board, and how to change them."""
+"""Which pieces stand where on a board, and how to change, move and remove them in every plane that goes with them."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from match3np._core.cells import Special
 from match3np._engine import features
-from match3np._engine.obstacles.sheets import cells_of, cells_with
+from match3np._engine.obstacles.sheets import cells_with, sheet_cells
 from match3np._engine.packed_level import PackedLevel, may_use, uses
-from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, KIND_0, KIND_1, KIND_2, N_PLANES, Board
+from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, N_PLANES, SPECIAL_0, SPECIAL_1, SPECIAL_2, Board
 from match3np._jit.bitboards.operations import any_set, code_bit, nothing
 from match3np._jit.decorators import inline
 from match3np._jit.structs import copy_into, tag_of
@@ -77,35 +78,35 @@ def set_colorless(board: Board, cells: Bitboard, bits: int) -> None:
 
 
 @inline
-def of_kind(board: Board, kind: int) -> Bitboard:
-    return _where_code(board, KIND_0, kind)
+def of_special(board: Board, kind: int) -> Bitboard:
+    return _where_code(board, SPECIAL_0, kind)
 
 
 @inline
-def kind_at(board: Board, cell: Bitboard) -> int:
-    return _code_at(board, KIND_0, cell)
+def special_at(board: Board, cell: Bitboard) -> int:
+    return _code_at(board, SPECIAL_0, cell)
 
 
 @inline
-def set_kind(board: Board, cells: Bitboard, kind: int) -> None:
-    _set_code(board, KIND_0, cells, kind)
+def set_special(board: Board, cells: Bitboard, kind: int) -> None:
+    _set_code(board, SPECIAL_0, cells, kind)
 
 
 @inline
 def specials(board: Board, level: PackedLevel) -> Bitboard:
     if not may_use(level, features.SPECIALS):
         return nothing()
-    return board.planes[KIND_0] | board.planes[KIND_1] | board.planes[KIND_2]
+    return board.planes[SPECIAL_0] | board.planes[SPECIAL_1] | board.planes[SPECIAL_2]
 
 
 @inline
 def striped(board: Board) -> Bitboard:
-    return (board.planes[KIND_0] ^ board.planes[KIND_1]) & ~board.planes[KIND_2]
+    return (board.planes[SPECIAL_0] ^ board.planes[SPECIAL_1]) & ~board.planes[SPECIAL_2]
 
 
 @inline
 def primed(board: Board) -> Bitboard:
-    return board.planes[KIND_1] & board.planes[KIND_2]
+    return board.planes[SPECIAL_1] & board.planes[SPECIAL_2]
 
 
 @inline
@@ -118,7 +119,7 @@ def marks(board: Board, level: PackedLevel) -> Bitboard:
     cells = nothing()
     if may_use(level, features.MARK):
         for place in range(level.end_covers, level.end_marks):
-            cells |= cells_of(board, level.sheets[place])
+            cells |= sheet_cells(board, level.sheets[place])
     return cells
 
 
@@ -179,3 +180,65 @@ def copy_board(target: Board, source: Board, level: PackedLevel) -> None:
         copy_into(target.barriers, source.barriers)
         for plane in range(level.first_carried, level.end_extra):
             target.extra[plane] = source.extra[plane]
+
+
+Motion = Callable[[Bitboard, Any], Bitboard]
+
+
+@inline
+def are_mere_colors(board: Board, level: PackedLevel, cells: Bitboard) -> bool:
+    """Whether the pieces here are tiles of which the other planes hold nothing."""
+    if is_bare(level):
+        return True
+    others = ~board.planes[COLORED] | specials(board, level) | marks(board, level)
+    return not (any_set(cells & others) or uses(level, features.TRACE | features.AVOID_RUNS))
+
+
+@inline
+def move_colors(board: Board, level: PackedLevel, motion: Motion, how: Any) -> None:
+    planes = board.planes
+    planes[COLOR_0] = motion(planes[COLOR_0], how)
+    planes[COLOR_1] = motion(planes[COLOR_1], how)
+    planes[COLOR_2] = motion(planes[COLOR_2], how)
+
+
+@inline
+def _move_details(board: Board, level: PackedLevel, motion: Motion, how: Any) -> None:
+    planes = board.planes
+    if may_use(level, features.SPECIALS):
+        planes[SPECIAL_0] = motion(planes[SPECIAL_0], how)
+        planes[SPECIAL_1] = motion(planes[SPECIAL_1], how)
+        planes[SPECIAL_2] = motion(planes[SPECIAL_2], how)
+    if may_use(level, features.CARRIED):
+        for plane in range(level.first_carried, level.end_carried):
+            board.extra[plane] = motion(board.extra[plane], how)
+
+
+@inline
+def move_pieces(board: Board, level: PackedLevel, motion: Motion, how: Any) -> None:
+    """Apply `motion(plane, how)` to every plane that moves with the pieces."""
+    move_colors(board, level, motion, how)
+    if not is_bare(level):
+        board.planes[COLORED] = motion(board.planes[COLORED], how)
+    _move_details(board, level, motion, how)
+
+
+@inline
+def move_few_pieces(board: Board, level: PackedLevel, motion: Motion, how: Any, movers: Bitboard) -> None:
+    """`move_pieces`, where so few move that most planes seldom change."""
+    if not are_mere_colors(board, level, movers):
+        _move_details(board, level, motion, how)
+    move_colors(board, level, motion, how)
+    board.planes[COLORED] = motion(board.planes[COLORED], how)
+
+
+@inline
+def _without(plane: Bitboard, cells: Bitboard) -> Bitboard:
+    return plane & ~cells
+
+
+@inline
+def remove_pieces(board: Board, level: PackedLevel, cells: Bitboard) -> None:
+    move_pieces(board, level, _without, cells)
+    if is_bare(level):
+        board.planes[COLORED] &= ~cells

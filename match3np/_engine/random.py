@@ -53,7 +53,7 @@ def color_bounds(weights: Sequence[float]) -> list[int]:
     return chance_bounds(Fraction(weight) / total for weight in weights)
 
 
-TILES, DROPS, DEAL, REDRAWS, SHUFFLES, RULES, BOT, EXTRAS = range(8)
+TILES, DROP_LUCK, DEAL, REDRAWS, SHUFFLES, RULES, BOT, EXTRAS = range(8)
 N_STREAMS = 8
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -72,7 +72,7 @@ def stream_key(root: np.uint64, game: int, stream: int) -> np.uint64:
 
 
 @inline
-def draw(key: np.uint64, lane: int, k: int) -> int:
+def nth_draw(key: np.uint64, lane: int, k: int) -> int:
     """The k-th number of a lane, below 2**DRAW_BITS."""
     start = mix32(np.int64(key) + lane * LANE_STRIDE)
     step = mix32(np.int64(key >> np.uint64(32)) ^ start) | 1

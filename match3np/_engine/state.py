@@ -11,7 +11,6 @@ from match3np._jit.vectors import Bitboard, Numbers
 from match3np._level.layout import MAX_DROPS, SPECIAL_NAMES
 from match3np._level.obstacles.kind import MAX_COUNTDOWN, MAX_KINDS, MAX_LARGE_LAYERS, SIDES
 
-MAX_CELLS = MAX_SIDE * MAX_SIDE
 MAX_SHEETS = len(SIDES) * MAX_KINDS
 
 LIVE = -1
@@ -24,8 +23,8 @@ N_DIRECTIONS = 5
 AT_REST, OPENING, CASCADING, CONVEYED = range(4)
 
 # `Board.planes`. A tile has three bits of color, counted from 0, and three of `Special` code. Where there is no color,
-# the color bits tell of an obstacle that moves: whether it falls, swaps and exits.
-COLOR_0, COLOR_1, COLOR_2, COLORED, KIND_0, KIND_1, KIND_2 = range(7)
+# the color bits describe an obstacle that moves: whether it falls, swaps and exits.
+COLOR_0, COLOR_1, COLOR_2, COLORED, SPECIAL_0, SPECIAL_1, SPECIAL_2 = range(7)
 N_PLANES = 7
 FALLS_BIT, SWAPS_BIT, EXITS_BIT = 1, 2, 4
 
@@ -37,7 +36,7 @@ N_SCRATCH_PLANES = 3  # for each sheet
 _MOST_OF_A_KIND = 2 * (MAX_LARGE_LAYERS.bit_length() + MAX_COUNTDOWN.bit_length() + 2 + N_SCRATCH_PLANES)
 MAX_EXTRA_PLANES = ORIGIN + N_ORIGIN_PLANES + 1 + MAX_KINDS * _MOST_OF_A_KIND
 
-# `State.done` counts each color, the score, each special fired, and then for each kind its things removed and its hits.
+# `State.done` counts each color, the score, each special fired, and then each kind's removals and hits.
 SCORE, STRIPED_FIRED, WRAPPED_FIRED, BOMBS_FIRED, FISH_FIRED, FIRST_KIND = range(
     MAX_COLORS, MAX_COLORS + len(SPECIAL_NAMES) + 2
 )
@@ -125,7 +124,7 @@ class State(Struct):
     pending: PendingMatches
     legal: Annotated[Row[Bitboard], N_DIRECTIONS]  # the cells from which a move in each direction is listed
     timed_spawners: Bitboard  # those with a timed drop that is wanted
-    newly_made: Bitboard  # by makers; only `Game` reads and clears it
+    newly_made: Bitboard  # by generators; only `Game` reads and clears it
     offered: TileQueue  # room for the deal's first colors
     streams: Annotated[Row[np.uint64], N_STREAMS]
     phase: int
@@ -142,7 +141,7 @@ class State(Struct):
     due_drops: int  # a bit for each timed drop
     n_dropped: Annotated[Row[int], MAX_DROPS]  # in this move
     n_made: Annotated[Row[int], MAX_KINDS]
-    hits_when_due: Annotated[Row[int], MAX_KINDS]  # of makers that share
+    hits_when_due: Annotated[Row[int], MAX_KINDS]  # of generators that share
     queues: Annotated[Row[TileQueue], MAX_SIDE]  # by row of spawners
     board: Board
 

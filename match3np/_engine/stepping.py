@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from match3np._core.errors import LevelError
 from match3np._engine.actions import code_for_action
 from match3np._engine.deal import MAX_DEALS
-from match3np._engine.matching.moves import is_legal
+from match3np._engine.moves import is_legal
 from match3np._engine.packed_level import PackedLevel, level_in
 from match3np._engine.packing.memory import Memory
 from match3np._engine.state import LIVE, N_DIRECTIONS, State, state_in

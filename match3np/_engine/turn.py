@@ -4,22 +4,19 @@ import numpy as np
 
 from match3np._engine import features
 from match3np._engine.chance import seed_streams
-from match3np._engine.deal import MAX_DEALS, lay_deal, shuffle
+from match3np._engine.deal import MAX_DEALS, lay_deal, shuffle_board
 from match3np._engine.goals import all_met
-from match3np._engine.gravity.drops import start_timers
 from match3np._engine.gravity.falling import settle
 from match3np._engine.gravity.shifts import turn_conveyors
-from match3np._engine.gravity.tile_queue import reset_queues
-from match3np._engine.matching.moves import Swap, list_moves, list_moves_by_call, swap_for_code, swapped
-from match3np._engine.moving import are_mere_colors, move_colors, move_pieces
-from match3np._engine.obstacles.countdowns import count_down
-from match3np._engine.obstacles.makers import run_makers
+from match3np._engine.gravity.spawning import reset_queues, start_timers
+from match3np._engine.moves import Swap, list_moves, list_moves_by_call, swap_for_code, swapped
+from match3np._engine.obstacles.effects import run_generators
 from match3np._engine.obstacles.putting import scatter
-from match3np._engine.obstacles.sheets import removed_counter
+from match3np._engine.obstacles.sheets import count_down, removed_counter
 from match3np._engine.packed_level import PackedLevel, may_use, uses
-from match3np._engine.pieces import copy_board, is_bare
+from match3np._engine.pieces import are_mere_colors, copy_board, is_bare, move_colors, move_pieces
 from match3np._engine.random import N_STREAMS, stream_key
-from match3np._engine.specials.pairs import triggered_by_move
+from match3np._engine.specials import triggered_by_move
 from match3np._engine.state import (
     AT_REST,
     CASCADING,
@@ -41,12 +38,10 @@ from match3np._engine.wave import detect_matches, strike_wave
 from match3np._jit.bitboards.operations import nothing
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import rarely
+from match3np._level.keys import MAX_SCORE
 
 # What a step of a turn did. Pieces fall without a wave after the conveyors' step, and in the deal.
 WAVE, FELL, ENDED, NOTHING = range(4)
-
-# No move can score as much again, so a score never overflows.
-MAX_SCORE = 1 << 62
 
 
 @inline
@@ -84,7 +79,7 @@ def start_game(state: State, level: PackedLevel, root: np.uint64, game: int) -> 
 
 
 @inline
-def swap_and_sight(state: State, level: PackedLevel, swap: Swap) -> None:
+def swap_and_detect(state: State, level: PackedLevel, swap: Swap) -> None:
     board, wave, both = state.board, state.wave, swap.source | swap.target
     if may_use(level, features.SHIELDED_TILES):
         wave.is_idle = False
@@ -104,14 +99,14 @@ def begin_move(state: State, level: PackedLevel, code: int) -> None:
     state.phase, state.wave.number = CASCADING, 0
     if uses(level, features.TIMED_DROPS):
         start_timers(state, level, state.moves_used + 1)
-    swap_and_sight(state, level, swap_for_code(code))
+    swap_and_detect(state, level, swap_for_code(code))
 
 
 @inline
 def _prepare_move(state: State, level: PackedLevel) -> None:
     if uses(level, features.MAKES):
-        run_makers(state, level)
-    if rarely(not list_moves(state, level)) and not shuffle(state, level):
+        run_generators(state, level)
+    if rarely(not list_moves(state, level)) and not shuffle_board(state, level):
         state.end = NO_MOVES
 
 

@@ -3,18 +3,14 @@
 from match3np._core.cells import MAX_WAVES
 from match3np._engine import features
 from match3np._engine.goals import count_colors, count_fired, specials_for
-from match3np._engine.matching.matches import Matches, chained, matches_on
-from match3np._engine.moving import remove_pieces
+from match3np._engine.matches import Matches, chained, matches_on
+from match3np._engine.obstacles.damage import apply_damage, find_damage, find_shielded, hits_of
 from match3np._engine.obstacles.effects import opening_kinds, reset_effects, set_off_effects, transform
-from match3np._engine.obstacles.harm import find_harm, find_shielded, hits_of
 from match3np._engine.obstacles.paint import spread_paint, wet_cells
-from match3np._engine.obstacles.wear import wear_sheets
 from match3np._engine.packed_level import PackedLevel, may_use, uses
-from match3np._engine.pieces import assume_full, primed, specials
-from match3np._engine.specials.firing import finish_specials, fire_specials, start_firing
-from match3np._engine.specials.fish import launch_fish
-from match3np._engine.specials.groups import make_specials
-from match3np._engine.state import FISH_FIRED, KIND_0, SCORE, STRIPED_FIRED, State
+from match3np._engine.pieces import assume_full, primed, remove_pieces, specials
+from match3np._engine.specials import finish_specials, fire_specials, launch_fish, make_specials, start_firing
+from match3np._engine.state import FISH_FIRED, SCORE, SPECIAL_0, STRIPED_FIRED, State
 from match3np._jit.bitboards.operations import any_set, count, nothing
 from match3np._jit.decorators import inline
 from match3np._jit.vectors import Bitboard, rarely
@@ -45,7 +41,7 @@ def pending_matches(state: State) -> Matches:
 
 @inline
 def find_hits(state: State, level: PackedLevel) -> None:
-    """Work out all that the sighted wave matches, blasts, damages and makes, on the board as it stands."""
+    """Work out all that the detected wave matches, blasts, damages and makes, on the board as it stands."""
     board, wave, matches = state.board, state.wave, pending_matches(state)
     wave.matched = chained(board, level, matches.cells) if uses(level, features.CHAIN) else matches.cells
     if may_use(level, features.SHIELDED_TILES):
@@ -65,8 +61,8 @@ def find_hits(state: State, level: PackedLevel) -> None:
     # This ends, since each special fires once, each effect goes off once, and each fish is launched once.
     while True:
         fire_specials(state, level)
-        if uses(level, features.WORN):
-            wave.damaged = find_harm(state, level, hits_of(state, level))
+        if uses(level, features.TAKES_HITS):
+            wave.damaged = find_damage(state, level, hits_of(state, level))
         if may_use(level, features.EFFECTS) and wave.may_set_off and set_off_effects(state, level):
             continue
         if not (any_set(wave.waiting_fish) | (wave.n_free_fish > 0)):
@@ -96,14 +92,14 @@ def _apply_hits(state: State, level: PackedLevel) -> None:
     _score(state, level, cleared)
     if may_use(level, features.SHIELDED_TILES):
         wave.is_idle = not any_set(cleared | wave.fired)
-    if uses(level, features.WORN):
-        cleared |= wear_sheets(state, level)
+    if uses(level, features.TAKES_HITS):
+        cleared |= apply_damage(state, level)
     if uses(level, features.PAINT):
         spread_paint(state, level)
     wave.cleared = cleared
     if uses(level, features.TRACE):
         for bit in range(3):
-            wave.kinds[bit] = board.planes[KIND_0 + bit]
+            wave.kinds[bit] = board.planes[SPECIAL_0 + bit]
     if may_use(level, features.SPECIALS):
         finish_specials(state, level)
         cleared &= ~wave.made
@@ -114,7 +110,7 @@ def _apply_hits(state: State, level: PackedLevel) -> None:
 
 @inline
 def strike_wave(state: State, level: PackedLevel) -> bool:
-    """Play the sighted wave up to its fall, or tell that the cascade has no more."""
+    """Play the detected wave up to its fall, or tell that the cascade has no more."""
     if not state.pending.is_wave_due:
         return False
     if rarely((state.wave.number == MAX_WAVES) | (state.is_endless != 0)):

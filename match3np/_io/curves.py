@@ -1,7 +1,6 @@
 """A difficulty curve, from a file or in any of its other forms, as a target for each level."""
 
 import csv
-import math
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,41 +10,38 @@ from typing import Any, TypeAlias
 
 from match3np._core.errors import first_names, warn
 from match3np._core.files import AnyPath, natural_key, read_text
+from match3np._core.text import read_rate
+from match3np._io.csv_header import find_header
 from match3np._io.level_sets import WORLD_WORDS, Entry, LeftOut, find_levels
-from match3np._io.plays.counts import level_name
-from match3np._level.checks.diagnostic import shown
+from match3np._io.plays.table import level_name
+from match3np._level.diagnostics import shown
 from match3np._level.values import plain_name
 
-MAX_FILE_BYTES = 10_000_000
+_MAX_CURVE_BYTES = 10_000_000
 _WANTED = {"target", "desired", "wanted", "intended", "planned", "goal"}
 _OF_A_RATE = {"win", "pass", "success", "completion", "clear", "rate", "winrate", "wr", "new"}
 _RATE_NAMES = ("win_rate", "winrate", "pass_rate")
 _NO_RATES = {"order", "moves", "attempts", "wins", "games", "colors", "rows", "cols"}
 _LEVEL_NAMES = ("file", "level", "level_name", "level_number", "level_id", "name", "number", "id")
-_SEPARATORS = "\t;|,"  # the last is the likeliest to stand within a cell
-_MAX_TITLE_LINES = 50
-_SHARE = re.compile(r"(\d{0,3}[.,]?\d{1,20}(?:e-?\d{1,2})?)\s*(%?)", re.IGNORECASE)
 
 
-def as_share(value: object, what: str, *, in_percent: bool = False) -> float:
+def as_win_rate(value: object, what: str, *, in_percent: bool = False) -> float:
     """A target, from a number or from text such as "0.4" or "40%"."""
-    share = float(value) if isinstance(value, Real) and value < 1 and not value <= 0 else None
-    if isinstance(value, str) and (found := _SHARE.fullmatch(value.strip())):
-        share = float(found[1].replace(",", ".")) / (100 if found[2] or in_percent else 1)
-    if share is None or not 0 < share < 1:
+    rate = read_rate(value, in_percent=in_percent) if isinstance(value, str) else value
+    if not isinstance(rate, Real) or not rate < 1 or rate <= 0:
         raise ValueError(f"{what} is {shown(value)}, but must be a win rate between 0 and 1, such as 0.4 or '40%'")
-    return share
+    return float(rate)
 
 
-def is_target(heading: str) -> bool:
+def names_target(heading: str) -> bool:
     """Whether it says that its win rates are wanted, and not measured."""
-    words = set(_plain(heading).split("_"))
+    words = set(_plain_heading(heading).split("_"))
     return bool(words & _WANTED) and words <= _WANTED | _OF_A_RATE and words != {"goal"}
 
 
 def read_curve(path: AnyPath) -> dict[str, float] | list[float]:
     """The targets by level or, if the file names no levels, in order."""
-    return curve_of_text(read_text(path, MAX_FILE_BYTES), str(path))
+    return curve_of_text(read_text(path, _MAX_CURVE_BYTES), str(path))
 
 
 def curve_of_text(text: str, source: str) -> dict[str, float] | list[float]:
@@ -56,8 +52,10 @@ def curve_of_text(text: str, source: str) -> dict[str, float] | list[float]:
 
 
 def _targets(lines: list[str]) -> dict[str, float] | list[float]:
-    first, separator, headings = _header(lines)
-    names = list(map(_plain, headings))
+    first, separator, headings = find_header(lines, _rank)
+    if not _rank(headings):
+        raise ValueError("a curve needs a header with the column target and, to name the levels, the column level")
+    names = list(map(_plain_heading, headings))
     all_rows = _rows(lines, first, separator, names)
     target_at = _target_column(headings, list(all_rows.values()))
     rows = {line: row for line, row in all_rows.items() if row[target_at]}
@@ -72,7 +70,7 @@ def _targets(lines: list[str]) -> dict[str, float] | list[float]:
         )
     in_percent = says_percent or all(_number(cell) > 1 for cell in cells)
     targets = [
-        as_share(row[target_at], f"in line {line}, the target", in_percent=in_percent) for line, row in rows.items()
+        as_win_rate(row[target_at], f"in line {line}, the target", in_percent=in_percent) for line, row in rows.items()
     ]
     levels = _levels(names, rows)
     if levels is None:
@@ -89,17 +87,10 @@ def _targets(lines: list[str]) -> dict[str, float] | list[float]:
     return curve
 
 
-def _header(lines: list[str]) -> tuple[int, str, list[str]]:
-    """How many lines stand above the rows, the separator, and the headings."""
-    found = []
-    for number, line in enumerate(lines[:_MAX_TITLE_LINES], 1):
-        separator = next((sign for sign in _SEPARATORS if sign in line), "\t")
-        headings = [name.strip() for name in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
-        if any(is_target(heading) or _plain(heading) in _RATE_NAMES for heading in headings):
-            found.append((number, separator, headings))
-    if not found:
-        raise ValueError("a curve needs a header with the column target and, to name the levels, the column level")
-    return max(found, key=lambda header: sum(map(bool, header[2])))  # a title may say "Target win rate" too
+def _rank(headings: list[str]) -> int:
+    """By its number of columns, since a title may say "Target win rate" too. 0 for a line that is no header."""
+    has_target = any(names_target(heading) or _plain_heading(heading) in _RATE_NAMES for heading in headings)
+    return has_target * sum(map(bool, headings))
 
 
 def _rows(lines: list[str], first: int, separator: str, names: list[str]) -> dict[int, list[str]]:
@@ -113,7 +104,7 @@ def _rows(lines: list[str], first: int, separator: str, names: list[str]) -> dic
                 raise ValueError(
                     f"line {line} has more values than the header; with decimal commas, part the cells by ;"
                 )
-            if list(map(_plain, row[: len(names)])) != names:
+            if list(map(_plain_heading, row[: len(names)])) != names:
                 rows[line] = row
             line = first + reader.line_num + 1
     except csv.Error as error:
@@ -122,10 +113,10 @@ def _rows(lines: list[str], first: int, separator: str, names: list[str]) -> dic
 
 
 def _target_column(headings: list[str], rows: list[list[str]]) -> int:
-    names = list(map(_plain, headings))
+    names = list(map(_plain_heading, headings))
     cells = [[row[at] for row in rows if row[at]] for at in range(len(names))]
     like_rates = [at for at, column in enumerate(cells) if column and all(0 <= _number(c) <= 100 for c in column)]
-    wanted = [at for at, heading in enumerate(headings) if is_target(heading)]
+    wanted = [at for at, heading in enumerate(headings) if names_target(heading)]
     rates = [at for at, name in enumerate(names) if name in _RATE_NAMES]
     chosen = next((at for at in wanted if at in like_rates), (wanted or rates)[0])
     if not wanted:
@@ -155,8 +146,8 @@ def _levels(names: list[str], rows: dict[int, list[str]]) -> list[str] | None:
         return None
     parts = [next((at for at in columns if all(row[at] for row in rows.values())), columns[0])]
     for at in (at for at, name in enumerate(names) if _is_world(name)):
-        has_twins = len({tuple(row[part] for part in parts) for row in rows.values()}) < len(rows)
-        if has_twins or (len(parts) == 1 and all(row[at] for row in rows.values())):
+        has_namesakes = len({tuple(row[part] for part in parts) for row in rows.values()}) < len(rows)
+        if has_namesakes or (len(parts) == 1 and all(row[at] for row in rows.values())):
             parts.insert(-1, at)
     for line, at in ((line, at) for line, row in rows.items() for at in parts if not row[at]):
         raise ValueError(f"line {line} has a target but no {'level' if at in columns else names[at]}")
@@ -167,12 +158,12 @@ def _is_world(name: str) -> bool:
     return name.replace("_", "") in WORLD_WORDS
 
 
-def _plain(heading: str) -> str:
+def _plain_heading(heading: str) -> str:
     return "_".join(word for word in re.findall(r"[a-z]+", heading.lower()) if word not in ("percent", "pct", "in"))
 
 
 def _number(cell: str) -> float:
-    return float(found[1].replace(",", ".")) if (found := _SHARE.fullmatch(cell)) else math.nan
+    return read_rate(cell.removesuffix("%"))
 
 
 Curve: TypeAlias = AnyPath | float | Mapping[Any, float] | Iterable[float]
@@ -193,13 +184,13 @@ def targets_of(curve: Curve, entries: Sequence[Entry], left_out: Sequence[LeftOu
         curve = _from_table(curve)
     if isinstance(curve, Mapping):
         return _by_name(
-            {str(name): as_share(value, f"the target of {name!r}") for name, value in curve.items()}, entries
+            {str(name): as_win_rate(value, f"the target of {name!r}") for name, value in curve.items()}, entries
         )
     values = [curve] if isinstance(curve, Real) else curve
     if not isinstance(values, Iterable):
         raise TypeError(f"curve is {shown(curve)}, but must be a win rate, a list, a mapping, a CSV file or 'meta'")
     n_files = len(entries) + len(left_out)
-    pattern = [as_share(value, "a target") for value in islice(values, n_files + 1)]
+    pattern = [as_win_rate(value, "a target") for value in islice(values, n_files + 1)]
     last = natural_key(entries[-1].file)
     if len(pattern) == n_files and (gaps := [each.file for each in left_out if natural_key(each.file) < last]):
         raise ValueError(
@@ -225,12 +216,12 @@ def _from_meta(entries: Sequence[Entry], key: str) -> list[float | None]:
     targets = []
     for entry in entries:
         meta = {plain_name(name): value for name, value in entry.level.meta.items()}
-        found = [name for name in meta if (name == key if key else is_target(name))]
+        found = [name for name in meta if (name == key if key else names_target(name))]
         if found[1:]:
             raise ValueError(
                 f"both meta.{found[0]} and meta.{found[1]} of {entry.label} could be the target; give one as the curve"
             )
-        targets.append(as_share(meta[found[0]], f"meta.{found[0]} of {entry.label}") if found else None)
+        targets.append(as_win_rate(meta[found[0]], f"meta.{found[0]} of {entry.label}") if found else None)
     if not any(targets):
         raise ValueError(
             f"no level has a target in its meta; add one, such as meta.{key or 'target'} = 0.4, or give a curve"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from match3np._level.checks.diagnostic import Refusal
+from match3np._level.diagnostics import Refusal
 from match3np._level.keys import LEVEL_KEYS
 from match3np._level.values import plain_name
 
@@ -19,7 +19,7 @@ _BY_SUFFIX = {
     ".html": "a web page",
     ".asset": "a Unity asset",
 }
-_ALIKE = 0.75  # by difflib's measure
+ALIKE = 0.8  # by difflib's measure
 
 
 def another_format(what: str) -> Refusal:
@@ -40,7 +40,7 @@ def refuse_strange_keys(keys: Mapping[str, Any]) -> None:
     """A level may have a wrong key or two, but not more of them than of right or nearly right ones."""
     names = [plain_name(name[:60]) for name in list(keys)[:100]]
     strange = [
-        name for name in names if name not in LEVEL_KEYS and not difflib.get_close_matches(name, LEVEL_KEYS, 1, _ALIKE)
+        name for name in names if name not in LEVEL_KEYS and not difflib.get_close_matches(name, LEVEL_KEYS, 1, ALIKE)
     ]
     if len(strange) > max(1, len(names) / 2) and not {"moves", "board"} <= set(names):
         raise another_format(f"another format (it has the keys {', '.join(map(repr, strange[:3]))})")

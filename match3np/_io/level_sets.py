@@ -11,8 +11,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple, TypeAlias
 
 from match3np._core.files import AnyPath
-from match3np._io.folders import read_folder
-from match3np._io.lookup import as_level, file_name, find_path
+from match3np._io.lookup import as_level, file_name, find_path, read_folder
 from match3np._level.level import Level
 
 LevelLike: TypeAlias = Level | AnyPath
@@ -132,8 +131,8 @@ def find_levels(names: Iterable[str], entries: Sequence[Entry], source: str) -> 
     def find(name: str) -> int | None:
         found = next((index[key(name)] for index, key in indexes if key(name) in index), [])
         if len(found) > 1:
-            twins = " and ".join(repr(entries[each].file or entries[each].name) for each in found[:2])
-            raise ValueError(f"the level {name!r} of {source} could be both {twins}")
+            namesakes = " and ".join(repr(entries[each].file or entries[each].name) for each in found[:2])
+            raise ValueError(f"the level {name!r} of {source} could be both {namesakes}")
         return found[0] if found else None
 
     found = {name: index for name in names if (index := find(name)) is not None}

@@ -1,9 +1,10 @@
-"""Writing a changed level into a copy of its own file, in that file's format."""
+"""Writing a changed level into a copy of its own file. Ours hold any level, and a kit's only some changes."""
 
 import contextlib
 import filecmp
 import os
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,19 +20,60 @@ from match3np._core.files import (
     require_writable,
     write_files,
 )
-from match3np._io.games.copies import copied_files, kit_outputs
-from match3np._io.holding import is_writable
-from match3np._io.level_files import MAX_FILE_BYTES, WRITERS, game_in, is_kit_file, load, load_text, write_level
-from match3np._io.lookup import find_path
+from match3np._io.games.writing_back import as_written_back, copied_files, kit_outputs
+from match3np._io.level_files import (
+    MAX_FILE_BYTES,
+    WRITERS,
+    game_in,
+    is_kit_file,
+    load,
+    load_text,
+    untitled,
+    write_level,
+)
+from match3np._io.lookup import find_path, house_files
 from match3np._io.native.changes import Change, changes, whole_keys
-from match3np._io.native.editing import carried_over, edited
 from match3np._io.native.places import comparable, typed_name
-from match3np._io.native.titles import unwrapped
+from match3np._io.native.text_edits import carried_over, edited
 from match3np._io.outputs import Output, require_no_loss
-from match3np._level.checks.diagnostic import Refusal
+from match3np._level.diagnostics import Refusal
 from match3np._level.keys import FORMAT
 from match3np._level.level import Level
-from match3np._level.syntax.parsing import parse, tidied
+from match3np._level.syntax import parse
+
+Holder = Callable[[Level], Level | None]
+"""Gives a level as a copy of its file would, or None if that cannot hold it. A kit derives some keys from others."""
+
+
+def is_writable(source: Path) -> bool:
+    """Whether copies can be written in the file's format."""
+    game = game_in(source)
+    return game is None or bool(game.levers)
+
+
+def holder_of(source: Path | None) -> Holder | None:
+    """None where any level is held: one that has no file, or a file that is only read, is written as TOML."""
+    if source is None or (game := game_in(source)) is None or not game.levers:
+        return None
+
+    @cache  # each answer reads the kit's files twice
+    def as_held(level: Level) -> Level | None:
+        try:
+            return as_written_back(game, level, source)
+        except LevelError:
+            return None
+
+    return as_held
+
+
+def companions(source: Path) -> list[Path]:
+    """The other files that a level needs, as far as they are within its folder, and from there."""
+    if game := game_in(source):
+        return [*game.project_files, *([game.goals_file(source.stem)] if game.goals_file else [])]
+    inside = (
+        house.relative_to(source.parent) for house in house_files([source]) if house.is_relative_to(source.parent)
+    )
+    return [house for house in inside if ".." not in house.parts]
 
 
 def rewrite_level(level: Level, source: AnyPath, target: AnyPath | None = None, *, was: Level | None = None) -> None:
@@ -58,46 +100,41 @@ def rewrite_level(level: Level, source: AnyPath, target: AnyPath | None = None, 
         write_level(level, target)
 
 
-def saver(given: object, level: Level, path: AnyPath, *, force: bool = False) -> Callable[[Level], None]:
-    """What writes a study's changed level to `path`, which is checked now, and again after the games.
+class Saver:
+    """Writes a study's changed level to `path`, which is checked now, and again after the games.
 
-    `level` is what the user's `given` was read as. If that is a file, or `path` holds the level, it is the model.
+    `level` is what the user's `given` was read as. If that is a file, or `path` holds the level, and the format
+    allows, that file is the `model` of which a copy is written.
     """
-    target, force = as_path(path), flag("force", force)
-    source = _source(given, level, target)
-    if source and (game := game_in(source)) and not game.levers and is_same_file(source, target):
-        raise ValueError(f"cannot write {path}: a {game.name} file can only be read")
-    model = model_file(given, level, target)
-    require_writable(target, list(dict.fromkeys(["toml", "json", model.suffix.lower()[1:] if model else "toml"])))
 
-    def check() -> None:
-        outputs = outputs_of_copy(model, _past_link(model, target)) if model else [Output(target)]
-        require_no_loss(outputs, [source], force=force, edits_originals=True)
+    def __init__(self, given: object, level: Level, path: AnyPath, *, force: bool = False) -> None:
+        self._level, self._target, self._force = level, as_path(path), flag("force", force)
+        target = self._target
+        source = find_path(given) if isinstance(given, str | os.PathLike) else target if holds(target, level) else None
+        if source and (game := game_in(source)) and not game.levers and is_same_file(source, target):
+            raise ValueError(f"cannot write {path}: a {game.name} file can only be read")
+        is_copied = source and is_writable(source) and _keeps_format(source, _past_link(source, target))
+        self._source, self.model = source, source if is_copied else None
+        own_ending = self.model.suffix.lower()[1:] if self.model else "toml"
+        require_writable(target, list(dict.fromkeys(["toml", "json", own_ending])))
+        self._check()
 
-    def save(changed: Level) -> None:
-        check()
-        if model:
-            rewrite_level(changed, model, target, was=level)
+    def save(self, changed: Level) -> None:
+        self._check()
+        if self.model:
+            rewrite_level(changed, self.model, self._target, was=self._level)
         else:
-            write_level(changed, target)
+            write_level(changed, self._target)
 
-    check()
-    return save
-
-
-def model_file(given: object, level: Level, target: Path) -> Path | None:
-    """The file of which `saver` writes a copy, if it does not write anew."""
-    source = _source(given, level, target)
-    return source if source and is_writable(source) and _keeps_format(source, _past_link(source, target)) else None
+    def _check(self) -> None:
+        model, target = self.model, self._target
+        outputs = outputs_of_copy(model, _past_link(model, target)) if model else [Output(target)]
+        require_no_loss(outputs, [self._source], force=self._force, edits_originals=True)
 
 
 def outputs_of_copy(source: Path, target: Path) -> list[Output]:
     """The files that `rewritten_files` gives. The level's own is the last."""
     return kit_outputs(game, source, target) if (game := game_in(source)) else [Output(target, source)]
-
-
-def _source(given: object, level: Level, target: Path) -> Path | None:
-    return find_path(given) if isinstance(given, str | os.PathLike) else target if holds(target, level) else None
 
 
 def _past_link(source: Path, target: Path) -> Path:
@@ -127,7 +164,7 @@ def rewritten_files(level: Level, source: Path, target: Path) -> dict[Path, byte
         old = load_text(text, source).level
     except Refusal as refusal:
         raise LevelError(refusal.diagnostic.describe(str(source))) from None
-    seen = tidied(unwrapped(text)[0])
+    seen = untitled(text)[0]
     for attempt in _attempts(parse(seen), old, level, source, target):
         copy = carried_over(saved, seen, edited(seen, attempt)) if attempt else saved
         with contextlib.suppress(Refusal):

@@ -32,11 +32,11 @@ def cache_folder() -> Path:
 
 def require_writable_cache() -> None:
     store("probe", token := uuid.uuid4().hex)
-    if load("probe") != token:
+    if load_code("probe") != token:
         raise OSError(f"cannot write to {cache_folder()}, so no compiled code would be kept. Set MATCH3NP_CACHE_DIR")
 
 
-def load(name: str) -> Any:
+def load_code(name: str) -> Any:
     """What `store` was given, or None."""
     path = _path(name)
     try:

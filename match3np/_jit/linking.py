@@ -97,7 +97,7 @@ def _load_subroutine(symbol: str) -> bool:
 
 def _stored_code(symbol: str) -> Any:
     """None unless all that it calls could be loaded, for LLVM ends the process at a symbol that it does not know."""
-    subroutines, code = cache.load(symbol) or ((), None)
+    subroutines, code = cache.load_code(symbol) or ((), None)
     return code if all(map(_load_subroutine, subroutines)) else None
 
 

@@ -64,7 +64,7 @@ def called_units(module: Any) -> tuple[str, ...]:
 
 
 def _load(symbol: str) -> bool:
-    if symbol not in UNITS and (unit := cache.load(f"{symbol}.unit")) and all(map(_load, unit.callees)):
+    if symbol not in UNITS and (unit := cache.load_code(f"{symbol}.unit")) and all(map(_load, unit.callees)):
         UNITS[symbol] = unit
     return symbol in UNITS
 

@@ -1,8 +1,9 @@
-"""Where a piece goes from each cell, by a fall or a slide (rules 31 and 47). Checks, fish and bots all go by this."""
+"""Where a piece goes from each cell, and where it can ever get (rules 31 and 47). Checks, fish and bots go by this."""
 
 import functools
-from collections.abc import Iterable, Mapping
-from itertools import groupby
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from match3np._level.layout import Layout
 from match3np._level.obstacles.kind import Place
 
 _DOWN = STEPS.index((1, 0))
+_FALL, _SLIDE, _SWAP = 1, 3, 4  # how much each way to the next cell adds to the distance to an exit
 _NO_WAY = -1  # that of a hole
 
 Way = tuple[Cell, Cell]  # from and to
@@ -38,7 +40,7 @@ def directions(layout: Layout) -> list[list[int]]:
 
 
 def lasts_for_ever(layout: Layout, name: str) -> bool:
-    """Whether no game can take a thing of this kind from its cell, but for a conveyor."""
+    """Whether no game can take an obstacle of this kind from its cell, but for a conveyor."""
     kind = layout.obstacles[name]
     if kind.moves or kind.opens_at or (kind.on_hit and kind.on_hit.becomes):
         return False
@@ -200,3 +202,94 @@ def _without_loops(candidates: list[Way], layout: Layout, cells: list[Cell]) -> 
         reaches = with_all if fitting == equals else joined(reaches, fitting)
         kept += fitting
     return kept
+
+
+Ways = dict[Cell, list[Cell]]
+"""The cells that a piece can go to from each, once all but what is permanent is cleared away."""
+
+
+@functools.lru_cache(maxsize=4)  # several checks of one level ask
+def ways_down(layout: Layout) -> Ways:
+    """The falls, portals and slides of rule 31."""
+    ways: Ways = {cell: [] for cell in cells_of((layout.start.board != HOLE) & ~permanent_pieces(layout))}
+    for cell, target in (*_open_falls(layout).items(), *slides(layout)):
+        ways[cell].append(target)
+    return ways
+
+
+def conveyor_steps(layout: Layout) -> list[tuple[Cell, Cell]]:
+    return [step for loop in layout.conveyors for step in pairwise((*loop, loop[0]))]
+
+
+def ways_unaided(layout: Layout) -> Ways:
+    """Those, and the steps of conveyors."""
+    ways = ways_down(layout)
+    return ways | {cell: [*ways[cell], target] for cell, target in conveyor_steps(layout)}
+
+
+def open_neighbors(cell: Cell, walls: set[tuple[Cell, int]]) -> Iterator[Cell]:
+    """The places next to a cell, which need not be on the board."""
+    return ((cell[0] + down, cell[1] + right) for side, (down, right) in enumerate(STEPS) if (cell, side) not in walls)
+
+
+def ways_with_swaps(layout: Layout) -> Ways:
+    """Those, and swaps in all four directions."""
+    ways, walls = ways_unaided(layout), permanent_walls(layout)
+    return {cell: [*targets, *filter(ways.__contains__, open_neighbors(cell, walls))] for cell, targets in ways.items()}
+
+
+_open_falls = functools.lru_cache(maxsize=4)(open_falls)
+
+
+@functools.lru_cache(maxsize=4)
+def _cells_with_way_out(layout: Layout, swaps: bool) -> set[Cell]:
+    return set(distances_to(ways_with_swaps(layout) if swaps else ways_unaided(layout), layout.exits))
+
+
+def has_way_out(layout: Layout, start: Cell, *, swaps: bool) -> bool:
+    """Whether a piece in this cell might reach an exit. Most simply fall to one, which is quicker to see."""
+    falls, exits, cell = _open_falls(layout), set(layout.exits), start
+    for _ in falls:
+        if cell in exits or cell not in falls:
+            break
+        cell = falls[cell]
+    return cell in exits or start in _cells_with_way_out(layout, swaps)
+
+
+def distances(ways: Ways, sources: Iterable[Cell]) -> dict[Cell, int]:
+    """The fewest steps from any source to each cell that can be reached."""
+    steps = {cell: 0 for cell in sources if cell in ways}
+    queue = deque(steps)
+    while queue:
+        cell = queue.popleft()
+        for target in ways[cell]:
+            if target not in steps:
+                steps[target] = steps[cell] + 1
+                queue.append(target)
+    return steps
+
+
+def distances_to(ways: Ways, ends: Iterable[Cell]) -> dict[Cell, int]:
+    """The fewest steps to any of the ends, from each cell that leads to one."""
+    backward: Ways = {cell: [] for cell in ways}
+    for cell, targets in ways.items():
+        for target in targets:
+            backward[target].append(cell)
+    return distances(backward, ends)
+
+
+def exit_distances(layout: Layout, farthest: int) -> NDArray[np.int64]:
+    """How hard it is to bring a piece from each cell to an exit."""
+    is_open = set(cells_of((layout.start.board != HOLE) & ~permanent_pieces(layout)))
+    ways = [((row, col), (row + down, col + right), _SWAP) for row, col in is_open for down, right in STEPS]
+    ways += [(cell, target, _SLIDE) for cell, target in slides(layout)]
+    ways += [(cell, target, _FALL) for cell, target in open_falls(layout).items()]
+    ways += [(cell, target, _FALL) for cell, target in conveyor_steps(layout)]
+    distances = np.full(layout.dealt.shape, farthest)
+    for cell in layout.exits:
+        distances[cell] = 0
+    if ways := [way for way in ways if is_open.issuperset(way[:2])]:
+        sources, targets, lengths = (np.array(part).T for part in zip(*ways, strict=True))
+        for _ in range(farthest):
+            np.minimum.at(distances, tuple(sources), distances[tuple(targets)] + lengths)
+    return distances

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from match3np._core.cells import COLOR_NAMES
-from match3np._level.cell_parsing import Kinds
-from match3np._level.checks.diagnostic import Key, Refusal, shown
+from match3np._level.cell_notation import Kinds
+from match3np._level.diagnostics import Key, Refusal, shown
 from match3np._level.keys import MAX_AMOUNT, MAX_SCORE
 from match3np._level.layout import SPECIAL_NAMES
 from match3np._level.obstacles.catalog import counts_layers

@@ -7,8 +7,8 @@ from itertools import chain, repeat
 from typing import Any
 
 from match3np._core.cells import MAX_SIDE
-from match3np._core.typed_rows import BLANK_CELL, blank_among_tabs, rows_in_line, spreadsheet_rows
-from match3np._level.checks.diagnostic import Errors, Key, Refusal, error_at_each, shown
+from match3np._core.text import BLANK_CELL, blank_among_tabs, rows_in_line, spreadsheet_rows
+from match3np._level.diagnostics import Errors, Key, Refusal, error_at_each, shown
 from match3np._level.values import is_list, whole
 
 Grid = list[list[str]]

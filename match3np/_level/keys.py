@@ -4,26 +4,18 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Required, TypedDict
 
 from msgspec import Meta
 
-from match3np._core.cells import COLOR_NAMES, MAX_COLORS, MAX_SIDE
+from match3np._core.cells import COLOR_NAMES, MAX_CELLS, MAX_COLORS, MAX_SIDE
 from match3np._level.layout import MAX_SCATTERED, SPECIAL_NAMES
-from match3np._level.obstacles.kind import (
-    MAX_MADE_CELLS,
-    MAX_POINTS,
-    TRAITS,
-    Hit,
-    Obstacle,
-    Place,
-)
+from match3np._level.obstacles.kind import MAX_MADE_CELLS, MAX_POINTS, TRAITS, Hit, Obstacle, Place
 from match3np._level.obstacles.looks import MAX_LABEL, SHAPE_NAMES
 from match3np._level.rule_flags import MAX_FISH_COUNT, PRESETS, RULE_FLAGS, RuleFlags
 
 FORMAT = 2
-MAX_CELLS = MAX_SIDE * MAX_SIDE
 MAX_MOVES = 100_000
 MAX_NAME = 300
 MAX_WEIGHT = 1_000_000_000
 MAX_AMOUNT = 1_000_000_000
-MAX_SCORE = 2**62
+MAX_SCORE = 2**62  # no move can score as much again, so a score never overflows
 MAX_MULTIPLIER = 100
 MAX_DECLARATIONS = 256
 MAX_PERIOD = 1_000  # moves between makings or timed drops
@@ -54,11 +46,12 @@ TypedGrid = str | list[str | list[str | int]]
 Count = Annotated[int, Meta(ge=0, le=MAX_CELLS)]
 Period = Annotated[int, Meta(ge=1, le=MAX_PERIOD)]
 Points = Annotated[int, Meta(ge=0, le=MAX_POINTS)]
+Score = Annotated[int, Meta(ge=0, le=MAX_SCORE)]
 Amount = Annotated[int, Meta(ge=1, le=MAX_SCORE)] | Literal["all"]
 
 
 class HitsKeys(TypedDict):
-    """Counts the layers that are taken, and not the things removed."""
+    """Counts the layers that are taken, and not the obstacles removed."""
 
     hits: Amount
 
@@ -172,34 +165,43 @@ class SpawnerKeys(TypedDict, total=False):
 PortalKeys = TypedDict("PortalKeys", {"from": RowCol, "to": RowCol})
 
 
+def _means(meaning: str) -> Meta:
+    return Meta(description=meaning)
+
+
 class LevelKeys(TypedDict, total=False):
     """A match3np level."""
 
     format: Annotated[int, Meta(ge=1, le=FORMAT)]
-    name: Annotated[str, Meta(max_length=MAX_NAME)] | int
-    use: Annotated[str, Meta(description="A file of shared obstacles, rules and scoring")]
-    moves: Required[Annotated[int, Meta(ge=1, le=MAX_MOVES, description="The move limit")]]
-    colors: Annotated[TypedColors, Meta(description="A count, a list, or a table of weights")]
-    rules: Preset | RuleKeys  # type: ignore[valid-type]
+    name: Annotated[Annotated[str, Meta(max_length=MAX_NAME)] | int, _means("The name, which may be empty")]
+    use: Annotated[str, _means("A file of shared obstacles, rules and scoring")]
+    moves: Required[Annotated[int, Meta(ge=1, le=MAX_MOVES), _means("The move limit")]]
+    colors: Annotated[TypedColors, _means("A count, a list of names, or a table of weights")]
+    rules: Annotated[Preset | RuleKeys, _means("A preset, or a table of one and the rule flags that differ")]  # type: ignore[valid-type]
     rows: Side
     cols: Side
-    board: Annotated[TypedGrid, Meta(description="Each cell is parts joined by +, such as ?+grass:2")]
-    jelly: TypedGrid
-    gravity: Annotated[TypedGrid, Meta(description="down, up, left, right, or a grid of v ^ < >")]
-    exits: list[RowCol]
-    conveyors: Annotated[list[list[RowCol]], Meta(description="Loops of cells")]
-    boosters: Annotated[list[SpecialName], Meta(max_length=MAX_SCATTERED, description="Specials to start with")]
-    scatter: Annotated[dict[str, Count], Meta(description="How many of each cell start in random places")]
-    stars: Annotated[list[Annotated[int, Meta(ge=0, le=MAX_SCORE)]], Meta(min_length=3, max_length=3)]
-    portals: list[PortalKeys]
-    obstacles: dict[str, Traits]  # type: ignore[valid-type]
-    goals: Goals
-    scoring: ScoringKeys
-    spawners: list[SpawnerKeys]
-    meta: Annotated[dict[str, Any], Meta(description="The studio's own values, kept as they are")]
+    board: Annotated[TypedGrid, _means("Each cell is parts joined by +, such as ?+grass:2")]
+    jelly: Annotated[TypedGrid, _means("The layers of jelly in each cell, if there is any")]
+    gravity: Annotated[TypedGrid, _means("down, up, left, right, or a grid of v ^ < >")]
+    exits: Annotated[list[RowCol], _means("The cells by which ingredients leave, if not those where falls end")]
+    conveyors: Annotated[list[list[RowCol]], _means("Loops of cells")]
+    boosters: Annotated[list[SpecialName], Meta(max_length=MAX_SCATTERED), _means("Specials to start with")]
+    scatter: Annotated[dict[str, Count], _means("How many of each cell start in place of random plain tiles")]
+    stars: Annotated[list[Score], Meta(min_length=3, max_length=3), _means("The scores for one, two and three stars")]
+    portals: Annotated[list[PortalKeys], _means("Each portal's `from` and `to` cells")]
+    obstacles: Annotated[dict[str, Traits], _means("The traits of each kind that is not the catalog's")]  # type: ignore[valid-type]
+    goals: Annotated[Goals, _means('Each goal\'s amount, "all", or table of `hits`')]
+    scoring: Annotated[ScoringKeys, _means("The entries that differ from the default scoring")]
+    spawners: Annotated[list[SpawnerKeys], _means("The changes and additions to the default spawners")]
+    meta: Annotated[dict[str, Any], _means("The studio's own values, kept as they are")]
+
+
+def meaning_of(key: str) -> str:
+    return LevelKeys.__annotations__[key].__metadata__[-1].description
 
 
 LEVEL_KEYS = tuple(LevelKeys.__annotations__)
+DEFAULTS: dict[str, Any] = {"colors": 5, "rules": "classic"}
 GRID_KEYS = ("board", "jelly", "gravity")
 CELL_KEYS = ("rows", "cols", "board", "jelly")  # together they say what each cell holds
 SHARED_KEYS = ("obstacles", "rules", "scoring")  # those of a file for `use`

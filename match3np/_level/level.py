@@ -2,37 +2,42 @@
 
 import dataclasses
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from inspect import Parameter, Signature
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from numpy.typing import ArrayLike
-
 from match3np._core.errors import LevelError, warn
-from match3np._core.files import AnyPath
 from match3np._core.showing import Pictured
-from match3np._level.building import Built, build, known_keys
-from match3np._level.cell_parsing import Kinds
-from match3np._level.checks.diagnostic import Refusal
+from match3np._level.building import Built, build, kept_of, known_keys
+from match3np._level.cell_notation import Kinds
 from match3np._level.checks.warnings import loading_warnings
-from match3np._level.conforming import read_field
-from match3np._level.editing import edited_grids
+from match3np._level.diagnostics import Refusal
+from match3np._level.editing import EditableBoard
 from match3np._level.goals import names_hits
 from match3np._level.grids import grid_text
-from match3np._level.kept import kept_of
-from match3np._level.keys import LEVEL_KEYS, LevelKeys
+from match3np._level.keys import DEFAULTS, LEVEL_KEYS, LevelKeys, meaning_of
 from match3np._level.layout import Layout
 from match3np._level.obstacles.kind import Goal
-from match3np._level.settings import rules_over
+from match3np._level.plain_keys import rules_over
+from match3np._level.values import read_field
+
+_UNLESS_GIVEN = {"name": "", "moves": 30}  # a file has its own name, and must have a move limit
 
 
-class _Default(str):
-    """An argument that was left out, and so does not win over the file that the level uses."""
+class _Key:
+    """Gives one of a level's keys in its simplest form, and read-only."""
 
+    def __init__(self, absent: object = None) -> None:
+        self._absent = absent
 
-_CLASSIC = _Default("classic")
+    def __set_name__(self, _: type, key: str) -> None:
+        self._key, self.__doc__ = key, meaning_of(key)
+
+    def __get__(self, level: "Level | None", _: type) -> Any:
+        return self if level is None else _frozen(level.to_dict().get(self._key, self._absent))
 
 
 class Level(Pictured):
@@ -50,37 +55,26 @@ class Level(Pictured):
     _kinds: Kinds
     _layout: Layout
 
-    def __init__(
-        self,
-        *,
-        name: str = "",
-        moves: int = 30,
-        colors: int | Sequence[str | int] | Mapping[Any, float] = 5,
-        rules: str | Mapping[str, Any] = _CLASSIC,
-        rows: int | None = None,
-        cols: int | None = None,
-        board: ArrayLike | None = None,
-        jelly: ArrayLike | None = None,
-        goals: Mapping[Any, int | str | Mapping[str, int | str]] | None = None,
-        scoring: Mapping[str, int] | None = None,
-        spawners: Sequence[Mapping[str, Any]] | None = None,
-        portals: Sequence[Mapping[str, Sequence[int]]] | None = None,
-        exits: Sequence[Sequence[int]] | None = None,
-        format: int = 1,
-        obstacles: Mapping[str, Mapping[str, Any]] | None = None,
-        use: AnyPath | None = None,
-        gravity: ArrayLike | None = None,
-        conveyors: Sequence[Sequence[Sequence[int]]] | None = None,
-        boosters: Sequence[str] | None = None,
-        scatter: Mapping[str, int] | None = None,
-        stars: Sequence[int] | None = None,
-        meta: Mapping[str, Any] | None = None,
-        **unknown: Any,  # taken only to be refused with the nearest right name
-    ) -> None:
-        arguments = locals() | {"rules": None if rules is _CLASSIC else rules}
-        keys = {key: arguments[key] for key in LEVEL_KEYS if unknown or arguments[key] is not None}
+    name = _Key()
+    colors = _Key()
+    rules = _Key()
+    jelly = _Key()
+    gravity = _Key("down")
+    exits = _Key()
+    conveyors = _Key([])
+    boosters = _Key([])
+    scatter = _Key({})
+    stars = _Key([])
+    portals = _Key([])
+    obstacles = _Key({})
+    goals = _Key({})
+    scoring = _Key({})
+    spawners = _Key([])
+    meta = _Key({})
+
+    def __init__(self, **keys: Any) -> None:
         with _as_level_error():
-            self._fill(build(keys | unknown))
+            self._fill(build(_UNLESS_GIVEN | keys))
         for diagnostic in loading_warnings(self._layout):
             warn(diagnostic.describe())
 
@@ -127,20 +121,12 @@ class Level(Pictured):
         A cell keeps its jelly, unless it becomes a hole or a stone, or its text names jelly.
         """
         with _as_level_error():
-            grids = edited_grids(self.board, self._layout.start, cells, self._kinds)
-        return self.replace(**grids)
+            board = EditableBoard.of(self).with_texts(cells)
+        return self.replace(board=board.grid(), jelly=None)
 
     def to_dict(self) -> dict[str, Any]:
         """The level's keys as plain values that JSON can hold. `Level(**level.to_dict())` equals the level."""
         return json.loads(self._json)
-
-    def _key(self, key: str, default: object = None) -> Any:
-        return _frozen(self.to_dict().get(key, default))
-
-    @property
-    def name(self) -> str:
-        """The name, which may be empty."""
-        return self._key("name")
 
     @property
     def moves(self) -> int:
@@ -164,84 +150,9 @@ class Level(Pictured):
         return rows, cols
 
     @property
-    def colors(self) -> int | tuple[str, ...] | Mapping[str, float]:
-        """The colors in the simplest form that fits: a count, their names, or their weights."""
-        return self._key("colors")
-
-    @property
-    def rules(self) -> str | Mapping[str, Any]:
-        """The preset's name, or a table of the preset and the rule flags that differ from it."""
-        return self._key("rules")
-
-    @property
     def board(self) -> str:
         """The board as a level file has it, with a line for each row."""
-        return self._key("board") or grid_text([["?"] * self.cols] * self.rows)
-
-    @property
-    def jelly(self) -> str | None:
-        """The jelly as a level file has it, or None if there is none."""
-        return self._key("jelly")
-
-    @property
-    def goals(self) -> Mapping[str, Any]:
-        """Each goal's amount, "all", or table of `hits`. Colors come first, then score, obstacles and specials."""
-        return self._key("goals", {})
-
-    @property
-    def scoring(self) -> Mapping[str, int]:
-        """The entries that differ from the default scoring."""
-        return self._key("scoring", {})
-
-    @property
-    def spawners(self) -> tuple[Mapping[str, Any], ...]:
-        """The changes and additions to the default spawners."""
-        return self._key("spawners", [])
-
-    @property
-    def portals(self) -> tuple[Mapping[str, tuple[int, int]], ...]:
-        """Each portal's `from` and `to` cells."""
-        return self._key("portals", [])
-
-    @property
-    def exits(self) -> tuple[tuple[int, int], ...] | None:
-        """The cells by which ingredients leave, or None for the bottom of each column."""
-        return self._key("exits")
-
-    @property
-    def obstacles(self) -> Mapping[str, Mapping[str, Any]]:
-        """The traits of each kind that the level declares, or took from the file that it uses. Not the catalog's."""
-        return self._key("obstacles", {})
-
-    @property
-    def gravity(self) -> str:
-        """One direction for the whole board, or a grid with a line for each row."""
-        return self._key("gravity", "down")
-
-    @property
-    def conveyors(self) -> tuple[tuple[tuple[int, int], ...], ...]:
-        """The cells of each loop."""
-        return self._key("conveyors", [])
-
-    @property
-    def boosters(self) -> tuple[str, ...]:
-        """The specials that start on random plain tiles."""
-        return self._key("boosters", [])
-
-    @property
-    def scatter(self) -> Mapping[str, int]:
-        """How many of each cell start in place of random plain tiles."""
-        return self._key("scatter", {})
-
-    @property
-    def stars(self) -> tuple[int, ...]:
-        """The scores for one, two and three stars, or none."""
-        return self._layout.stars
-
-    @property
-    def meta(self) -> Mapping[str, Any]:
-        """The studio's own values."""
-        return self._key("meta", {})
+        return self.to_dict().get("board") or grid_text([["?"] * self.cols] * self.rows)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a level cannot be changed; use level.replace({name}=...)")
@@ -260,6 +171,15 @@ class Level(Pictured):
 
     def __repr__(self) -> str:
         return f"Level({', '.join(f'{key}={value!r}' for key, value in self.to_dict().items())})"
+
+
+# So that `help` and a notebook's completion show the keys.
+vars(Level.__init__)["__signature__"] = Signature(
+    [
+        Parameter("self", Parameter.POSITIONAL_ONLY),
+        *(Parameter(key, Parameter.KEYWORD_ONLY, default=(DEFAULTS | _UNLESS_GIVEN).get(key)) for key in LEVEL_KEYS),
+    ]
+)
 
 
 def level_from_keys(keys: Mapping[Any, Any], folder: Path | None = None, default_name: str = "") -> Level:
@@ -294,3 +214,19 @@ def _frozen(value: object) -> object:
     if isinstance(value, dict):
         return MappingProxyType({key: _frozen(entry) for key, entry in value.items()})
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+# What an import approximated or left out is in the level's `meta`, so that every copy and result has it.
+IMPORT_NOTES = "import_notes"
+UNSCORED_BONUS = "unscored_bonus"
+IMPORT_KEYS = (IMPORT_NOTES, UNSCORED_BONUS)  # all that an import puts into `meta`
+
+
+def import_notes(level: Level) -> list[str]:
+    notes = level.meta.get(IMPORT_NOTES, ())
+    return [str(note) for note in notes] if isinstance(notes, list | tuple) else [str(notes)]
+
+
+def has_unscored_bonus(level: Level) -> bool:
+    """Whether its game adds points after a win that are not played here, so that scores tell nothing of stars."""
+    return bool(level.meta.get(UNSCORED_BONUS))

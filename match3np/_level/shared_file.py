@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from match3np._core.files import read_text
-from match3np._level import settings
-from match3np._level.checks.diagnostic import Diagnostic, Refusal, shown
-from match3np._level.conforming import read_table
+from match3np._level import plain_keys
+from match3np._level.diagnostics import Diagnostic, Refusal, shown
 from match3np._level.keys import SCHEMA_KEY, SHARED_KEYS, ScoringKeys
-from match3np._level.obstacles.table import kinds_of, over, read_declarations
-from match3np._level.syntax.parsing import parse
-from match3np._level.values import plain_name, table
+from match3np._level.obstacles.declarations import kinds_of, over, read_declarations
+from match3np._level.syntax import parse
+from match3np._level.values import plain_name, read_table, table
 
 MAX_SHARED_BYTES = 1_000_000
 
@@ -35,7 +34,7 @@ def with_shared(keys: dict[str, Any], folder: Path | None) -> dict[str, Any]:
             own[name] = over(shared["obstacles"][name], traits)
     return keys | {
         "obstacles": shared["obstacles"] | own,
-        "rules": settings.rules_over(shared["rules"], keys.get("rules", {})),
+        "rules": plain_keys.rules_over(shared["rules"], keys.get("rules", {})),
         "scoring": shared["scoring"] | read_table(keys.get("scoring", {}), ScoringKeys, ("scoring",)),
     }
 
@@ -58,8 +57,11 @@ def _read(given: object) -> dict[str, Any]:
     keys = table(given, ("format", *SHARED_KEYS, SCHEMA_KEY), ())
     if keys.keys().isdisjoint(SHARED_KEYS):
         raise Refusal(f"has none of {', '.join(SHARED_KEYS)}")
-    settings.require_known_format(keys.get("format", 1))
+    plain_keys.require_known_format(keys.get("format", 1))
     obstacles = read_declarations(keys.get("obstacles", {}))
     kinds_of(obstacles)
-    rules, scoring = settings.read_rules(keys.get("rules", "classic")), settings.read_scoring(keys.get("scoring", {}))
+    rules, scoring = (
+        plain_keys.read_rules(keys.get("rules", "classic")),
+        plain_keys.read_scoring(keys.get("scoring", {})),
+    )
     return {"obstacles": obstacles, "rules": rules, "scoring": scoring}

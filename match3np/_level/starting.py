@@ -7,17 +7,50 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._core.cells import EMPTY, HOLE, Cell
-from match3np._level.cell_parsing import Kinds, read_cell
-from match3np._level.checks.diagnostic import Errors, Refusal, shown
-from match3np._level.conforming import read_field
+from match3np._core.cells import ARROWS, EMPTY, HOLE, Cell
+from match3np._level.cell_notation import Kinds, read_cell
+from match3np._level.diagnostics import Errors, Refusal, shown
 from match3np._level.flow import cells_of
-from match3np._level.gravity import is_one_word, read_gravity
 from match3np._level.grids import Grid, grid_text, read_cells, read_grid
 from match3np._level.keys import GRID_KEYS, LevelKeys
 from match3np._level.obstacles.catalog import JELLY
 from match3np._level.obstacles.kind import MAX_LAYERS, Part, Place, Tile
 from match3np._level.position import Position, Sheet, sheets_of
+from match3np._level.values import choice, read_field
+
+DIRECTIONS = ("right", "down", "left", "up")  # in the order of `cells.STEPS`
+_DOWN = DIRECTIONS.index("down")
+_GRAVITY = ("gravity",)
+
+
+def is_one_word(value: object) -> bool:
+    return isinstance(value, str) and value.strip().isalpha() and bool(value.strip().strip("vV"))
+
+
+def read_gravity(value: str | Grid, holes: NDArray[np.bool_]) -> tuple[str, NDArray[np.int8] | None]:
+    """The key in its simplest form, and each cell's direction. Where all point down, both are empty."""
+    if isinstance(value, str):
+        ways = np.full(holes.shape, DIRECTIONS.index(choice(value, DIRECTIONS, _GRAVITY, "direction")), np.int8)
+    else:
+        errors = Errors()
+        ways = np.array(read_cells(value, _read_arrow, _GRAVITY, errors, "v"), np.int8)
+        errors.refuse_if_any()
+        if lacking := cells_of((ways < 0) & ~holes):
+            raise Refusal("needs one of v ^ < >, since the board has no hole here", _GRAVITY, cell=lacking[0])
+    used = np.unique(ways[~holes])
+    if len(used) <= 1:
+        way = int(used[0]) if len(used) else _DOWN
+        return ("", None) if way == _DOWN else (DIRECTIONS[way], np.full(holes.shape, way, np.int8))
+    text = grid_text([["#" if way < 0 else ARROWS[way] for way in row] for row in ways])
+    ways[ways < 0] = _DOWN
+    return text, ways
+
+
+def _read_arrow(typed: str) -> int:
+    if typed.lower() not in (*ARROWS, "#", "."):
+        raise ValueError(f"unknown cell {typed[:20]!r}; gravity is v, ^, < or >, and # on a hole")
+    return ARROWS.find(typed.lower())
+
 
 DEFAULT_SIDE = 6
 
@@ -158,7 +191,7 @@ def _cut_large_objects(sheets: tuple[Sheet, ...], squares: list[list[_Square]], 
 def _cut(sheet: Sheet, squares: list[list[_Square]], hint: str) -> None:
     name, (height, width), unclaimed = sheet.kind.name, sheet.kind.size, set(cells_of(sheet.layers))
     for top, left in sheet.corners():
-        cells = [(top + down, left + right) for down in range(height) for right in range(width)]
+        cells = sheet.kind.cells_from((top, left))
         if lacking := [cell for cell in cells if cell not in unclaimed]:
             message = f"{name} has the size {height}x{width}, but the one that starts here lacks the cell {lacking[0]}"
             raise Refusal(message + hint, ("board",), cell=(top, left))

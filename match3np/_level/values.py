@@ -1,5 +1,6 @@
-"""Reading the simple values of a level: names, numbers, tables, lists and cells."""
+"""Reading the values of a level by their declared types, with all errors at once and in any letter case."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
@@ -7,10 +8,11 @@ from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from msgspec import inspect
 
 from match3np._core.arguments import nearest
-from match3np._core.cells import COLOR_NAMES, Cell
-from match3np._level.checks.diagnostic import MAX_ERRORS, Errors, Key, Refusal, shown
+from match3np._core.cells import COLOR_NAMES, MAX_CELLS, Cell
+from match3np._level.diagnostics import MAX_ERRORS, Errors, Key, Refusal, shown
 from match3np._level.keys import LEVEL_KEYS
 from match3np._level.obstacles.catalog import SINGULARS
 
@@ -140,7 +142,7 @@ def _quotes_hint(value: object) -> str:
     return "; write it without quotes" if is_quoted_number else ""
 
 
-def switch(value: object, key: Key) -> bool:
+def boolean(value: object, key: Key) -> bool:
     """True or false."""
     if not isinstance(value, bool | np.bool_):
         raise Refusal(f"must be true or false, not {shown(value)}", key)
@@ -156,3 +158,74 @@ def cell_on(shape: tuple[int, ...], value: Any, key: Key) -> Cell:
     except Refusal:
         size = f"rows 0 to {shape[0] - 1} and columns 0 to {shape[1] - 1}"
         raise Refusal(f"{shown(value)} is not a cell of the board, which has {size}", key) from None
+
+
+_TABLES = (inspect.TypedDictType, inspect.DictType)
+
+
+@functools.cache
+def _fields(declaration: type) -> dict[str, inspect.Type]:
+    info: Any = inspect.type_info(declaration)
+    types = {field.name: field.type for field in info.fields}
+    return {name: types[name] for name in declaration.__annotations__}
+
+
+def read_table(value: object, declaration: type, key: Key, what: str = "key") -> dict[str, Any]:
+    """The table as plain values, in the order of its declaration."""
+    return table(
+        value, _fields(declaration), key, what, lambda name, entry: read_field(entry, declaration, (*key, name))
+    )
+
+
+def read_field(value: object, declaration: type, key: Key) -> Any:
+    """The value of the declaration's field that ends the key."""
+    return _read(value, _fields(declaration)[str(key[-1])], key)
+
+
+def _read(value: Any, expected: Any, key: Key) -> Any:
+    match expected:
+        case inspect.Metadata():
+            return _read(value, expected.type, key)
+        case inspect.UnionType():
+            return _read(value, _fitting(value, expected.types), key)
+        case inspect.BoolType():
+            return boolean(value, key)
+        case inspect.IntType(ge=int(low), le=int(high)):
+            return whole(value, key, low, high)
+        case inspect.StrType(max_length=int(limit)):
+            return text(value, key, limit)
+        case inspect.LiteralType(values=(str(), *_)):
+            return choice(value, list(map(str, expected.values)), key, "value")
+        case inspect.LiteralType():
+            if isinstance(value, bool) or not np.isscalar(value) or value not in expected.values:
+                raise Refusal(f"must be {' or '.join(map(str, expected.values))}, not {shown(value)}", key)
+            return int(value)  # type: ignore[arg-type]
+        case inspect.ListType():
+            entries = each(value, key, expected.max_length or MAX_CELLS, lambda e, k: _read(e, expected.item_type, k))
+            if len(entries) < (expected.min_length or 0):
+                raise Refusal(f"has {len(entries)} entries, and needs {expected.min_length}", key)
+            return entries
+        case inspect.TypedDictType():
+            return read_table(value, expected.cls, key)
+        case inspect.DictType():
+            return value  # its names are the level's own, which its reader knows
+    raise TypeError(f"{expected} is declared without the limits that reading needs")
+
+
+def _fitting(value: object, choices: tuple[Any, ...]) -> Any:
+    """The member of a union that the value is meant as."""
+    if isinstance(value, str):
+        meant: Any = (inspect.StrType, inspect.LiteralType)
+    elif isinstance(value, bool | np.bool_):
+        meant = inspect.BoolType
+    else:
+        meant = _TABLES if isinstance(value, Mapping) else inspect.ListType if is_list(value) else inspect.IntType
+    return next((member for member in choices if isinstance(member, meant)), choices[0])
+
+
+def text(value: object, key: Key, limit: int) -> str:
+    if not isinstance(value, str):
+        raise Refusal(f"must be text, not {shown(value)}", key)
+    if len(value) > limit:
+        raise Refusal(f"has {len(value):,} characters, and the limit is {limit:,}", key)
+    return value.encode(errors="replace").decode()  # no file can hold half of a surrogate pair

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from match3np._bots.bot import Bot, plan_of, weights_of
-from match3np._bots.scratch import Scratch
+from match3np._bots.bot import Bot, bot_weights, plan_of
+from match3np._bots.weights import Scratch
 from match3np._engine import features
 from match3np._engine.audit import INVARIANTS
 from match3np._engine.packed_level import NONE
@@ -102,7 +102,7 @@ def _assignment(
 ) -> loop.Assignment:
     return loop.Assignment(
         level=pack(level._layout).memory,
-        weights=weights_of(bot),
+        weights=bot_weights(bot),
         plan=plan_of(bot, level),
         scratch=Scratch.allocate(),
         root=seed_root(seed),

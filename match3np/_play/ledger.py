@@ -1,16 +1,16 @@
 """What is written down of each game, in compiled code, and the `Chunk` that it becomes."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._core.cells import MAX_SIDE, MAX_WAVES
+from match3np._core.cells import MAX_CELLS, MAX_SIDE, MAX_WAVES
 from match3np._engine.goals import progress_of, sources_of, unmet_subject
 from match3np._engine.packed_level import PackedLevel
 from match3np._engine.packing.memory import Memory
-from match3np._engine.state import FIRST_KIND, MAX_CELLS, SCORE, WON, State
+from match3np._engine.state import FIRST_KIND, SCORE, WON, State
 from match3np._jit.bitboards.byte_rows import in_column
 from match3np._jit.bitboards.operations import nothing, rows, up_by
 from match3np._jit.decorators import inline, subroutine, unrolled
@@ -77,6 +77,8 @@ CLEARED, UNFINISHED = range(2)
 
 
 class Columns(NamedTuple):
+    """In the order of `Results.games`, with the types that they are stored in."""
+
     end_reason: NDArray[np.int8]
     moves_used: NDArray[np.int32]
     score: NDArray[np.int64]
@@ -87,7 +89,7 @@ class Columns(NamedTuple):
     moves_to_win: NDArray[np.int32]
 
 
-_COLUMN_TYPES = (np.int8, np.int32, np.int64, np.int64, np.int32, np.int32, np.int16, np.int32)
+COLUMN_TYPES = {name: get_args(get_args(hint)[1])[0] for name, hint in Columns.__annotations__.items()}
 
 
 class Ledger(NamedTuple):
@@ -100,7 +102,7 @@ class Ledger(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Chunk:
-    """Consecutive games. All but the column `moves_to_win` tell of the games at the level's own move limit."""
+    """Consecutive games. All but the column `moves_to_win` describe the games at the level's own move limit."""
 
     first_game: int
     rows: dict[str, NDArray[Any]]  # the fields of `Columns`
@@ -113,7 +115,7 @@ class Chunk:
 
 
 def new_ledger(level: Level, n_games: int) -> Ledger:
-    columns = Columns._make(np.zeros(n_games, dtype) for dtype in _COLUMN_TYPES)
+    columns = Columns._make(np.zeros(n_games, dtype) for dtype in COLUMN_TYPES.values())
     progress, depth_counts = (
         np.zeros((n_games, len(level._layout.goals)), np.float32),
         np.zeros(MAX_WAVES + 1, np.int64),

@@ -14,8 +14,7 @@ from match3np._bots.choosers import (
     choose_randomly,
     choose_randomly_or_by_weights,
 )
-from match3np._bots.scratch import scratch_in
-from match3np._bots.weights import weights_in
+from match3np._bots.weights import scratch_in, weights_in
 from match3np._engine import features
 from match3np._engine.actions import action_for_code, code_for_action
 from match3np._engine.audit import INVARIANTS, broken_invariant

@@ -8,20 +8,19 @@ from numpy.typing import NDArray
 from match3np._core.cells import COLOR_NAMES, HOLE, MAX_COLORS, STEPS
 from match3np._engine.actions import action_for_code
 from match3np._engine.goals import needed_cells, progress_of
-from match3np._engine.matching.moves import new_move_queue, next_code, queue_moves
+from match3np._engine.moves import new_move_queue, next_code, queue_moves
 from match3np._engine.packed_level import Counter, PackedLevel, level_in
-from match3np._engine.packing.flow import conveyor_steps
 from match3np._engine.packing.level import Packed
-from match3np._engine.packing.memory import Memory, bit_planes, fill
+from match3np._engine.packing.memory import Memory, fill
 from match3np._engine.packing.sheet_plan import PlannedSheet
-from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_color, of_kind
+from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_color, of_special
 from match3np._engine.state import LIVE, Board, State, state_in
-from match3np._jit.bitboards.byte_rows import store_row
+from match3np._jit.bitboards.byte_rows import load_row, store_row
 from match3np._jit.bitboards.operations import any_set, down, everywhere_if, nothing, rows, up_by
 from match3np._jit.decorators import inline, kernel
 from match3np._jit.structs import Row, Struct, viewer
 from match3np._jit.vectors import Bitboard
-from match3np._level.flow import cells_of, directions
+from match3np._level.flow import cells_of, conveyor_steps, directions
 from match3np._level.layout import Layout
 from match3np._level.obstacles.kind import MAX_COUNTDOWN, SIDES, TRAITS, Hit, Obstacle, Place
 
@@ -40,24 +39,26 @@ _LAYER_PLANES = {
     (Place.COVER, 1): "upper_cover_layers",
     **{(Place.WALL, tier): f"{side}_wall_layers" for tier, side in enumerate(SIDES)},
 }
-# These tell of the topmost obstacle in a cell, walls and paint aside.
+# These describe the topmost obstacle in a cell, walls and paint aside.
 _TRAITS = tuple(name for name, trait in TRAITS.items() if trait.has_plane)
 _TOPMOST = (*(f"hit_by_{str(hit.name).lower()}" for hit in Hit), *_TRAITS)
 _OF_SHEETS = (*_LAYER_PLANES.values(), "paint", "countdown", *_TOPMOST)
 PLANE_NAMES = (*_FLAG_NAMES, "gravity", "conveyor", *_OF_SHEETS)
 _N_PLANES, _N_TOPMOST, _N_BITS = len(PLANE_NAMES), len(_TOPMOST), MOST_IN_A_PLANE.bit_length()
-_NEEDED, _COUNTDOWN, _FIRST_OF_SHEETS = map(PLANE_NAMES.index, ("needed", "countdown", _OF_SHEETS[0]))
+_NEEDED, _COUNTDOWN = map(PLANE_NAMES.index, ("needed", "countdown"))
 
 
 class _Plane(Struct):
     bits: Annotated[Row[Bitboard], _N_BITS]
-    n_bits: int  # that the level's games can set
+    n_bits: int  # that can change in the level's games
 
 
 class _Canvas(Struct):
-    """Room for one game's planes. Those that never change are filled in once."""
+    """Room for those of one game's planes that can change."""
 
     planes: Annotated[Row[_Plane], _N_PLANES]
+    changing: Annotated[Row[int], _N_PLANES]  # their numbers, rising
+    n_changing: int
 
 
 class _ShownSheet(Struct):
@@ -79,21 +80,22 @@ class Observer:
 
     def __init__(self, packed: Packed) -> None:
         self._packed, self._canvas = packed, _Canvas.allocate()
-        self._sheets, planes = _ShownSheet.allocate(len(packed.plan.sheets)), _Canvas.records(self._canvas)[0]["planes"]
-        n_bits = dict.fromkeys(PLANE_NAMES, 0) | dict.fromkeys(_FLAG_NAMES, 1)
-        for name, values in _fixed_planes(packed.layout).items():
-            planes[PLANE_NAMES.index(name)]["bits"] = bit_planes(values, _N_BITS)
-            n_bits[name] = int(values.max()).bit_length()
+        self._sheets, canvas = _ShownSheet.allocate(len(packed.plan.sheets)), _Canvas.records(self._canvas)[0]
+        fixed, blank = _fixed_planes(packed.layout), np.zeros(packed.layout.dealt.shape, np.uint8)
+        self._fixed = np.array([fixed.get(name, blank) for name in PLANE_NAMES]).ravel()
+        n_bits = {name: int(name in _FLAG_NAMES and name not in fixed) for name in PLANE_NAMES}
         for shown, sheet in zip(_ShownSheet.records(self._sheets), reversed(packed.plan.sheets), strict=True):
             for name, needed in _show_sheet(shown, sheet).items():
                 n_bits[name] = max(n_bits[name], needed)
-        planes["n_bits"] = list(n_bits.values())
+        canvas["planes"]["n_bits"] = list(n_bits.values())
+        changing = np.flatnonzero(canvas["planes"]["n_bits"])
+        canvas["changing"][: len(changing)], canvas["n_changing"] = changing, len(changing)
 
     def planes(self, states: Memory) -> NDArray[np.uint8]:
         """Shape (games, planes, rows, cols)."""
-        planes = np.zeros((len(states), _N_PLANES, *self._packed.layout.dealt.shape), np.uint8)
-        _write_planes(states, self._packed.memory, self._canvas, self._sheets, planes.reshape(-1))
-        return planes
+        planes = np.tile(self._fixed, len(states))
+        _write_planes(states, self._packed.memory, self._canvas, self._sheets, self._fixed, planes)
+        return planes.reshape(len(states), _N_PLANES, *self._packed.layout.dealt.shape)
 
 
 def _fixed_planes(layout: Layout) -> dict[str, NDArray[np.uint8]]:
@@ -167,7 +169,7 @@ def _gather_tiles(canvas: _Canvas, state: State, level: PackedLevel) -> None:
     for color in range(MAX_COLORS):
         canvas.planes[color].bits[0] = of_color(state.board, color)
     for kind in range(STRIPED_ROW, COLOR_BOMB + 1):
-        canvas.planes[MAX_COLORS + kind - STRIPED_ROW].bits[0] = of_kind(state.board, kind)
+        canvas.planes[MAX_COLORS + kind - STRIPED_ROW].bits[0] = of_special(state.board, kind)
     canvas.planes[_NEEDED].bits[0] = needed_cells(state, level)
 
 
@@ -175,10 +177,10 @@ def _gather_tiles(canvas: _Canvas, state: State, level: PackedLevel) -> None:
 def _write_plane(flat: NDArray[np.uint8], start: int, level: PackedLevel, plane: _Plane) -> None:
     if plane.n_bits == 1:
         cells = plane.bits[0]
-        for row in range(level.n_rows if any_set(cells) else 0):
+        for row in range(level.n_rows):
             store_row(flat, start + row * level.n_cols, up_by(cells, row) & rows(1))
         return
-    for row in range(level.n_rows if plane.n_bits > 0 else 0):
+    for row in range(level.n_rows):
         numbers = nothing()
         for bit in range(plane.n_bits):
             numbers = down(numbers) | (up_by(plane.bits[plane.n_bits - 1 - bit], row) & rows(1))
@@ -186,22 +188,27 @@ def _write_plane(flat: NDArray[np.uint8], start: int, level: PackedLevel, plane:
 
 
 @kernel
-def _write_planes(states: Memory, memory: Memory, room: Memory, sheets: Memory, flat: NDArray[np.uint8]) -> None:
-    """Into zeros. The sheets come from the top down."""
+def _write_planes(
+    states: Memory, memory: Memory, room: Memory, sheets: Memory, fixed: NDArray[np.uint8], flat: NDArray[np.uint8]
+) -> None:
+    """Over copies of the `fixed` planes. The sheets come from the top down."""
     level, canvas = level_in(memory, 0), _canvas_in(room, 0)
+    area = level.n_rows * level.n_cols
     for slot in range(len(states)):
         state, uncovered = state_in(states, slot), level.cells
         _gather_tiles(canvas, state, level)
-        for place in range(_FIRST_OF_SHEETS, _N_PLANES):
-            for bit in range(canvas.planes[place].n_bits):
-                canvas.planes[place].bits[bit] = nothing()
         for place in range(len(sheets)):
             sheet = _sheet_in(sheets, place)
             topmost = state.board.extra[sheet.presence] & uncovered & everywhere_if(sheet.is_in_cell != 0)
             _gather_sheet(canvas, state.board, sheet, topmost)
             uncovered ^= topmost
-        for place in range(_N_PLANES):
-            _write_plane(flat, (slot * _N_PLANES + place) * level.n_rows * level.n_cols, level, canvas.planes[place])
+        for n in range(canvas.n_changing):
+            plane, at = canvas.planes[canvas.changing[n]], canvas.changing[n] * area
+            if plane.n_bits > 1 or any_set(plane.bits[0]):
+                _write_plane(flat, slot * len(fixed) + at, level, plane)
+                store_row(flat, slot * len(fixed) + at + area, load_row(fixed, at + area))  # the last row ran over
+                for bit in range(plane.n_bits):
+                    plane.bits[bit] = nothing()
 
 
 @kernel

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._bots.bot import Bot, plan_of, weights_of
+from match3np._bots.bot import Bot, bot_weights, plan_of
 from match3np._bots.choosers import Chooser, choose_by_plan, choose_by_search, choose_randomly_or_by_weights
-from match3np._bots.scratch import Scratch, scratch_in
-from match3np._bots.weights import weights_in
+from match3np._bots.weights import Scratch, scratch_in, weights_in
 from match3np._core.errors import IllegalMoveError
 from match3np._engine.actions import action_for_code, code_for_action, move_of
 from match3np._engine.packed_level import NONE, level_in
@@ -90,7 +89,7 @@ class AskableObservation(dict[str, NDArray[Any]]):
         batch = self._batch
         # Every bot draws once for a move. So each answer is the one that the bot would give if it played alone.
         State.records(batch.states)["streams"][:, BOT] = self._streams
-        question = _Question(batch.packed.memory, weights_of(bot), plan_of(bot, batch.level), Scratch.allocate())
+        question = _Question(batch.packed.memory, bot_weights(bot), plan_of(bot, batch.level), Scratch.allocate())
         actions = np.empty(len(batch.states), np.int64)
         at_once = 1 if bot.name == "lookahead" else len(actions)  # so that Python sees a Ctrl-C
         for first in range(0, len(actions), at_once):

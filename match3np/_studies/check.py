@@ -12,13 +12,12 @@ from match3np._core.files import AnyPath
 from match3np._io.level_files import load
 from match3np._io.lookup import as_level, file_name, find_path, house_files, level_files
 from match3np._io.native.places import all_located
-from match3np._level.checks.diagnostic import Diagnostic, Refusal, error
 from match3np._level.checks.warnings import lesser_problems, loading_warnings
+from match3np._level.diagnostics import Diagnostic, Refusal, error
 from match3np._level.level import Level
-from match3np._play.game.game import Game
+from match3np._play.game import Game
 from match3np._play.runs.job import Job
-from match3np._play.runs.run import Run
-from match3np._play.runs.runner import Runner
+from match3np._play.runs.runner import Run, Runner
 from match3np._studies.running import BotLike
 
 if TYPE_CHECKING:
@@ -68,12 +67,12 @@ def check(level_or_folder: Level | AnyPath | Iterable[Level | AnyPath]) -> "pd.D
 
     is_many = isinstance(level_or_folder, Iterable) and not isinstance(level_or_folder, str | bytes)
     given: list[Any] = list(level_or_folder) if is_many else [level_or_folder]  # type: ignore[arg-type]
-    examined = [examine(source, found, seed=0) for source, found in sources(given)]
+    examined = [examine(source, found, seed=0) for source, found in named_levels(given)]
     rows = [{"level": one.source} | record for one in examined for record in one.records()]
     return pd.DataFrame(rows, columns=list(_COLUMNS), dtype=object).astype(_COLUMNS)
 
 
-def sources(given: Iterable[object]) -> list[tuple[str, Path | Level]]:
+def named_levels(given: Iterable[object]) -> list[tuple[str, Path | Level]]:
     """Each level or file, and what to call it. Bundled ones go by their names. Files that others use are no levels."""
     found: list[tuple[str, Path | Level]] = []
     named_files = []

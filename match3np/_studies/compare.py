@@ -1,4 +1,4 @@
-"""Two levels, or two bots, on the same tiles."""
+"""Two levels, or two bots, on common random numbers."""
 
 import math
 from dataclasses import dataclass
@@ -10,17 +10,15 @@ from match3np._bots.bot import DEFAULT_BOT, as_bot
 from match3np._core.statistics import Interval, plan_stages, t_value, tango
 from match3np._core.text import counted
 from match3np._engine.random import Rng, as_seed
+from match3np._engine.state import WON
 from match3np._io.level_sets import LevelLike
 from match3np._io.lookup import as_level
-from match3np._level.import_notes import IMPORT_NOTES, import_notes
+from match3np._level.level import IMPORT_NOTES, Level, import_notes
 from match3np._play.runs.job import Job
-from match3np._play.runs.run import Run
-from match3np._play.runs.runner import Runner
-from match3np._play.runs.totals import WON
-from match3np._studies.results.printout import Printout, Shown
+from match3np._play.runs.runner import Run, Runner
+from match3np._studies.results.printout import Printout, Shown, digits_for, interval_name, level_title, percent
 from match3np._studies.results.results import Results
 from match3np._studies.results.tables import json_safe
-from match3np._studies.results.wording import digits_for, interval_name, level_title, percent
 from match3np._studies.running import BotLike, results_of, warn_if_imprecise
 
 
@@ -60,12 +58,12 @@ class Comparison(Shown):
     @property
     def difference(self) -> float:
         """The variant's win rate less the baseline's. NaN unless both levels have goals."""
-        return (self.variant.n_wins - self.baseline.n_wins) / self.n_games if self._is_by_wins() else math.nan
+        return (self.variant.n_wins - self.baseline.n_wins) / self.n_games if self._has_wins else math.nan
 
     def difference_ci(self, confidence: float | None = None) -> Interval:
         """The paired interval of the difference, as (low, high)."""
         alpha = self.baseline._stage.alpha(confidence)
-        return tango(self.n_gained, self.n_lost, self.n_games, alpha) if self._is_by_wins() else (math.nan, math.nan)
+        return tango(self.n_gained, self.n_lost, self.n_games, alpha) if self._has_wins else (math.nan, math.nan)
 
     @property
     def score_difference(self) -> float:
@@ -94,9 +92,9 @@ class Comparison(Shown):
             note: "Import note" if note in baseline else "Import note (variant)" for note in variant
         }
 
-    def _is_by_wins(self) -> bool:
-        """A level without goals is never won, so only its score can be set against another's."""
-        return bool(self.baseline.level.goals and self.variant.level.goals)
+    @property
+    def _has_wins(self) -> bool:
+        return _is_by_wins(self.baseline.level, self.variant.level)
 
     def _columns(self, name: str) -> list[Any]:
         return [side._table.columns[name] for side in (self.baseline, self.variant) if side._table is not None]
@@ -105,7 +103,7 @@ class Comparison(Shown):
         interval, score_interval = self.difference_ci(), self.score_difference_ci()
         facts = [("Mean score", self._signed(self.score_difference, score_interval, ",.0f"))]
         verdict = _verdict(score_interval, "The variant scores higher", "The variant scores lower", "score")
-        if self._is_by_wins():
+        if self._has_wins:
             points = (100 * interval[0], 100 * interval[1])
             facts[:0] = [
                 ("Win rate", self._signed(100 * self.difference, points, f".{digits_for(interval)}f", " points")),
@@ -114,13 +112,18 @@ class Comparison(Shown):
             verdict = _verdict(interval, "The variant wins more often", "The variant wins less often", "win rate")
         facts += [(label, note) for note, label in self._import_notes().items()]
         sides = [_side_row("Baseline", self.baseline), _side_row("Variant", self.variant)]
-        subtitle = f"{counted(self.n_games, 'game')} each, on the same tiles, seed {self.seed}"
+        subtitle = f"{counted(self.n_games, 'game')} each, on common random numbers, seed {self.seed}"
         return Printout(verdict, subtitle, facts, [[["", "Moves", "Bot", "Win rate", "Mean score"], *sides]])
 
     def _signed(self, value: float, interval: Interval, style: str, unit: str = "") -> str:
         ends = " to ".join(f"{end:+{style}}" for end in interval)
         spread = f"{interval_name(self.confidence)}: {ends}" if math.isfinite(interval[0]) else "no interval for 1 game"
         return f"{value:+{style}}{unit}  ({spread})"
+
+
+def _is_by_wins(baseline: Level, variant: Level) -> bool:
+    """A level without goals is never won, so only its score can be compared with another's."""
+    return bool(baseline.goals and variant.goals)
 
 
 def _verdict(interval: Interval, higher: str, lower: str, measure: str) -> str:
@@ -153,7 +156,7 @@ def compare(
     client: Any = None,
     progress: bool | None = None,
 ) -> Comparison:
-    """Play two levels, or two bots, on the same tiles, and tell how much more often the variant wins.
+    """Play two levels, or two bots, on common random numbers, and tell how much more often the variant wins.
 
     Args:
         baseline: The level as it was.
@@ -173,7 +176,7 @@ def compare(
         first.seed,
     )
     stages = plan_stages(n_games, precision, confidence, paired=True)
-    is_by_wins = first.level.goals and second.level.goals
+    is_by_wins = _is_by_wins(first.level, second.level)
     runs = [Run(job, keep_games=True) for job in (first, second)]
     with Runner(workers, client, progress) as runner:
         for stage in stages if is_by_wins else stages[-1:]:

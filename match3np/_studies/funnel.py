@@ -5,26 +5,22 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from match3np._bots.bot import DEFAULT_BOT, as_bot
 from match3np._core.arguments import real_number
 from match3np._core.errors import warn
-from match3np._core.statistics import GAMES_AMONG_MANY, half_width, plan_stages
+from match3np._core.statistics import GAMES_AMONG_MANY, Floats, half_width, plan_stages
 from match3np._engine.random import Rng, as_seed
 from match3np._io.level_sets import LeftOut, Levels, level_set, require_goals
-from match3np._level.import_notes import IMPORT_NOTES, import_notes
+from match3np._level.level import IMPORT_NOTES, import_notes
 from match3np._play.runs.job import Job
-from match3np._play.runs.run import Run
-from match3np._play.runs.runner import Runner
+from match3np._play.runs.runner import Run, Runner
 from match3np._studies.results import tables
-from match3np._studies.running import BotLike, report_refusals, results_of, side_seed, warn_if_imprecise
-from match3np._studies.skills import at_skill
+from match3np._studies.running import BotLike, at_skill, report_refusals, results_of, side_seed, warn_if_imprecise
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Floats = NDArray[np.float64]
 
 DEFAULT_QUIT_CHANCE = 0.05
 MOST_PLAYED_SKILLS = 11
@@ -68,7 +64,7 @@ def funnel(
     skills, shares = (np.array([bot.settings.get("skill", np.nan)]), np.ones(1)) if skill is None else _groups(skill)
     played = skills if len(skills) <= MOST_PLAYED_SKILLS else np.linspace(skills[0], skills[-1], MOST_PLAYED_SKILLS)
     bots = [bot] if skill is None else [at_skill(bot, each) for each in played]
-    stages = plan_stages(GAMES_AMONG_MANY if n_games is None and precision is None else n_games, precision, confidence)
+    stages = plan_stages(n_games, precision, confidence, GAMES_AMONG_MANY)
     entries, left_out = level_set(levels)
     require_goals(entries)
     # A seed for each, so that the errors of the win rates do not pile up from level to level.

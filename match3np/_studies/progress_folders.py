@@ -10,12 +10,11 @@ from match3np._core.files import AnyPath, as_path
 from match3np._core.statistics import Stage
 from match3np._io.level_sets import Entry
 from match3np._level.level import Level
-from match3np._play.runs import journal
 from match3np._play.runs.job import Job
+from match3np._studies.journal import FILES, RETUNING_FILE, SWEEP_FILE, read_journal
 from match3np._studies.results import tables
 from match3np._studies.results.results import Results
-from match3np._studies.retuning import outcome
-from match3np._studies.sweep import TABLE_NAME, SweepRow, table_of
+from match3np._studies.sweep import TABLE_NAME, SweepRow, stored_totals, table_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,21 +25,23 @@ def read_progress(path: AnyPath) -> "pd.DataFrame":
 
     A finished sweep gives its table, and another one a row for each that has games. A retuning gives a row for each
     level that it finished: level, moves, reason, before, after, after_low, after_high, n_games, seed, rules_version,
-    and the retuned level's keys as JSON. If a folder holds both, name progress.sqlite or retuned.jsonl in it.
+    and the retuned level's keys as JSON. If a folder holds both, name progress.sqlite or retuned.sqlite in it.
     """
-    given, readers = as_path(path), {journal.FILE_NAME: _swept, outcome.FILE_NAME: _retuned}
-    files = [file for file in (given, *(given / name for name in readers)) if file.name in readers and file.is_file()]
+    given = as_path(path)
+    files = [file for file in (given, *(given / name for name in FILES)) if file.name in FILES and file.is_file()]
     if not files:
-        raise ValueError(f"{path} is not the folder of a sweep or a retuning: it has no {' or '.join(readers)}")
+        raise ValueError(
+            f"{path} is not the folder of a sweep or a retuning: it has no {SWEEP_FILE} or {RETUNING_FILE}"
+        )
     if files[1:]:
         raise ValueError(f"{path} holds both a sweep and a retuning. Name {files[0]} or {files[1]}")
-    return readers[files[0].name](files[0])
+    plan, records = read_journal(files[0])
+    return _swept(files[0], plan, records) if files[0].name == SWEEP_FILE else _retuned(plan, records)
 
 
-def _swept(file: Path) -> "pd.DataFrame":
+def _swept(file: Path, plan: dict[str, Any], records: dict[int, dict[str, Any]]) -> "pd.DataFrame":
     import pandas as pd
 
-    plan, all_totals = journal.read(file)
     if (finished := file.with_name(TABLE_NAME)).exists():
         table = pd.read_parquet(finished)
         table.attrs["rules_version"] = plan["rules version"]
@@ -48,7 +49,8 @@ def _swept(file: Path) -> "pd.DataFrame":
     rows, played = _planned_rows(plan), []
     stages = {stage["n_games"]: Stage(**stage) for stage in plan["number of games, precision or confidence"]}
     confidence = stages[max(stages)].confidence
-    for number, totals in all_totals.items():
+    for number, record in records.items():
+        totals = stored_totals(record)
         row, stage = rows[number], stages.get(totals.n_games, Stage(totals.n_games, confidence))
         played.append((row, Results(Job(row.level, row.bot, plan["seed"]), totals, None, stage, plan["rules version"])))
     table = table_of(played)
@@ -71,12 +73,12 @@ def _planned_rows(plan: dict[str, Any]) -> list[SweepRow]:
     return rows
 
 
-def _retuned(file: Path) -> "pd.DataFrame":
-    records = []
-    for line in outcome.read_lines(file):
-        keys = line.outcome.pop("level")
-        figures = {"moves": keys["moves"], **line.outcome, "seed": line.seed, "rules_version": line.rules_version}
-        records.append({"level": keys["name"], **figures, "keys": json.dumps(keys)})
-    if not records:
-        raise ValueError(f"the retuning in {file.parent} has stored no level")
-    return tables.frame(records)
+def _retuned(plan: dict[str, Any], records: dict[int, dict[str, Any]]) -> "pd.DataFrame":
+    rows = []
+    for record in records.values():
+        keys = record["outcome"].pop("level")
+        figures = {"moves": keys["moves"], **record["outcome"], "seed": int(record["seed"])}
+        rows.append(
+            {"level": keys["name"], **figures, "rules_version": plan["rules version"], "keys": json.dumps(keys)}
+        )
+    return tables.frame(rows)

@@ -6,15 +6,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from match3np._bots.bot import Bot, as_bot
-from match3np._core.arguments import real_number
+from match3np._bots.bot import Bot, as_bot, bot_from_dict, bot_to_dict, is_nameless
 from match3np._core.errors import warn
 from match3np._core.statistics import Interval, Stage, half_width
 from match3np._core.text import counted
 from match3np._engine.random import RULES_VERSION
+from match3np._io.level_sets import LevelLike
+from match3np._io.lookup import as_level
+from match3np._level.level import Level
 from match3np._play.runs.job import Job
-from match3np._play.runs.run import Run
-from match3np._play.runs.runner import Runner
+from match3np._play.runs.runner import Run, Runner
+from match3np._studies.results.printout import level_title
 from match3np._studies.results.results import Results
 
 BotLike: TypeAlias = Bot | str | Callable[..., Any]
@@ -34,11 +36,24 @@ def as_bots(bot: BotLike | Iterable[BotLike]) -> list[Bot]:
     return bots
 
 
-def as_target(target: float) -> float:
-    """A checked win rate to reach."""
-    if not 0 < real_number("target", target) < 1:
-        raise ValueError(f"target is {target}, but must be a win rate between 0 and 1, such as 0.4 for 40%")
-    return float(target)
+def require_names(bots: Iterable[Bot], study: str) -> None:
+    """For a study that can be resumed."""
+    if any(map(is_nameless, bots)):
+        raise ValueError(f"{study} with a path knows a policy by its name, and this one has none. {HOW_TO_NAME}")
+
+
+def level_with_goals(level: LevelLike) -> Level:
+    """For a study that changes its win rate."""
+    if not (found := as_level(level)).goals:
+        raise ValueError(f"the level {level_title(found)!r} has no goals, so it has no win rate to change")
+    return found
+
+
+def at_skill(bot: Bot, skill: float) -> Bot:
+    """The same bot, with another skill."""
+    if "skill" not in bot.settings:
+        raise ValueError(f"bot is {bot}, but must be one that has a skill: human or planner")
+    return bot_from_dict({**bot_to_dict(bot), "skill": float(skill)})
 
 
 def play(runner: Runner, jobs: Iterable[Job], stages: Sequence[Stage], *, keep_games: bool = False) -> list[Results]:

@@ -8,7 +8,7 @@ from match3np._core.statistics import plan_stages
 from match3np._engine.random import Rng, as_seed
 from match3np._io.level_sets import LevelLike
 from match3np._io.lookup import as_level
-from match3np._play.game.game import Game
+from match3np._play.game import Game
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Runner
 from match3np._studies.results.results import Results

@@ -1,38 +1,37 @@
-"""A grid of levels, settings and bots, played into one table."""
+"""A grid of levels, settings and bots, played into one table in which the spikes in difficulty are marked."""
 
 import itertools
 import json
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing, nullcontext
 from dataclasses import asdict
+from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from match3np._bots.bot import DEFAULT_BOT, Bot, bot_to_dict, is_nameless
+from match3np._bots.bot import DEFAULT_BOT, Bot, bot_to_dict
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, as_path
-from match3np._core.statistics import Stage, half_width, plan_stages
+from match3np._core.statistics import Interval, Stage, half_width, plan_stages
 from match3np._engine.random import RULES_VERSION, Rng, as_seed
 from match3np._io.level_sets import Entry, LeftOut, Levels, LevelSet, level_set
-from match3np._level.import_notes import IMPORT_NOTES, import_notes
-from match3np._level.level import Level
-from match3np._play.runs.job import Job
-from match3np._play.runs.journal import Journal, require_same_policies, require_same_rules
-from match3np._play.runs.run import Run
-from match3np._play.runs.runner import Runner
-from match3np._studies.levers import as_setting, require_effect, with_settings
+from match3np._level.level import IMPORT_NOTES, Level, import_notes
+from match3np._play.runs.job import Job, play_job
+from match3np._play.runs.runner import Opening, Run, Runner
+from match3np._play.runs.totals import Totals
+from match3np._studies.journal import SWEEP_FILE, Journal
 from match3np._studies.results import tables
 from match3np._studies.results.results import Results
 from match3np._studies.running import (
-    HOW_TO_NAME,
     BotLike,
     as_bots,
     report_refusals,
+    require_names,
     results_of,
     warn_if_imprecise,
 )
-from match3np._studies.spikes import find_spikes
+from match3np._studies.settings import as_setting, require_effect, with_settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -64,7 +63,7 @@ def sweep(
     client: Any = None,
     progress: bool | None = None,
 ) -> "pd.DataFrame":
-    """Play every combination of level, settings and bot on the same tiles, and give a table with a row for each.
+    """Play every combination of level, settings and bot on common random numbers, and give a table with a row for each.
 
     The columns are order (the level's place, from 1), level (its name), file, one for each setting, bot, n_games,
     n_wins, win_rate, win_rate_low, win_rate_high, spike, expected_attempts, near_miss_rate, mean_moves_left (on wins),
@@ -98,19 +97,18 @@ def play_sweep(
     """The table, and the results behind each of its rows."""
     grid = _as_grid(settings)
     bots = as_bots(bot)
-    if path is not None and any(map(is_nameless, bots)):
-        raise ValueError(f"a sweep with a path knows a policy by its name, and this one has none. {HOW_TO_NAME}")
+    if path is not None:
+        require_names(bots, "a sweep")
     rows = _rows(levels.entries, grid, bots)
     seed, precision = as_seed(rng), stages[0].precision
-    with ExitStack() as stack:
-        journal = None if path is None else stack.enter_context(closing(Journal(as_path(path))))
+    with nullcontext() if path is None else closing(Journal(as_path(path), SWEEP_FILE)) as journal:
         if journal:
-            seed = _join_plan(journal, _plan(rows, bots, stages, seed), any_seed=rng is None)
+            if not journal.plan and (journal.folder / TABLE_NAME).exists():
+                raise ValueError(f"{path} holds a {TABLE_NAME} that this sweep would replace. Use another folder")
+            seed = journal.join(_plan(rows, bots, stages, seed), keeps_seed=rng is None, is_one_run=True)
         runs = [Run(Job(row.level, row.bot, seed, label=row.entry.label), keep_games=False) for row in rows]
         if journal:
-            journal.restore(runs)
-            require_same_policies(journal.folder, runs)
-            runner.after_chunk = journal.record
+            _resume(runs, journal, runner)
         runner.skips_undealable = True
         with runner:
             stops = runner.play_stages(runs, stages)
@@ -177,31 +175,46 @@ def _left_out(row: SweepRow, run: Run) -> LeftOut:
 
 
 def _plan(rows: list[SweepRow], bots: list[Bot], stages: Sequence[Stage], seed: int) -> dict[str, Any]:
-    """All that the stored games depend on. Each key is a phrase for the message about a mismatch."""
-    plan = {
-        "rules version": RULES_VERSION,
+    """All that the stored games depend on."""
+    return {
         "seed": seed,
         "bots": [bot_to_dict(bot) for bot in bots],
         "levels or settings": [row.level.to_dict() for row in rows],
         "number of games, precision or confidence": [asdict(stage) for stage in stages],
     }
-    return json.loads(json.dumps(plan))  # as it will come back
 
 
-def _join_plan(journal: Journal, plan: dict[str, Any], *, any_seed: bool) -> int:
-    """Begin the sweep, or make sure that the one in the folder is the same. Gives its seed."""
-    stored, folder = journal.stored_plan(), journal.folder
-    if stored is None:
-        if (folder / TABLE_NAME).exists():
-            raise ValueError(f"{folder} holds a {TABLE_NAME} that this sweep would replace. Use another folder")
-        journal.store_plan(plan)
-        return plan["seed"]
-    require_same_rules(folder, stored["rules version"])
-    for aspect, value in plan.items():
-        if stored.get(aspect) != value and not (aspect == "seed" and any_seed):
-            was = f" ({stored[aspect]}, not {value})" if isinstance(value, int) else ""
-            raise ValueError(f"{folder} holds a sweep that differs in its {aspect}{was}. Use another folder")
-    return stored["seed"]
+def _resume(runs: Sequence[Run], journal: Journal, runner: Runner) -> None:
+    """Give each run the games that it had finished, and store those that it finishes."""
+    for number, record in journal.records.items():
+        runs[number].totals, runs[number].opening = stored_totals(record), Opening(*record["opening"])
+    _require_same_policies(journal.folder, runs)
+    numbers = {run: number for number, run in enumerate(runs)}
+
+    def store(run: Run) -> None:
+        assert run.totals is not None
+        spans = [[span.start, span.stop] for span in run.totals.spans]
+        journal.put(numbers[run], {"spans": spans, "tally": run.totals.to_dict(), "opening": run.opening})
+
+    runner.after_chunk = store
+
+
+def stored_totals(record: dict[str, Any]) -> Totals:
+    return Totals.from_dict(tuple(range(*span) for span in record["spans"]), record["tally"])
+
+
+def _require_same_policies(folder: AnyPath, runs: Sequence[Run]) -> None:
+    """Only a policy's name is stored, so each plays its first stored chunk again."""
+    for run in {run.job.bot: run for run in reversed(runs) if run.job.runs_python and run.opening}.values():
+        assert run.opening is not None
+        games = range(run.opening.n_games)
+        score = play_job(run.job, games, keep_games=False)[0].score.total
+        # One that never plays the same twice cannot be told from another.
+        if score != run.opening.score and score == play_job(run.job, games, keep_games=False)[0].score.total:
+            raise ValueError(
+                f"{folder} cannot be resumed: the policy {run.job.bot} no longer plays the games that are stored "
+                "there. Use another folder"
+            )
 
 
 def table_of(played: list[tuple[SweepRow, Results]]) -> "pd.DataFrame":
@@ -250,3 +263,38 @@ def _label(value: Any) -> Any:
     """A value that a table can group by."""
     plain = tables.json_safe(value)
     return plain if isinstance(plain, str | int | float) else json.dumps(plain, default=str)
+
+
+SPIKE_RATIO = 1.5  # times the attempts
+NEIGHBORS = 3  # on each side
+_SURE = 0.95  # steps between levels that are nearly always won are no trend
+
+
+def find_spikes(intervals: Sequence[Interval]) -> list[bool]:
+    """From the win rates' intervals in order: which levels surely take many more attempts than both sides do."""
+    spikes = [False] * len(intervals)
+    for index, (_, high) in enumerate(intervals):
+        usual = _usual_rate(
+            intervals[max(index - NEIGHBORS, 0) : index][::-1], intervals[index + 1 : index + 1 + NEIGHBORS]
+        )
+        if high * SPIKE_RATIO < usual:
+            # Hard levels in a row hide each other, so those next to a spike are held to its measure.
+            for near in range(max(index - 1, 0), min(index + 2, len(intervals))):
+                spikes[near] |= intervals[near][1] * SPIKE_RATIO < usual
+    return spikes
+
+
+def _usual_rate(before: Sequence[Interval], after: Sequence[Interval]) -> float:
+    """Both sides begin with the nearest level."""
+    # The harder side counts, so that a pack that gets steadily harder has no spikes.
+    if before and after:
+        return min(median(low for low, _ in side) for side in (before, after))
+    # At an end of the pack, the trend stands in for the missing side.
+    side = before or after
+    odds = _odds(side[0][0]) ** 2 / _odds(side[1][1]) if side[1:] else math.inf
+    return min([*(low for low, _ in side), 1 - 1 / (1 + odds)]) if side else 0
+
+
+def _odds(rate: float) -> float:
+    rate = min(max(rate, 1e-12), _SURE)
+    return rate / (1 - rate)

@@ -13,16 +13,16 @@ from match3np._core.showing import Pictured
 from match3np._core.text import printable
 from match3np._level.level import Level
 from match3np._level.position import Position
-from match3np._play.game.game import Game
-from match3np._play.game.records import Turn, Wave
-from match3np._views.pictures.png import png_of, with_maker
+from match3np._play.game import Game
+from match3np._play.turns import Turn, Wave
+from match3np._views.pictures.png import png_of, with_generator
 from match3np._views.pictures.scene import fixtures_of
 from match3np._views.pictures.svg import Panel, turn_svg
 from match3np._views.pictures.terminal import position_text, wants_color
 
 MAX_BOARDS = 40
-MAX_SIDE = 128
-MAX_CELLS = MAX_SIDE**2
+_MAX_DRAWN_SIDE = 128
+_MAX_DRAWN_CELLS = _MAX_DRAWN_SIDE**2
 PICTURE_KINDS = ("svg", "png", "")  # the endings of a picture's name
 _PNG_ZOOM = 2
 _WHOLE = (Position, Level, Game, Turn, Wave)
@@ -40,7 +40,7 @@ class Picture(Pictured):
             raise ValueError(f"{path} ends in .{kind}, but pictures are saved as SVG or PNG; end it in .svg or .png")
         data = png_of(self._svg, zoom=_PNG_ZOOM, any_font=True) if kind == "png" else f"{self._svg}\n".encode()
         with replacing(path) as temporary:
-            temporary.write_bytes(with_maker(data) if kind == "png" else data)
+            temporary.write_bytes(with_generator(data) if kind == "png" else data)
 
     def _repr_svg_(self) -> str:
         return self._svg
@@ -50,7 +50,7 @@ class Picture(Pictured):
 
 
 def draw(boards: Any, *, highlight: ArrayLike | None = None, captions: str | Iterable[object] | None = None) -> Picture:
-    """A picture of one board or a stack, of a Position, Level, Game, Turn or Wave, or of a list of such things.
+    """A picture of one board or a stack, of a Position, Level, Game, Turn or Wave, or of a list of such obstacles.
 
     `highlight` is a bool mask for all the boards or one for each, and `captions` one text for each. The picture has the
     first 40 boards at most, and 16,384 cells; of a board with a longer side than 128 it has the top left corner. It
@@ -77,7 +77,7 @@ def _panels(boards: Any) -> tuple[list[Panel], tuple[int, ...]]:
     if isinstance(boards, _WHOLE):
         return [_panel(boards)], ()
     if isinstance(boards, list | tuple) and boards and _is_whole(boards[0]):
-        return [_panel(thing) for thing in boards[:MAX_BOARDS]], (len(boards),)
+        return [_panel(instance) for instance in boards[:MAX_BOARDS]], (len(boards),)
     stack, leading = as_stack(boards)
     indices = (str(list(index)) if leading else "" for index in np.ndindex(leading))
     return [Panel(_bare(board), index) for board, index in zip(stack[:MAX_BOARDS], indices, strict=False)], leading
@@ -88,20 +88,22 @@ def _is_whole(entry: object) -> bool:
     return isinstance(entry, _WHOLE) or (isinstance(entry, np.ndarray) and entry.ndim == 2)
 
 
-def _panel(thing: Any) -> Panel:
-    if isinstance(thing, Position):
-        return Panel(thing)
-    if isinstance(thing, Wave):
-        return Panel(thing.before, highlight=thing.hit)
-    if isinstance(thing, Turn):
-        return Panel(thing.after)
-    if isinstance(thing, Game):
-        return Panel(thing.position, thing.level.name, fixtures=fixtures_of(thing.level))
-    if isinstance(thing, Level):
-        return Panel(thing._layout.start, thing.name, dealt=thing._layout.dealt, fixtures=fixtures_of(thing))
-    stack, leading = as_stack(thing)
+def _panel(instance: Any) -> Panel:
+    if isinstance(instance, Position):
+        return Panel(instance)
+    if isinstance(instance, Wave):
+        return Panel(instance.before, highlight=instance.hit)
+    if isinstance(instance, Turn):
+        return Panel(instance.after)
+    if isinstance(instance, Game):
+        return Panel(instance.position, instance.level.name, fixtures=fixtures_of(instance.level))
+    if isinstance(instance, Level):
+        return Panel(
+            instance._layout.start, instance.name, dealt=instance._layout.dealt, fixtures=fixtures_of(instance)
+        )
+    stack, leading = as_stack(instance)
     if leading:
-        raise ValueError(f"a list of boards holds an array of shape {np.shape(thing)}, but each must be one board")
+        raise ValueError(f"a list of boards holds an array of shape {np.shape(instance)}, but each must be one board")
     return Panel(_bare(stack[0]))
 
 
@@ -136,17 +138,17 @@ def _captions(captions: str | Iterable[object], count: int) -> list[str]:
 
 
 def _within_limits(panels: list[Panel], count: int) -> tuple[list[Panel], str]:
-    cells = np.cumsum([panel.position.board[:MAX_SIDE, :MAX_SIDE].size for panel in panels])
-    kept = panels[: np.count_nonzero(cells <= MAX_CELLS)]
+    cells = np.cumsum([panel.position.board[:_MAX_DRAWN_SIDE, :_MAX_DRAWN_SIDE].size for panel in panels])
+    kept = panels[: np.count_nonzero(cells <= _MAX_DRAWN_CELLS)]
     notes = [f"The first {len(kept)} of {count:,} boards"] if len(kept) < count else [] if count else ["No boards"]
-    if any(max(panel.position.board.shape) > MAX_SIDE for panel in kept):
-        notes.append(f"Only the first {MAX_SIDE} rows and columns")
+    if any(max(panel.position.board.shape) > _MAX_DRAWN_SIDE for panel in kept):
+        notes.append(f"Only the first {_MAX_DRAWN_SIDE} rows and columns")
     return [_cropped(panel) for panel in kept], "\n".join(notes)
 
 
 def _cropped(panel: Panel) -> Panel:
-    corner = np.s_[:MAX_SIDE, :MAX_SIDE]
-    if max(panel.position.board.shape) <= MAX_SIDE:
+    corner = np.s_[:_MAX_DRAWN_SIDE, :_MAX_DRAWN_SIDE]
+    if max(panel.position.board.shape) <= _MAX_DRAWN_SIDE:
         return panel
     whole = panel.position
     sheets = tuple(sheet._replace(layers=sheet.layers[corner]) for sheet in whole._sheets)
@@ -162,3 +164,8 @@ def _text(panels: Sequence[Panel], note: str) -> str:
         for panel in panels
     ]
     return "\n\n".join(filter(None, [*blocks, note]))
+
+
+def still_bundle(subject: object) -> dict[str, Any]:
+    picture = draw(subject)
+    return {"text/plain": repr(picture), "image/svg+xml": picture._repr_svg_(), "image/png": picture._repr_png_()}

@@ -2,18 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 import numpy as np
 
-from match3np._core.text import counted
-from match3np._level.checks.diagnostic import listed
-from match3np._level.import_notes import has_unscored_bonus
+from match3np._core.text import counted, printable
+from match3np._engine.actions import Move
+from match3np._level.diagnostics import listed
+from match3np._level.level import has_unscored_bonus, headline
 from match3np._level.obstacles.kind import Obstacle
 from match3np._level.position import Position
-from match3np._play.game.game import Game
-from match3np._play.game.records import GoalProgress, Move, Turn, Wave
-from match3np._studies.results.wording import goal_amount
+from match3np._play.game import Game
+from match3np._play.turns import WAVES_AT_ONCE, GoalProgress, Turn, Wave
+from match3np._studies.results.printout import goal_amount, goal_words
+from match3np._views import narration
 from match3np._views.legend import SPECIAL_WORDS
+from match3np._views.pictures.scene import fixtures_of
+from match3np._views.pictures.terminal import position_text, routes_text
 
 _LOSSES = {
     "out_of_moves": "Out of moves",
@@ -63,9 +68,9 @@ def _conveyors_text(step: Wave) -> str:
 
 def _harm(wave: Wave) -> Iterator[str]:
     kinds, done = _kinds(wave.after, wave.before), {verb: Counter[str]() for verb in ("hit", "removed", "spread")}
-    for name, harmed in wave.obstacles_hit.items():
-        removed, (height, width) = wave.obstacles_removed.get(name, np.zeros_like(harmed)), kinds[name].size
-        done["hit"][name] = -(-int((harmed & ~removed).sum()) // (height * width))
+    for name, hurt in wave.obstacles_hit.items():
+        removed, (height, width) = wave.obstacles_removed.get(name, np.zeros_like(hurt)), kinds[name].size
+        done["hit"][name] = -(-int((hurt & ~removed).sum()) // (height * width))
         done["spread" if kinds[name].paints else "removed"][name] = int(removed.sum()) // (height * width)
     return (f"{verb} {_listed(+counts)}" for verb, counts in done.items() if +counts)
 
@@ -113,8 +118,8 @@ def _countdown(turn: Turn) -> Iterator[str]:
 def _soonest(position: Position) -> tuple[int, str] | None:
     """The moves that the first countdown has left, and what it is."""
     timed = (sheet for sheet in position._sheets if sheet.kind.countdown)
-    things = ((s.part_at(cell).countdown, f"the {s.kind.name} at {cell}") for s in timed for cell in s.corners())
-    return min(things, default=None)
+    instances = ((s.part_at(cell).countdown, f"the {s.kind.name} at {cell}") for s in timed for cell in s.corners())
+    return min(instances, default=None)
 
 
 def _kinds(*positions: Position) -> dict[str, Obstacle]:
@@ -143,3 +148,33 @@ def ending_text(game: Game) -> str:
         for goal, given in unmet
     )
     return cause + (f". Short by {lacking}" if lacking else "")
+
+
+def transcript(game: Game, about: str, *, color: bool, waves: bool) -> Iterator[str]:
+    """Each move on the board that it was made on, and with `waves` the board of each wave as well."""
+    yield printable(headline(game.level))
+    yield printable(about)
+    yield from routes_text(game.board, fixtures_of(game.level))
+    score = 0
+    for number, turn in enumerate(game.turns, 1):
+        score += turn.score
+        yield f"\nMove {number:,} of {game.level.moves:,}: {narration.move_text(turn.move)}"
+        yield from _turn_lines(turn, color, waves)
+        goals = [f"{goal_words(goal.name)} {narration.progress_text(goal)}" for goal in turn.goals]
+        yield "  " + ", ".join(goals if "score" in game.level.goals else [*goals, f"score {score:,}"])
+    yield f"\n{narration.ending_text(game)}"
+    yield position_text(game.position, color=color)
+
+
+def _turn_lines(turn: Turn, color: bool, waves: bool) -> Iterator[str]:
+    moved = np.zeros(turn.before.board.shape, bool)
+    moved[turn.move.row, turn.move.col] = moved[turn.move.to_row, turn.move.to_col] = True
+    yield position_text(turn.before, color=color, highlight=moved)
+    for wave, words in islice(narration.events(turn), None if waves else WAVES_AT_ONCE):
+        yield f"  {words}"
+        if waves:
+            yield position_text(wave.before, color=color, highlight=wave.hit)
+    if not waves and (unseen := len(turn.waves) + bool(turn.conveyed) - WAVES_AT_ONCE) > 0:
+        yield f"  and {counted(unseen, 'more wave')}, which --waves shows"
+    if aftermath := narration.aftermath_text(turn):
+        yield f"  {aftermath}"

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from match3np._studies.spikes import SPIKE_RATIO
+from match3np._studies.sweep import SPIKE_RATIO
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 import match3np as m3
 from benchmarks import growth, levels, plain_scans, races, starts
 from benchmarks.processes import cost_of
-from match3np._cli import bench, bench_levels
+from match3np._cli import machine
 from tests.arrays.boards import messy_boards
 from tests.robustness.processes import output_of, start
 
@@ -22,7 +22,7 @@ def test_the_plain_scans_do_the_same_work(name):
 
 @pytest.mark.parametrize("name", ["CLASSIC_6X6", "CLASSIC_9X9", "SAGA_9X9", "BLOCKED_9X9"])
 def test_goals_are_tracked_but_never_met(name):
-    results = m3.simulate(getattr(bench_levels, name), "greedy", 200, rng=0)
+    results = m3.simulate(getattr(machine, name), "greedy", 200, rng=0)
     assert results.win_rate == 0
     assert results.level.goals and results.moves_used.mean > 29
 
@@ -34,12 +34,14 @@ def test_only_moves_that_are_played_count():
 
 
 def test_the_bench_command():
-    printed = CliRunner().invoke(bench.command, ["--seconds", "0", "--workers", "2", "--json"], catch_exceptions=False)
+    printed = CliRunner().invoke(
+        machine.bench_command, ["--seconds", "0", "--workers", "2", "--json"], catch_exceptions=False
+    )
     rows = json.loads(printed.stdout)["rows"]
     assert [row["workers"] for row in rows] == [1, 2] * 6
     assert all(row["moves_per_second"] / row["games_per_second"] == pytest.approx(30, rel=0.1) for row in rows)
 
-    lines = CliRunner().invoke(bench.command, ["--seconds", "0", "--workers", "1"]).stdout.splitlines()
+    lines = CliRunner().invoke(machine.bench_command, ["--seconds", "0", "--workers", "1"]).stdout.splitlines()
     assert lines[2].split()[:3] == ["Level", "Bot", "Threads"]
     assert [line[:24].strip() for line in lines[3:]] == [row["level"] for row in rows[::2]]
 

@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._bots.evaluation import survey_by_call, worth_by_call, worth_by_the_engine
-from match3np._bots.foresight import foresee_by_the_engine, new_outlook
-from match3np._bots.scratch import Scratch, scratch_in
-from match3np._bots.weights import pack_weights, weights_in
-from match3np._engine.matching.moves import count_moves, nth_code, swap_for_code
-from match3np._engine.obstacles.harm import hit_cells
+from match3np._bots.evaluation import evaluate_by_the_engine, evaluate_move_by_call, extract_features_by_call
+from match3np._bots.foresight import foresee_by_the_engine, new_cell_features
+from match3np._bots.weights import Scratch, pack_weights, scratch_in, weights_in
+from match3np._engine.moves import count_moves, nth_code, swap_for_code
+from match3np._engine.obstacles.damage import hit_cells
 from match3np._engine.packed_level import level_in
 from match3np._engine.random import RULES
 from match3np._engine.state import State, state_in
@@ -27,21 +26,26 @@ WEIGHTS = pack_weights(pairs=1)
 
 @kernel
 def moves_and_misses(states, packed, scratch, weights):
-    level, real, outlook, key = level_in(packed, 0), scratch_in(scratch, 0).rollout, new_outlook(), np.uint64(5)
+    level, real, cell_features, key = (
+        level_in(packed, 0),
+        scratch_in(scratch, 0).rollout,
+        new_cell_features(),
+        np.uint64(5),
+    )
     worths, n_moves, n_misses = weights_in(weights, 0), 0, 0
     for slot in range(len(states)):
         state = state_in(states, slot)
-        survey_by_call(outlook, state, level, worths, key)
+        extract_features_by_call(cell_features, state, level, worths, key)
         for n in range(count_moves(state.legal, level)):
             code = nth_code(state.legal, level, n)
             branch_off(real, state, level, key)
             real.streams[RULES] = key  # the draws that the bot makes up
             begin_move_by_call(real, level, code)
             advance_turn_by_call(real, level)
-            seen = foresee_by_the_engine(state, level, outlook, swap_for_code(code))
+            seen = foresee_by_the_engine(state, level, cell_features, swap_for_code(code))
             n_misses += any_set((seen.hit ^ hit_cells(real, level)) | (seen.painted ^ real.wave.painted))
-            at_a_glance = worth_by_call(state, level, worths, outlook, code)
-            n_misses += at_a_glance != worth_by_the_engine(state, level, worths, outlook, code)
+            at_a_glance = evaluate_move_by_call(state, level, worths, cell_features, code)
+            n_misses += at_a_glance != evaluate_by_the_engine(state, level, worths, cell_features, code)
             n_moves += 1
     return n_moves, n_misses
 

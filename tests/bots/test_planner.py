@@ -3,7 +3,8 @@ import pytest
 
 import match3np as m3
 from benchmarks import fit_planner
-from match3np._bots.planner.plan import Terms, exit_distances, fitted_worths
+from match3np._bots.planner.plan import Terms, fitted_term_weights
+from match3np._level.flow import exit_distances
 from tests.bots.test_built_in import SAGA, first_moves
 from tests.modern_generator import modern_level
 
@@ -28,7 +29,7 @@ def test_it_stops_a_countdown_that_would_end_the_game():
 
 def test_distances_to_an_exit_follow_falls_and_swaps():
     level = m3.Level(board="? ? ?\n? ? ?\n? ? #\n? ? ?", rules={"slide": False}, exits=[[3, 1]])
-    assert exit_distances(level._layout)[:, :2].tolist() == [[7, 3], [6, 2], [5, 1], [4, 0]]
+    assert exit_distances(level._layout, 63)[:, :2].tolist() == [[7, 3], [6, 2], [5, 1], [4, 0]]
 
 
 def test_it_steers_an_ingredient_toward_the_exit():
@@ -78,7 +79,7 @@ def test_fitting_climbs_toward_the_worths_that_need_the_fewest_moves(monkeypatch
 
 
 def test_the_fitted_worths_beat_even_ones_on_the_fitting_levels():
-    fitted, levels = np.array(fitted_worths()), fit_planner.fitting_levels()[::3]
+    fitted, levels = np.array(fitted_term_weights()), fit_planner.fitting_levels()[::3]
     ours, even = ([fit_planner.moves_needed(level, each, 0) for level in levels] for each in (fitted, 0 * fitted + 256))
     assert np.mean(ours) < 0.95 * np.mean(even)
 

@@ -47,7 +47,7 @@ def test_a_countdown_with_time_to_spare_can_wait():
     assert chosen_moves(board=board, obstacles={"wick": {"place": "mark", "countdown": 9}}) >= {TOP, BOTTOM}
 
 
-def test_a_match_is_not_spent_on_what_only_blasts_harm():
+def test_a_match_is_not_spent_on_what_only_blasts_damage():
     board = BOARD.format(top="+tar", bottom="", aside="4")
     tar = {"place": "floor", "hit_by": ["blast"]}
     assert chosen_moves(board=board, rules="saga", obstacles={"tar": tar}, goals={"tar": "all"}) >= {TOP, BOTTOM}

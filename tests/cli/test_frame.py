@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import match3np as m3
-from match3np._cli import COMMANDS, scheduler
+from match3np._cli import COMMANDS, running
 from tests.cli.running import run
 from tests.studies.levels import start_python
 
@@ -35,7 +35,7 @@ def test_version_and_help(capsys):
         (["sweep", "classic", "--set", "moves"], "has no values"),
         (["sweep", "classic", "--set", "moves=9:5"], "from low to high"),
         (["sweep", "classic", "--set", "moves=many"], "'many'"),
-        (["tune", "classic", "--target", "40"], "0.4 for 40%"),
+        (["tune", "pyramid", "--target", "40"], "0.4 for 40%"),
         (["calibrate", "nowhere.csv", "classic"], "nowhere.csv: No such file"),
     ],
 )
@@ -52,7 +52,7 @@ def test_a_warning_is_one_line(capsys):
 
 
 def test_a_scheduler_that_does_not_answer_is_an_error(capsys, monkeypatch):
-    monkeypatch.setattr(scheduler, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(running, "CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         done = run(capsys, "simulate", "--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}")

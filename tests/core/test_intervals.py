@@ -76,9 +76,10 @@ def test_simulated_intervals_cover_a_known_win_rate(arguments, most):
 
 @pytest.mark.parametrize("arguments", [{"n_games": 300}, {"precision": 0.15}])
 def test_equally_hard_levels_raise_false_alarms_within_the_stated_rate(arguments):
-    twin = THIRD.replace(goals={"green": 3})
+    equivalent = THIRD.replace(goals={"green": 3})
     runs = [
-        m3.compare(THIRD, twin, bot="random", rng=seed, confidence=0.9, workers=1, **arguments) for seed in range(200)
+        m3.compare(THIRD, equivalent, bot="random", rng=seed, confidence=0.9, workers=1, **arguments)
+        for seed in range(200)
     ]
     assert np.mean([not covers(comparison.difference_ci(), 0) for comparison in runs]) < 0.14
 

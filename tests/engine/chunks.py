@@ -39,22 +39,22 @@ def compare_counts(chunk, games):
         require_same(name, {place: array[place] for place in map(tuple, np.argwhere(array).tolist())}, dict(counts))
 
 
-def played_out(twin, seed, number):
-    return Game(twin, seed, number, PATIENCE, is_watched=False).play_out()
+def played_out(equivalent, seed, number):
+    return Game(equivalent, seed, number, PATIENCE, is_watched=False).play_out()
 
 
 def compare_chunk(keys, seed, numbers, extra_moves=0):
     """Returns the reference's games, up to the first that runs away, or that both agree cannot be dealt."""
     with how_to_repeat(f"compare_chunk({keys!r}, {seed}, {numbers}, {extra_moves})"):
-        level, twin = both_levels(keys)
-        longer_twin = Level(keys | {"moves": level.moves + extra_moves}) if extra_moves else None
+        level, equivalent = both_levels(keys)
+        longer_equivalent = Level(keys | {"moves": level.moves + extra_moves}) if extra_moves else None
         play = partial(play_chunk, level, m3.bots.random(), seed, numbers[0], extra_moves=extra_moves)
         pairs = []  # each game, and the same with the extra moves
         try:
             for number in numbers:
-                game = played_out(twin, seed, number)
+                game = played_out(equivalent, seed, number)
                 goes_on = extra_moves and game.end_reason == "out_of_moves"
-                pairs.append((game, played_out(longer_twin, seed, number) if goes_on else game))
+                pairs.append((game, played_out(longer_equivalent, seed, number) if goes_on else game))
         except OutOfPatienceError:
             pass
         except UndealableError:

@@ -8,7 +8,7 @@ import match3np as m3
 from tests.engine.engine_game import EngineGame
 from tests.engine.notation import board_line, one_line
 from tests.reference.game import Game
-from tests.reference.level import switches_of
+from tests.reference.level import rule_flags_of
 from tests.reference.tokens import tokens_of
 
 
@@ -23,8 +23,8 @@ def start(request):
     """Start a game of one move, without refill or sliding. Keywords are the level's keys and switches."""
 
     def start(board, preset="classic", *, seed=0, **keys):
-        switches = {name: keys.pop(name) for name in switches_of("classic") if name in keys}
-        rules = {"preset": preset, "refill": False, "slide": False} | switches
+        rule_flags = {name: keys.pop(name) for name in rule_flags_of("classic") if name in keys}
+        rules = {"preset": preset, "refill": False, "slide": False} | rule_flags
         return request.param({"board": board.replace("/", "\n"), "moves": 1, "rules": rules} | keys, seed)
 
     return start

@@ -42,7 +42,7 @@ def plain_wave(wave):
         by_conveyor=wave.by_conveyor,
         blasted=cells_in(wave.blasted),
         damaged=cells_in(wave.damaged),
-        harmed={name: cells_in(plane) for name, plane in wave.obstacles_hit.items()},
+        kinds_hit={name: cells_in(plane) for name, plane in wave.obstacles_hit.items()},
         removed={name: cells_in(plane) for name, plane in wave.obstacles_removed.items()},
         goals=plain_goals(wave.goals),
         hit=cells_in(wave.hit),

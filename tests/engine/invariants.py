@@ -22,7 +22,7 @@ def cells_with(level, position, test):
     return {cell for cell, parts in position.parts.items() for part in parts if test(level.kinds[part.name])}
 
 
-def n_things(position, name):
+def n_instances(position, name):
     return sum(part.name == name for parts in position.parts.values() for part in parts)
 
 
@@ -41,14 +41,17 @@ def check_nothing_can_fall(level, board):
     assert all(board.is_held(cell) for cell in routes.exits for piece in board.at(cell) if piece.kind.exits)
 
 
-def check_things_are_conserved(level, wave):
+def check_instances_are_conserved(level, wave):
     """Of a kind that nothing puts on the board, those that are gone are those that were removed or left."""
     effects = [effect for kind in level.kinds.values() for effect in (kind.on_hit, kind.on_removed)]
     if any("becomes" in effect for effect in effects) or any(each.drops or each.timed for each in level.spawners):
         return
     n_left = 0
     for name, kind in level.kinds.items():
-        n_gone, n_removed = n_things(wave.before, name) - n_things(wave.after, name), len(wave.removed.get(name, ()))
+        n_gone, n_removed = (
+            n_instances(wave.before, name) - n_instances(wave.after, name),
+            len(wave.removed.get(name, ())),
+        )
         if kind.exits:
             n_left += n_gone - n_removed
         elif kind.place != "wall":  # a cell can lose several
@@ -74,9 +77,9 @@ def check_every_piece_is_accounted_for(level, wave):
 
 def check_turn(level, turn):
     assert 1 <= len(turn.waves) <= 10_000
-    assert all(wave.hit or wave.harmed for wave in turn.waves)
+    assert all(wave.hit or wave.kinds_hit for wave in turn.waves)
     for wave in in_order(turn):
-        check_things_are_conserved(level, wave)
+        check_instances_are_conserved(level, wave)
         check_no_special_fires_twice(wave)
         check_every_piece_is_accounted_for(level, wave)
     if len(turn.waves) < 10_000 and wave.n_collected < 10_000:

@@ -112,9 +112,9 @@ def compare_game(keys, seed, number=0):
 
 
 def play_together(keys, seed, number):
-    level, twin = both_levels(keys)
+    level, equivalent = both_levels(keys)
     try:
-        reference = Game(twin, seed, number, PATIENCE)
+        reference = Game(equivalent, seed, number, PATIENCE)
     except UndealableError:
         require_same("refusing to deal", refuses(m3.LevelError, EngineGame, level, seed, number), True)
         return None

@@ -113,7 +113,7 @@ def test_exits_are_closed_until_the_first_move_and_to_a_locked_ingredient(exampl
     assert example("1 1 2 1 I IL .  ->  . . . 2 . IL .", LAST_TWO).waves[0].n_collected == 1
 
 
-def test_no_blast_harms_an_ingredient(example):
+def test_no_blast_damages_an_ingredient(example):
     picture = """
         h I IL C  ->  . I I .
         C C C  C  ->  C C C C

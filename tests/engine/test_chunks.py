@@ -8,7 +8,7 @@ from match3np._core.cells import END_REASONS
 from match3np._engine.features import DROPS
 from match3np._engine.packing.level import pack
 from match3np._play.chunks import play_chunk
-from match3np._play.game.replay import replay_game
+from match3np._play.game import replay_game
 from tests.engine.chunks import COLUMNS, compare_chunk, compare_counts
 from tests.level_generator import any_level
 from tests.reference.game import Game
@@ -40,9 +40,9 @@ def test_a_spawner_with_drops_gives_more_than_65536_pieces():
 def test_a_default_spawner_gives_more_than_65536_tiles():
     """The reference would take long. The test above covers spawners with drops, and a cap of 0 makes this one."""
     plain = m3.Level(colors=3, moves=50_000)
-    twin = plain.replace(spawners=[{"drops": {"swirl": 0.5}, "caps": {"swirl": 0}}])
-    assert pack(twin._layout).features & ~pack(plain._layout).features & DROPS
-    one, other = (play_chunk(level, m3.bots.random(), 0, 0, 1).cleared_counts for level in (plain, twin))
+    equivalent = plain.replace(spawners=[{"drops": {"swirl": 0.5}, "caps": {"swirl": 0}}])
+    assert pack(equivalent._layout).features & ~pack(plain._layout).features & DROPS
+    one, other = (play_chunk(level, m3.bots.random(), 0, 0, 1).cleared_counts for level in (plain, equivalent))
     assert one.sum(axis=0).min() > 66_000
     assert np.array_equal(one, other)
 

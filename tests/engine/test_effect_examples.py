@@ -40,14 +40,14 @@ def test_the_fish_of_an_effect_go_for_what_a_goal_needs(example):
     example(picture, AFTER_ONE, goals={"crates": "all"}, obstacles={"pot": {"on_removed": {"fish": 3}}})
 
 
-def test_a_thing_becomes_a_cell(example):
+def test_an_obstacle_becomes_a_cell(example):
     obstacles = {"egg": {"on_removed": {"becomes": "5+grass"}}}
     assert example("egg 1 1 2 1  ->  5+grass . . . 2", AFTER_ONE, obstacles=obstacles).waves[0].origin == {
         (0, 4): (0, 4)
     }
 
 
-def test_a_thing_that_changes_on_a_hit_is_taken_away_uncounted(example):
+def test_an_obstacle_that_changes_on_a_hit_is_taken_away_uncounted(example):
     obstacles = {"egg": {"on_hit": {"becomes": "X2"}}}
     turn = example("egg:3 1 1 2 1 egg  ->  X2 . . . 2 egg", AFTER_ONE, obstacles=obstacles, goals={"egg": 1})
     assert turn.goals == {"egg": (0, 1)}
@@ -108,11 +108,11 @@ def boards_after_each_move(start, left, obstacles, n_moves=1):
     ],
     ids=["what", "a list", "count", "every", "reach", "bare", "itself, only next to it"],
 )
-def test_a_maker_puts_its_cells_on_the_nearest_free_tiles(start, makes, first, second):
+def test_a_generator_puts_its_cells_on_the_nearest_free_tiles(start, makes, first, second):
     assert boards_after_each_move(start, "hive S 1 2+grass 1", {"hive": {"makes": makes}}, 2) == [first, second]
 
 
-def test_makers_that_share_make_once_among_them_and_others_can_join(start):
+def test_generators_that_share_make_once_among_them_and_others_can_join(start):
     def n_boxes(obstacles):
         return boards_after_each_move(start, "1 hive S hive 2", obstacles)[0].count("box")
 
@@ -123,19 +123,19 @@ def test_makers_that_share_make_once_among_them_and_others_can_join(start):
 
 
 @pytest.mark.parametrize(("shared", "made"), [(False, {(0, 8)}), (True, set())])
-def test_unless_hit_skips_the_maker_that_was_hit_or_all_that_share(start, shared, made):
+def test_unless_hit_skips_the_generator_that_was_hit_or_all_that_share(start, shared, made):
     obstacles = {"hive": {"layers": 2, "makes": {"what": "box", "unless_hit": True, "shared": shared}}}
     game = start("hive 1 1 2 1 S S hive 5 S 3 3 4 3", moves=2, obstacles=obstacles)
     assert game.play(AFTER_ONE).made == made
 
 
-def test_a_maker_under_a_shield_or_behind_a_wall_makes_nothing(start):
+def test_a_generator_under_a_shield_or_behind_a_wall_makes_nothing(start):
     obstacles = {"hive": {"makes": {"what": "box"}}}
     for left in ("hive+chain 1", "hive 1+fence.left"):
         assert boards_after_each_move(start, left, obstacles) == [left]
 
 
-def test_a_maker_of_makers_fills_the_board_and_the_game_ends(start):
+def test_a_generator_of_generators_fills_the_board_and_the_game_ends(start):
     obstacles = {"ant": {"hit_by": [], "makes": {"what": "bee", "count": 2}}}
     obstacles["bee"] = {"hit_by": [], "makes": {"what": "ant", "count": 2}}
     game = start("ant ? ? ? ? ? /" + " ? ? ? ? ? ? /" * 5, refill=True, moves=1000, colors=4, obstacles=obstacles)
@@ -162,7 +162,7 @@ def test_a_match_under_shields_that_last_ends_its_cascade_and_is_part_of_later_w
         {"conveyors": [[[0, 7], [0, 8]]]},
         {"obstacles": {"box": {"hit_by": [], "opens_at": {"red": 3}, "on_removed": {"becomes": "box"}}}},
     ],
-    ids=["a conveyor that matches for ever", "a thing that opens and comes back"],
+    ids=["a conveyor that matches for ever", "an obstacle that opens and comes back"],
 )
 def test_a_mix_that_would_never_end_is_cut_off_and_says_so(feeding):
     level = m3.Level(board="1 1 2 1 S 7 7 box 7", moves=1, spawners=[{"columns": [5, 6, 7], "colors": ["cyan"]}])

@@ -25,7 +25,7 @@ def test_a_default_spawner_is_in_the_top_cell_that_is_no_hole_and_can_be_blocked
     assert wave.origin == {(1, 1): (0, 1), (0, 2): (0, 2), (0, 3): (0, 3), (1, 3): (1, 3)}
 
 
-def test_a_level_can_switch_a_spawner_off_and_add_one_lower_down(example):
+def test_a_level_can_rule_flag_a_spawner_off_and_add_one_lower_down(example):
     picture = """
         . S S S  ->  . S S S
         1 1 2 1  ->  . 7 . 2

@@ -15,12 +15,12 @@ from tests.reference.tiles import COLOR_NAMES
 BATCH = 29
 BATCHES = [(kind, n) for kind, count in ((classic_level, 3), (single_level, 3), (mixed_level, 9)) for n in range(count)]
 KINDS = ("color_bomb", "fish", "striped", "wrapped")
-THINGS = (*COLOR_NAMES, "score", "jelly", "locks", "crates", "chocolate", "swirls", "ingredients", *KINDS)
+INSTANCES = (*COLOR_NAMES, "score", "jelly", "locks", "crates", "chocolate", "swirls", "ingredients", *KINDS)
 EVENTS = [
     *(f"pair {one} {other}" for one, other in combinations_with_replacement(KINDS, 2)),
     *(f"made {kind}" for kind in KINDS),
     *(f"dropped {name}" for name in DROP_NAMES),
-    *(f"progress on {name}" for name in THINGS),
+    *(f"progress on {name}" for name in INSTANCES),
     *("won", "out_of_moves", "completed", "no_moves", "16x16", "one row", "3 colors", "8 colors"),
     *("chain", "tap", "colorless swap", "color bomb with a plain tile", "second blast", "wide second blast"),
     *("commonest color", "commonest color tied", "fish for a goal", "fish for any cell", "fish without a target"),

@@ -32,7 +32,7 @@ EVENTS = [
     *(f"effect: blast {shape}" for shape in ("row", "column", "square", "board")),
     *("effect: fish", "effect: hits", "becomes", "becomes while it is there", "needed", "nothing is needed"),
     *(f"makes: {key}" for key in ("a list", "count", "every", "shared", "reach", "bare", "joins", "no room")),
-    *("makes: unless_hit", "makes: unless_hit, shared", "a maker is covered", "a tile is put in an empty cell"),
+    *("makes: unless_hit", "makes: unless_hit, shared", "a generator is covered", "a tile is put in an empty cell"),
     *(f"gravity {way}" for way in ("up", "left", "right", "by cell")),
     *("two falls meet", "a slide gives way", "a conveyor carries an obstacle", "a wave after the conveyors"),
     *(f"timed drop: {key}" for key in ("at_least", "every", "at_most", "per_move")),
@@ -71,7 +71,7 @@ def test_the_engine_agrees_with_the_reference_on_seeded_tables(batch):
     assert compare_batch(batch)
 
 
-def test_every_trait_switch_and_key_acts_in_those_games():
+def test_every_trait_rule_flag_and_key_acts_in_those_games():
     """It compares more games while a rare event is missing."""
     missing, batches = set(EVENTS), iter(range(MOST_BATCHES))
     while missing and (batch := next(batches, None)) is not None:

@@ -42,13 +42,13 @@ def test_a_portal_leads_through_a_wall_to_the_very_next_cell(example):
     example(picture, (1, 2, 1, 3), portals=[{"from": [0, 0], "to": [1, 0]}])
 
 
-def test_a_wall_with_a_color_is_harmed_only_by_matches_of_it(example):
+def test_a_wall_with_a_color_is_damaged_only_by_matches_of_it(example):
     wall = {"place": "wall", "hit_by": ["beside"]}
     obstacles = {"ruby": wall | {"color": "red"}, "jade": wall | {"color": "green"}}
     example("1+ruby.top 1+jade.top 2 1  ->  . jade.top . 2", LAST_TWO, obstacles=obstacles)
 
 
-def test_a_maker_passes_over_the_cells_of_a_conveyor(start):
+def test_a_generator_passes_over_the_cells_of_a_conveyor(start):
     keys = {"obstacles": {"hive": {"makes": {"what": "box"}}}, "conveyors": [[[0, 6], [0, 7]]]}
     assert start("1 1 2 1 S hive 5 6 7 S 3 3 4 3", moves=2, **keys).play(LAST_TWO).made == {(0, 3)}
 
@@ -59,13 +59,13 @@ def test_the_blast_of_an_effect_paints_only_if_it_starts_on_paint(example):
     example("carpet+pot 1 1 2 1  ->  carpet carpet carpet carpet carpet", AFTER_ONE, obstacles=obstacles)
 
 
-def test_a_maker_that_was_hit_skips_one_turn_only(start):
+def test_a_generator_that_was_hit_skips_one_turn_only(start):
     obstacles = {"hive": {"layers": 2, "makes": {"what": "box", "unless_hit": True, "reach": 1}}}
     game = start("7 hive 1 1 2 1 S 3 3 4 3 S 5 5 6 5", moves=3, obstacles=obstacles)
     assert [game.play((0, col, 0, col + 1)).made for col in (4, 9)] == [set(), {(0, 0)}]
 
 
-def test_a_thing_that_is_removed_becomes_what_on_removed_says(start):
+def test_an_obstacle_that_is_removed_becomes_what_on_removed_says(start):
     obstacles = {"egg": {"on_hit": {"becomes": "5"}, "on_removed": {"becomes": "6"}}}
     turn = start("1 1 2 1 / egg egg:2 S S", obstacles=obstacles).play(LAST_TWO)
     assert board_line(turn.after) == ". . . 2 / 6 5 S S"

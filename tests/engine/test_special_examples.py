@@ -37,15 +37,15 @@ def test_a_run_of_five_makes_the_best_special_that_is_switched_on(example, off, 
     example(picture, (1, 2, 0, 2), "saga", **dict.fromkeys(off, False))
 
 
-@pytest.mark.parametrize(("switches", "made"), [({}, "1w"), ({"wrapped": False}, "1v"), ({"colorless": True}, "w")])
-def test_four_crossed_by_three_clears_six_and_makes_one_wrapped(example, switches, made):
+@pytest.mark.parametrize(("rule_flags", "made"), [({}, "1w"), ({"wrapped": False}, "1v"), ({"colorless": True}, "w")])
+def test_four_crossed_by_three_clears_six_and_makes_one_wrapped(example, rule_flags, made):
     picture = f"""
         3 4 1 3  ->  . . .      .
         1 1 2 1  ->  3 4 .      3
         4 3 1 4  ->  4 3 2      4
         2 3 1 2  ->  2 3 {made} 2
     """
-    assert example(picture, (0, 2, 1, 2), "saga", **switches).n_cleared == 6
+    assert example(picture, (0, 2, 1, 2), "saga", **rule_flags).n_cleared == 6
 
 
 def test_a_block_makes_a_fish_only_with_square(start, example):
@@ -170,7 +170,7 @@ def test_a_royal_wrapped_tile_blasts_five_by_five_once(example):
     example(picture, (1, 3, 1, 3), "royal")
 
 
-def test_a_color_bomb_swapped_with_a_tile_takes_that_color_and_harms_no_neighbor(example):
+def test_a_color_bomb_swapped_with_a_tile_takes_that_color_and_damages_no_neighbor(example):
     example("* 2 C 1 1 3 1 2L 2v  ->  . . C 1 1 3 1 2 .", (0, 0, 0, 1), "saga")
 
 
@@ -250,6 +250,6 @@ LISTS = {
 }
 
 
-@pytest.mark.parametrize(("board", "switches", "moves"), LISTS.values(), ids=LISTS)
-def test_the_list_of_legal_moves(start, board, switches, moves):
-    assert start(board, "saga", **switches).legal_moves() == moves
+@pytest.mark.parametrize(("board", "rule_flags", "moves"), LISTS.values(), ids=LISTS)
+def test_the_list_of_legal_moves(start, board, rule_flags, moves):
+    assert start(board, "saga", **rule_flags).legal_moves() == moves

@@ -16,7 +16,7 @@ def test_layers_go_one_in_a_wave_and_each_scores_its_points(example):
     """
     turn = example(picture, LAST_TWO, obstacles={"urn": {"points": 7}}, goals={"urn": "all"})
     assert (turn.goals, turn.score) == ({"urn": (1, 2)}, 30 + 2 * 7)
-    assert (turn.waves[0].harmed, turn.waves[0].removed) == ({"urn": {(1, 0), (1, 1)}}, {"urn": {(1, 1)}})
+    assert (turn.waves[0].kinds_hit, turn.waves[0].removed) == ({"urn": {(1, 0), (1, 1)}}, {"urn": {(1, 1)}})
 
 
 @pytest.mark.parametrize(
@@ -29,15 +29,15 @@ def test_layers_go_one_in_a_wave_and_each_scores_its_points(example):
         ("clear_beside", {0, 1, 2, 3, 4}),
     ],
 )
-def test_hit_by_names_what_harms_a_thing(start, hit_by, columns):
+def test_hit_by_names_what_damages_an_obstacle(start, hit_by, columns):
     obstacles = {"rug": {"place": "floor", "hit_by": [hit_by]}}
     board = "1+rug 1+rug 2+rug 1w+rug .+rug .+rug"
     wave = start(board, "saga", wrapped_twice=False, obstacles=obstacles).play(LAST_TWO).waves[0]
     assert (wave.matched, wave.blasted) == ({(0, 0), (0, 1), (0, 2)}, {(0, 1), (0, 2), (0, 3)})
-    assert wave.harmed == {"rug": {(0, col) for col in columns}}
+    assert wave.kinds_hit == {"rug": {(0, col) for col in columns}}
 
 
-def test_a_thing_with_a_color_is_harmed_only_by_matches_of_it(example):
+def test_an_obstacle_with_a_color_is_damaged_only_by_matches_of_it(example):
     picture = """
         1    1    2 1  ->  . .    . 2
         ruby jade S S  ->  . jade S S
@@ -63,7 +63,7 @@ def test_a_fish_spares_what_its_first_target_unravels(start):
     assert (len(wave.blasted & yarn), wave.blasted - yarn) == (1, {(0, 0), (0, 2)})
 
 
-def test_a_lasting_thing_counts_its_hits_and_stays(example):
+def test_a_lasting_obstacle_counts_its_hits_and_stays(example):
     turn = example("mailbox 1 1 2 1  ->  mailbox . . . 2", (0, 3, 0, 4), goals={"mailbox": {"hits": 5}})
     assert turn.goals == {"mailbox": (1, 5)}
 
@@ -97,12 +97,12 @@ def test_a_piece_that_exits_counts_and_scores_but_sets_nothing_off(example):
 @pytest.mark.parametrize(
     ("place", "cell"), [("piece", "dam"), ("floor", "2+dam"), ("mark", "2+dam"), ("wall", "2+dam.right")]
 )
-def test_a_line_ends_at_a_thing_that_stops_lines(start, place, cell):
+def test_a_line_ends_at_an_obstacle_that_stops_lines(start, place, cell):
     game = start(f"h 1 {cell} 3", "royal", obstacles={"dam": {"place": place, "stops_lines": True}})
     assert game.play(TAP).waves[0].blasted == {(0, 0), (0, 1), (0, 2)}
 
 
-def test_each_harmed_cell_of_a_large_object_takes_a_layer_as_far_as_they_last(example):
+def test_each_damaged_cell_of_a_large_object_takes_a_layer_as_far_as_they_last(example):
     picture = """
         1      1      2    1     ->  .    .    . .
         sofa:3 sofa:3 sofa sofa  ->  sofa sofa . 2
@@ -164,7 +164,7 @@ def test_a_wall_stops_a_fall_and_a_hit_from_beside_but_no_blast(example):
     example("h X1+fence.left  ->  . fence.left", TAP, "royal")
 
 
-def test_a_wall_is_harmed_from_either_side(example):
+def test_a_wall_is_damaged_from_either_side(example):
     picture = """
         1+bricks.bottom:2 1              2 1  ->  bricks.bottom .            . 2
         S                 S+bricks.top:2 S S  ->  S             S+bricks.top S S
@@ -233,7 +233,7 @@ def test_the_countdown_of_a_large_object_stands_still_while_any_of_it_is_hidden(
     assert (board_line(turn.after), turn.end_reason) == (". . . 2 mine:1+honey mine:1", "completed")
 
 
-def test_a_thing_opens_in_a_wave_of_its_own_once_its_count_is_reached(example):
+def test_an_obstacle_opens_in_a_wave_of_its_own_once_its_count_is_reached(example):
     obstacles = {"gate": {"hit_by": [], "opens_at": {"red": 3}, "points": 5}}
     turn = example("1 1 2 1 gate:3  ->  . . . 2 gate:3  ->  . . . 2 .", LAST_TWO, obstacles=obstacles)
     assert [wave.score for wave in turn.waves] == [30, 15]

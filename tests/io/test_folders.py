@@ -4,8 +4,7 @@ import sys
 import pytest
 
 import match3np as m3
-from match3np._io.folders import read_folder
-from match3np._io.lookup import file_name
+from match3np._io.lookup import file_name, read_folder
 
 
 def test_what_cannot_be_read_is_left_out_and_listed(saved, tmp_path):

@@ -5,13 +5,13 @@ import os
 import pytest
 
 import match3np as m3
-from match3np._io.rewriting import rewrite_level, saver
+from match3np._io.rewriting import Saver, rewrite_level
 
 NOTED = '''\
 # my notes
 Moves   = 10  # keep
 colors = 5 # all five
-rules = { preset = "saga", slide = False }
+rules = { preset = "saga", slide = false }
 board = """
 ? ? ? ?
 ? S ? ?
@@ -40,19 +40,18 @@ IN_JSON = '{\n\t"moves":  9,\n\t"board": ["? ? ?", ["?", "S", 2], "???"],\n\t"go
             "?  ?  ?  ?\n?  X2 ?  ?\n?  ?  ?  #",
         ),
         (NOTED, {"scoring": {"points": 5}}, "boss\n", "boss\n\n[scoring]\npoints = 5\n"),
-        (NOTED, {"rules": "saga"}, '{ preset = "saga", slide = False }', '"saga"'),
+        (NOTED, {"rules": "saga"}, '{ preset = "saga", slide = false }', '"saga"'),
         (PASTED, {"board": "? ? X2 ? / ? ?L ? ? / ? ? ? ?"}, "x2\t?\n?\t?", "x2\t?\n?\t?L"),
         ('moves = 9\nboard = "? ? ? / ? S ? / ? ? ?"', {"board": "? ? ? / ? ? ? / S ? ?"}, "S ? / ?", "? ? / S"),
         ("Level 3\nmoves = 9\ngoals.red = 4\n", {"moves": 3}, "9", "3"),
-        ("```toml\nmoves = 9\n```\n", {"moves": 3}, "9", "3"),
         ("moves = 9\n[colors]\n1 = 2 # most\n2 = 1\n3 = 1\n", {"colors": {1: 3, 2: 1, 3: 1}}, "= 2", "= 3"),
         ("moves = 9\n[[spawners]]\ndrops.swirl = 0.1 # few\n", {"spawners": [{"drops": {"swirl": 0.2}}]}, "0.1", "0.2"),
         (IN_JSON, {"moves": 12}, "9", "12"),
         (IN_JSON, {"board": "? S ? / ? S 2 / ? ? ?"}, '"? ? ?"', '"? S ?"'),
-        (IN_JSON, {"goals": {"blue": 3}}, '"red": 5, "blue": 3,', '"blue": 3 '),
-        (IN_JSON, {"colors": 4}, "3,}\n", '3 },\n\t"colors": 4\n'),
+        (IN_JSON, {"goals": {"blue": 3}}, '"red": 5, ', ""),
+        (IN_JSON, {"colors": 4}, "3,}\n", '3,},\n\t"colors": 4\n'),
     ],
-    ids=range(18),
+    ids=range(17),
 )
 @pytest.mark.filterwarnings("ignore:.*skipped as a title")
 def test_only_what_differs_changes(saved, text, change, old, new):
@@ -86,7 +85,7 @@ def test_a_copy_keeps_the_name_that_the_file_gave(saved, tmp_path):
 def test_an_edit_made_meanwhile_stays(saved):
     path = saved(NOTED)
     level = m3.read_level(path)
-    save = saver(path, level, path)
+    save = Saver(path, level, path).save
     saved(NOTED.replace("keep", "keep this"))
     save(level.replace(moves=11))
     assert "11  # keep this" in path.read_text()

@@ -1,4 +1,4 @@
-"""TOML as people mistype it gets a message that says how to mend it."""
+"""TOML as people mistype it gets a message that says how to fix it."""
 
 import pytest
 
@@ -13,8 +13,11 @@ import match3np as m3
         ("goals = { jelly = all }", 'put text in quotes, "like this"'),
         ("name = \u201cHi\u201d", 'use straight quotes, "like this"'),
         ("goals.score = 1,000", "write the number without separators"),
-        ("drops.swirl = 20%", "write a share as a number from 0 to 1"),
-        ("rules.slide = yes", "a switch is true or false"),
+        ("drops.swirl = 20%", "write a percentage as a number from 0 to 1"),
+        ("rules.slide = yes", "write true or false, in lower case"),
+        ("rules = { slide = False }", "write true or false, in lower case"),
+        ("```toml", "take out the Markdown fence"),
+        ("rows\u00a0= 5", "type the line again"),
         ("colors = 5,", "leave out the comma at the end of the line"),
         ('board = """\n? ? ?\n? ? ?', 'in \'board = """\''),
         ("colors: 5", "write = between a key and its value"),

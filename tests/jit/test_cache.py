@@ -129,9 +129,9 @@ def test_a_damaged_file_counts_as_missing_and_is_replaced(tmp_path, monkeypatch,
     cache.store("name", bytes(1000))
     (path,) = files_in(tmp_path)
     path.write_bytes(damage(path.read_bytes()))
-    assert cache.load("name") is None
+    assert cache.load_code("name") is None
     cache.store("name", "mended")
-    assert cache.load("name") == "mended"
+    assert cache.load_code("name") == "mended"
 
 
 def test_the_cache_folder_is_a_file(tmp_path, monkeypatch):
@@ -139,7 +139,7 @@ def test_the_cache_folder_is_a_file(tmp_path, monkeypatch):
     path.write_text("mine")
     cache.store("name", 1)
     cache.remove_stale_files()
-    assert (cache.load("name"), path.read_text()) == (None, "mine")
+    assert (cache.load_code("name"), path.read_text()) == (None, "mine")
 
 
 def test_only_our_own_files_go_when_they_are_long_unused(tmp_path, monkeypatch):
@@ -147,6 +147,6 @@ def test_only_our_own_files_go_when_they_are_long_unused(tmp_path, monkeypatch):
     cache.store("used", 1), cache.store("unused", 2), (tmp_path / "notes.txt").write_text("mine")
     for path in files_in(tmp_path):
         os.utime(path, (0, 0))
-    cache.load("used")
+    cache.load_code("used")
     cache.remove_stale_files()
     assert [path.stem for path in files_in(tmp_path)] == ["notes", "used"]

@@ -9,7 +9,7 @@ import match3np as m3
 from match3np._level.keys import LEVEL_KEYS
 from match3np._level.layout import SPECIAL_NAMES, Scoring
 from match3np._level.obstacles.catalog import SHORTHANDS
-from match3np._level.obstacles.table import catalog
+from match3np._level.obstacles.declarations import catalog
 
 SWITCHES_OF_FORMAT_1 = [
     *("refill", "chain", "striped", "wrapped", "color_bomb", "square", "colorless", "tap"),
@@ -53,9 +53,9 @@ def test_the_pack_has_every_kind_of_piece_and_goal(pack):
     assert {name for level in pack for name in level.goals} >= {"red", "score", *removable, *SPECIAL_NAMES}
 
 
-@pytest.mark.parametrize("switch", SWITCHES_OF_FORMAT_1)
-def test_the_pack_has_a_switch_both_ways(pack, switch):
-    assert len({getattr(level._layout.flags, switch) for level in pack}) == 2
+@pytest.mark.parametrize("rule_flag", SWITCHES_OF_FORMAT_1)
+def test_the_pack_has_a_rule_flag_both_ways(pack, rule_flag):
+    assert len({getattr(level._layout.flags, rule_flag) for level in pack}) == 2
 
 
 def test_the_pack_has_every_kind_of_route_and_scoring(pack):

@@ -7,8 +7,8 @@ import pytest
 
 import match3np as m3
 from match3np._level.obstacles.catalog import NO_SHORTHAND, SHORTHANDS
+from match3np._level.obstacles.declarations import catalog
 from match3np._level.obstacles.kind import Effect, Filling, Hit, Look, Making, Obstacle, Part, Place, Tile
-from match3np._level.obstacles.table import catalog
 
 
 def kind(**traits):
@@ -194,7 +194,7 @@ SENSELESS = [
     ({"like": "carpet", "opens_at": {"red": 3}}, "paints and opens_at"),
     ({"on_hit": {"blast": 4}}, "must be odd"),
     ({"on_hit": {"hits": "chst"}}, "did you mean 'chest'"),
-    ({"on_hit": {"hits": "carpet"}}, "paint and never harmed"),
+    ({"on_hit": {"hits": "carpet"}}, "paint and never damaged"),
     ({"on_removed": {"becomes": "cupboard"}}, "cupboard is large, so only the board can place it"),
     ({"on_removed": {"becomes": "#"}}, "cannot be put on the board"),
     ({"makes": {"what": "fence.top"}}, "fence is a wall, so only"),

@@ -70,7 +70,7 @@ REFUSED = [
     ({"board": "?#", "jelly": "11"}, "cell (0, 1): jelly cannot lie on a hole"),
     ({"board": "?S", "jelly": "11"}, "under a stone"),
     ({"board": "? 2h"}, "no striped special"),
-    ({"board": "? f", "rules": "saga"}, "switch on square"),
+    ({"board": "? f", "rules": "saga"}, "turn on square"),
     ({"spawners": [{"drops": {"color_bomb": 0.1}}]}, "no color_bomb special"),
     # Goals
     ({"goals": {"pink": 3}}, "the goal pink = 3 cannot be reached"),

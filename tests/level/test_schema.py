@@ -22,7 +22,7 @@ def test_the_published_schema_is_current():
 
 
 def test_a_level_takes_the_declared_keys():
-    assert set(inspect.signature(m3.Level).parameters) == {*LEVEL_KEYS, "unknown"}
+    assert set(inspect.signature(m3.Level).parameters) == set(LEVEL_KEYS)
     assert [key for key in LEVEL_KEYS if not hasattr(m3.Level, key)] == ["format", "use"]
 
 

@@ -1,13 +1,19 @@
-"""What follows from the records of traits and rule flags. `python -m tests.manual.generated` writes it all anew."""
+"""The files and tables that follow from the code. `python -m tests.manual.generated` writes it all anew."""
 
 import json
 import re
 from dataclasses import fields
+from functools import reduce
 from pathlib import Path
 
+import click
+
+import match3np as m3
+import match3np.env
 from match3np._level.obstacles.kind import TRAITS, Obstacle, Place
 from match3np._level.rule_flags import PRESETS, RULE_FLAGS
 from match3np._level.schema import SCHEMA_FILE, schema_text
+from tests.manual import interface
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -35,9 +41,26 @@ def with_table(page, rows):
     return text.replace(found[0], "".join(f"{found[1]}{line}\n" for line in lines))
 
 
+def with_interface(text):
+    """The reference, with each name's signature and each command's flags as the code has them."""
+
+    def entry(found):
+        value = reduce(getattr, found[2].split("."), m3)
+        return found[1] + "`" + interface.signature(value).replace("'", '"') + "`"
+
+    def flags(found):
+        options = (each for each in interface.commands()[found[2]].params if isinstance(each, click.Option))
+        return f"{found[1]}{' '.join(f'`{option.opts[0]}`' for option in options) or 'None'} |"
+
+    names, heading, commands = text.partition("## Commands")
+    names = re.sub(r"^(\| \[`([\w.]+)`\]\([^)]+\))`\(.*?\)`", entry, names, flags=re.MULTILINE)
+    return names + heading + re.sub(r"^(\| \[`(\w+)`\].* \| )[^|]*\|$", flags, commands, flags=re.MULTILINE)
+
+
 def generated_files():
     tables = {DOCS / "obstacles.md": traits_table(), DOCS / "rules.md": rule_flags_table()}
-    return {SCHEMA_FILE: schema_text()} | {page: with_table(page, rows) for page, rows in tables.items()}
+    files = {SCHEMA_FILE: schema_text()} | {page: with_table(page, rows) for page, rows in tables.items()}
+    return files | {DOCS / "reference.md": with_interface((DOCS / "reference.md").read_text("utf-8"))}
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def test_the_reference_has_every_public_name_with_its_signature():
             value = getattr(module, name)
             is_called = value in interface.CONSTRUCTED or (callable(value) and not inspect.isclass(value))
             if not inspect.ismodule(value):
-                signature = interface.signature(value).replace("'", '"').replace(", **unknown", "") if is_called else ""
+                signature = interface.signature(value).replace("'", '"') if is_called else ""
                 expected[f"{module.__name__}.{name}".removeprefix("match3np.")] = signature
     assert expected == ENTRIES
 

@@ -26,12 +26,12 @@ def test_undo_brings_back_the_same_tiles():
     assert play_out(game) == end
 
 
-@pytest.mark.parametrize("twin_of", [m3.Game.copy, copy.copy, copy.deepcopy, lambda g: pickle.loads(pickle.dumps(g))])
-def test_a_copy_goes_on_by_itself(twin_of):
+@pytest.mark.parametrize("copy_of", [m3.Game.copy, copy.copy, copy.deepcopy, lambda g: pickle.loads(pickle.dumps(g))])
+def test_a_copy_goes_on_by_itself(copy_of):
     game = m3.Game(LEVEL, rng=2)
     game.play(game.hint())
-    twin = twin_of(game)
-    end = play_out(twin)
+    copied = copy_of(game)
+    end = play_out(copied)
     assert game.moves_used == 1
     assert play_out(game) == end
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._play.game import records
+from match3np._play import turns
 
 
 def waves_of(name):
@@ -20,9 +20,9 @@ def waves_of(name):
 @pytest.mark.parametrize("name", ["citadel", "sushi-bar", "grand-ballroom"])
 def test_they_are_the_same_as_if_written_at_once(name, monkeypatch):
     expected = waves_of(name)
-    monkeypatch.setattr(records, "WAVES_AT_ONCE", 1)
+    monkeypatch.setattr(turns, "WAVES_AT_ONCE", 1)
     later = waves_of(name)
     for waves in (later, pickle.loads(pickle.dumps(later))):
-        for wave, twin in zip(waves, expected, strict=True):
+        for wave, equivalent in zip(waves, expected, strict=True):
             for field in dataclasses.fields(m3.Wave):
-                np.testing.assert_equal(getattr(wave, field.name), getattr(twin, field.name))
+                np.testing.assert_equal(getattr(wave, field.name), getattr(equivalent, field.name))

@@ -1,4 +1,4 @@
-"""A plain-Python twin of docs/rules.md. It is written from that page alone, and imports nothing from match3np.
+"""docs/rules.md in plain Python. It is written from that page alone, and imports nothing from match3np.
 
 `classic` has the rules on bare boards of any size. `game.Game` plays whole levels from their keys, which are trusted:
 refusing bad ones is the product's job.

@@ -21,11 +21,11 @@ from tests.reference.tiles import (
 
 
 class Blasts:
-    """It adds to the wave's harm, draws from the rules' stream, and leaves the board alone."""
+    """It adds to the wave's damage, draws from the rules' stream, and leaves the board alone."""
 
-    def __init__(self, state, harm, made, wet):
+    def __init__(self, state, damage, made, wet):
         self.state, self.rules = state, state.rules
-        self.harm = harm
+        self.damage = damage
         self.made = made
         self.wet = wet
         self.painted = set(wet)
@@ -60,7 +60,7 @@ class Blasts:
             self._fire_all()
 
     def _set_off(self, *cells, paints=False):
-        self.harm.set_off.update(cells)
+        self.damage.set_off.update(cells)
         self._strike(cells, paints)
 
     def _begin(self, start, end):
@@ -98,7 +98,7 @@ class Blasts:
             case ["wrapped", "wrapped"]:
                 self._blast(center, PRIMED_WIDE, paints)
                 if self.rules.wrapped_twice:
-                    self.harm.primed[center] = PRIMED_WIDE
+                    self.damage.primed[center] = PRIMED_WIDE
             case ["color_bomb", "color_bomb"]:
                 self._strike(state.level.cells, paints)
             case ["color_bomb", other]:
@@ -116,20 +116,22 @@ class Blasts:
     def _fires(self, cell):
         """The special that fires in a cell that is hit, or 0."""
         special = self.converted.get(cell, self.state[cell].special)
-        if special == COLOR_BOMB and cell not in self.harm.set_off and self.rules.blasted_bomb != "fires":
+        if special == COLOR_BOMB and cell not in self.damage.set_off and self.rules.blasted_bomb != "fires":
             self.state.note("blasted_bomb " + self.rules.blasted_bomb)
             return 0
-        return special and self.harm.reaches_tile(cell) and special
+        return special and self.damage.reaches_tile(cell) and special
 
     def _fire_all(self):
-        harm = self.harm
-        while ready := [cell for cell in harm.matched | harm.blasted if cell not in self.fired and self._fires(cell)]:
+        damage = self.damage
+        while ready := [
+            cell for cell in damage.matched | damage.blasted if cell not in self.fired and self._fires(cell)
+        ]:
             for cell in ready:
                 special = self.fired[cell] = self._fires(cell)
                 if special == WRAPPED and self.rules.wrapped_twice:
-                    harm.primed[cell] = PRIMED
+                    damage.primed[cell] = PRIMED
                 self._blast(cell, special, cell in self.wet)
-        harm.update()
+        damage.update()
 
     def _blast(self, cell, special, paints):
         """Rule 14: one special's own blast, starting at a cell."""
@@ -146,30 +148,30 @@ class Blasts:
         tiles = tiles_named(self.state, COLOR_NAMES[color - 1]) if color else []
         self._strike(tiles, paints)
         if self.rules.bomb_hits_beside:
-            self.harm.bombed.update(tiles)
+            self.damage.bombed.update(tiles)
         return tiles
 
     def _run_effects(self):
         """Rule 41. Returns whether any was due."""
-        if not any(kind.on_hit or kind.on_removed for kind in self.harm.kinds_reached()):
+        if not any(kind.on_hit or kind.on_removed for kind in self.damage.kinds_reached()):
             return False
         due = [
-            (thing, name, cells)
-            for thing, (cells, _, n_lost) in self.harm.losses().items()
-            for name in ("on_hit", "on_removed")[: 1 + (n_lost == thing.layers)]
-            if getattr(thing.kind, name) and (thing, name) not in self.effects_done
+            (instance, name, cells)
+            for instance, (cells, _, n_lost) in self.damage.losses().items()
+            for name in ("on_hit", "on_removed")[: 1 + (n_lost == instance.layers)]
+            if getattr(instance.kind, name) and (instance, name) not in self.effects_done
         ]
-        for thing, name, cells in due:
+        for instance, name, cells in due:
             self.state.note("an effect sets off another", self.effects_done and not self.fired)
-            self.effects_done.add((thing, name))
+            self.effects_done.add((instance, name))
             self.state.note(name)
-            effect = getattr(thing.kind, name)
+            effect = getattr(instance.kind, name)
             for cell in cells if "blast" in effect else ():
                 self._strike(self._area(cell, effect["blast"]), cell in self.wet)
             self.n_fish_of_effects += effect.get("fish", 0)
             if "hits" in effect:
                 kind = self.state.level.kinds.of_goal(effect["hits"])
-                self.harm.struck[kind] = self.harm.struck.get(kind, 0) + 1
+                self.damage.struck[kind] = self.damage.struck.get(kind, 0) + 1
         return bool(due)
 
     def _area(self, cell, shape):
@@ -181,8 +183,8 @@ class Blasts:
     def _swim(self, carried, paints):
         """Rule 19. Returns whether there was a target."""
         state = self.state
-        self.harm.update()
-        targets = set(filter(self.harm.would_do_something, state.cells - self.harm.hit))
+        self.damage.update()
+        targets = set(filter(self.damage.would_do_something, state.cells - self.damage.hit))
         needed = targets & needed_cells(state)
         state.note("fish for a goal" if needed else "fish for any cell" if targets else "fish without a target")
         if targets:
@@ -208,7 +210,7 @@ class Blasts:
 
     def _strike(self, cells, paints):
         cells = self.state.cells.intersection(cells)
-        self.harm.blasted |= cells
+        self.damage.blasted |= cells
         if paints:
             self.state.note("a blast paints", cells - self.painted)
             self.painted |= cells

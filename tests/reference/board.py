@@ -41,20 +41,20 @@ class Board:
     def lay_out(self, tiles, parts, kinds):
         self.board, self.kinds = copied(tiles), kinds.values()
         self.cells = {(r, c) for r, line in enumerate(tiles) for c, tile in enumerate(line) if tile != HOLE}
-        self.stacks = {}  # the things of each cell that has any, bottom first
-        self.lying = {kind: {} for kind in self.kinds}  # the same by kind: the cells of each thing
+        self.stacks = {}  # the obstacles of each cell that has any, bottom first
+        self.lying = {kind: {} for kind in self.kinds}  # the same by kind: the cells of each obstacle
         for (row, col), listed in sorted(parts.items()):
             for part in listed:
                 kind = kinds[part.name]
-                if kind.size == (1, 1) or not any(thing.kind is kind for thing in self.at((row, col))):
-                    thing = Thing(kind, part)
+                if kind.size == (1, 1) or not any(instance.kind is kind for instance in self.at((row, col))):
+                    instance = Thing(kind, part)
                     for down in range(kind.size[0]):
                         for right in range(kind.size[1]):
-                            self.stacks.setdefault((row + down, col + right), []).append(thing)
-                            self.lying[kind].setdefault(thing, []).append((row + down, col + right))
+                            self.stacks.setdefault((row + down, col + right), []).append(instance)
+                            self.lying[kind].setdefault(instance, []).append((row + down, col + right))
             if len(listed) > 1:
                 names = [part.name for part in listed]
-                self.stacks[row, col].sort(key=lambda thing: (thing.height(), names.index(thing.kind.name)))
+                self.stacks[row, col].sort(key=lambda instance: (instance.height(), names.index(instance.kind.name)))
         self.walls = self.edges()  # none is ever put, so only `remove` changes this
         self.hiding_kinds = {kind for kind in self.kinds if kind.hides}
 
@@ -66,7 +66,7 @@ class Board:
 
     def position(self):
         parts = {
-            cell: [Part(thing.kind.name, thing.layers, thing.countdown, thing.side) for thing in stack]
+            cell: [Part(instance.kind.name, instance.layers, instance.countdown, instance.side) for instance in stack]
             for cell, stack in self.stacks.items()
         }
         return Position(copied(self.board), parts)
@@ -77,52 +77,56 @@ class Board:
     def at(self, cell, *places):
         if cell not in self.stacks:
             return ()
-        return [thing for thing in self.stacks[cell] if thing.kind.place in places] if places else self.stacks[cell]
+        return (
+            [instance for instance in self.stacks[cell] if instance.kind.place in places]
+            if places
+            else self.stacks[cell]
+        )
 
-    def above(self, thing, cell):
+    def above(self, instance, cell):
         """Walls are neither above nor under anything."""
         stack = self.stacks[cell]
-        return [other for other in stack[stack.index(thing) + 1 :] if not other.side]
+        return [other for other in stack[stack.index(instance) + 1 :] if not other.side]
 
-    def add(self, cell, thing):
-        self.stacks[cell] = sorted([*self.at(cell), thing], key=Thing.height)
-        self.lying[thing.kind].setdefault(thing, []).append(cell)
+    def add(self, cell, instance):
+        self.stacks[cell] = sorted([*self.at(cell), instance], key=Thing.height)
+        self.lying[instance.kind].setdefault(instance, []).append(cell)
 
-    def remove(self, cell, thing):
-        self.stacks[cell].remove(thing)
+    def remove(self, cell, instance):
+        self.stacks[cell].remove(instance)
         if not self.stacks[cell]:
             del self.stacks[cell]
-        self.lying[thing.kind][thing].remove(cell)
-        if not self.lying[thing.kind][thing]:
-            del self.lying[thing.kind][thing]
-        if thing.side:
+        self.lying[instance.kind][instance].remove(cell)
+        if not self.lying[instance.kind][instance]:
+            del self.lying[instance.kind][instance]
+        if instance.side:
             self.walls = self.edges()
 
     def take(self, cell, *places):
-        """Lift the tile, and the things in these places."""
-        tile, things = self[cell], self.at(cell, *places)
+        """Lift the tile, and the obstacles in these places."""
+        tile, instances = self[cell], self.at(cell, *places)
         self[cell] = NO_TILE
-        for thing in things:
-            self.remove(cell, thing)
-        return tile, things
+        for instance in instances:
+            self.remove(cell, instance)
+        return tile, instances
 
     def set_down(self, cell, taken):
         self[cell] = taken[0]
-        for thing in taken[1]:
-            self.add(cell, thing)
+        for instance in taken[1]:
+            self.add(cell, instance)
 
-    def things(self, kinds):
-        """The cells of each thing of these kinds, all in column order."""
-        return self.in_column_order([thing for kind in kinds for thing in self.lying[kind]])
+    def instances(self, kinds):
+        """The cells of each obstacle of these kinds, all in column order."""
+        return self.in_column_order([instance for kind in kinds for instance in self.lying[kind]])
 
-    def in_column_order(self, things):
+    def in_column_order(self, instances):
         """With their cells. Those that start in one cell go bottom first."""
-        cells = {thing: sorted(self.lying[thing.kind][thing], key=column_order) for thing in things}
+        cells = {instance: sorted(self.lying[instance.kind][instance], key=column_order) for instance in instances}
 
-        def place(thing):
-            return column_order(cells[thing][0]), self.stacks[cells[thing][0]].index(thing)
+        def place(instance):
+            return column_order(cells[instance][0]), self.stacks[cells[instance][0]].index(instance)
 
-        return {thing: cells[thing] for thing in sorted(cells, key=place)} if len(cells) > 1 else cells
+        return {instance: cells[instance] for instance in sorted(cells, key=place)} if len(cells) > 1 else cells
 
     def cells_with(self, kinds):
         return {cell for kind in kinds for cells in self.lying[kind].values() for cell in cells}
@@ -130,11 +134,11 @@ class Board:
     def edges(self, test=None):
         """Each pair of cells with a wall between, both ways round."""
         pairs = [
-            (cell, step(cell, SIDES[thing.side]))
+            (cell, step(cell, SIDES[instance.side]))
             for cell, stack in self.stacks.items()
             if stack[-1].side
-            for thing in stack
-            if thing.side and (test is None or test(thing.kind))
+            for instance in stack
+            if instance.side and (test is None or test(instance.kind))
         ]
         return {*pairs, *((other, cell) for cell, other in pairs)}
 
@@ -157,21 +161,21 @@ class Board:
         return not any(cover.kind.holds or cover.kind.hides or cover.kind.shields for cover in self.at(cell, "cover"))
 
     def is_held(self, cell):
-        return any(thing.kind.holds for thing in self.stacks.get(cell, ()))
+        return any(instance.kind.holds for instance in self.stacks.get(cell, ()))
 
     def is_loose(self, cell):
         falls = is_tile(self[cell])
-        for thing in self.stacks.get(cell, ()):
-            if thing.kind.place == "piece":
-                falls = thing.kind.falls
-            elif thing.kind.holds:
+        for instance in self.stacks.get(cell, ()):
+            if instance.kind.place == "piece":
+                falls = instance.kind.falls
+            elif instance.kind.holds:
                 return False
         return falls
 
     def can_swap(self, cell):
         has_piece = is_tile(self[cell])
-        for thing in self.stacks.get(cell, ()):
-            if thing.kind.place in ("piece", "mark", "cover") and not thing.kind.swaps:
+        for instance in self.stacks.get(cell, ()):
+            if instance.kind.place in ("piece", "mark", "cover") and not instance.kind.swaps:
                 return False
-            has_piece |= thing.kind.place == "piece"
+            has_piece |= instance.kind.place == "piece"
         return has_piece

@@ -54,10 +54,10 @@ class Fall:
         state[target], state[source] = state[source], NO_TILE
         if source in state.stacks:
             state.note("a fall out of a cover", state.at(source, "cover"))
-            for thing in state.at(source, "piece", "mark"):
-                state.note(f"a {thing.kind.place} falls")
-                state.remove(source, thing)
-                state.add(target, thing)
+            for instance in state.at(source, "piece", "mark"):
+                state.note(f"a {instance.kind.place} falls")
+                state.remove(source, instance)
+                state.add(target, instance)
         self.empty.remove(target)
         self.empty.add(source)
         if source in self.origin:

@@ -6,8 +6,8 @@ from tests.reference import goals, spawning
 from tests.reference.board import Position
 from tests.reference.classic import MAX_WAVES
 from tests.reference.deal import deal, shuffle
+from tests.reference.generators import run_generators
 from tests.reference.level import Level
-from tests.reference.makers import run_makers
 from tests.reference.moves import is_legal, legal_moves, swap
 from tests.reference.state import State
 from tests.reference.waves import Wave, run_conveyors, run_wave, wave_to_come
@@ -102,7 +102,7 @@ class Game:
         if self.end_reason == "won":
             goals.add_score(state, bonus := self.level.scoring["move_left"] * (self.level.moves - state.move_number))
             state.note("move_left", bonus)
-        made = set() if self.end_reason else run_makers(state)
+        made = set() if self.end_reason else run_generators(state)
         turn = Turn(
             move=move,
             before=before,
@@ -141,12 +141,12 @@ class Game:
 
     def _count_down(self):
         state, ran_out = self.state, False
-        for thing, cells in state.things(kind for kind in state.kinds if kind.countdown).items():
-            if any(other.kind.hides for cell in cells for other in state.above(thing, cell)):
+        for instance, cells in state.instances(kind for kind in state.kinds if kind.countdown).items():
+            if any(other.kind.hides for cell in cells for other in state.above(instance, cell)):
                 state.note("a countdown is hidden")
             else:
-                thing.countdown -= 1
-                ran_out |= thing.countdown == 0
+                instance.countdown -= 1
+                ran_out |= instance.countdown == 0
         return "timer" if ran_out else None
 
     def _limit(self):

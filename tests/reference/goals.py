@@ -78,7 +78,7 @@ def progress_of(state, goal):
     if goal.kind.paints:
         return done, done + len(still_to_do(state, goal.kind))
     by_layers = goal.counts_hits or goal.name == "jelly"
-    left = sum(thing.layers if by_layers else 1 for thing in state.lying[goal.kind])
+    left = sum(instance.layers if by_layers else 1 for instance in state.lying[goal.kind])
     state.note("all waits for a source", not left and source_cells(state, goal))
     return done, done + left + len(source_cells(state, goal))
 

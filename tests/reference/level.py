@@ -25,7 +25,7 @@ SAME_IN_ALL_PRESETS |= dict.fromkeys(
 SCORING = {"points": 10, "multiplier": 1, "striped": 0, "wrapped": 0, "color_bomb": 0, "fish": 0, "move_left": 0}
 
 
-def switches_of(rules):
+def rule_flags_of(rules):
     rules = {"preset": rules} if isinstance(rules, str) else dict(rules)
     return SAME_IN_ALL_PRESETS | PRESETS[rules.pop("preset", "classic")] | rules
 
@@ -33,7 +33,7 @@ def switches_of(rules):
 class Level:
     def __init__(self, keys):
         self.moves = keys.get("moves", 30)
-        self.rules = SimpleNamespace(**switches_of(keys.get("rules", "classic")))
+        self.rules = SimpleNamespace(**rule_flags_of(keys.get("rules", "classic")))
         self.scoring = SCORING | keys.get("scoring", {})
         self.color_bounds = weight_bounds(weights_of(keys.get("colors", 5)))
         self.kinds = Kinds(keys.get("obstacles", {}), self.scoring)

@@ -57,13 +57,13 @@ def _can_be_put(kind):
 def transform(state, losses):
     """`becomes`, after all removal. Returns the cells that have a new piece."""
     replaced = set()
-    for thing, (cells, _, _) in losses.items():
-        text = (not thing.layers and thing.kind.on_removed.get("becomes")) or thing.kind.on_hit.get("becomes")
+    for instance, (cells, _, _) in losses.items():
+        text = (not instance.layers and instance.kind.on_removed.get("becomes")) or instance.kind.on_hit.get("becomes")
         if not text:
             continue
-        state.note("becomes while it is there" if thing.layers else "becomes")
-        for cell in cells if thing.layers else ():
-            state.remove(cell, thing)
+        state.note("becomes while it is there" if instance.layers else "becomes")
+        for cell in cells if instance.layers else ():
+            state.remove(cell, instance)
         written = state.level.read(something_needed(state) if text == "needed" else text)
         replaced.update([cell for cell in cells if put(state, cell, written)])
     return replaced

@@ -42,7 +42,7 @@ class Routes:
         self.all_down = set(self.gravity.values()) <= {SIDES["bottom"]}
         self.portals = {tuple(portal["from"]): tuple(portal["to"]) for portal in keys.get("portals", ())}
         self.conveyed = {cell for loop in level.conveyors for cell in loop}
-        pieces = self.start.things({k for k in level.kinds.values() if k.place == "piece" and self._is_permanent(k)})
+        pieces = self.start.instances({k for k in level.kinds.values() if k.place == "piece" and self._is_permanent(k)})
         self.permanent = {cell for cells in pieces.values() for cell in cells} - self.conveyed
 
         bare = self._ahead(past_holes=True)

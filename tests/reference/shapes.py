@@ -11,13 +11,13 @@ def square(center, reach):
 
 
 def line(state, start, direction, *, leaves_start=False):
-    """Outward both ways from the start, up to and including a thing that stops lines."""
+    """Outward both ways from the start, up to and including an obstacle that stops lines."""
     cells, walls = [], state.edges(lambda kind: kind.stops_lines)
     for sign in (-1, 1):
         cell = start
         while inside(state.board, *cell):
             cells.append(cell)
-            stops = [thing for thing in state.at(cell) if thing.kind.stops_lines and not thing.side]
+            stops = [instance for instance in state.at(cell) if instance.kind.stops_lines and not instance.side]
             if stops and not (leaves_start and cell == start):
                 state.note(f"a {stops[0].kind.place} stops a line")
                 break

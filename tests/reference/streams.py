@@ -57,8 +57,8 @@ class Stream:
         self.key = self.key + GOLDEN & BITS_64
         return (mix64(self.key) >> 32) * n >> 32
 
-    def one_of(self, things):
-        return things[self.below(len(things))]
+    def one_of(self, instances):
+        return instances[self.below(len(instances))]
 
     def one_cell(self, cells):
         return self.one_of(sorted(cells, key=column_order))

@@ -8,7 +8,7 @@ import pytest
 from numba.core.dispatcher import Dispatcher
 
 import match3np as m3
-from match3np._cli.compile import compile_everything
+from match3np._cli.machine import compile_everything
 from match3np._play.loop import play_with_audit
 from match3np.env import Match3Env
 from tests.robustness.processes import finish, start, start_code
@@ -40,7 +40,7 @@ def each_kernel_has_one_signature_before_and_after():
 def test_a_second_process_compiles_nothing():
     code = """
         from numba.core import event
-        from match3np._cli.compile import command
+        from match3np._cli.machine import compile_command as command
         with event.install_recorder("numba:run_pass") as passes:
             command(standalone_mode=False)
         print(len(passes.buffer))

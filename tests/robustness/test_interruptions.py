@@ -34,7 +34,7 @@ def test_ctrl_c_stops_the_simulate_command(tmp_path, bot, workers):
     path = tmp_path / "long.toml"
     path.write_text("rows = 16\ncols = 16\ncolors = 4\nmoves = 100_000\n")
     ending = interrupted(
-        f"import match3np._cli.simulate; m3.simulate(m3.read_level({str(path)!r}).replace(moves=1), {bot!r}, 1)",
+        f"import match3np._cli.measuring; m3.simulate(m3.read_level({str(path)!r}).replace(moves=1), {bot!r}, 1)",
         command("simulate", path, "--bot", bot, "--games", 1_000_000, "--workers", workers),
     )
     assert ending == (130, "", "Stopped.\n")

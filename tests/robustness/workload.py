@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 import match3np as m3
-from match3np._cli.bench_levels import BLOCKED_9X9, CLASSIC_9X9
+from match3np._cli.machine import BLOCKED_9X9, CLASSIC_9X9
 
 
 def digest(*arrays):

@@ -187,7 +187,7 @@ def test_memory_for_each_further_game(monkeypatch, keep_games, most_a_game):
 
 
 def test_the_bar_goes_to_stderr_only_when_wanted(monkeypatch, capsys):
-    monkeypatch.setattr("match3np._play.runs.progress.DELAY_SECONDS", 0)
+    monkeypatch.setattr("match3np._play.runs.runner.DELAY_SECONDS", 0)
     m3.simulate(SMALL, n_games=500, rng=0)
     assert capsys.readouterr() == ("", "")
     m3.simulate(SMALL, n_games=500, rng=0, progress=True)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import match3np as m3
-from match3np._studies.results.wording import rate_cells
+from match3np._studies.results.printout import rate_cells
 from match3np._views.report.insights import answer, insights
 from tests.studies.levels import SMALL, THIRD
 
@@ -61,7 +61,7 @@ def test_goals_are_named_as_in_reports():
 
 
 def test_the_bar_leaves_room_for_the_echo_of_ctrl_c(monkeypatch, capfd):
-    monkeypatch.setattr("match3np._play.runs.progress.DELAY_SECONDS", 0)
+    monkeypatch.setattr("match3np._play.runs.runner.DELAY_SECONDS", 0)
     monkeypatch.setattr("os.get_terminal_size", lambda _: os.terminal_size((70, 20)))
     m3.simulate(SMALL, n_games=500, rng=0, progress=True)
     assert max(map(len, capfd.readouterr().err.split("\r"))) == 67

@@ -25,7 +25,7 @@ def test_draw_a_stack_with_a_mask_for_each_or_for_all():
     assert str(m3.draw(boards, highlight=np.array([[True, False]]), captions=["ab"] * 2)) == "ab\n[1] 2\n\nab\n[3] 4"
 
 
-def test_draw_a_list_of_different_things():
+def test_draw_a_list_of_different_obstacles():
     game = m3.Game(SMALL, rng=0)
     masks = [None, None, game.board == 1, np.ones((1, 3), bool)]
     text = str(m3.draw([EVERYTHING, game, game.position, np.array([[1, 2, 3]])], highlight=masks))

@@ -5,8 +5,8 @@ import queue
 import pytest
 
 import match3np as m3
-from match3np._views.editor import estimates
-from match3np._views.editor.painting import Painting
+from match3np._views.widgets import estimates
+from match3np._views.widgets.painting import Painting
 from tests.io.games.samples import SECOND_COLOR, asset, candy, garden, sugar, targets
 from tests.play.runs.test_endless import RUNAWAY
 from tests.views.samples import SMALL
@@ -31,7 +31,7 @@ def no_games(request, monkeypatch):
 @pytest.fixture
 def plays(monkeypatch):
     """An editor, and a queue of the estimates that it shows."""
-    monkeypatch.setattr(estimates, "MAX_GAMES", 1_500)
+    monkeypatch.setattr(estimates, "MAX_ESTIMATE_GAMES", 1_500)
     editor, shown = opened(SMALL), queue.Queue()
     editor.observe(lambda change: shown.put(change.new), "_estimate")
     yield editor, shown
@@ -65,7 +65,7 @@ def test_a_level_goes_through_a_draft_unchanged(name):
     assert Painting.of(level).verdict[0] == level
 
 
-def test_a_brush_changes_only_its_own_place_and_the_eraser_takes_the_topmost_thing():
+def test_a_brush_changes_only_its_own_place_and_the_eraser_takes_the_topmost_obstacle():
     editor = opened(SMALL)
     for brush, number in (("grass", 2), ("honey", None), ("3", None), ("fuse", 9), ("fence", None)):
         paint(editor, brush, (2, 2), number=number)

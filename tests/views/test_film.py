@@ -6,7 +6,7 @@ import json
 import pytest
 
 import match3np as m3
-from match3np._views import film as films
+from match3np._views import browser as films
 from tests.views.samples import EVERYTHING, filmed, placed, played_out
 
 
@@ -41,7 +41,7 @@ def test_goal_counters_move_with_each_wave():
 
 
 def test_a_long_game_says_what_is_left_out(monkeypatch):
-    monkeypatch.setattr(films, "MAX_MOVES", 20)
+    monkeypatch.setattr(films, "MAX_FILMED_MOVES", 20)
     monkeypatch.setattr(films, "WAVES_AT_ONCE", 1)
     game = played_out(m3.Level(colors=4), 0)
     steps = films.film(game)["steps"]

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 import match3np as m3
-from match3np._views.editor.estimates import MAX_GAMES
+from match3np._views.widgets.estimates import MAX_ESTIMATE_GAMES
 from tests.views.lab import in_kernel, notebook_in_lab, run_command
 from tests.views.samples import PHONE, SMALL, on_screen, placed
 
@@ -118,7 +118,10 @@ def at(editor, row, col):
 def assert_edited(lab, level):
     lab.wait_for_selector(".m3-gauge[data-state=final]")
     assert in_kernel(lab, f"edited.level == m3.{level!r}") == "True"
-    assert lab.locator(".m3-rate").inner_text() == f"{m3.simulate(level, 'random', MAX_GAMES, rng=1).win_rate:.1%}"
+    assert (
+        lab.locator(".m3-rate").inner_text()
+        == f"{m3.simulate(level, 'random', MAX_ESTIMATE_GAMES, rng=1).win_rate:.1%}"
+    )
 
 
 def test_a_level_is_painted_judged_and_saved(lab):

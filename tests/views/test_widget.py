@@ -5,8 +5,8 @@ import sys
 import pytest
 
 import match3np as m3
-from match3np._views import film as films
-from match3np._views.widget.game_widget import RANKING_GAMES
+from match3np._views import browser as films
+from match3np._views.widgets.game_widget import RANKING_GAMES
 from tests.play.runs.test_endless import RUNAWAY
 from tests.views.samples import SMALL, played_out
 
@@ -25,11 +25,11 @@ def ask(widget, action, cells=None, shown=None):
 
 
 def test_hint_play_and_undo(widget):
-    twin = m3.Game(SMALL, rng=3)
+    equivalent = m3.Game(SMALL, rng=3)
     ask(widget, "hint")
     ask(widget, "play", widget.replies[0]["hint"])
-    turn = twin.play(twin.hint())
-    assert widget.game.position == twin.position
+    turn = equivalent.play(equivalent.hint())
+    assert widget.game.position == equivalent.position
     assert widget._film["fresh"] == 1 + len(turn.waves)
     ask(widget, "undo")
     ask(widget, "undo")

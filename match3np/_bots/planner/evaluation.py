@@ -2,14 +2,13 @@
 
 from typing import Annotated
 
-from match3np._bots.foresight import Outlook, has_hindrances, is_in_the_way
+from match3np._bots.foresight import CellFeatures, has_hindrances, is_in_the_way
 from match3np._bots.planner.plan import DISTANCE_BITS, Plan, Terms
 from match3np._bots.weights import UNIT
 from match3np._core.cells import MAX_COLORS
 from match3np._engine import features
 from match3np._engine.goals import count_left, downstream_of, is_met, kind_of, sources_of, subject_of, traits_of
-from match3np._engine.obstacles.countdowns import ending_within
-from match3np._engine.obstacles.sheets import cells_of, removed_counter, total
+from match3np._engine.obstacles.sheets import ending_within, removed_counter, sheet_cells, total
 from match3np._engine.packed_level import ALL, PackedGoal, PackedLevel, PackedSheet, uses
 from match3np._engine.pieces import (
     COLOR_BOMB,
@@ -18,7 +17,7 @@ from match3np._engine.pieces import (
     STRIPED_ROW,
     WRAPPED,
     empty_cells,
-    of_kind,
+    of_special,
     specials,
     striped,
     swappable_pieces,
@@ -44,23 +43,23 @@ from match3np._jit.structs import Row, Struct, on_stack
 from match3np._jit.vectors import Bitboard
 from match3np._level.obstacles.kind import MAX_KINDS
 
-_BY_TILES = features.HARMABLE & ~features.BY_BLAST
+_BY_TILES = features.DAMAGEABLE & ~features.BY_BLAST
 _WAIT_FOR_ENTRY = 3  # in steps toward an exit
 _MIDGAME = 16 * UNIT  # with this much work left, a game is half early
 _MOST_LEFT = 1 << 32  # so that no product overflows
 
 
-class Stakes(Struct):
+class GoalFeatures(Struct):
     needed: Bitboard
     near_needed: Bitboard
     at_edge: Bitboard
     buried: Bitboard  # no match can reach these yet
     remote: Bitboard  # and these never
-    keeping: int  # what specials are worth here, as a share of their usual worth
-    urgencies: Annotated[Row[int], FIRST_KIND + MAX_KINDS]  # by goal, as shares
+    keeping: int  # what specials are worth here, as a factor of their usual value
+    urgencies: Annotated[Row[int], FIRST_KIND + MAX_KINDS]  # by goal, as factors
 
 
-new_stakes = on_stack(Stakes)
+new_goal_features = on_stack(GoalFeatures)
 
 
 @unrolled
@@ -94,9 +93,9 @@ def work_left(state: State, level: PackedLevel, plan: Plan, goal: PackedGoal) ->
         return terms.layer * (count_left(state.board, level, kind_of(goal), True) + count(sources))
     if goal.counter != goal.subject or traits & features.PAINT:
         return terms.layer * left
-    n_things = count_left(state.board, level, kind_of(goal), False)
-    further_layers = count_left(state.board, level, kind_of(goal), True) - n_things
-    return terms.layer * left + terms.layer * further_layers * min(left, n_things) // max(n_things, 1)
+    n_instances = count_left(state.board, level, kind_of(goal), False)
+    further_layers = count_left(state.board, level, kind_of(goal), True) - n_instances
+    return terms.layer * left + terms.layer * further_layers * min(left, n_instances) // max(n_instances, 1)
 
 
 @inline
@@ -111,41 +110,47 @@ def _matchable(room: Bitboard) -> Bitboard:
 
 
 @inline
-def _find_hard_cells(stakes: Stakes, state: State, level: PackedLevel, outlook: Outlook) -> None:
-    board, exposed = state.board, outlook.exposed if has_hindrances(level) else nothing()
+def _find_hard_cells(
+    goal_features: GoalFeatures, state: State, level: PackedLevel, cell_features: CellFeatures
+) -> None:
+    board, exposed = state.board, cell_features.exposed if has_hindrances(level) else nothing()
     blast_only = beside = nothing()
     for place in range(level.end_walls, level.n_sheets):
         sheet = level.sheets[place]
         if not sheet.traits & (_BY_TILES | features.EXITS | features.PAINT | features.OPENS | features.BY_EFFECT):
-            blast_only |= cells_of(board, sheet)
-        beside |= cells_of(board, sheet) & (sheet.by_beside | sheet.by_clear_beside)
+            blast_only |= sheet_cells(board, sheet)
+        beside |= sheet_cells(board, sheet) & (sheet.by_beside | sheet.by_clear_beside)
     shut = board.barriers.fixed | board.barriers.hidden
     room = level.cells & ~(shut | empty_cells(board, level))
     now, ever = _matchable(room), _matchable(level.cells & ~(shut & blast_only))
-    needed, inner = stakes.needed, level.cells & ~(shut & blast_only)
-    stakes.remote = needed & (blast_only | ~(ever | (neighbors(ever) & beside)))
-    stakes.buried = needed & ~(now | (neighbors(now) & exposed) | stakes.remote)
-    stakes.at_edge = needed & ~(up(inner) & left(inner) & right(inner) & down(inner))
+    needed, inner = goal_features.needed, level.cells & ~(shut & blast_only)
+    goal_features.remote = needed & (blast_only | ~(ever | (neighbors(ever) & beside)))
+    goal_features.buried = needed & ~(now | (neighbors(now) & exposed) | goal_features.remote)
+    goal_features.at_edge = needed & ~(up(inner) & left(inner) & right(inner) & down(inner))
 
 
 @subroutine
-def weigh_stakes(stakes: Stakes, state: State, level: PackedLevel, plan: Plan, outlook: Outlook) -> None:
+def extract_goal_features(
+    goal_features: GoalFeatures, state: State, level: PackedLevel, plan: Plan, cell_features: CellFeatures
+) -> None:
     terms, all_work, most_work = plan.terms, 0, 1
     for place in range(level.n_goals):
         work = work_left(state, level, plan, level.goals[place])
-        stakes.urgencies[place], all_work, most_work = work, all_work + work, max(most_work, work)
+        goal_features.urgencies[place], all_work, most_work = work, all_work + work, max(most_work, work)
     for place in range(level.n_goals):
-        stakes.urgencies[place] = UNIT + terms.worst_goal * stakes.urgencies[place] // most_work
-    stakes.needed = (outlook.needed_cells | outlook.unpainted) & level.cells
-    stakes.near_needed = stakes.needed | neighbors(stakes.needed) | downstream_of(level, stakes.needed)
-    _find_hard_cells(stakes, state, level, outlook)
-    n_needed = count(stakes.needed)
-    stakes.keeping = UNIT + terms.if_remote * count(stakes.remote) // max(n_needed, 1)
-    stakes.keeping += terms.if_dense * n_needed // count(level.cells)
-    stakes.keeping += terms.if_early * all_work // (all_work + _MIDGAME)
+        goal_features.urgencies[place] = UNIT + terms.worst_goal * goal_features.urgencies[place] // most_work
+    goal_features.needed = (cell_features.needed_cells | cell_features.unpainted) & level.cells
+    goal_features.near_needed = (
+        goal_features.needed | neighbors(goal_features.needed) | downstream_of(level, goal_features.needed)
+    )
+    _find_hard_cells(goal_features, state, level, cell_features)
+    n_needed = count(goal_features.needed)
+    goal_features.keeping = UNIT + terms.if_remote * count(goal_features.remote) // max(n_needed, 1)
+    goal_features.keeping += terms.if_dense * n_needed // count(level.cells)
+    goal_features.keeping += terms.if_early * all_work // (all_work + _MIDGAME)
 
 
-_COSTLY = features.HARMABLE | features.BY_EFFECT | features.COUNTDOWN
+_COSTLY = features.DAMAGEABLE | features.BY_EFFECT | features.COUNTDOWN
 _LOSS = 1000 * UNIT
 _MOST_TILES = 1 << 20
 
@@ -159,23 +164,23 @@ def changed_cells(now: Board, then: Board) -> Bitboard:
 
 
 @inline
-def _cost_of_sheet(board: Board, sheet: PackedSheet, terms: Terms, stakes: Stakes) -> int:
+def _cost_of_sheet(board: Board, sheet: PackedSheet, terms: Terms, goal_features: GoalFeatures) -> int:
     cost, by_cell, layers = 0, 0, sheet.layers  # each cell of a large object holds all its layers
     if sheet.traits & features.COUNTDOWN:
-        running = cells_of(board, sheet) & ~board.barriers.hidden
+        running = sheet_cells(board, sheet) & ~board.barriers.hidden
         cost += terms.running * count(running) + terms.pressing * count(ending_within(board, sheet, 3) & running)
         cost += terms.critical * count(ending_within(board, sheet, 2) & running)
         cost += _LOSS * any_set(ending_within(board, sheet, 1) & running)
     if is_in_the_way(sheet) or sheet.traits & features.BY_EFFECT:
         cost += terms.in_the_way * total(board, layers, sheet.corners)
-        cost += terms.last_layer * count(cells_of(board, sheet))
-        by_cell += terms.on_needed * total(board, layers, stakes.needed)
-        by_cell += terms.near_needed * total(board, layers, stakes.near_needed)
-    if sheet.traits & features.HARMABLE and any_set(cells_of(board, sheet) & stakes.needed):
-        by_cell += terms.at_edge * total(board, layers, stakes.at_edge)
-        if any_set(stakes.buried | stakes.remote):
-            by_cell += terms.buried * total(board, layers, stakes.buried)
-            by_cell += terms.remote * total(board, layers, stakes.remote)
+        cost += terms.last_layer * count(sheet_cells(board, sheet))
+        by_cell += terms.on_needed * total(board, layers, goal_features.needed)
+        by_cell += terms.near_needed * total(board, layers, goal_features.near_needed)
+    if sheet.traits & features.DAMAGEABLE and any_set(sheet_cells(board, sheet) & goal_features.needed):
+        by_cell += terms.at_edge * total(board, layers, goal_features.at_edge)
+        if any_set(goal_features.buried | goal_features.remote):
+            by_cell += terms.buried * total(board, layers, goal_features.buried)
+            by_cell += terms.remote * total(board, layers, goal_features.remote)
     return cost + (by_cell if sheet.area == 1 else by_cell // sheet.area)
 
 
@@ -191,17 +196,19 @@ def _are_two_near(cells: Bitboard) -> bool:
 
 
 @inline
-def _worth_of_specials(board: Board, level: PackedLevel, terms: Terms, stakes: Stakes) -> int:
-    worth = terms.striped * count(striped(board)) + terms.wrapped * count(of_kind(board, WRAPPED))
-    worth += terms.fish * count(of_kind(board, FISH)) + terms.color_bomb * count(of_kind(board, COLOR_BOMB))
+def _value_of_specials(board: Board, level: PackedLevel, terms: Terms, goal_features: GoalFeatures) -> int:
+    value = terms.striped * count(striped(board)) + terms.wrapped * count(of_special(board, WRAPPED))
+    value += terms.fish * count(of_special(board, FISH)) + terms.color_bomb * count(of_special(board, COLOR_BOMB))
     free = specials(board, level) & swappable_pieces(board, level)
     beside = neighbors(free)
-    worth += terms.pair * any_set(free & beside)
-    worth += terms.near_pair * _are_two_near(free)
-    fire = whole_rows(of_kind(board, STRIPED_ROW)) | whole_columns(of_kind(board, STRIPED_COLUMN))
-    fire |= grown(of_kind(board, WRAPPED))
-    aim = terms.aimed * count(fire & stakes.needed) + terms.aimed_remote * count(fire & (stakes.remote | stakes.buried))
-    return worth * stakes.keeping // UNIT + aim
+    value += terms.pair * any_set(free & beside)
+    value += terms.near_pair * _are_two_near(free)
+    fire = whole_rows(of_special(board, STRIPED_ROW)) | whole_columns(of_special(board, STRIPED_COLUMN))
+    fire |= grown(of_special(board, WRAPPED))
+    aim = terms.aimed * count(fire & goal_features.needed) + terms.aimed_remote * count(
+        fire & (goal_features.remote | goal_features.buried)
+    )
+    return value * goal_features.keeping // UNIT + aim
 
 
 @inline
@@ -214,24 +221,24 @@ def _n_calmed(after: State, before: State, level: PackedLevel) -> int:
 
 
 @subroutine
-def prospects(after: State, before: State, level: PackedLevel, plan: Plan, stakes: Stakes) -> int:
+def evaluate_position(after: State, before: State, level: PackedLevel, plan: Plan, goal_features: GoalFeatures) -> int:
     """But for the next move, and for a constant."""
-    board, terms, worth = after.board, plan.terms, 0
+    board, terms, value = after.board, plan.terms, 0
     for place in range(level.n_goals):
-        worth -= stakes.urgencies[place] * work_left(after, level, plan, level.goals[place]) // UNIT
+        value -= goal_features.urgencies[place] * work_left(after, level, plan, level.goals[place]) // UNIT
     if level.n_goals == 0:
-        worth = terms.points * min((after.done[SCORE] - before.done[SCORE]) // max(level.points, 1), _MOST_TILES)
+        value = terms.points * min((after.done[SCORE] - before.done[SCORE]) // max(level.points, 1), _MOST_TILES)
     for place in range(level.n_sheets):
-        if level.sheets[place].traits & _COSTLY and any_set(cells_of(board, level.sheets[place])):
-            worth -= _cost_of_sheet(board, level.sheets[place], terms, stakes)
+        if level.sheets[place].traits & _COSTLY and any_set(sheet_cells(board, level.sheets[place])):
+            value -= _cost_of_sheet(board, level.sheets[place], terms, goal_features)
     if uses(level, features.PAINT):
-        bare = ~cells_of(board, level.sheets[level.paint_sheet])
-        worth -= terms.at_edge * count(bare & stakes.at_edge) + terms.remote * count(bare & stakes.remote)
+        bare = ~sheet_cells(board, level.sheets[level.paint_sheet])
+        value -= terms.at_edge * count(bare & goal_features.at_edge) + terms.remote * count(bare & goal_features.remote)
     if any_set(specials(board, level)):
-        worth += _worth_of_specials(board, level, terms, stakes)
+        value += _value_of_specials(board, level, terms, goal_features)
     if uses(level, features.MAKES):
-        worth += terms.calmed * _n_calmed(after, before, level)
-    worth += (terms.refilled + terms.refilled_few_colors * max(6 - level.n_colors, 0)) * count(
+        value += terms.calmed * _n_calmed(after, before, level)
+    value += (terms.refilled + terms.refilled_few_colors * max(6 - level.n_colors, 0)) * count(
         empty_cells(board, level)
     )
-    return worth + terms.stirred * count(changed_cells(board, before.board) & grown(stakes.needed))
+    return value + terms.stirred * count(changed_cells(board, before.board) & grown(goal_features.needed))

@@ -1,25 +1,22 @@
 """The planner's terms, whose weights `benchmarks/fit_planner.py` fits, and what it works out once for a level."""
 
 import functools
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
-from numpy.typing import NDArray
+import tomli
 
 from match3np._bots.weights import UNIT
-from match3np._core.cells import HOLE, STEPS
 from match3np._engine import features
 from match3np._engine.packed_level import PackedLevel
 from match3np._engine.packing.level import pack
 from match3np._engine.packing.memory import Memory, bit_planes, fill
 from match3np._jit.structs import Row, Struct, viewer
 from match3np._jit.vectors import Bitboard
-from match3np._level.flow import cells_of, open_falls, permanent_pieces, slides
+from match3np._level.flow import exit_distances
 from match3np._level.layout import Layout
 
-WORTHS_FILE = Path(__file__).with_name("worths.toml")
+TERM_WEIGHTS_FILE = Path(__file__).with_name("term_weights.toml")
 
 
 class Terms(Struct):
@@ -31,7 +28,7 @@ class Terms(Struct):
     firing: int
     layer: int
     exit_step: int
-    worst_goal: int  # on top of those, as a share, for the goal with the most work left
+    worst_goal: int  # on top of those, as a factor, for the goal with the most work left
     # The cost of each layer
     in_the_way: int
     last_layer: int
@@ -44,48 +41,47 @@ class Terms(Struct):
     running: int
     pressing: int
     critical: int
-    # The worth of specials
+    # The value of specials
     striped: int
     wrapped: int
     fish: int
     color_bomb: int
-    if_remote: int  # these three are shares on top of that
+    if_remote: int  # these three are factors on top of that
     if_dense: int
     if_early: int
     pair: int
     near_pair: int
     aimed: int  # for each needed cell in a special's line of fire
     aimed_remote: int
-    # The worth of the rest
-    calmed: int  # a maker that was hit, and so will not make
+    # The value of the rest
+    calmed: int  # a generator that was hit, and so will not make
     refilled: int
     refilled_few_colors: int  # on top of that, for each color fewer than six
     stirred: int  # a cell near a needed one that gets another tile
     first_wave: int
     next_move: int
     open_moves: int
-    # The weights, as shares of a human's, by which it picks the moves to think about and judges the next move
-    sight_score: int
-    sight_specials: int
-    sight_pairs: int
-    sight_blockers: int
-    sight_low_rows: int
+    # The weights, as factors of a human's, by which it picks the moves to think about and judges the next move
+    ordering_score: int
+    ordering_specials: int
+    ordering_pairs: int
+    ordering_blockers: int
+    ordering_low_rows: int
 
 
 @functools.cache
-def fitted_worths() -> tuple[int, ...]:
-    worths = tomllib.loads(WORTHS_FILE.read_text(encoding="utf-8"))
-    return tuple(worths[name] for name in Terms.dtype.names or ())
+def fitted_term_weights() -> tuple[int, ...]:
+    term_weights = tomli.loads(TERM_WEIGHTS_FILE.read_text(encoding="utf-8"))
+    return tuple(term_weights[name] for name in Terms.dtype.names or ())
 
 
-def sight_weights(worths: tuple[int, ...]) -> dict[str, Any]:
+def ordering_weights(term_weights: tuple[int, ...]) -> dict[str, Any]:
     """For `pack_weights`."""
-    named = zip(Terms.dtype.names or (), worths, strict=True)
-    return {name.removeprefix("sight_"): worth / UNIT for name, worth in named if name.startswith("sight_")}
+    named = zip(Terms.dtype.names or (), term_weights, strict=True)
+    return {name.removeprefix("ordering_"): value / UNIT for name, value in named if name.startswith("ordering_")}
 
 
 DISTANCE_BITS = 6
-_FALL, _SLIDE, _SWAP = 1, 3, 4  # how much each way to the next cell adds to a distance
 
 
 class Plan(Struct):
@@ -100,33 +96,15 @@ NO_PLAN = Plan.allocate(0)
 
 
 @functools.lru_cache(maxsize=32)
-def plan_for(layout: Layout, worths: tuple[int, ...]) -> Memory:
+def plan_for(layout: Layout, term_weights: tuple[int, ...]) -> Memory:
     memory, packed = Plan.allocate(), pack(layout)
     plan = Plan.records(memory)[0]
-    plan["dry"], plan["terms"] = PackedLevel.records(packed.memory)[0], worths
+    plan["dry"], plan["terms"] = PackedLevel.records(packed.memory)[0], term_weights
     # Tiles would slide into gaps that refills close.
     used = packed.features & ~(features.SLIDE | features.DROPS | features.AVOID_RUNS) | features.SHELTERED
     fill(plan["dry"], features=used, spawner_cells=0, n_spawner_rows=0, n_sky_rows=0, n_drops=0, n_timed_drops=0)
     if used & features.EXITS:
-        distances = exit_distances(layout)
+        distances = exit_distances(layout, 2**DISTANCE_BITS - 1)
         entries = [distances[each.cell] for each in layout.spawners if each.chance_drops or each.timed_drops]
         fill(plan, distances=bit_planes(distances, DISTANCE_BITS), entry_distance=max(entries, default=0))
     return memory
-
-
-def exit_distances(layout: Layout) -> NDArray[np.int64]:
-    """How hard it is to bring a piece from each cell to an exit."""
-    farthest = 2**DISTANCE_BITS - 1
-    is_open = set(cells_of((layout.start.board != HOLE) & ~permanent_pieces(layout)))
-    ways = [((row, col), (row + down, col + right), _SWAP) for row, col in is_open for down, right in STEPS]
-    ways += [(cell, target, _SLIDE) for cell, target in slides(layout)]
-    ways += [(cell, target, _FALL) for cell, target in open_falls(layout).items()]
-    ways += [(loop[place - 1], cell, _FALL) for loop in layout.conveyors for place, cell in enumerate(loop)]
-    distances = np.full(layout.dealt.shape, farthest)
-    for cell in layout.exits:
-        distances[cell] = 0
-    if ways := [way for way in ways if is_open.issuperset(way[:2])]:
-        sources, targets, lengths = (np.array(part).T for part in zip(*ways, strict=True))
-        for _ in range(farthest):
-            np.minimum.at(distances, tuple(sources), distances[tuple(targets)] + lengths)
-    return distances

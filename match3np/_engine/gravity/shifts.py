@@ -1,11 +1,10 @@
 """Pieces that go other ways than straight down: by portals, turned gravity and conveyors (rules 31, 47 and 48)."""
 
 from match3np._engine import features
-from match3np._engine.moving import are_mere_colors
-from match3np._engine.obstacles.barriers import review_covers, walled_on
+from match3np._engine.obstacles.sheets import review_covers, walled_on
 from match3np._engine.packed_level import THROUGH_WALLS, PackedLevel, Route, Shift, uses
-from match3np._engine.pieces import colors_of, loose_pieces
-from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, DOWN, KIND_0, LEFT, N_PLANES, RIGHT, UP, Board
+from match3np._engine.pieces import are_mere_colors, colors_of, loose_pieces
+from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, DOWN, LEFT, N_PLANES, RIGHT, SPECIAL_0, UP, Board
 from match3np._jit.bitboards.operations import (
     BY_COLUMNS,
     FROM_BOTTOM,
@@ -60,7 +59,7 @@ def _carry_sparse(planes: Row[Bitboard], first: int, end: int, route: Route, mov
 def _carry(board: Board, level: PackedLevel, route: Route, movers: Bitboard, end_plane: int) -> None:
     planes, (bit_0, bit_1, bit_2, present) = board.planes, colors_of(board)
     if end_plane > level.end_carried or not are_mere_colors(board, level, movers):
-        _carry_sparse(planes, KIND_0, N_PLANES, route, movers)
+        _carry_sparse(planes, SPECIAL_0, N_PLANES, route, movers)
         _carry_sparse(board.extra, level.first_carried, end_plane, route, movers)
     new_0, new_1, new_2, new_present = bit_0 & ~movers, bit_1 & ~movers, bit_2 & ~movers, present & ~movers
     for place in range(route.n_shifts):

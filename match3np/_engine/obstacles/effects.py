@@ -1,15 +1,21 @@
-"""What things set off when they are hit or removed, and those that open by themselves (rules 41 and 45)."""
+"""What obstacles set off when they are hit, removed or opened, and what generators make (rules 41, 43 and 45)."""
 
 from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
-from match3np._engine.chance import random_bit
+from match3np._engine.chance import random_bit, random_cell
 from match3np._engine.goals import is_met
-from match3np._engine.moving import remove_pieces
-from match3np._engine.obstacles.barriers import review_covers
-from match3np._engine.obstacles.harm import WAS_HIT, WAS_REMOVED
-from match3np._engine.obstacles.putting import put
-from match3np._engine.obstacles.sheets import cells_of, cells_of_kind, take_away, whole_things
-from match3np._engine.obstacles.wear import doomed, struck
+from match3np._engine.obstacles.damage import WAS_HIT, WAS_REMOVED, doomed, struck
+from match3np._engine.obstacles.putting import put, uncovered_plain_tiles
+from match3np._engine.obstacles.sheets import (
+    cells_of_kind,
+    cells_with,
+    next_to,
+    removed_counter,
+    review_covers,
+    sheet_cells,
+    take_away,
+    whole_instances,
+)
 from match3np._engine.packed_level import (
     BOARD_BLAST,
     COLUMN_BLAST,
@@ -23,10 +29,20 @@ from match3np._engine.packed_level import (
     PackedSheet,
     uses,
 )
-from match3np._engine.random import EXTRAS
-from match3np._engine.specials.blasts import stopped_lines
+from match3np._engine.pieces import remove_pieces
+from match3np._engine.random import EXTRAS, RULES
+from match3np._engine.specials import stopped_lines
 from match3np._engine.state import Board, State
-from match3np._jit.bitboards.operations import any_set, cell_at, count, everywhere_if, grown, nothing, nth_index
+from match3np._jit.bitboards.operations import (
+    any_set,
+    cell_at,
+    count,
+    everywhere_if,
+    grown,
+    lowest_bit,
+    nothing,
+    nth_index,
+)
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
 
@@ -63,15 +79,15 @@ def _blast_from(board: Board, level: PackedLevel, cells: Bitboard, blast: int) -
 
 
 @subroutine
-def _set_off(state: State, level: PackedLevel, effect: PackedEffect, cells: Bitboard, n_things: int) -> None:
+def _set_off(state: State, level: PackedLevel, effect: PackedEffect, cells: Bitboard, n_instances: int) -> None:
     wave = state.wave
     if effect.blast != 0:
         wave.blasted |= _blast_from(state.board, level, cells, effect.blast) & level.cells
         if uses(level, features.PAINT):
             wave.painted |= _blast_from(state.board, level, cells & wave.wet, effect.blast)
-    wave.n_free_fish += effect.n_fish * n_things
+    wave.n_free_fish += effect.n_fish * n_instances
     if effect.hits != NONE:
-        wave.n_blows[effect.hits] += n_things
+        wave.n_blows[effect.hits] += n_instances
         wave.has_blows = True
 
 
@@ -103,11 +119,11 @@ def _needed_recipe(state: State, level: PackedLevel) -> int:
 
 
 @inline
-def _take_thing(board: Board, level: PackedLevel, sheet: PackedSheet, thing: Bitboard) -> None:
-    thing &= cells_of(board, sheet)
-    take_away(board, sheet, thing)
-    remove_pieces(board, level, thing & sheet.is_piece)
-    board.barriers.fixed &= ~(thing & sheet.is_piece)
+def _take_instance(board: Board, level: PackedLevel, sheet: PackedSheet, instance: Bitboard) -> None:
+    instance &= sheet_cells(board, sheet)
+    take_away(board, sheet, instance)
+    remove_pieces(board, level, instance & sheet.is_piece)
+    board.barriers.fixed &= ~(instance & sheet.is_piece)
     review_covers(board, level)
 
 
@@ -118,21 +134,23 @@ def _changing(board: Board, kind: PackedKind, sheet: PackedSheet) -> Bitboard:
 
 
 @inline
-def _transform_thing(state: State, level: PackedLevel, kind: PackedKind, sheet: PackedSheet, thing: Bitboard) -> None:
+def _transform_instance(
+    state: State, level: PackedLevel, kind: PackedKind, sheet: PackedSheet, instance: Bitboard
+) -> None:
     board, recipe = state.board, kind.on_removed.becomes
-    is_removed = any_set(thing & board.extra[sheet.scratch + WAS_REMOVED])
+    is_removed = any_set(instance & board.extra[sheet.scratch + WAS_REMOVED])
     if recipe == NONE or not is_removed:
         recipe = kind.on_hit.becomes
     if not is_removed:
-        _take_thing(board, level, sheet, thing)
+        _take_instance(board, level, sheet, instance)
     recipe = _needed_recipe(state, level) if recipe == NEEDED_RECIPE else recipe
-    for n in range(count(thing)):
-        put(state, level, recipe, cell_at(nth_index(thing, n)), nothing())
+    for n in range(count(instance)):
+        put(state, level, recipe, cell_at(nth_index(instance, n)), nothing())
 
 
 @subroutine
 def transform(state: State, level: PackedLevel) -> None:
-    """Put what the wave's things become."""
+    """Put what the wave's obstacles become."""
     for number in range(level.n_kinds):
         kind, corners = level.kinds[number], nothing()
         if kind.on_hit.becomes == NONE and kind.on_removed.becomes == NONE:
@@ -145,4 +163,79 @@ def transform(state: State, level: PackedLevel) -> None:
             for place in range(kind.n_sheets):
                 sheet = level.sheets[kind.sheets[place]]
                 if any_set(corner & sheet.corners & _changing(state.board, kind, sheet)):
-                    _transform_thing(state, level, kind, sheet, whole_things(level, sheet, corner))
+                    _transform_instance(state, level, kind, sheet, whole_instances(level, sheet, corner))
+
+
+@inline
+def _nearest(board: Board, level: PackedLevel, sources: Bitboard, free: Bitboard, reach: int) -> Bitboard:
+    ring = next_to(sources, board, level) & level.frame
+    for _ in range(reach - 1):
+        wider = ring | (next_to(ring, board, level) & level.frame)
+        if any_set(ring & free & ~sources) or not any_set(wider ^ ring):
+            break
+        ring = wider
+    return ring & free & ~sources
+
+
+@inline
+def _make(state: State, level: PackedLevel, kind: int, sources: Bitboard) -> None:
+    board, making = state.board, level.kinds[kind].making
+    for _ in range(making.count):
+        recipe = making.recipes[state.n_made[kind]]
+        free = uncovered_plain_tiles(board, level) & ~level.conveyors.sources
+        if making.is_bare or level.recipes[recipe].traits & features.FLOOR:
+            free &= ~cells_with(board, level, features.FLOOR)
+        nearest = _nearest(board, level, sources, free, making.reach)
+        if not any_set(nearest):
+            return
+        cell = random_cell(state, RULES, nearest)
+        put(state, level, recipe, cell, nothing())
+        state.newly_made |= cell
+        state.n_made[kind] = state.n_made[kind] + 1 if state.n_made[kind] + 1 < making.n_recipes else 0
+
+
+@inline
+def _working(board: Board, level: PackedLevel, place: int) -> Bitboard:
+    """The obstacles of a sheet that are under no cover that shields, and were not hit since they were last due."""
+    sheet = level.sheets[place]
+    idle, board.extra[sheet.memory] = board.extra[sheet.memory], nothing()
+    for above in range(level.end_walls, min(place, level.end_covers)):
+        idle |= sheet_cells(board, level.sheets[above]) & level.sheets[above].shields
+    return sheet_cells(board, sheet) & ~whole_instances(level, sheet, idle)
+
+
+@inline
+def _take_turn(state: State, level: PackedLevel, kind: int) -> None:
+    making, working, corners, n_hits = level.kinds[kind].making, nothing(), nothing(), 0
+    members = making.sharers | 1 << kind
+    while members:
+        member, members = lowest_bit(members), members & (members - 1)
+        n_hits += state.done[removed_counter(member) + 1]
+        for place in range(level.kinds[member].n_sheets):
+            sheet = level.kinds[member].sheets[place]
+            cells = _working(state.board, level, sheet)
+            working, corners = working | cells, corners | (cells & level.sheets[sheet].corners)
+    was_hit, state.hits_when_due[kind] = n_hits != state.hits_when_due[kind], n_hits
+    n_turns = int(any_set(working) and not (making.unless_hit and was_hit)) if making.sharers else count(corners)
+    for _ in range(n_turns):
+        if not making.sharers:
+            corner = random_cell(state, RULES, corners)
+            working, corners = _instance_at(level, kind, corner), corners ^ corner
+        _make(state, level, kind, working)
+
+
+@inline
+def _instance_at(level: PackedLevel, kind: int, corner: Bitboard) -> Bitboard:
+    cells = corner
+    for place in range(level.kinds[kind].n_sheets):
+        sheet = level.sheets[level.kinds[kind].sheets[place]]
+        cells |= whole_instances(level, sheet, corner & sheet.corners)
+    return cells
+
+
+@subroutine
+def run_generators(state: State, level: PackedLevel) -> None:
+    for kind in range(level.n_kinds):
+        making = level.kinds[kind].making
+        if making.n_recipes > 0 and (making.every == 1 or state.moves_used % making.every == 0):
+            _take_turn(state, level, kind)

@@ -1,8 +1,8 @@
 """The floor that spreads (rule 40)."""
 
-from match3np._engine.matching.matches import Matches, groups_of
-from match3np._engine.obstacles.harm import WAS_HIT, WAS_REMOVED
-from match3np._engine.obstacles.sheets import cells_of, note_losses
+from match3np._engine.matches import Matches, groups_of
+from match3np._engine.obstacles.damage import WAS_HIT, WAS_REMOVED
+from match3np._engine.obstacles.sheets import note_losses, sheet_cells
 from match3np._engine.packed_level import PackedLevel
 from match3np._engine.state import Board, State
 from match3np._jit.bitboards.operations import any_set, count
@@ -12,12 +12,12 @@ from match3np._jit.vectors import Bitboard
 
 @inline
 def unpainted(board: Board, level: PackedLevel) -> Bitboard:
-    return level.paintable & ~cells_of(board, level.sheets[level.paint_sheet])
+    return level.paintable & ~sheet_cells(board, level.sheets[level.paint_sheet])
 
 
 @inline
 def wet_cells(board: Board, level: PackedLevel, matches: Matches) -> Bitboard:
-    paint = cells_of(board, level.sheets[level.paint_sheet])
+    paint = sheet_cells(board, level.sheets[level.paint_sheet])
     if not (any_set(matches.cells & paint) & any_set(matches.cells & ~paint)):
         return paint
     return paint | groups_of(matches, matches.cells & paint)

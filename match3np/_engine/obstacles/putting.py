@@ -2,18 +2,17 @@
 
 from match3np._engine import features
 from match3np._engine.chance import pick_color, random_cell, roll
-from match3np._engine.moving import remove_pieces
-from match3np._engine.obstacles.barriers import review_covers
-from match3np._engine.obstacles.sheets import cells_with, set_number
+from match3np._engine.obstacles.sheets import cells_with, review_covers, set_number
 from match3np._engine.packed_level import NONE, PackedLevel, Recipe
 from match3np._engine.pieces import (
     STRIPED_ROW,
     empty_cells,
     marks,
     plain_tiles,
+    remove_pieces,
     set_color,
     set_colorless,
-    set_kind,
+    set_special,
     tiles,
 )
 from match3np._engine.random import EXTRAS
@@ -29,10 +28,10 @@ def _put_tile(state: State, level: PackedLevel, recipe: Recipe, cell: Bitboard) 
     if recipe.color != NONE:
         set_color(board, cell, recipe.color)
     elif recipe.draws_color and not any_set(cell & board.planes[COLORED]):
-        set_color(board, cell, pick_color(state, EXTRAS, level.color_shares, 0))
+        set_color(board, cell, pick_color(state, EXTRAS, level.color_weights, 0))
     if recipe.loses_color:
         set_colorless(board, cell, 0)
-    set_kind(board, cell, STRIPED_ROW + roll(state, EXTRAS, 2) if recipe.draws_stripe else recipe.special)
+    set_special(board, cell, STRIPED_ROW + roll(state, EXTRAS, 2) if recipe.draws_stripe else recipe.special)
 
 
 @subroutine

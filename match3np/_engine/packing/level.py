@@ -1,4 +1,4 @@
-"""From a level's layout to the engine's `PackedLevel`."""
+"""From a level's layout to the engine's `PackedLevel`, and from its `State` to the position that users see."""
 
 import functools
 from dataclasses import replace
@@ -9,17 +9,26 @@ import numpy as np
 from match3np._core.cells import HOLE
 from match3np._engine import features
 from match3np._engine.packed_level import ALL_RUNS, NEW_RUNS, RUNS_BEHIND, PackedLevel
-from match3np._engine.packing.flow import jumping_portals, pack_flow, pack_routes
-from match3np._engine.packing.memory import EVERYWHERE, Memory, bit_planes, bitboard, bitboard_of, fill
+from match3np._engine.packing.memory import (
+    EVERYWHERE,
+    Memory,
+    bit_planes,
+    bitboard,
+    bitboard_of,
+    fill,
+    masks,
+    numbers_of_bits,
+)
 from match3np._engine.packing.obstacles import ObstaclePacker, moving_bits
 from match3np._engine.packing.sheet_plan import PlannedSheet, SheetPlan, plan_sheets, those_that_hold
-from match3np._engine.packing.spawners import pack_colors, pack_spawners
-from match3np._engine.state import COLOR_0, COLORED, KIND_0, MAX_EXTRA_PLANES, N_ORIGIN_PLANES, ORIGIN, State
+from match3np._engine.packing.ways import jumping_portals, pack_colors, pack_flow, pack_routes, pack_spawners
+from match3np._engine.state import COLOR_0, COLORED, MAX_EXTRA_PLANES, N_ORIGIN_PLANES, ORIGIN, SPECIAL_0, State
 from match3np._level.flow import lasts_for_ever
 from match3np._level.layout import Layout
 from match3np._level.obstacles.catalog import SHORTHANDS
+from match3np._level.obstacles.declarations import kinds_of
 from match3np._level.obstacles.kind import Obstacle, Place
-from match3np._level.obstacles.table import catalog
+from match3np._level.position import Position, Sheet
 from match3np._level.rule_flags import RULE_FLAGS
 
 # These get bits or fields below, or act through the level's routes. The engine reads any other by its number.
@@ -89,7 +98,7 @@ def _pack_pieces(level: Any, layout: Layout) -> None:
     fill(level, frame=bitboard(np.ones_like(start.board)), cells=bitboard(start.board != HOLE))
     fill(level, dealt=bitboard(layout.dealt), exits=bitboard_of(layout.exits))
     colors = np.maximum(start.board - 1, 0) + sum(moving_bits(s.kind) * (s.layers > 0) for s in start._sheets)
-    planes[COLOR_0:COLORED], planes[KIND_0:] = bit_planes(colors, 3), bit_planes(start.specials, 3)
+    planes[COLOR_0:COLORED], planes[SPECIAL_0:] = bit_planes(colors, 3), bit_planes(start.specials, 3)
     planes[COLORED] = bitboard(start.board > 0)
 
 
@@ -108,7 +117,7 @@ def _board_features(layout: Layout) -> int:
 
 def _suits_narrow_kernels(kind: Obstacle) -> bool:
     """Those are built for the kinds that have a shorthand, as the catalog has them."""
-    return kind.name in SHORTHANDS and replace(kind, points=0) == catalog()[kind.name]
+    return kind.name in SHORTHANDS and replace(kind, points=0) == kinds_of({})[kind.name]
 
 
 def _flag_features(layout: Layout, used: int) -> int:
@@ -134,3 +143,19 @@ def _flag_features(layout: Layout, used: int) -> int:
             features.BONUSES: has_specials and any(layout.scoring.bonuses),
         }
     )
+
+
+def unpack_position(state: Any, packed: Packed) -> Position:
+    board, start = state["board"], packed.layout.start
+    planes = masks(board["planes"], start.board.shape)
+    colors = (numbers_of_bits(planes[COLOR_0:COLORED]) + 1) * planes[COLORED]
+    colors[start.board == HOLE] = HOLE
+    extra = masks(board["extra"][: packed.plan.end_extra], start.board.shape)
+
+    def counter(bits: range) -> Any:
+        return numbers_of_bits(extra[bits.start : bits.stop]) if bits else None
+
+    sheets = (
+        Sheet(sheet.kind, sheet.tier, counter(sheet.layers), counter(sheet.countdown)) for sheet in packed.plan.sheets
+    )
+    return Position._of(colors, numbers_of_bits(planes[SPECIAL_0:]), tuple(sheets))

@@ -38,7 +38,7 @@ def masks(bitboards: NDArray[np.uint16], shape: tuple[int, ...]) -> NDArray[np.b
     return bitboards[..., None, : shape[1]] & _ROW_BITS[: shape[0], None] != 0
 
 
-def numbers(bits: NDArray[np.bool_]) -> NDArray[np.int8]:
+def numbers_of_bits(bits: NDArray[np.bool_]) -> NDArray[np.int8]:
     """The numbers whose bits lie along the first axis."""
     values = bits[0].astype(np.int8)
     for bit in range(1, len(bits)):

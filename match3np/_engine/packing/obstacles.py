@@ -1,20 +1,20 @@
 """Packing a level's obstacles, its goals, and the cells that its games put on the board."""
 
 import math
-from itertools import accumulate, product
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._core.cells import COLOR_NAMES, HOLE, MAX_COLORS, Special
+from match3np._core.cells import COLOR_NAMES, HOLE, MAX_CELLS, MAX_COLORS, Special
 from match3np._core.errors import LevelError
 from match3np._engine import features
 from match3np._engine.obstacles.sheets import removed_counter
 from match3np._engine.packed_level import ALL, BOARD_BLAST, COLUMN_BLAST, MAX_RECIPES, NEEDED_RECIPE, NONE, ROW_BLAST
 from match3np._engine.packing.memory import EVERYWHERE, bit_planes, bitboard, bitboard_of, fill
 from match3np._engine.packing.sheet_plan import PlannedSheet, SheetPlan, needed_fillings, traits_of_kind
-from match3np._engine.state import BLANK, EXITS_BIT, FALLS_BIT, FIRST_KIND, MAX_CELLS, SCORE, SWAPS_BIT
+from match3np._engine.state import BLANK, EXITS_BIT, FALLS_BIT, FIRST_KIND, SCORE, SWAPS_BIT
 from match3np._level.checks.supply import sources
 from match3np._level.flow import permanent_pieces
 from match3np._level.layout import SPECIAL_NAMES, Layout
@@ -22,7 +22,7 @@ from match3np._level.obstacles.kind import TRAITS, Effect, Filling, Goal, Obstac
 from match3np._level.position import tiers_of
 
 _BLASTS = {"row": ROW_BLAST, "column": COLUMN_BLAST, "board": BOARD_BLAST, None: 0}
-_TOUCHED = features.HARMABLE | features.BY_EFFECT | features.OPENS | features.INTRICATE
+_TOUCHED = features.DAMAGEABLE | features.BY_EFFECT | features.OPENS | features.INTRICATE
 _LIKE_SPECIALS = {Special.WRAPPED: (Special.WRAPPED, Special.PRIMED, Special.PRIMED_WIDE)}
 
 
@@ -53,10 +53,10 @@ class ObstaclePacker:
         self._numbers = {name: number for number, name in enumerate(layout.obstacles)}
         self._recipes: dict[Filling, int] = {}
         top_down = plan.sheets[::-1]
-        worn = [sheet for sheet in top_down if self._is_worn(sheet)]
-        self._sheets = worn + [sheet for sheet in top_down if not self._is_worn(sheet)]
+        thinned = [sheet for sheet in top_down if self._takes_hits(sheet)]
+        self._sheets = thinned + [sheet for sheet in top_down if not self._takes_hits(sheet)]
         self._places = {(sheet.kind.name, sheet.tier): place for place, sheet in enumerate(self._sheets)}
-        ends = accumulate(sum(sheet.kind.place == place for sheet in worn) for place in reversed(Place))
+        ends = accumulate(sum(sheet.kind.place == place for sheet in thinned) for place in reversed(Place))
         level["end_walls"], level["end_covers"], level["end_marks"], _, level["end_floors"] = ends
         self.recipe(Filling())
 
@@ -70,7 +70,7 @@ class ObstaclePacker:
         level["scattered"][: len(layout.scattered)] = [self.recipe(filling) for filling in layout.scattered]
         for sheet in self._sheets:
             used |= sheet.traits
-        return used | self._pack_goals() | features.WORN * bool(level["end_floors"])
+        return used | self._pack_goals() | features.TAKES_HITS * bool(level["end_floors"])
 
     def recipe(self, filling: Filling) -> int:
         """The place of the cell's recipe."""
@@ -81,7 +81,7 @@ class ObstaclePacker:
             self._recipes[filling] = len(self._recipes)
         return self._recipes[filling]
 
-    def _is_worn(self, sheet: PlannedSheet) -> bool:
+    def _takes_hits(self, sheet: PlannedSheet) -> bool:
         """Whether a wave must look at it: for its own sake, or since it may shield a floor."""
         if sheet.traits & (_TOUCHED | features.COVER | features.MARK) or not sheet.traits & features.PIECE:
             return bool(sheet.traits & (_TOUCHED | features.COVER | features.MARK | features.FLOOR))
@@ -110,15 +110,15 @@ class ObstaclePacker:
             if kind.is_large:
                 corners = list(start.corners())
                 fill(record, corners=bitboard_of(corners), first_large=n_large, end_large=n_large + len(corners))
-                for row, col in corners:
-                    cells = product(range(row, row + kind.size[0]), range(col, col + kind.size[1]))
-                    level["large"][n_large], n_large = bitboard_of(cells), n_large + 1
+                for corner in corners:
+                    level["large"][n_large], n_large = bitboard_of(kind.cells_from(corner)), n_large + 1
 
     def _pack_sheet(self, record: Any, sheet: PlannedSheet) -> None:
         kind = sheet.kind
         everywhere = {f"by_{str(hit.name).lower()}": True for hit in kind.hit_by}
-        everywhere |= {"shields": kind.shields, "wears": not kind.lasting, "corners": True, f"is_{kind.place}": True}
-        fill(record, **{name: EVERYWHERE for name, is_on in everywhere.items() if is_on and name in record.dtype.names})
+        everywhere |= {f"is_{place}": kind.place == place for place in (Place.FLOOR, Place.PIECE, Place.MARK)}
+        everywhere |= {"shields": kind.shields, "loses_layers": not kind.lasting, "corners": True}
+        fill(record, **{name: EVERYWHERE for name, is_on in everywhere.items() if is_on})
         record["bit_0"], record["bit_1"], record["bit_2"] = (*sheet.layers, BLANK, BLANK)[:3]
         record["values"] = list(map(kind.number_of, TRAITS))
         record["presence"], record["has_effects"] = sheet.presence, EVERYWHERE * bool(kind.effects)

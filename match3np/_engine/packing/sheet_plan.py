@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from match3np._core.cells import COLOR_NAMES, Special
 from match3np._engine import features
 from match3np._engine.state import BLANK, N_ORIGIN_PLANES, N_SCRATCH_PLANES, ORIGIN
+from match3np._level.cell_notation import NAMED_TILES
 from match3np._level.checks.supply import can_be_needed
-from match3np._level.layout import SPECIAL_NAMES, Layout
-from match3np._level.obstacles.kind import NEEDED, TRAITS, Filling, Goal, Obstacle, Place, Tile
+from match3np._level.layout import Layout
+from match3np._level.obstacles.kind import NEEDED, TRAITS, Filling, Goal, Obstacle, Place
 from match3np._level.position import height_of, tiers_of
 
 _CARRIED, _CONVEYED, _STAYING = range(3)
@@ -39,7 +39,7 @@ class PlannedSheet:
     tier: int
     most_layers: int = 1
     most_countdown: int = 0
-    is_put: bool = False  # a game can add things to it
+    is_put: bool = False  # a game can add obstacles to it
     starts_on_conveyor: bool = False
     traits: int = 0
     layers: range = range(0)
@@ -90,13 +90,8 @@ def needed_fillings(layout: Layout) -> dict[Goal, Filling]:
     for goal in (goal for goal in layout.goals if can_be_needed(layout, goal)):
         if goal.kind:
             fillings[goal] = Filling(parts=(layout.obstacles[goal.kind].as_part(),))
-        elif goal.name in COLOR_NAMES:
-            fillings[goal] = Filling(Tile(COLOR_NAMES.index(goal.name) + 1))
-        elif goal.name == "striped":
-            fillings[goal] = Filling(Tile(special=Special.STRIPED_ROW, either_stripe=True))
-        elif goal.name in SPECIAL_NAMES:
-            special = Special[goal.name.upper()]
-            fillings[goal] = Filling(Tile(special=special, is_colorless=special == Special.COLOR_BOMB))
+        elif goal.name in NAMED_TILES:
+            fillings[goal] = Filling(NAMED_TILES[goal.name])
     return fillings
 
 

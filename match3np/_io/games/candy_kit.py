@@ -6,11 +6,10 @@ from collections import Counter
 
 from match3np._core.cells import COLOR_NAMES, MAX_SIDE
 from match3np._io.foreign import another_format
-from match3np._io.games.draft import Draft, Slot, Source, cell_text, description, in_rows
-from match3np._io.games.records import Record, one_of
-from match3np._level.checks.diagnostic import Key, Refusal
-from match3np._level.syntax.json_text import entries, is_json
-from match3np._level.syntax.parsing import parse, tidied
+from match3np._io.games.draft import Draft, Slot, Source, description, in_rows, joined_cell
+from match3np._io.games.fields import Fields, one_of
+from match3np._level.diagnostics import Key, Refusal
+from match3np._level.syntax import is_json, json_spans, parse
 
 GAME = description(__file__)
 
@@ -38,7 +37,7 @@ def recognizes(text: str) -> bool:
 def read(source: Source) -> Draft:
     if re.search(r'\bBlockTile"|"ColorBlock\d"', source.text):
         raise another_format("a file of Puzzle Match Kit")
-    level, draft = Record(parse(source.text)), Draft(GAME)
+    level, draft = Fields(parse(source.text)), Draft(GAME)
     _read_board(draft, level)
     in_seconds = level.choice("limitType", ("Moves", "Time")) == "Time"
     draft.set_limit(Slot(("limit",), level.whole("limit")), source, in_seconds=in_seconds)
@@ -54,14 +53,13 @@ def read(source: Source) -> Draft:
 
 def span(text: str, key: Key) -> tuple[int, int] | None:
     """Where a slot's value stands."""
-    start = end = text.index("{")
-    tidy = text[:start] + tidied(text[start:])
+    found = json_spans(text)
     for name in key:
-        found = [entry for entry in entries(tidy, start) if str(entry.name).lower() == str(name).lower()]
-        if not found:
+        inside = {str(typed).lower(): span for typed, span in found.inside.items()}
+        if str(name).lower() not in inside:
             return None
-        start, end = found[0].start, found[0].end
-    return start, end
+        found = inside[str(name).lower()]
+    return found.start, found.end
 
 
 def colors_text(old: str, colors: list[str]) -> str:
@@ -75,18 +73,18 @@ def colors_text(old: str, colors: list[str]) -> str:
     return old[: listed[0].start()] + gap.join(f'"{name.title()}"' for name in names) + old[listed[-1].end() :]
 
 
-def _read_board(draft: Draft, level: Record) -> None:
+def _read_board(draft: Draft, level: Fields) -> None:
     width, height = level.whole("width", 0, MAX_SIDE), level.whole("height", 0, MAX_SIDE)
     if not width or not height:
         raise Refusal(f"the level is blank: its size is {width}x{height}", ("width",))
     tiles = level.items("tiles")
     if len(tiles) != width * height:
         raise Refusal(f"has {len(tiles)} tiles, but {width}x{height} cells need {width * height}", ("tiles",))
-    cells = ["." if tile is None else _cell(draft, Record(tile, key)) for key, tile in tiles]
+    cells = ["." if tile is None else _cell(draft, Fields(tile, key)) for key, tile in tiles]
     draft.board = in_rows(cells, width)
 
 
-def _cell(draft: Draft, tile: Record) -> str:
+def _cell(draft: Draft, tile: Fields) -> str:
     kind = tile.choice("$type", ("HoleTile", *_TILES))
     if kind == "HoleTile":
         return "#"
@@ -94,24 +92,24 @@ def _cell(draft: Draft, tile: Record) -> str:
     if name == "Unbreakable" and element:
         draft.note("buried")
         element = ""
-    return cell_text((_TILES[kind][name], element))
+    return joined_cell((_TILES[kind][name], element))
 
 
-def _read_goals(draft: Draft, goals: list[Record]) -> None:
+def _read_goals(draft: Draft, goals: list[Fields]) -> None:
     """Of two goals for one thing, the larger counts."""
     largest: dict[str, Slot] = {}
     kinds = [goal.choice("$type", ("ReachScoreGoal", "DestroyAllChocolateGoal", *GAME["goals"])) for goal in goals]
     for goal, kind in zip(goals, kinds, strict=True):
         if kind == "DestroyAllChocolateGoal":
             continue
-        thing, name, field = "score", "score", "score"
+        subject, name, field = "score", "score", "score"
         if kind in GAME["goals"]:
-            ((thing_field, names),) = GAME["goals"][kind].items()
-            thing = goal.choice(thing_field, names)
-            name, field = names[thing], "amount"
+            ((instance_field, names),) = GAME["goals"][kind].items()
+            subject = goal.choice(instance_field, names)
+            name, field = names[subject], "amount"
         amount = Slot(goal.at(field), goal.whole(field))
         if amount.value and not name:
-            raise Refusal(f"the goal of {amount.value} {thing} cannot be reached: nothing removes one", goal.key)
+            raise Refusal(f"the goal of {amount.value} {subject} cannot be reached: nothing removes one", goal.key)
         largest[name] = max(largest.get(name, amount), amount, key=lambda slot: slot.value)
     if "DestroyAllChocolateGoal" in kinds:
         if (amount := largest.pop("chocolate", Slot((), 0))).value > _pieces(draft)["C"]:
@@ -125,7 +123,7 @@ def _pieces(draft: Draft) -> Counter[str]:
     return Counter(cell.partition("+")[0] for row in draft.board for cell in row)
 
 
-def _supply_collectables(draft: Draft, level: Record) -> None:
+def _supply_collectables(draft: Draft, level: Fields) -> None:
     """The kit drops both kinds by one chance. So they are one here, unless a spare one could pass for the other."""
     placed = Counter({name: count for name, count in _pieces(draft).items() if name in _COLLECTABLES})
     asked = Counter({name: amount for name, amount in draft.goals.items() if name in _COLLECTABLES})

@@ -2,14 +2,15 @@
 
 import math
 import re
-import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from match3np._level.checks.diagnostic import Key, Refusal, shown
+import tomli
+
+from match3np._level.diagnostics import Key, Refusal, shown
 from match3np._level.grids import Grid
 from match3np._level.keys import MAX_MOVES
 from match3np._level.values import whole
@@ -47,7 +48,7 @@ def checked_pace(moves_per_minute: object) -> float | None:
 
 def description(reader_file: str) -> dict[str, Any]:
     """The data file beside a reader. All have `rules`, `scoring`, `obstacles`, and `notes` on what is approximate."""
-    return tomllib.loads(Path(reader_file).with_suffix(".toml").read_text("utf-8"))
+    return tomli.loads(Path(reader_file).with_suffix(".toml").read_text("utf-8"))
 
 
 @dataclass
@@ -120,7 +121,7 @@ def _kinds_named(value: object, kinds: Mapping[str, Any]) -> set[str]:
     return found
 
 
-def cell_text(parts: Iterable[str]) -> str:
+def joined_cell(parts: Iterable[str]) -> str:
     return "+".join(filter(None, parts))
 
 

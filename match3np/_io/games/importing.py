@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from match3np._io.games import candy_kit, jelly_garden, saga, sweet_sugar
 from match3np._io.games.draft import Draft, Source
-from match3np._io.games.mending import mended_level
-from match3np._io.games.sweet_sugar.targets import KINDS_FILE, target_file
-from match3np._level.checks.diagnostic import Key
-from match3np._level.import_notes import IMPORT_NOTES, UNSCORED_BONUS
-from match3np._level.level import Level
+from match3np._io.games.first_deal import dealable_level
+from match3np._io.games.sweet_sugar import KINDS_FILE, target_file
+from match3np._level.diagnostics import Key
+from match3np._level.level import IMPORT_NOTES, UNSCORED_BONUS, Level
 
 _KIT_LEVERS = frozenset(("moves", "goals", "colors", "stars"))
 
@@ -55,7 +54,7 @@ def game_of(text: str) -> GameFormat | None:
 def import_level(game: GameFormat, source: Source) -> tuple[Level, Draft]:
     """The level and its draft. The notes of both tell what is approximate or left out."""
     draft = game.read(source)
-    level = mended_level(draft, str(saga.level_number(source.stem) or source.stem))
+    level = dealable_level(draft, str(saga.level_number(source.stem) or source.stem))
     topics = [topic for topic in level._layout.obstacles if topic in draft.game["notes"]]
     if draft.has_bonus_round:
         draft.notes.append("the game's bonus round for moves left is not played, so no star rates are given")

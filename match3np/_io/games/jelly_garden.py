@@ -9,7 +9,7 @@ from match3np._core.arguments import nearest
 from match3np._core.cells import COLOR_NAMES, MAX_COLORS, MAX_SIDE
 from match3np._io.foreign import another_format
 from match3np._io.games.draft import Draft, Slot, Source, description
-from match3np._level.checks.diagnostic import Key, Refusal, shown
+from match3np._level.diagnostics import Key, Refusal, shown
 from match3np._level.keys import MAX_AMOUNT
 from match3np._level.layout import MAX_SCATTERED
 from match3np._level.values import whole

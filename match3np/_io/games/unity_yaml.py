@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from match3np._level.checks.diagnostic import Key, Refusal
+from match3np._level.diagnostics import Key, Refusal
 
-MAX_DEPTH = 32
+_MAX_NESTING = 32
 _ROOT = re.compile(r"(?<![^\r\n\ufeff])MonoBehaviour:")
 # Other digits stay text: Unity packs lists of switches as hex, such as 01000000.
 _NUMBER = re.compile(r"0|-?[1-9]\d{0,17}|-?\d{1,18}\.\d{1,18}", re.ASCII)
@@ -60,8 +60,8 @@ class _YamlReader:
             return float(event.value) if "." in event.value else int(event.value)
         if isinstance(event, yaml.AliasEvent):
             raise self.refusal("a YAML alias is not supported; Unity writes none", event.start_mark)
-        if len(key) > MAX_DEPTH:
-            raise self.refusal(f"values are nested too deeply; the limit is {MAX_DEPTH} levels", event.start_mark)
+        if len(key) > _MAX_NESTING:
+            raise self.refusal(f"values are nested too deeply; the limit is {_MAX_NESTING} levels", event.start_mark)
         if isinstance(event, yaml.SequenceStartEvent):
             return [self._value(entry, (*key, index)) for index, entry in enumerate(self._entries())]
         return self._table(key)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from match3np._io.native.places import typed_name
-from match3np._level.checks.diagnostic import Key, Refusal
+from match3np._level.diagnostics import Key, Refusal
 from match3np._level.grids import grid_text, read_grid
 from match3np._level.keys import GRID_KEYS
 

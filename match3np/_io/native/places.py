@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import tomlkit
 from tomlkit.items import AoT, InlineTable, String, Table
 
-from match3np._level.checks.diagnostic import Diagnostic, Key
+from match3np._level.diagnostics import Diagnostic, Key
 from match3np._level.grids import numbered_rows
 from match3np._level.keys import GRID_KEYS
-from match3np._level.syntax.json_text import entries, is_json, line_at, root
-from match3np._level.syntax.parsing import tidied
+from match3np._level.syntax import is_json, json_spans, line_at
 from match3np._level.values import OTHER_SPELLINGS, plain_name
 
 _MAX_SEARCHED_LETTERS = 300_000
@@ -50,7 +49,7 @@ def located(diagnostic: Diagnostic, text: str) -> Diagnostic:
     grid_row = row if len(diagnostic.key) == 1 and comparable(diagnostic.key[0]) in GRID_KEYS else None
     key = diagnostic.key if grid_row is None else (*diagnostic.key, grid_row)
     try:
-        place = (_in_json if is_json(text) else _in_toml)(tidied(text), key)
+        place = (_in_json if is_json(text) else _in_toml)(text, key)
     except (ValueError, RecursionError, tomlkit.exceptions.TOMLKitError):  # the text is in another format
         return diagnostic
     if not place.depth:
@@ -60,13 +59,12 @@ def located(diagnostic: Diagnostic, text: str) -> Diagnostic:
 
 
 def _in_json(text: str, key: Key) -> _Place:
-    entry, depth = root(text), 0
+    span, depth = json_spans(text), 0
     for name in key:
-        inside = {inner.name: inner for inner in entries(text, entry.start)}
-        if (typed := typed_name(inside, name)) is None:
+        if (typed := typed_name(span.inside, name)) is None:
             break
-        entry, depth = inside[typed], depth + 1
-    return _Place(depth, line_at(text, entry.start), text[entry.start : entry.end] if type(entry.value) is str else "")
+        span, depth = span.inside[typed], depth + 1
+    return _Place(depth, line_at(text, span.start), "")
 
 
 def _in_toml(text: str, key: Key) -> _Place:

@@ -1,7 +1,8 @@
-"""What the headings of a table of plays mean, by themselves and by what the user says of them."""
+"""What the headings of a table of plays and the words of a log mean, by themselves and by what the user says."""
 
 import re
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
 from match3np._core.arguments import nearest
@@ -28,7 +29,7 @@ ROLES = {
     "event": ("event eventname", "eventtype action"),
     "count": ("count eventcount events n total frequency occurrences",),
 }
-HOW_TO_NAME = "Name it with columns={{'{0}': ...}}, or --column {0}=HEADING"
+HOW_TO_NAME_COLUMN = "Name it with columns={{'{0}': ...}}, or --column {0}=HEADING"
 _TAKE_SEVERAL = ("level", "world", "fails")
 _TAKE_VALUES = ("attempts", "wins", "fails", "event")
 _COUNT_WORDS = re.compile(r"^(?:(?:number|no|count|sum)?of|num|total|count|sum|n)|(?:count|total|sum)$")
@@ -109,7 +110,7 @@ def candidates(headings: Sequence[str], names: Names) -> dict[str, list[int]]:
 
 
 def is_header(found: Mapping[str, object]) -> bool:
-    """Whether these roles can tell of plays."""
+    """Whether these roles can describe plays."""
     return "level" in found and bool(found.keys() & {"wins", "event"} or found.keys() >= {"attempts", "fails"})
 
 
@@ -150,9 +151,34 @@ def _best(role: str, headings: Sequence[str], free: list[int]) -> list[int]:
 def _spellings(heading: str, role: str) -> set[str]:
     if "%" in heading:
         return set()  # "Win %" is a rate, however whole its numbers are
-    # An event's own field called count tells of anything but how often the event happened.
+    # An event's own field called count holds anything but how often the event happened.
     words = {one_word(heading), one_word(heading if role == "count" else field_of(heading))}
     if role == "event":
         return words  # event_count is a count, and no event
     counted = {_COUNT_WORDS.sub("", word) for word in words}
     return words | counted | {word.removeprefix("level") for word in counted}
+
+
+class Outcome(IntEnum):
+    OTHER = 0
+    START = 1
+    END = 2  # another column tells how
+    LOSS = 3
+    WIN = 4
+
+
+_WORDS = {
+    Outcome.START: "start started begin",
+    Outcome.END: "end ended finish finished",
+    Outcome.LOSS: "false f no n fail failed failure lose lost loss defeat quit abandon abandoned timeout outofmoves",
+    Outcome.WIN: "true t yes y win won success succeeded complete completed pass passed clear cleared victory",
+}
+_OUTCOMES = {word: outcome for outcome, words in _WORDS.items() for word in words.split()}
+_ZERO_OR_ONE = re.compile(r"'?\+?([01])(?:[.,]0*)?(?:[eE]\+?0+)?")
+_OF_A_LEVEL = re.compile(r"^(?:level|stage|mission)|(?:level|stage|mission)$")
+
+
+def outcome_of(text: str) -> Outcome:
+    if number := _ZERO_OR_ONE.fullmatch(text):
+        return Outcome.WIN if number[1] == "1" else Outcome.LOSS
+    return _OUTCOMES.get(_OF_A_LEVEL.sub("", one_word(text)), Outcome.OTHER)

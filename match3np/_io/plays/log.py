@@ -7,10 +7,8 @@ from collections.abc import Set
 import numpy as np
 
 from match3np._core.errors import first_names
-from match3np._io.plays.counts import Counts, level_name
-from match3np._io.plays.headings import HOW_TO_NAME, Names, advice, one_word
-from match3np._io.plays.outcomes import Outcome, outcome_of
-from match3np._io.plays.table import Column, Rows, Table, group_numbers, is_set
+from match3np._io.plays.headings import HOW_TO_NAME_COLUMN, Names, Outcome, advice, one_word, outcome_of
+from match3np._io.plays.table import Column, Counts, Rows, Table, group_numbers, is_set, level_name
 
 _MEANINGS = {"attempts": Outcome.START, "event": Outcome.END, "fails": Outcome.LOSS, "wins": Outcome.WIN}
 # Events that neither start nor end an attempt.
@@ -63,16 +61,16 @@ class Log:
         is_loss = (events == Outcome.LOSS) | ((events == Outcome.WIN) & is_lost)
         starts, wins, losses = sums(events == Outcome.START), sums(is_win), sums(is_loss)
         won_ends, lost_ends = sums(is_end & (self._results == Outcome.WIN)), sums(is_end & is_lost)
-        self._refuse_twins(level, rows & (events == Outcome.START), "attempts")
-        self._refuse_twins(level, rows & is_win, "wins")
-        self._refuse_twins(level, rows & is_end, "event")
+        self._refuse_doubled_events(level, rows & (events == Outcome.START), "attempts")
+        self._refuse_doubled_events(level, rows & is_win, "wins")
+        self._refuse_doubled_events(level, rows & is_end, "event")
         # A game may send both level_end with a result, and level_complete or level_fail.
         disagree = (wins * won_ends > 0) & (wins != won_ends)
         disagree |= (losses * lost_ends > 0) & (losses != lost_ends) & (starts == 0)
         if disagree.any():
             self._table.refuse(
                 rows & disagree[level.codes],
-                f"the events of level {{}} tell of other outcomes than its results. To go by the events, say "
+                f"the events of level {{}} show other outcomes than its results. To go by the events, say "
                 f"{advice(wins=_listing(self._event, rows & is_win))}. To go by the results, say "
                 f"{advice(wins=_listing(self._result, rows & is_end & (self._results == Outcome.WIN)))}",
                 level,
@@ -80,9 +78,11 @@ class Log:
         wins = np.maximum(wins, won_ends)
         ends = np.maximum(wins + np.maximum(losses, lost_ends), sums(is_end))
         if wins.any() and not starts.any() and (wins == ends).all():
-            raise ValueError(f"every row is a win, so the attempts are not known. {HOW_TO_NAME.format('attempts')}")
+            raise ValueError(
+                f"every row is a win, so the attempts are not known. {HOW_TO_NAME_COLUMN.format('attempts')}"
+            )
         if starts.any() and not wins.any() and not (losses + lost_ends).any():
-            raise ValueError(f"attempts start, but no row tells how one ended. {HOW_TO_NAME.format('wins')}")
+            raise ValueError(f"attempts start, but no row tells how one ended. {HOW_TO_NAME_COLUMN.format('wins')}")
         if self._counts_starts:
             return np.where(starts > 0, np.maximum(starts, wins), ends), wins
         surplus = np.maximum(ends - starts, 0) * (starts > 0)
@@ -128,7 +128,7 @@ class Log:
         is_number = unknown & result.each(lambda text: text.lstrip("-")[:1].isdigit())
         self._table.refuse(
             is_number,
-            f"there is no column 'attempts', but {{}} is no result of one. {HOW_TO_NAME.format('attempts')}. "
+            f"there is no column 'attempts', but {{}} is no result of one. {HOW_TO_NAME_COLUMN.format('attempts')}. "
             f"If it is a code, list those that are wins, as in {advice(wins=_listing(result, is_number | is_won))}",
             result,
         )
@@ -170,18 +170,18 @@ class Log:
             f"If so, list all events that are attempts, wins or fails, as in {counted}",
         )
 
-    def _refuse_twins(self, level: Column, rows: Rows, role: str) -> None:
+    def _refuse_doubled_events(self, level: Column, rows: Rows, role: str) -> None:
         """Two events for one thing may both be sent each time, or each at other times."""
         if self._event is None or self._is_explained:
             return
         event = self._event.respelled(one_word)
         first = np.zeros(len(level.texts), int)
         first[level.codes[rows]] = event.codes[rows]
-        if (twins := rows & (event.codes != first[level.codes])).any():
-            one = _listing(self._event, rows & (event.codes == event.codes[twins.argmax()]))
+        if (namesakes := rows & (event.codes != first[level.codes])).any():
+            one = _listing(self._event, rows & (event.codes == event.codes[namesakes.argmax()]))
             self._table.refuse(
-                twins,
-                f"the events {_some(self._event, rows)} could tell of the same attempts, or of different ones. "
+                namesakes,
+                f"the events {_some(self._event, rows)} could stand for the same attempts, or of different ones. "
                 f"List those that count, as in {advice(**{role: one})}",
             )
 

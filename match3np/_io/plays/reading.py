@@ -14,21 +14,35 @@ import numpy as np
 from match3np._core.errors import warn
 from match3np._core.files import AnyPath, decoded, natural_key, plain_text, read_text
 from match3np._core.text import counted
-from match3np._io.plays.counts import MAX_COUNT, Counts, read_counts
-from match3np._io.plays.csv_table import SEPARATORS, table_of_csv
-from match3np._io.plays.headings import HOW_TO_NAME, Named, Names, advice, checked_names, find_names
-from match3np._io.plays.levels import name_levels, refuse_mixed_levels, refuse_world_titles
+from match3np._io.csv_header import SEPARATORS
+from match3np._io.plays.file_formats import table_of_csv, table_of_frame, table_of_json
+from match3np._io.plays.headings import (
+    HOW_TO_NAME_COLUMN,
+    Named,
+    Names,
+    Outcome,
+    advice,
+    checked_names,
+    find_names,
+    outcome_of,
+)
+from match3np._io.plays.levels import (
+    covered_by_totals,
+    marks_of_totals,
+    name_levels,
+    refuse_mixed_levels,
+    refuse_world_titles,
+    sum_of_numbered_levels,
+    totals_of_all_levels,
+)
 from match3np._io.plays.log import Log, refuse_unknown_counts
-from match3np._io.plays.outcomes import Outcome, outcome_of
-from match3np._io.plays.records import table_of_frame, table_of_json
 from match3np._io.plays.roles import COUNTS, assign_roles, unclear_attempts
-from match3np._io.plays.table import Column, Rows, Table, group_numbers, is_set
-from match3np._io.plays.totals import covered_by_totals, marks_of_totals, sum_of_numbered_levels, totals_of_all_levels
+from match3np._io.plays.table import MAX_COUNT, Column, Counts, Rows, Table, group_numbers, is_set, read_counts
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_FILE_BYTES = 500_000_000
+MAX_PLAYS_BYTES = 500_000_000
 _JSON = re.compile(r"\s*(?:\[\s*)?\{")
 _WHOLE_ROW = re.compile(rf"(?!#).*[{SEPARATORS}]\s*\d", re.DOTALL)
 _PLAYER = re.compile("user|player|uid|device", re.IGNORECASE)
@@ -44,7 +58,7 @@ def read_plays(
 ) -> "pd.DataFrame":
     """Read what real players did, and give a row for each level: level (as text), attempts and wins.
 
-    A table that could be read in two ways is refused, with the `columns` that choose one. Rows that tell of no
+    A table that could be read in two ways is refused, with the `columns` that choose one. Rows that record no
     attempt draw a warning, and the table's `attrs["left_out"]` has their number for each reason.
 
     Args:
@@ -83,7 +97,7 @@ def _table_of_file(path: Path, named: Named) -> Table:
 
     if path.suffix.lower() == ".parquet":
         return table_of_frame(pd.read_parquet(path))
-    text = _unzipped(path) if path.suffix.lower() == ".gz" else read_text(path, MAX_FILE_BYTES)
+    text = _unzipped(path) if path.suffix.lower() == ".gz" else read_text(path, MAX_PLAYS_BYTES)
     is_json = _JSON.match(text) or "json" in path.suffix.lower()
     return table_of_json(text) if is_json else table_of_csv(text, named)
 
@@ -91,11 +105,11 @@ def _table_of_file(path: Path, named: Named) -> Table:
 def _unzipped(path: Path) -> str:
     try:
         with gzip.open(path) as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(MAX_PLAYS_BYTES + 1)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise ValueError(f"cannot be unpacked: {error}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise ValueError(f"unpacks to more than the limit of {MAX_FILE_BYTES:,} bytes")
+    if len(data) > MAX_PLAYS_BYTES:
+        raise ValueError(f"unpacks to more than the limit of {MAX_PLAYS_BYTES:,} bytes")
     return plain_text(decoded(data)[0])
 
 
@@ -213,7 +227,7 @@ class _Reader:
             table.refuse(
                 worded & (attempts > 1),
                 "one result stands for several attempts. If they all ended so, name their column as count; if only "
-                f"the last did, as attempts. {HOW_TO_NAME.format('count')}",
+                f"the last did, as attempts. {HOW_TO_NAME_COLUMN.format('count')}",
             )
         if (wins <= 1).all():
             # A column that rises by one after each of a player's losses may be the number of the attempt.
@@ -237,7 +251,9 @@ class _Reader:
     def _from_log(self) -> tuple[Counts, Counts]:
         table, has_level = self._table, self._level.each(is_set)
         if not (self._rows & has_level).any():
-            raise ValueError(f"no row has a level in {self._level.heading[:40]!r}. {HOW_TO_NAME.format('level')}")
+            raise ValueError(
+                f"no row has a level in {self._level.heading[:40]!r}. {HOW_TO_NAME_COLUMN.format('level')}"
+            )
         log = Log(table, self._names, self._rows & has_level)
         self._leave_out(*log.other_rows(self._rows))
         self._leave_out(~has_level, "without a level")

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from match3np._io.plays.headings import (
-    HOW_TO_NAME,
+    HOW_TO_NAME_COLUMN,
     Names,
+    Outcome,
     advice,
     among,
     candidates,
     field_of,
     is_header,
     one_word,
+    outcome_of,
     suits,
 )
-from match3np._io.plays.outcomes import Outcome, outcome_of
 from match3np._io.plays.table import Column, Rows, Table, is_set
 
 COUNTS = ("attempts", "wins", "fails")
@@ -72,14 +73,14 @@ def _count_roles(found: dict[str, list[int]], names: Names, *, has_events: bool)
 
 
 def _take(table: Table, role: str, indexes: Sequence[int], rows: Rows) -> None:
-    twins = {index: table.column(index) for index in indexes}
-    filled = [index for index, column in twins.items() if any(map(is_set, column.texts_in(rows)))] or indexes[:1]
+    namesakes = {index: table.column(index) for index in indexes}
+    filled = [index for index, column in namesakes.items() if any(map(is_set, column.texts_in(rows)))] or indexes[:1]
     if len(filled) > 1:
         first, second = (table.headings[index][:40] for index in filled[:2])
         raise ValueError(
             f"both {first!r} and {second!r} could be the {role}. Say which, as in {advice(**{role: first})}"
         )
-    table.columns[role] = twins[filled[0]]
+    table.columns[role] = namesakes[filled[0]]
     table.others = [index for index in table.others if index != filled[0]]
 
 
@@ -116,7 +117,7 @@ def _take_progression_ids(table: Table, names: Names) -> bool:
 
 
 def _refuse_missing(table: Table, role: str) -> None:
-    raise ValueError(f"there is no column {role!r}{among(table.headings)}. {HOW_TO_NAME.format(role)}")
+    raise ValueError(f"there is no column {role!r}{among(table.headings)}. {HOW_TO_NAME_COLUMN.format(role)}")
 
 
 def _refuse_unclear_attempts(table: Table, *, is_log: bool, has_events: bool) -> None:

@@ -5,15 +5,15 @@ from typing import Any
 
 from match3np._core.cells import COLOR_NAMES, HOLE, Special
 from match3np._level import flow
-from match3np._level.cell_parsing import SPECIAL_NAME_OF, Kinds, read_filling
+from match3np._level.cell_notation import SPECIAL_NAME_OF, Kinds, read_filling
 from match3np._level.checks import supply
-from match3np._level.checks.diagnostic import Diagnostic, Key, error, error_at_each
-from match3np._level.checks.reach import distances_to, ways_down
+from match3np._level.diagnostics import Diagnostic, Key, error, error_at_each
+from match3np._level.flow import distances_to, ways_down
 from match3np._level.goals import goal_text
 from match3np._level.layout import SPECIAL_NAMES, Layout
 from match3np._level.obstacles.catalog import STONE
 from match3np._level.obstacles.kind import Filling, Goal, Obstacle
-from match3np._level.settings import FLAG_FOR_SPECIAL
+from match3np._level.plain_keys import FLAG_FOR_SPECIAL
 
 _CERTAIN = 1 - 2**-24  # a draw has 24 bits, so any chance above this never fails
 
@@ -45,7 +45,7 @@ def _buried_floors(layout: Layout) -> Iterator[Diagnostic]:
 
 def _lacking(special: str) -> str:
     preset = "royal" if special == "fish" else "saga"
-    return f'the rules have no {special} special; use rules = "{preset}", or switch on {FLAG_FOR_SPECIAL[special]}'
+    return f'the rules have no {special} special; use rules = "{preset}", or turn on {FLAG_FOR_SPECIAL[special]}'
 
 
 def _lacking_specials(layout: Layout, keys: dict[str, Any], kinds: Kinds) -> Iterator[Diagnostic]:
@@ -128,10 +128,14 @@ def unreachable_goals(layout: Layout, goals: tuple[Goal, ...]) -> Iterator[Diagn
 
 def _never_all(layout: Layout, goal: Goal, kind: Obstacle) -> Iterator[Diagnostic]:
     if kind.paints:
-        if supply.unpainted(layout) and not supply.things(layout, kind.name):
+        if supply.unpainted_at_start(layout) and not supply.starting_instances(layout, kind.name):
             yield error(unreachable(goal, shortage(layout, goal, 0)), ("goals", goal.name))
     elif not supply.can_vanish(layout, kind):
-        stuck = supply.trapped(layout, kind) if kind.exits else [cell for cell, _ in supply.things(layout, kind.name)]
+        stuck = (
+            supply.trapped(layout, kind)
+            if kind.exits
+            else [cell for cell, _ in supply.starting_instances(layout, kind.name)]
+        )
         cause = f"this {kind.name} has no way out to an exit" if kind.exits else _everlasting(kind)
         yield from (error(unreachable(goal, cause), ("board",), cell) for cell in stuck[:1])
 
@@ -144,7 +148,7 @@ def unreachable(goal: Goal, cause: str) -> str:
 def _everlasting(kind: Obstacle) -> str:
     if kind.lasting and kind.hit_by:
         return f"{kind.name} is lasting, and never removed; count its hits, as in {kind.goal_name} = {{ hits = 10 }}"
-    return f"nothing harms {kind.name}: its hit_by is empty, and nothing in the level hits it by an effect"
+    return f"nothing damages {kind.name}: its hit_by is empty, and nothing in the level hits it by an effect"
 
 
 def shortage(layout: Layout, goal: Goal, most: float) -> str:
@@ -157,7 +161,11 @@ def shortage(layout: Layout, goal: Goal, most: float) -> str:
         return "nothing scores any points"
     kind = layout.obstacles[goal.kind]
     if kind.paints:
-        return f"only {most} more cells can have it" if supply.things(layout, kind.name) else "no cell starts with it"
+        return (
+            f"only {most} more cells can have it"
+            if supply.starting_instances(layout, kind.name)
+            else "no cell starts with it"
+        )
     if kind.name not in supply.cast_of(layout).kinds:
         return "the level has none"
     if not supply.can_be_destroyed(layout, kind):

@@ -8,12 +8,12 @@ import numpy as np
 
 from match3np._core.cells import COLOR_NAMES, HOLE, Cell
 from match3np._level import flow
-from match3np._level.cell_parsing import SPECIAL_NAME_OF
-from match3np._level.checks.reach import has_way_out
+from match3np._level.cell_notation import SPECIAL_NAME_OF
+from match3np._level.flow import has_way_out
 from match3np._level.layout import SPECIAL_NAMES, Layout, Spawner
 from match3np._level.obstacles.catalog import counts_layers
 from match3np._level.obstacles.kind import NEEDED, Filling, Goal, Obstacle, Part, Place
-from match3np._level.settings import FLAG_FOR_SPECIAL
+from match3np._level.plain_keys import FLAG_FOR_SPECIAL
 
 
 def made_specials(layout: Layout) -> list[str]:
@@ -42,11 +42,11 @@ def _holds(filling: Filling, name: str) -> bool:
 
 
 def droppers(layout: Layout, name: str) -> list[Spawner]:
-    """The spawners that can give a thing of that kind."""
+    """The spawners that can give an obstacle of that kind."""
     return [spawner for spawner in working_spawners(layout) if any(_holds(drop, name) for drop in _drops_of(spawner))]
 
 
-def things(layout: Layout, name: str) -> list[tuple[Cell, Part]]:
+def starting_instances(layout: Layout, name: str) -> list[tuple[Cell, Part]]:
     """Those of a kind that the board starts with. A large one stands at its top left cell."""
     sheets = (sheet for sheet in layout.start._sheets if sheet.kind.name == name)
     return sorted(
@@ -89,7 +89,7 @@ def can_be_needed(layout: Layout, goal: Goal) -> bool:
 
 
 def is_target(layout: Layout, kind: Obstacle) -> bool:
-    """Whether a thing that can be on the board hits this kind by an effect."""
+    """Whether an obstacle that can be on the board hits this kind by an effect."""
     return any(effect.hits == kind.name for other in cast_of(layout).kinds.values() for effect in other.effects)
 
 
@@ -112,6 +112,7 @@ def _later_stages(layout: Layout, name: str) -> set[str]:
     found, waiting = set[str](), {name}
     while waiting:
         kind = layout.obstacles[waiting.pop()]
+        # Rule 30 goes by all the level's kinds, where `is_target` goes by those that can come onto the board.
         is_hit = bool(kind.hit_by or kind.name in layout.hit_by_effects)
         is_removed = bool(kind.opens_at or kind.place == Place.MARK or (is_hit and not kind.lasting))
         for effect, goes_off in ((kind.on_hit, is_hit or is_removed), (kind.on_removed, is_removed)):
@@ -140,8 +141,8 @@ def starting_count(layout: Layout, name: str) -> int:
     """What "all" of a goal comes to on the board as it starts."""
     goal = goal_named(layout, name)
     if goal.kind and layout.obstacles[goal.kind].paints:
-        return len(unpainted(layout))
-    parts = [part for _, part in things(layout, goal.kind)] + _parts_in(layout.scattered, goal.kind)
+        return len(unpainted_at_start(layout))
+    parts = [part for _, part in starting_instances(layout, goal.kind)] + _parts_in(layout.scattered, goal.kind)
     return sum(part.layers if goal.counts_hits else 1 for part in parts)
 
 
@@ -149,7 +150,7 @@ def _parts_in(fillings: tuple[Filling, ...], name: str) -> list[Part]:
     return [part for filling in fillings for part in filling.parts if part.name == name]
 
 
-def unpainted(layout: Layout) -> list[Cell]:
+def unpainted_at_start(layout: Layout) -> list[Cell]:
     """The cells that can have paint, and start without (rule 40)."""
     floors = [sheet for sheet in layout.start._sheets if sheet.kind.place == Place.FLOOR]
     room = 2 - sum((sheet.layers > 0) * (2 if sheet.kind.paints else 1) for sheet in floors)
@@ -224,7 +225,7 @@ def _color_supply(layout: Layout, index: int) -> float:
 
 def _obstacle_supply(layout: Layout, kind: Obstacle, counts_hits: bool) -> float:
     if kind.paints:
-        return len(unpainted(layout)) if things(layout, kind.name) else 0
+        return len(unpainted_at_start(layout)) if starting_instances(layout, kind.name) else 0
     if kind.name not in cast_of(layout).kinds:
         return 0
     if counts_hits and kind.lasting and can_be_hit(layout, kind):
@@ -242,13 +243,13 @@ def _obstacle_supply(layout: Layout, kind: Obstacle, counts_hits: bool) -> float
 
 
 def ever_placed(layout: Layout, name: str, in_layers: bool, *, dropped: bool = True, as_source: bool = False) -> float:
-    """How many things of a kind, or how many of their layers, a game can see."""
+    """How many obstacles of a kind, or how many of their layers, a game can see."""
     cast = cast_of(layout)
     is_made = any(_holds(filling, name) for kind in cast.kinds.values() for filling in made_by(layout, kind))
     is_needed = cast.gives_needed and any(goal.kind == name and can_be_needed(layout, goal) for goal in layout.goals)
     if is_made or is_needed or (dropped and droppers(layout, name)):
         return inf
-    parts = [part for _, part in things(layout, name)] + _parts_in(layout.scattered, name)
+    parts = [part for _, part in starting_instances(layout, name)] + _parts_in(layout.scattered, name)
     total: float = sum(part.layers if in_layers else 1 for part in parts)
     for source in cast.kinds.values():
         if left := _parts_in(source.fillings, name):
@@ -259,5 +260,7 @@ def ever_placed(layout: Layout, name: str, in_layers: bool, *, dropped: bool = T
 
 
 def trapped(layout: Layout, kind: Obstacle) -> list[Cell]:
-    """The starting things of a kind that exits, which no falls, conveyors and swaps can bring to an exit."""
-    return [cell for cell, _ in things(layout, kind.name) if not has_way_out(layout, cell, swaps=kind.swaps)]
+    """The starting obstacles of a kind that exits, which no falls, conveyors and swaps can bring to an exit."""
+    return [
+        cell for cell, _ in starting_instances(layout, kind.name) if not has_way_out(layout, cell, swaps=kind.swaps)
+    ]

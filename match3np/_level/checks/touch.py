@@ -1,13 +1,13 @@
-"""Which things a match can ever harm, in a level that has no blasts."""
+"""Which obstacles a match can ever damage, in a level that has no blasts."""
 
 from collections.abc import Iterable, Iterator
 
 from match3np._core.cells import COLOR_NAMES, HOLE, STEPS, Cell
 from match3np._level import flow
 from match3np._level.checks import supply
-from match3np._level.checks.diagnostic import Diagnostic, listed
 from match3np._level.checks.errors import unreachable
-from match3np._level.checks.reach import distances, neighbors, ways_unaided
+from match3np._level.diagnostics import Diagnostic, listed
+from match3np._level.flow import distances, open_neighbors, ways_unaided
 from match3np._level.layout import Layout
 from match3np._level.obstacles.kind import SIDES, Hit, Obstacle, Part, Place
 from match3np._level.position import Sheet
@@ -74,8 +74,8 @@ def _buried(layout: Layout, kind: Obstacle) -> dict[Cell, str]:
     return buried
 
 
-def untouchable_things(layout: Layout) -> Iterator[Diagnostic]:
-    """Things that stay in place where nothing can harm them. That is an error if a goal needs them."""
+def untouchable_instances(layout: Layout) -> Iterator[Diagnostic]:
+    """Obstacles that stay in place where nothing can damage them. That is an error if a goal needs them."""
     has_blasts, walls = _has_blasts(layout), flow.permanent_walls(layout)
     matchable = set(flow.cells_of(layout.start.board != HOLE)) if has_blasts else _matchable_cells(layout)
     riding = {cell for loop in layout.conveyors for cell in loop}
@@ -85,13 +85,11 @@ def untouchable_things(layout: Layout) -> Iterator[Diagnostic]:
         hits, why_not = _possible_hits(layout, kind, has_blasts)
         buried = {} if kind.moves or kind.place == Place.WALL else _buried(layout, kind)
         stuck: dict[str, list[tuple[Cell, Part]]] = {}
-        for corner, part in supply.things(layout, kind.name):
-            cells = [
-                (corner[0] + down, corner[1] + right) for down in range(kind.size[0]) for right in range(kind.size[1])
-            ]
+        for corner, part in supply.starting_instances(layout, kind.name):
+            cells = list(kind.cells_from(corner))
             cause = ""
             if not hits:
-                cause = f"{why_not}, so nothing harms"
+                cause = f"{why_not}, so nothing damages"
             elif all(cell in buried for cell in cells):
                 cause = f"{buried[corner]} stays for ever, and shields"
             elif not (
@@ -119,10 +117,10 @@ def _possible_hits(layout: Layout, kind: Obstacle, has_blasts: bool) -> tuple[Hi
 
 
 def _touching(cells: list[Cell], part: Part, hits: Hit, walls: Walls) -> set[Cell]:
-    """The cells in which a match would harm the thing."""
+    """The cells in which a match would damage the obstacle."""
     if part.side:
         return {cells[0], _across(cells[0], SIDES.index(part.side))}
-    beside = {other for cell in cells for other in neighbors(cell, walls)} if hits & _NEXT_TO_IT else set()
+    beside = {other for cell in cells for other in open_neighbors(cell, walls)} if hits & _NEXT_TO_IT else set()
     return beside | set(cells if hits & _ON_ITS_CELL else ())
 
 
@@ -132,9 +130,9 @@ def _told(layout: Layout, kind: Obstacle, stuck: dict[str, list[tuple[Cell, Part
     is_fatal = False
     if goal and parts:
         lost = sum(part.layers if goal.counts_hits else 1 for part in parts)
-        none_else = kind.lasting and len(parts) == len(supply.things(layout, kind.name)) == supply.ever_placed(
-            layout, kind.name, False
-        )
+        none_else = kind.lasting and len(parts) == len(
+            supply.starting_instances(layout, kind.name)
+        ) == supply.ever_placed(layout, kind.name, False)
         is_fatal = goal.amount is None or none_else or goal.amount > supply.supply_of(layout, goal) - lost
     key = (kind.name,) if kind.is_in_grid else ("board",)
     for cause, found in stuck.items():

@@ -1,28 +1,35 @@
 """Problems that let a level load, but that its designer will want to know of."""
 
 from collections.abc import Iterator
+from math import inf
 from typing import Any
 
 import numpy as np
 
 from match3np._core.cells import COLOR_NAMES, HOLE
-from match3np._level.checks.diagnostic import Diagnostic, listed
-from match3np._level.checks.errors import unreachable
-from match3np._level.checks.idle import idle_arrivals, idle_traits
-from match3np._level.checks.reach import Ways, distances, distances_to, ways_unaided
+from match3np._level.checks.errors import feeds_without_bound, shortage, unreachable
 from match3np._level.checks.supply import (
+    can_be_destroyed,
+    can_be_hit,
+    can_vanish,
+    cast_of,
     droppers,
+    ever_placed,
     most_points,
     sources,
     starting_count,
+    starting_instances,
     supply,
-    things,
+    supply_of,
     trapped,
+    working_spawners,
 )
-from match3np._level.checks.touch import cells_in_matches, untouchable_things, walls_on
-from match3np._level.flow import cells_of, open_falls
+from match3np._level.checks.touch import cells_in_matches, untouchable_instances, walls_on
+from match3np._level.diagnostics import Diagnostic, Key, error, listed
+from match3np._level.flow import Ways, cells_of, distances, distances_to, open_falls, ways_down, ways_unaided
+from match3np._level.goals import goal_text
 from match3np._level.layout import Layout
-from match3np._level.obstacles.kind import Place
+from match3np._level.obstacles.kind import Hit, Obstacle, Place
 
 _MANY_EMPTY_CELLS = 6  # from which on the tiles that fill them often match
 
@@ -38,10 +45,10 @@ def lesser_problems(layout: Layout, keys: dict[str, Any]) -> list[Diagnostic]:
     return [
         *_short_colors(layout),
         *_short_score(layout),
-        *untouchable_things(layout),
+        *untouchable_instances(layout),
         *_goals_met_at_once(layout),
         *_unfilled_cells(layout, ways),
-        *_stranded_things(layout, ways),
+        *_stranded_instances(layout, ways),
         *idle_traits(layout),
         *idle_arrivals(layout, keys),
     ]
@@ -113,14 +120,86 @@ def _unfilled_cells(layout: Layout, ways: Ways) -> Iterator[Diagnostic]:
         yield Diagnostic(message, ("board",), unfilled[0])
 
 
-def _stranded_things(layout: Layout, ways: Ways) -> Iterator[Diagnostic]:
+def _stranded_instances(layout: Layout, ways: Ways) -> Iterator[Diagnostic]:
     draining = distances_to(ways, layout.exits)
     for kind in (kind for kind in layout.obstacles.values() if kind.exits):
         stuck = trapped(layout, kind)
-        for cell, _ in things(layout, kind.name):
+        for cell, _ in starting_instances(layout, kind.name):
             if cell not in draining:
                 cause = "no fall or swap brings" if cell in stuck else "only swaps could bring"
                 yield Diagnostic(f"this {kind.name} has no way out: {cause} it to an exit", ("board",), cell)
         if stranded := [spawner.cell for spawner in droppers(layout, kind.name) if spawner.cell not in draining]:
             message = f"{kind.goal_name} that enter at {listed(stranded)} have no way out: they cannot fall to an exit"
             yield Diagnostic(message, ("spawners",), stranded[0])
+
+
+def idle_traits(layout: Layout) -> Iterator[Diagnostic]:
+    for kind in sorted(cast_of(layout).kinds.values(), key=lambda kind: kind.name):
+        for trait, message in _idle_in(layout, kind):
+            yield Diagnostic(message, *_where(layout, kind, trait))
+        yield from _too_few_hits(layout, kind)
+
+
+def _where(layout: Layout, kind: Obstacle, trait: str) -> tuple[Key, Any]:
+    """The first of the kind on the board, since a kind from the catalog has no line of its own."""
+    cells = [cell for cell, _ in starting_instances(layout, kind.name)]
+    return (("board",), cells[0]) if cells else (("obstacles", kind.name, trait), None)
+
+
+def _idle_in(layout: Layout, kind: Obstacle) -> Iterator[tuple[str, str]]:
+    name, present = kind.name, cast_of(layout).kinds
+    if kind.color and not kind.hit_by & (Hit.MATCH | Hit.BESIDE):
+        yield "color", f"the color of {name} changes nothing, since its hit_by has neither match nor beside"
+    if kind.place == Place.PIECE and kind.hit_by & (Hit.MATCH | Hit.BESIDE) == Hit.MATCH:
+        yield "hit_by", f"no match passes through a piece, so none hits {name}; a match next to it is called beside"
+    if kind.on_hit and not can_be_hit(layout, kind):
+        yield "on_hit", f"nothing hits {name}, so its on_hit is never set off"
+    if kind.on_removed and not can_be_destroyed(layout, kind):
+        yield "on_removed", f"{name} never loses its last layer, so its on_removed is never set off"
+    for target in sorted({effect.hits for effect in kind.effects} - {"", *present}):
+        yield "", f"{name} hits {target}, but the level has no {target}"
+    if (count := kind.opens_at) and count.amount and (most := supply_of(layout, count)) < count.amount:
+        yield "opens_at", f"{name} never opens at {goal_text(count)}: {shortage(layout, count, most)}"
+    ticking = [part.countdown for _, part in starting_instances(layout, name)]
+    if 0 < min(ticking, default=0) < layout.moves and not (kind.exits or can_vanish(layout, kind)):
+        yield "countdown", f"nothing removes {name}, so its countdown ends the game after move {min(ticking)}"
+
+
+def _too_few_hits(layout: Layout, kind: Obstacle) -> Iterator[Diagnostic]:
+    """A kind that only effects damage, as keys do a chest, needs as many of them as it has layers."""
+    if kind.hit_by or kind.opens_at or kind.exits or kind.lasting or kind.place == Place.MARK:
+        return
+    present = cast_of(layout).kinds.values()
+    sources = [(other, True) for other in present if other.on_hit and other.on_hit.hits == kind.name]
+    sources += [(other, False) for other in present if other.on_removed and other.on_removed.hits == kind.name]
+    most = sum(
+        inf if on_hit and other.lasting else ever_placed(layout, other.name, on_hit) for other, on_hit in sources
+    )
+    stuck = [(cell, part) for cell, part in starting_instances(layout, kind.name) if part.layers > most]
+    if not (sources and stuck) or (kind.on_hit and kind.on_hit.becomes):
+        return
+    (cell, part), names = stuck[0], " and ".join(dict.fromkeys(other.name for other, _ in sources))
+    cause = f"this {kind.name} has {part.layers} layers, and {names} can take only {most}"
+    goal = next((goal for goal in layout.goals if goal.kind == kind.name), None)
+    if goal and (goal.amount is None or (not goal.counts_hits and goal.amount > supply_of(layout, goal) - len(stuck))):
+        yield error(unreachable(goal, cause), ("board",), cell)
+    else:
+        yield Diagnostic(cause, ("board",), cell)
+
+
+def idle_arrivals(layout: Layout, keys: dict[str, Any]) -> Iterator[Diagnostic]:
+    if keys.get("spawners") and not layout.flags.refill:
+        yield Diagnostic("refill is off, so no spawner gives anything", ("spawners",))
+    start = layout.start
+    if (n_tiles := np.count_nonzero((layout.dealt | (start.board > 0)) & (start.specials == 0))) < len(
+        layout.scattered
+    ):
+        message = f"{len(layout.scattered)} cells are to be put on plain tiles, and the board starts with {n_tiles}"
+        yield Diagnostic(message, ("scatter" if keys.get("scatter") else "boosters",))
+    for spawner in working_spawners(layout):
+        for drop in spawner.timed_drops:
+            kind = not drop.per_move and feeds_without_bound(layout, drop.filling)
+            if kind and drop.at_least > distances_to(ways_down(layout), layout.exits).get(spawner.cell, inf):
+                message = f"this spawner might feed {kind.goal_name} to an exit without end; give the drop per_move"
+                yield Diagnostic(message, ("spawners",), spawner.cell)
+                return

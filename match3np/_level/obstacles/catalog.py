@@ -1,8 +1,9 @@
 """The catalog's declarations, and the short ways to write some of its kinds."""
 
-import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import tomli
 
 
 class Shorthand(NamedTuple):
@@ -14,7 +15,7 @@ class Shorthand(NamedTuple):
 
 
 NO_SHORTHAND = Shorthand()
-CATALOG: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("catalog.toml").read_text(encoding="utf-8"))
+CATALOG: dict[str, dict[str, Any]] = tomli.loads(Path(__file__).with_name("catalog.toml").read_text(encoding="utf-8"))
 SHORTHANDS = {name: Shorthand(**entries) for name, entries in CATALOG.pop("shorthands").items()}
 SINGULARS = {shorthand.plural: name for name, shorthand in SHORTHANDS.items() if shorthand.plural}
 JELLY, STONE = "jelly", "stone"  # rule 33 names these

@@ -1,12 +1,14 @@
-"""A kind of obstacle, as a mix of traits (rules 34 to 46). Every default is worked out."""
+"""A kind of obstacle, as a mix of traits (rules 34 to 46), and the traits that make no sense together."""
 
+import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from enum import IntFlag, StrEnum
 from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta
 
-from match3np._core.cells import Special
+from match3np._core.cells import Cell, Special
 from match3np._level.obstacles.catalog import NO_SHORTHAND, Shorthand
 
 MAX_KINDS = 40
@@ -14,14 +16,14 @@ MAX_LAYERS = 7
 MAX_LARGE_LAYERS = 63
 MAX_COUNTDOWN = 127
 MAX_POINTS = 1_000_000
-MAX_MADE_CELLS = 32  # in one maker's list
+MAX_MADE_CELLS = 32  # in one generator's list
 
 SIDES = ("right", "bottom", "left", "top")  # in the order of `cells.STEPS`
 NEEDED = "needed"
 
 
 class Place(StrEnum):
-    """Where in a cell a thing is, from the bottom up."""
+    """Where in a cell an obstacle is, from the bottom up."""
 
     FLOOR = "floor"
     PIECE = "piece"
@@ -31,7 +33,7 @@ class Place(StrEnum):
 
 
 class Hit(IntFlag):
-    """The ways in which a wave can reach a thing."""
+    """The ways in which a wave can reach an obstacle."""
 
     MATCH = 1
     BESIDE = 2
@@ -69,7 +71,7 @@ class Goal(NamedTuple):
     name: str  # its key: a color, "score", a special, or an obstacle's `goal_name`
     amount: int | None  # None asks for all
     kind: str = ""  # the name of the obstacle that it is about
-    counts_hits: bool = False  # layers taken, and not things removed
+    counts_hits: bool = False  # layers taken, and not obstacles removed
 
 
 @dataclass(frozen=True)
@@ -262,9 +264,49 @@ class Obstacle:
         become = tuple(effect.becomes for effect in self.effects if isinstance(effect.becomes, Filling))
         return (*(self.makes.what if self.makes else ()), *become)
 
+    def cells_from(self, corner: Cell) -> tuple[Cell, ...]:
+        """The cells of one of this kind, from its top left one."""
+        return tuple((corner[0] + down, corner[1] + right) for down, right in itertools.product(*map(range, self.size)))
+
     def as_part(self) -> Part:
         """One of this kind, as its name alone gives it."""
         return Part(self.name, self.layers, self.countdown)
 
 
 TRAITS: dict[str, Trait] = {each.name: each.metadata[Trait] for each in fields(Obstacle) if each.metadata}
+
+
+def conflicts(kind: Obstacle) -> Iterator[tuple[str, str]]:
+    """Each trait that is at fault, and why. The engine relies on never meeting one."""
+    has = {name: kind.has(name) for name in TRAITS}
+    has["swaps"] = kind.swaps and not (kind.falls and (kind.is_large or kind.place != Place.PIECE))  # told once
+    for name, trait in ((name, trait) for name, trait in TRAITS.items() if has[name]):
+        if kind.place not in trait.places and len(trait.places) == len(Place) - 1:
+            yield name, f"{name} makes no sense for a {kind.place}"
+        elif kind.place not in trait.places:
+            yield name, f"{name} is for a {' or a '.join(trait.places)}, and the place of {kind.name} is {kind.place}"
+        yield from ((other, f"{name} and {other} make no sense together") for other in trait.not_with if has[other])
+    if kind.exits and not kind.falls:
+        yield "exits", "exits needs falls = true"
+    if kind.layers > MAX_LAYERS and not kind.is_large:
+        yield "layers", f"layers go up to {MAX_LAYERS} without a size, not {kind.layers}"
+    if kind.place == Place.WALL:
+        yield from _of_wall(kind)
+    elif Hit.CLEAR in kind.hit_by and kind.place == Place.PIECE:
+        yield "hit_by", "hit_by has clear, but the cell of a piece has no tile to clear"
+    elif Hit.CLEAR in kind.hit_by and kind.place != Place.FLOOR and kind.shields:
+        yield "hit_by", f"hit_by has clear, but a {kind.place} that shields keeps its tile from being cleared"
+    for name in ("on_hit", "on_removed"):
+        if (effect := getattr(kind, name)) and isinstance(side := effect.blast, int) and side % 2 == 0:
+            yield name, f"the side of a square blast must be odd, so that it has a center, and {side} is not"
+
+
+def _of_wall(kind: Obstacle) -> Iterator[tuple[str, str]]:
+    for hit in kind.hit_by & (Hit.MATCH | Hit.CLEAR):
+        yield (
+            "hit_by",
+            f"hit_by has {str(hit.name).lower()}, but a wall stands between cells; use beside or clear_beside",
+        )
+    for trait in ("on_hit", "on_removed"):
+        if (effect := getattr(kind, trait)) and effect.becomes:
+            yield trait, "becomes makes no sense for a wall, which has no cell"

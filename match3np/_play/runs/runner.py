@@ -1,20 +1,137 @@
-"""Cuts runs into chunks, keeps the workers busy, and hands the finished chunks back to their runs."""
+"""Cuts runs into chunks, keeps the workers busy, hands the finished chunks back to their runs, and shows progress."""
 
 import math
+import os
+import sys
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from match3np._bots.bot import Bot
 from match3np._core.arguments import flag, worker_count
 from match3np._core.errors import LevelError, first_names, warn
 from match3np._core.statistics import Stage
-from match3np._play.runs.job import PlayedChunk, play_games
-from match3np._play.runs.progress import Progress
-from match3np._play.runs.run import ADVICE, Run
+from match3np._play.ledger import Chunk
+from match3np._play.runs.job import GameTable, Job, PlayedChunk, play_job
+from match3np._play.runs.totals import Totals
 from match3np._play.runs.workers import Cluster, Threads
+
+MOST_ENDLESS_PERCENT = 1  # so that they move a win rate by a point at most
+FEWEST_TO_REFUSE = 3  # in a short run, one or two may be bad luck
+ADVICE = "Look for a spawner or a conveyor that keeps making matches"
+
+
+def require_games_to_end(job: Job, so_far: Totals, n_games: int) -> None:
+    """It goes by all the games that were asked for, so the order in which chunks finish does not change the verdict."""
+    if so_far.n_endless >= FEWEST_TO_REFUSE and 100 * so_far.n_endless > MOST_ENDLESS_PERCENT * n_games:
+        name = f"the level {job.level.name!r}" if job.level.name else "the level"
+        raise LevelError(
+            f"{name} has no win rate: with a move limit of {job.level.moves:,}, more than {MOST_ENDLESS_PERCENT}% of "
+            f"the {job.bot} bot's games run into an endless cascade. {ADVICE}"
+        )
+
+
+class Opening(NamedTuple):
+    """The first chunk that a run finished, by which a policy is known again."""
+
+    n_games: int
+    score: int
+
+
+class Run:
+    """Gathers a job's chunks, which may finish in any order."""
+
+    def __init__(self, job: Job, *, keep_games: bool) -> None:
+        self.job = job
+        self.table = GameTable.empty(job) if keep_games else None
+        self.totals: Totals | None = None
+        self.opening: Opening | None = None
+        self.n_wanted = 0  # the games that it is being played to
+        self.games_a_second: float | None = None  # on one thread
+        self.refusal: LevelError | None = None  # why it has no figures: a bad deal, or endless cascades
+
+    def aim_for(self, n_games: int) -> None:
+        """Get ready to be played to that many games."""
+        self.n_wanted = n_games
+        if self.table is not None:
+            self.table.grow(n_games)
+
+    def missing(self, n_games: int) -> list[range]:
+        """Those of the first `n_games` that are still to be played."""
+        if self.refusal:
+            return []
+        spans = self.totals.spans if self.totals else ()
+        starts, stops = [0, *(span.stop for span in spans)], [*(span.start for span in spans), n_games]
+        gaps = (range(start, min(stop, n_games)) for start, stop in zip(starts, stops, strict=True))
+        return [gap for gap in gaps if gap]
+
+    def stop_among(self, stages: Sequence[Stage]) -> Stage | None:
+        """The stage that the run stands at, if its win rate is precise enough there. Without goals, none tells that."""
+        for stage in stages if self.job.level._layout.goals else ():
+            if self.totals and self.totals.spans == (range(stage.n_games),) and stage.suffices(self.totals.n_wins):
+                return stage
+        return None
+
+    def add(self, totals: Totals, chunk: Chunk | None, seconds: float) -> None:
+        """Take in a finished chunk. It raises LevelError once too many games were endless."""
+        if self.table is not None and chunk is not None:
+            self.table.put(chunk)
+        self.opening = self.opening or Opening(totals.n_games, int(totals.score.total))
+        self.totals = self.totals + totals if self.totals else totals
+        self.games_a_second = totals.n_games / seconds
+        require_games_to_end(self.job, self.totals, self.n_wanted)
+
+
+DELAY_SECONDS = 0.5
+
+
+class Progress:
+    """A bar on stderr that appears only once a study has proved long, and is wiped at its end."""
+
+    def __init__(self, wanted: bool | None, unit: str = "games") -> None:
+        self._unit = unit
+        self._wanted = sys.stderr is not None and (sys.stderr.isatty() if wanted is None else wanted)
+        self._bar: Any = None
+        self._done = self._total = 0
+        self._first_at: float | None = None
+
+    def expect(self, n_games: int) -> None:
+        """That many more games are to come."""
+        self._total += n_games
+
+    def advance(self, n_games: int) -> None:
+        """That many more are finished."""
+        self._done += n_games
+        if self._bar is not None:
+            self._bar.total = self._total
+            self._bar.update(n_games)
+        elif self._wanted and self._is_due():
+            from tqdm import tqdm
+
+            style = {"unit": f" {self._unit}", "unit_scale": self._unit == "games", "leave": False, "ncols": _width()}
+            self._bar = tqdm(total=self._total, initial=self._done, **style)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def _is_due(self) -> bool:
+        # Timed from the first chunk, so that a compile alone brings no bar.
+        self._first_at = self._first_at or time.monotonic()
+        return time.monotonic() - self._first_at >= DELAY_SECONDS
+
+
+def _width() -> int | None:
+    """With room for the ^C that a terminal echoes. If that wraps to a new line, the bar is not wiped."""
+    try:
+        columns = os.get_terminal_size(sys.stderr.fileno()).columns
+    except (OSError, ValueError, AttributeError):
+        return None
+    return columns - 3 if columns > 3 else None
+
 
 FIRST_CHUNK = 64  # games, before their cost is known
 MAX_CHUNK = 65_536
@@ -118,7 +235,7 @@ class Runner:
             warn(f"{run.job.bot} is a Python function, so it plays here, not on the cluster")
         with self._refusing(run):
             for start in range(0, len(games), POLICY_CHUNK):
-                self._add(run, play_games(run.job, games[start : start + POLICY_CHUNK], run.table is not None))
+                self._add(run, play_job(run.job, games[start : start + POLICY_CHUNK], run.table is not None))
 
     def _collect(self, future: Future[PlayedChunk]) -> None:
         run = self._in_flight.pop(future)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import END_REASONS, MAX_WAVES
-from match3np._core.statistics import Distribution, count, from_table
-from match3np._play.chunks import Chunk
+from match3np._core.statistics import Distribution, distribution_of, from_table
+from match3np._engine.state import ENDLESS, WON
+from match3np._play.ledger import Chunk
 
-WON, _ENDLESS = END_REASONS.index("won"), END_REASONS.index("endless")
 NEAR_MISS_PERCENT = 90
 PROGRESS_UNIT = 1 << 20  # progress is summed in whole units, because sums of floats depend on their order
 
@@ -46,18 +46,18 @@ class Totals:
         return cls(
             spans=(range(chunk.first_game, chunk.first_game + len(won)),),
             end_counts=np.bincount(rows["end_reason"], minlength=len(END_REASONS)),
-            moves_used=count(rows["moves_used"]),
-            moves_to_win=count(rows["moves_to_win"].compress(rows["moves_to_win"] > 0)),
-            score=count(rows["score"]),
-            shuffles=count(rows["n_shuffles"]),
+            moves_used=distribution_of(rows["moves_used"]),
+            moves_to_win=distribution_of(rows["moves_to_win"].compress(rows["moves_to_win"] > 0)),
+            score=distribution_of(rows["score"]),
+            shuffles=distribution_of(rows["n_shuffles"]),
             cascade_depth=from_table(chunk.depth_counts),
-            lost_percent=count(_unfinished_percent(mean_progress(lost))),
+            lost_percent=distribution_of(_unfinished_percent(mean_progress(lost))),
             goal_met=np.array([np.count_nonzero(goal >= 1) for goal in by_goal], np.int64),
             goal_progress=np.array([(goal * PROGRESS_UNIT).astype(np.int32).sum() for goal in by_goal], np.int64),
             cleared=chunk.cleared_counts,
             unfinished=chunk.unfinished_counts,
-            worst_goal_percent=count(_unfinished_percent(lost.min(axis=1, initial=1))),
-            winning_score=count(winning_scores),
+            worst_goal_percent=distribution_of(_unfinished_percent(lost.min(axis=1, initial=1))),
+            winning_score=distribution_of(winning_scores),
             star_counts=np.array([np.count_nonzero(winning_scores >= star) for star in stars], np.int64),
             n_cut_off=np.int64(chunk.n_cut_off),
         )
@@ -83,7 +83,7 @@ class Totals:
     def n_endless(self) -> int:
         """The games that were cut off within the move limit, also in a cascade that had met the goals."""
         depth = self.cascade_depth
-        return int(max(self.end_counts[_ENDLESS], depth.counts[depth.values >= MAX_WAVES].sum()))
+        return int(max(self.end_counts[ENDLESS], depth.counts[depth.values >= MAX_WAVES].sum()))
 
     @property
     def has_cut_offs(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from match3np._engine.random import RULES_VERSION
 from match3np._play.chunks import Stop, prepare
-from match3np._play.runs.job import Job, PlayedChunk, play_games
+from match3np._play.runs.job import Job, PlayedChunk, play_job
 
 
 class Threads:
@@ -29,7 +29,7 @@ class Threads:
         if job is not self._prepared:
             prepare(job.level, job.bot)  # here, where Ctrl-C can reach a compile
             self._prepared = job
-        return self._pool.submit(play_games, job, games, keep_games, self._stop)
+        return self._pool.submit(play_job, job, games, keep_games, self._stop)
 
     def result(self, future: Future[PlayedChunk]) -> PlayedChunk:
         """What a finished chunk gave."""
@@ -115,4 +115,4 @@ def play_on_worker(rules_version: int, stored_job: dict[str, Any], games: range,
         )
     job = Job.from_dict(stored_job)
     prepare(job.level, job.bot)  # so that a compile does not pass for slow play
-    return play_games(job, games, keep_games)
+    return play_job(job, games, keep_games)

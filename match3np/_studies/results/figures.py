@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from match3np._bots.bot import Bot
 from match3np._core.arguments import real_number, whole_number
 from match3np._core.cells import END_REASONS
-from match3np._core.statistics import Distribution, Interval, Stage, count
-from match3np._level.import_notes import has_unscored_bonus
-from match3np._level.level import Level
-from match3np._play.runs.game_table import GameTable
-from match3np._play.runs.job import Job
-from match3np._play.runs.totals import PROGRESS_UNIT, WON, Totals
+from match3np._core.statistics import Distribution, Interval, Stage, distribution_of
+from match3np._engine.state import WON
+from match3np._level.level import Level, has_unscored_bonus
+from match3np._play.runs.job import GameTable, Job
+from match3np._play.runs.totals import PROGRESS_UNIT, Totals
 from match3np._studies.results import tables
 
 if TYPE_CHECKING:
@@ -262,7 +261,7 @@ class Figures:
         if has_unscored_bonus(self.level):
             return None
         if self._totals.winning_score is None and self._table is not None:  # from a file of format 1
-            return count(self._table.columns["score"][self._table.columns["end_reason"] == WON])
+            return distribution_of(self._table.columns["score"][self._table.columns["end_reason"] == WON])
         return self._totals.winning_score
 
 

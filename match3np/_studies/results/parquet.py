@@ -10,8 +10,7 @@ import numpy as np
 from match3np._core.cells import END_REASONS
 from match3np._core.files import AnyPath, as_path, replacing
 from match3np._core.statistics import Stage
-from match3np._play.runs.game_table import GameTable
-from match3np._play.runs.job import Job
+from match3np._play.runs.job import GameTable, Job
 from match3np._play.runs.totals import Totals
 
 FORMAT = 2

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 from match3np._core.arguments import whole_number
 from match3np._core.files import AnyPath
 from match3np._engine.random import RULES_VERSION
-from match3np._play.game.game import Game
-from match3np._play.game.replay import replay_game
+from match3np._play.game import Game, replay_game
 from match3np._studies.results import parquet, summary, tables
 from match3np._studies.results.figures import Figures
 from match3np._studies.results.printout import Printout, Shown

@@ -6,11 +6,12 @@ from typing import Any
 from match3np._core.statistics import Distribution
 from match3np._core.text import counted
 from match3np._engine.random import RULES_VERSION
-from match3np._level.import_notes import IMPORT_NOTES, import_notes
+from match3np._level.level import IMPORT_NOTES, import_notes
 from match3np._play.runs.totals import NEAR_MISS_PERCENT
 from match3np._studies.results.figures import OFFERED_MOVES, STAR_SHARES, Figures
-from match3np._studies.results.printout import Printout, Table
-from match3np._studies.results.wording import (
+from match3np._studies.results.printout import (
+    Printout,
+    TextTable,
     goal_amount,
     interval_name,
     level_title,
@@ -90,7 +91,7 @@ def _typical(distribution: Distribution, unit: str = "") -> str:
     return f"typically {median}  (8 in 10 have {low} to {high})"
 
 
-def _goal_table(results: Figures) -> Table:
+def _goal_table(results: Figures) -> TextTable:
     rows = [
         [goal_amount(goal["goal"], goal["amount"]), percent(goal["met_rate"]), percent(goal["lost_progress"], 0)]
         for goal in results._goal_records()
@@ -98,7 +99,7 @@ def _goal_table(results: Figures) -> Table:
     return [["Goal", "Met in", "Done on a loss"], *rows]
 
 
-def _limit_table(results: Figures) -> Table:
+def _limit_table(results: Figures) -> TextTable:
     own, limits = results.level.moves, results._limits()
     step = max(round(own / 10), 1)
     extra_step = max(step, math.ceil(results.extra_moves / 4))
@@ -116,7 +117,7 @@ def _limit_table(results: Figures) -> Table:
     return [["Move limit", "Win rate", interval_name(results.confidence)], *rows]
 
 
-def _star_table(results: Figures) -> Table:
+def _star_table(results: Figures) -> TextTable:
     """The level's own stars or, if it has none, where they might go."""
     stars = results.level.stars
     if not results._winning_score or not results.n_wins:

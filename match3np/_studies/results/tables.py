@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from match3np._core.files import AnyPath, replacing, require_writable, write_text
-from match3np._level.import_notes import IMPORT_NOTES
+from match3np._level.level import IMPORT_NOTES
 
 if TYPE_CHECKING:
     import pandas as pd

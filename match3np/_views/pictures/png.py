@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._io.outputs import MAKER
+from match3np._io.outputs import MADE_BY
 
 
 def png_of(svg: str, *, zoom: float = 1, background: str | None = None, any_font: bool = False) -> bytes:
@@ -25,11 +25,11 @@ def png_of(svg: str, *, zoom: float = 1, background: str | None = None, any_font
     )
 
 
-def with_maker(png: bytes) -> bytes:
+def with_generator(png: bytes) -> bytes:
     from PIL import Image, PngImagePlugin
 
     marked, metadata = io.BytesIO(), PngImagePlugin.PngInfo()
-    metadata.add_text("Description", MAKER)
+    metadata.add_text("Description", MADE_BY)
     Image.open(io.BytesIO(png)).save(marked, "png", pnginfo=metadata)
     return marked.getvalue()
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import HOLE, STEPS, Cell
+from match3np._level.cell_notation import tile_texts
 from match3np._level.level import Level
-from match3np._level.notation import tile_texts
 from match3np._level.obstacles.kind import Obstacle, Place
 from match3np._level.position import Position
 from match3np._views.pictures.art import fixtures as art

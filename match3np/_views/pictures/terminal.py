@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import ARROWS, HOLE
-from match3np._level.cell_parsing import TOKEN
-from match3np._level.notation import cell_texts
+from match3np._level.cell_notation import TOKEN, cell_texts
 from match3np._level.obstacles.catalog import SHORTHANDS
 from match3np._level.obstacles.kind import SIDES
 from match3np._level.position import Position

@@ -70,9 +70,9 @@ def say_empty(ax: "Axes", reason: str) -> None:
     ax.text(0.5, 0.5, reason, transform=ax.transAxes, ha="center", va="center", color=MUTED)
 
 
-def checked(name: str, value: object, kind: type[Kind], maker: str) -> Kind:
+def checked(name: str, value: object, kind: type[Kind], factory: str) -> Kind:
     if not isinstance(value, kind):
-        raise TypeError(f"{name} is of type {type(value).__name__}, but must be what {maker} returns")
+        raise TypeError(f"{name} is of type {type(value).__name__}, but must be what {factory} returns")
     return value
 
 

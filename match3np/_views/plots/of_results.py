@@ -1,18 +1,48 @@
-"""Plots of one run of games."""
+"""Plots of one level: of a run of games, and of advice."""
 
 import math
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from match3np._core.cells import HOLE, Cell
 from match3np._core.statistics import Distribution
 from match3np._core.text import counted
 from match3np._level.flow import cells_of
+from match3np._level.level import Level
+from match3np._studies.designing.suggest import Advice
+from match3np._studies.results.printout import interval_name, level_title, percent
 from match3np._studies.results.results import Results
-from match3np._studies.results.wording import interval_name, level_title, percent
 from match3np._views.plots import axes
-from match3np._views.plots.board_map import board_map
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def board_map(
+    ax: "Axes | None", level: Level, values: NDArray[np.float64], shades: Sequence[str], texts: Mapping[Cell, str]
+) -> "Axes":
+    """Two `shades` run from 0 to the highest value, and three from minus that through 0."""
+    from matplotlib.colors import LinearSegmentedColormap
+
+    rows, cols = level.shape
+    ax = axes.axes(ax, (max(3.6, 0.42 * cols + 1.1), 0.42 * rows + 1.2))
+    is_hole = level._layout.start.board == HOLE
+    shown, top = np.ma.masked_where(is_hole, values), abs(values).max() or 1
+    colors, bottom = LinearSegmentedColormap.from_list("cells", shades, N=255), -top if len(shades) == 3 else 0
+    edges = np.arange(cols + 1) - 0.5, np.arange(rows + 1) - 0.5
+    ax.pcolormesh(*edges, shown, cmap=colors, vmin=bottom, vmax=top, edgecolors=ax.get_facecolor(), linewidth=1.5)
+    for (row, col), text in texts.items():
+        ink = "white" if abs(values[row, col]) > 0.65 * top else None
+        ax.text(col, row, text, ha="center", va="center", color=ink, fontsize=8 if max(rows, cols) <= 10 else 6)
+    ax.set(aspect="equal", xticks=range(cols), yticks=range(rows), ylim=(rows - 0.5, -0.5))
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0, labelsize="small", labelcolor=axes.MUTED)
+    ax.grid(visible=False)
+    return ax
+
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -136,3 +166,23 @@ def _title(ax: "Axes", results: Results) -> str:
     if len(ax.get_legend_handles_labels()[0]) > 1:
         parts = [part for part in parts if part in ax.get_title(loc="left").split(" · ")]
     return " · ".join(parts)
+
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def hard_cells(advice: Advice, *, ax: "Axes | None" = None) -> "Axes":
+    """The board, shaded by the moves that each cell costs, with its mirror images. Edited cells are framed."""
+    from matplotlib.patches import Rectangle
+
+    level = axes.checked("advice", advice, Advice, "suggest").baseline.level
+    costs = advice.cost_map
+    texts = {cell: f"{costs[cell]:.1f}" if costs[cell] else "·" for cell in cells_of(~np.isnan(costs))}
+    ax = board_map(ax, level, np.nan_to_num(costs), [axes.PALETTE[4], f"{axes.MUTED}28", axes.ALERT], texts)
+    edited = cells_of(advice._changed)
+    for row, col in edited:
+        ax.add_patch(Rectangle((col - 0.44, row - 0.44), 0.88, 0.88, fill=False, ec=axes.PALETTE[0], linewidth=1.5))
+    ax.set_xlabel("Moves that a cell costs, with its mirror images" + "\nFramed cells are edited" * bool(edited))
+    ax.set_title(axes.literal(level_title(level)), loc="left", fontweight="bold", fontsize="medium")
+    return ax

@@ -1,4 +1,4 @@
-"""Plots of comparisons and sweeps."""
+"""Plots of comparisons, sweeps and funnels."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from match3np._studies.compare import Comparison
+from match3np._studies.results.printout import interval_name, level_title, percent
 from match3np._studies.results.results import Results
-from match3np._studies.results.wording import interval_name, level_title, percent
 from match3np._views.plots import axes
 from match3np._views.sweep_tables import checked_table, heading, is_spike, main_measure, varied
 
@@ -26,7 +26,7 @@ def comparison(comparison: Comparison, *, ax: "Axes | None" = None) -> "Axes":
     axes.checked("comparison", comparison, Comparison, "compare")
     ax = axes.axes(ax, (6.4, 2.3))
     sides = comparison.baseline, comparison.variant
-    by_wins = comparison._is_by_wins()
+    by_wins = comparison._has_wins
     values = [side.win_rate if by_wins else side.score.mean for side in sides]
     ends = np.array([side.win_rate_ci() for side in sides]).T if by_wins else np.array([values, values])
     ax.barh([0, 1], values, 0.6, color=[axes.MUTED, axes.PALETTE[0]])
@@ -182,3 +182,37 @@ def _label_sweep(ax: "Axes", table: "pd.DataFrame", x: str, y: str) -> None:
         axes.in_whole_numbers(ax.yaxis)
     if len(ax.lines) <= _MOST_NAMED_LINES:
         axes.legend_if_several(ax)
+
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+SIZE = (8, 4.2)
+_COLUMNS = {"order", "attempts", "players_left", "players_left_low", "players_left_high"}
+
+
+def funnel(table: "pd.DataFrame", *, ax: "Axes | None" = None) -> "Axes":
+    """The share of players left after each level, over bars of the attempts there. `table` is from `m3.funnel`."""
+    if not _COLUMNS.issubset(getattr(table, "columns", ())):
+        raise TypeError(f"table must be what funnel returns, with the columns {', '.join(sorted(_COLUMNS))}")
+    ax = axes.axes(ax, SIZE)
+    behind, order = ax.twinx(), table["order"]
+    attempts = table["attempts"].where(np.isfinite(table["attempts"]))
+    behind.bar(order, attempts, 0.7, color=axes.MUTED, alpha=0.35, linewidth=0)
+    behind.set(ylabel="Attempts a player (bars)", ylim=(0, 2.5 * np.fmax(attempts.max(), 1)))
+    behind.spines["top"].set_visible(False)
+    ax.set_zorder(behind.get_zorder() + 1)
+    ax.patch.set_visible(False)
+    (line,) = ax.plot(
+        order, table["players_left"], marker="o", markersize=4.5 if len(table) <= 60 else 0, clip_on=False
+    )
+    low, high = table["players_left_low"], table["players_left_high"]
+    ax.fill_between(order, low, high, color=line.get_color(), alpha=0.22, linewidth=0)
+    chance = table.attrs.get("quit_chance")
+    assumed = "" if chance is None else f", if {100 * chance:g}% quit after a loss"
+    axes.frame(ax, f"A model of who is left{assumed}", "Level", "Players left")
+    ax.set_ylim(0, 1.02)
+    axes.in_percent(ax.yaxis)
+    axes.in_whole_numbers(ax.xaxis)
+    return ax

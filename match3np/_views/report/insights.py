@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from match3np._core.text import counted, printable
 from match3np._play.runs.totals import NEAR_MISS_PERCENT
 from match3np._studies.results.figures import OFFERED_MOVES, STAR_SHARES
+from match3np._studies.results.printout import goal_amount, interval_name, percent, percent_range
 from match3np._studies.results.results import Results
-from match3np._studies.results.wording import goal_amount, interval_name, percent, percent_range
 
 # Each word, from the win rate at which it starts.
 _GRADES = ((0.9, "Very easy"), (0.65, "Easy"), (0.35, "Medium"), (0.12, "Hard"), (0.0, "Very hard"))

@@ -8,20 +8,18 @@ import numpy as np
 
 from match3np._core.text import counted, printable
 from match3np._engine.random import RULES_VERSION
-from match3np._level.import_notes import import_notes
-from match3np._level.level import Level
+from match3np._level.level import Level, import_notes
 from match3np._play.runs.totals import NEAR_MISS_PERCENT
-from match3np._studies.advice.result import Advice
+from match3np._studies.designing.suggest import Advice
+from match3np._studies.results.printout import level_title, percent, percent_range
 from match3np._studies.results.results import Results
-from match3np._studies.results.wording import level_title, percent, percent_range
 from match3np._studies.simulate import simulate
-from match3np._views.film import film
+from match3np._views.browser import film
 from match3np._views.legend import traits_text
 from match3np._views.narration import about_game, ending_text
 from match3np._views.pictures.scene import fixtures_of
 from match3np._views.pictures.svg import position_svg
-from match3np._views.plots.of_advice import hard_cells
-from match3np._views.plots.of_results import distribution, heat_map, win_rate
+from match3np._views.plots.of_results import distribution, hard_cells, heat_map, win_rate
 from match3np._views.report import insights
 from match3np._views.report.pages import PLOT_SIZE, Page, page, plot_svg
 

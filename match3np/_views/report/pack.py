@@ -1,26 +1,60 @@
-"""The report on a pack of levels, or on any other sweep."""
+"""The report on a pack of levels, or on any other sweep, with what it leaves out or has only approximately."""
 
 import base64
 import gzip
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from match3np._core.files import natural_key
 from match3np._core.text import counted, printable
 from match3np._io.level_sets import level_label
-from match3np._level.level import Level
+from match3np._level.level import IMPORT_NOTES, Level
+from match3np._studies.results.printout import goal_amount, interval_name, percent, percent_range
 from match3np._studies.results.results import Results
-from match3np._studies.results.wording import goal_amount, interval_name, percent, percent_range
-from match3np._studies.spikes import SPIKE_RATIO
+from match3np._studies.sweep import SPIKE_RATIO
 from match3np._views.plots.of_studies import difficulty_curve, sweep
-from match3np._views.report.caveats import imported_levels, left_out_files, notes_by_row
 from match3np._views.report.insights import reasons
 from match3np._views.report.pages import Page, page, plot_svg
-from match3np._views.sweep_tables import checked_table, heading, is_spike, main_measure, names_and_files, varied
+from match3np._views.sweep_tables import checked_table, heading, is_spike, main_measure, names_and_files, texts, varied
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Caveat(NamedTuple):
+    heading: str
+    causes: list[tuple[str, str]]  # each with the levels that it is about, the most common first
+
+
+def left_out_files(left_out: Sequence[Mapping[str, str]]) -> Iterator[Caveat]:
+    if causes := [(each["reason"], each["file"] or each["level"]) for each in left_out]:
+        noun = "file" if all(each["file"] for each in left_out) else "level"
+        yield Caveat(f"Left out: {counted(len({name for _, name in causes}), noun)}", _grouped(causes))
+
+
+def imported_levels(table: "pd.DataFrame") -> Iterator[Caveat]:
+    rows = zip(table["label"], notes_by_row(table), strict=True)
+    if causes := [(note, label) for label, notes in rows for note in notes]:
+        heading = f"Not imported exactly: {counted(len({label for _, label in causes}), 'level')}"
+        yield Caveat(heading, _grouped(causes))
+
+
+def notes_by_row(table: "pd.DataFrame") -> list[list[str]]:
+    return [list(map(printable, text.splitlines())) for text in texts(table, IMPORT_NOTES)]
+
+
+def _grouped(causes: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    names: dict[str, list[str]] = defaultdict(list)
+    for cause, name in dict.fromkeys(causes):
+        names[cause].append(name)
+    ranked = sorted(names, key=lambda cause: -len(names[cause]))
+    return [(printable(cause), printable(", ".join(names[cause]))) for cause in ranked]
+
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 
 from match3np._core.files import AnyPath, write_text
 from match3np._core.text import printable
-from match3np._play.game.game import Game
-from match3np._studies.results.wording import level_title
-from match3np._views.assets import PLAYER_SCRIPTS, asset
-from match3np._views.film import film
+from match3np._play.game import Game
+from match3np._studies.results.printout import level_title
+from match3np._views.browser import PLAYER_SCRIPTS, asset, film
 from match3np._views.narration import ending_text
 
 # Plots are drawn in colors that nothing else uses, which then give way to the page's own.

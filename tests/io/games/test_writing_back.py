@@ -129,7 +129,7 @@ def test_the_figures_of_tune_are_those_of_the_file_as_it_is_written(saved, tmp_p
     assert tuning.level.spawners != m3.read_level(source).spawners
     for trial in tuning.trials.itertuples():
         level = m3.read_level(saved(replaced(ORCHARD, {"0/18": f"0/{trial.value}"}), "7.trial"))
-        assert trial.win_rate == m3.simulate(level, n_games=tuning.results.n_games, rng=1).win_rate
+        assert trial.win_rate == m3.simulate(level, n_games=trial.n_games, rng=1).win_rate
 
 
 def test_the_figures_of_retune_and_suggest_are_those_of_the_file_as_it_is_written(saved, tmp_path):

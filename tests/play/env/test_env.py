@@ -8,7 +8,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from numpy.testing import assert_array_equal
 
 import match3np as m3
-from match3np.bots import PLANE_NAMES
+from match3np._play.observations import PLANE_NAMES
 from match3np.env import Match3Env
 from tests.play.env.playing import MIXED, SHORT, episode, legal_actions
 
@@ -129,9 +129,9 @@ def test_unseeded_environments_differ():
 def test_a_copy_plays_on_alone(duplicate):
     env = Match3Env(MIXED, reward="score")
     action = env.reset(seed=0)[1]["action_mask"].argmax()
-    twins = [duplicate(env) for _ in range(8)]  # some land on memory that is aligned differently
+    equivalents = [duplicate(env) for _ in range(8)]  # some land on memory that is aligned differently
     expected = env.step(action)
-    assert all(data_equivalence(twin.step(action), expected, exact=True) for twin in twins)
+    assert all(data_equivalence(equivalent.step(action), expected, exact=True) for equivalent in equivalents)
 
 
 def test_text_frames():

@@ -6,7 +6,7 @@ from gymnasium.utils.env_checker import check_env
 from numpy.testing import assert_array_equal
 
 import match3np as m3
-from match3np.bots import PLANE_NAMES
+from match3np._play.observations import PLANE_NAMES
 from match3np.env import Match3Env, Match3VectorEnv
 from tests.modern_generator import modern_level
 from tests.play.env.playing import DECLARED, MIXED, SHORT, legal_actions

@@ -9,7 +9,7 @@ from distributed import Client, LocalCluster
 
 import match3np as m3
 from match3np._play.runs import runner, workers
-from match3np._play.runs.run import Run
+from match3np._play.runs.runner import Run
 from tests.cli.running import run
 from tests.studies.levels import SMALL, YARD, first_legal
 

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 import match3np as m3
 from match3np._play.runs import runner, workers
-from match3np._play.runs.run import Run
+from match3np._play.runs.runner import Run
 from tests.studies.levels import SMALL, first_legal
 
 ONLY_RED = [{"colors": {"red": 10**9, "green": 1, "blue": 1}}]
@@ -59,13 +59,13 @@ def test_such_a_run_stops_early(monkeypatch):
 
 @pytest.mark.parametrize(("n_endless", "n_games"), [(2, 2), (5, 500)])
 def test_fewer_than_three_or_one_in_a_hundred_draw_a_warning_and_one_more_is_refused(monkeypatch, n_endless, n_games):
-    play, level = runner.play_games, RUNAWAY.replace(spawners=None, moves=1)
+    play, level = runner.play_job, RUNAWAY.replace(spawners=None, moves=1)
 
     def first_games_run_away(job, games, *rest):
         return play(replace(job, level=RUNAWAY) if games.start < n_endless else job, games, *rest)
 
     monkeypatch.setattr(runner, "POLICY_CHUNK", 1)
-    monkeypatch.setattr(runner, "play_games", first_games_run_away)
+    monkeypatch.setattr(runner, "play_job", first_games_run_away)
     with pytest.warns(m3.Match3Warning, match="moves of 'Runaway' would not end") as caught:
         assert m3.simulate(level, first_legal, n_games, rng=0).end_reasons["endless"] == n_endless
     assert [each.filename for each in caught] == [__file__]
@@ -77,13 +77,13 @@ def test_fewer_than_three_or_one_in_a_hundred_draw_a_warning_and_one_more_is_ref
 @pytest.fixture
 def greedy_runs_away(monkeypatch):
     """With 6 moves, the greedy bot's games alone do not end."""
-    play = runner.play_games
+    play = runner.play_job
 
-    def play_games(job, *rest):
+    def play_job(job, *rest):
         return play(replace(job, level=RUNAWAY) if (str(job.bot), job.level.moves) == ("greedy", 6) else job, *rest)
 
     for module in (runner, workers):
-        monkeypatch.setattr(module, "play_games", play_games)
+        monkeypatch.setattr(module, "play_job", play_job)
 
 
 def test_the_report_of_a_level_goes_on_without_a_bot_that_is_only_set_beside_it(tmp_path, greedy_runs_away):

@@ -9,8 +9,8 @@ import pytest
 import match3np as m3
 from match3np._engine.random import RULES_VERSION
 from match3np._play.runs import runner
-from match3np._play.runs.journal import Journal
-from match3np._play.runs.run import Run
+from match3np._play.runs.runner import Run
+from match3np._studies.journal import SWEEP_FILE, Journal
 from tests.studies.levels import SMALL, first_legal, start_python
 
 GRID = {"moves": [6, 8, 10, 12]}
@@ -19,16 +19,17 @@ GRID = {"moves": [6, 8, 10, 12]}
 CHILD = f"""
 import sys
 import match3np as m3
-from match3np._play.runs import journal
 from match3np._play.runs import runner
+from match3np._studies.journal import Journal
 from tests.studies.levels import SMALL
 
-def record(self, run, record=journal.Journal.record):
-    record(self, run)
-    print(sum(run.totals.n_games for run in self._numbers if run.totals), flush=True)
+def put(self, number, record, put=Journal.put, n_games={{}}):
+    put(self, number, record)
+    n_games[number] = sum(record["tally"]["end_counts"])
+    print(sum(n_games.values()), flush=True)
     sys.stdin.readline()
 
-runner.MAX_CHUNK, journal.Journal.record = 200, record
+runner.MAX_CHUNK, Journal.put = 200, put
 m3.simulate(SMALL, n_games=1)
 if sys.argv[2:]:
     import resource
@@ -55,7 +56,7 @@ def test_a_killed_sweep_keeps_every_stored_chunk_and_a_second_writer_is_refused(
             child.stdin.write("\n" * 14)
             child.stdin.flush()
             stored = [int(child.stdout.readline()) for _ in range(15)][-1]
-            with pytest.raises(ValueError, match="another sweep is writing"):
+            with pytest.raises(ValueError, match="another study is writing"):
                 small_sweep(tmp_path)
         finally:
             child.kill()
@@ -69,7 +70,7 @@ def test_a_killed_sweep_keeps_every_stored_chunk_and_a_second_writer_is_refused(
 def test_a_sweep_resumes_after_a_full_disk(tmp_path, played):
     with start_python("-c", CHILD, tmp_path, 14_000, stdin=-1) as child:
         out, err = child.communicate(timeout=300)
-    assert "OSError: cannot write" in err and "run the sweep again" in err
+    assert "OSError: cannot write" in err and "run the study again" in err
     resumed = small_sweep(tmp_path)
     assert 0 < sum(played) == 8000 - int(out.split()[-1])
     assert resumed.equals(small_sweep(None))
@@ -124,7 +125,7 @@ def test_other_settings_are_not_mixed_in(tmp_path, changes, phrase):
 
 def test_a_second_writer_in_this_process_and_a_damaged_file_are_refused(tmp_path):
     small_sweep(tmp_path)
-    with closing(Journal(tmp_path)), pytest.raises(ValueError, match="another sweep"):
+    with closing(Journal(tmp_path, SWEEP_FILE)), pytest.raises(ValueError, match="another study"):
         small_sweep(tmp_path)
     (tmp_path / "progress.sqlite").write_bytes(b"not a database" * 100)
     with pytest.raises(ValueError, match="is damaged"):
@@ -167,7 +168,7 @@ def test_a_folder_is_read_without_its_levels(tmp_path):
     assert m3.read_progress(tmp_path).equals(table)
     (tmp_path / "table.parquet").unlink()  # as if the sweep was killed at its very end
     assert m3.read_progress(tmp_path).equals(table)
-    (tmp_path / "retuned.jsonl").touch()
+    (tmp_path / "retuned.sqlite").touch()
     with pytest.raises(ValueError, match="holds both"):
         m3.read_progress(tmp_path)
     assert m3.read_progress(tmp_path / "progress.sqlite").equals(table)

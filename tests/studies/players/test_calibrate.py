@@ -9,10 +9,15 @@ from scipy.special import expit
 import match3np as m3
 from match3np._io.level_sets import Entry
 from match3np._io.plays.reading import Plays
-from match3np._studies.calibration.forecasts import forecast_interval
-from match3np._studies.calibration.map_fit import MULTIPLES, ease_of, fit_map
-from match3np._studies.calibration.matching import match_plays
-from match3np._studies.calibration.skill_fit import SIMULATED_SKILLS, fit_skill
+from match3np._studies.calibration.calibrate import match_plays
+from match3np._studies.calibration.fits import (
+    MULTIPLES,
+    SIMULATED_SKILLS,
+    ease_of,
+    fit_map,
+    fit_skill,
+    forecast_interval,
+)
 from tests.cli.running import run
 from tests.studies.levels import SMALL
 

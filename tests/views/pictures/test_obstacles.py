@@ -15,8 +15,9 @@ from PIL import Image
 import match3np as m3
 from match3np._level.obstacles.kind import Look, Obstacle, Place
 from match3np._views.pictures.art.obstacles import icon, obstacle_art
+from match3np._views.pictures.art.shapes import SHAPES
 from match3np._views.pictures.png import pixels_of
-from match3np._views.pictures.styles import SHAPES, styles_of
+from match3np._views.pictures.styles import styles_of
 from tests.views.samples import placed, texts, tile
 
 LOOKS = st.builds(
@@ -45,7 +46,7 @@ def test_any_two_kinds_differ_without_their_colors(kinds):
 
 @pytest.mark.parametrize("place", Place)
 def test_every_shape_can_be_told_from_the_others_in_gray(place):
-    kinds = [Obstacle("thing", place, look=Look(shape, "gray")) for shape in SHAPES]
+    kinds = [Obstacle("obstacle", place, look=Look(shape, "gray")) for shape in SHAPES]
     arts = ("".join(obstacle_art(kind, styles_of([kind])[kind])) for kind in kinds)
     row = "".join(f'<g transform="translate({60 + 120 * n} 60)">{art}</g>' for n, art in enumerate(arts))
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="{120 * len(kinds)}" height="120">{row}</svg>'
@@ -63,7 +64,7 @@ def test_a_kind_of_one_color_carries_that_tile():
     assert set(red).isdisjoint(blue)
 
 
-def test_a_large_object_is_one_thing():
+def test_a_large_object_is_one_obstacle():
     cells = placed(picture("cupboard cupboard cupboard cupboard ?\n" * 2))
     assert set(cells) == {(0, 0), (0, 2), (0, 4), (1, 4)}
 
@@ -95,9 +96,9 @@ def test_a_notebook_that_hides_svg_gets_the_same_picture_as_png():
     level = m3.Level(rules="saga")
     game = m3.Game(level, rng=0)
     turn = game.play(game.hint())
-    for thing in (level, game, turn, turn.waves[0], turn.after, m3.draw([level, game])):
-        size = (float(ET.fromstring(thing._repr_svg_()).get(side)) for side in ("width", "height"))
-        assert Image.open(io.BytesIO(thing._repr_png_())).size == tuple(size)
+    for instance in (level, game, turn, turn.waves[0], turn.after, m3.draw([level, game])):
+        size = (float(ET.fromstring(instance._repr_svg_()).get(side)) for side in ("width", "height"))
+        assert Image.open(io.BytesIO(instance._repr_png_())).size == tuple(size)
 
 
 def test_the_manual_shows_every_shape():

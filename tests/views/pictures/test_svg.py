@@ -4,7 +4,7 @@ import xml.etree.ElementTree as ET
 import numpy as np
 
 import match3np as m3
-from match3np._level.obstacles.table import catalog
+from match3np._level.obstacles.declarations import catalog
 from match3np._views.pictures.art import fixtures
 from match3np._views.pictures.art.obstacles import obstacle_art
 from match3np._views.pictures.art.tiles import tile_art
@@ -29,7 +29,7 @@ def test_tiles_differ_without_their_colors():
     assert len({re.sub("#[0-9a-f]+", "", tile_art(str(color))) for color in range(1, 128)}) == 127
 
 
-def test_a_level_has_each_thing_on_its_cell():
+def test_a_level_has_each_obstacle_on_its_cell():
     cells = placed(EVERYTHING._repr_svg_())
     assert (0, 0) not in cells
     assert cells[1, 2] == [tile("1h")]

@@ -1,6 +1,6 @@
 """An obstacle's sprite: its shape as its place wants it, with badges for all that the shape does not tell.
 
-Each place has a corner of its own for badges, so that all things in a cell can be read.
+Each place has a corner of its own for badges, so that all obstacles in a cell can be read.
 """
 
 from functools import lru_cache
@@ -50,7 +50,7 @@ class _Badge(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def obstacle_art(kind: Obstacle, style: Style, layers: int = 1, countdown: int | None = None, tier: int = 0) -> Sprite:
-    """One thing, drawn from its top left cell."""
+    """One obstacle, drawn from its top left cell."""
     badges = _badges(kind, style, layers, countdown)
     if kind.place == Place.WALL:
         x, y = ((45, 0), (0, 45), (-45, 0), (0, -45))[tier]
@@ -94,7 +94,7 @@ def _floor_paint(paint: str, layers: int) -> str:
 
 
 def _figure(style: Style) -> str:
-    """Any shape as a thing that stands by itself."""
+    """Any shape as an obstacle that stands by itself."""
     draw, _, made_for = SHAPES[style.shape]
     if made_for == Place.PIECE:
         has_label = style.shape in PLAQUES and style.label
@@ -137,7 +137,7 @@ def _wall(style: Style) -> str:
 
 
 def _large(kind: Obstacle, style: Style, layers: int) -> str:
-    """A plate over all its cells, so that it reads as one thing."""
+    """A plate over all its cells, so that it reads as one obstacle."""
     rows, cols = kind.size
     plate = f'<rect x="-45" y="-45" width="{cols * CELL - 10}" height="{rows * CELL - 10}" rx="14" stroke-width="6" '
     if kind.place == Place.FLOOR:

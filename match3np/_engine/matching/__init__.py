@@ -1,1 +1,0 @@
-"""Matches, and the moves that make them."""

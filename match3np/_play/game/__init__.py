@@ -1,1 +1,0 @@
-"""One game, played move by move."""

@@ -1,1 +1,0 @@
-"""Finding the few edits that bring a level to a target."""

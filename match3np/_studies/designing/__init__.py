@@ -1,0 +1,1 @@
+"""The studies that bring levels to a target win rate, and the search that they share."""

@@ -1,0 +1,229 @@
+"""Fitting each level of a game to its target on a difficulty curve."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import closing, nullcontext
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from match3np._bots.bot import DEFAULT_BOT, Bot, bot_to_dict
+from match3np._core.arguments import flag, real_number
+from match3np._core.errors import LevelError
+from match3np._core.files import AnyPath, as_path
+from match3np._core.text import counted
+from match3np._engine.random import Rng
+from match3np._io.curves import Curve, targets_of
+from match3np._io.game_copy import GameCopy, folders_among
+from match3np._io.level_sets import Entry, LeftOut, Levels, level_label, level_set
+from match3np._io.rewriting import holder_of
+from match3np._level.level import IMPORT_NOTES, Level, import_notes, level_from_keys
+from match3np._play.runs.runner import Progress, Runner
+from match3np._studies.designing.drafts import changes_in_words
+from match3np._studies.designing.fitter import fit
+from match3np._studies.designing.levers import LEVERS, USUAL_MOVES, as_levers, as_moves
+from match3np._studies.designing.search import Sampling, Search, Target, Trials, carry_out, reach
+from match3np._studies.journal import RETUNING_FILE, Journal
+from match3np._studies.results import tables
+from match3np._studies.results.printout import Printout, Shown, percent
+from match3np._studies.running import BotLike, require_names
+
+if TYPE_CHECKING:
+    import pandas as pd
+_RATES = ("target", "before", "after", "after_low", "after_high")
+
+
+class FittedLevel(NamedTuple):
+    """A level that was not played has no rates."""
+
+    level: Level
+    reason: str = ""  # why it is not at its target
+    before: float | None = None
+    after: float | None = None
+    after_low: float | None = None
+    after_high: float | None = None
+    n_games: int = 0
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Retuning(Shown):
+    """The outcome of `retune`."""
+
+    seed: int
+    """The `rng` that gives this again."""
+    _entries: list[Entry]
+    _targets: list[float | None]
+    _outcomes: list[FittedLevel]
+    _bot: Bot
+    _folders: list[Path]
+    _left_out: list[LeftOut]
+
+    @property
+    def levels(self) -> list[Level]:
+        """The retuned levels, in the table's order. One that did not reach its target is as near as it came."""
+        return [outcome.level for outcome in self._outcomes]
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row for each level.
+
+        The columns are level, file, target, before, after (on fresh games), after_low, after_high, reached, moves (the
+        new limit), changes, reason (why it was not reached) and n_games.
+        """
+        return tables.frame(self._records()).astype(dict.fromkeys(_RATES, float))
+
+    def write(self, folder: AnyPath, *, replace_originals: bool = False, force: bool = False) -> None:
+        """Write the game to a folder: each level as a copy of its own file, in which only what changed differs.
+
+        Files that were left out, and those that the levels need, are copied as they are. No file is replaced before
+        all are written in full.
+
+        Args:
+            replace_originals: Allow it to be the folder that the levels were read from.
+            force: Replace any other files of the same names too.
+        """
+        copy = GameCopy(self._entries, self._folders, as_path(folder))
+        copy.require_no_loss(replace_originals=flag("replace_originals", replace_originals), force=flag("force", force))
+        copy.write(self.levels)
+
+    def summary(self) -> dict[str, Any]:
+        """The figures as plain values, as `--json` prints them."""
+        rows = self._records()
+        counts = {"n_levels": len(rows), "n_reached": sum(row["reached"] for row in rows)}
+        rows = [row | {IMPORT_NOTES: import_notes(level)} for row, level in zip(rows, self.levels, strict=True)]
+        caveats = {
+            IMPORT_NOTES: list(dict.fromkeys(note for row in rows for note in row[IMPORT_NOTES])),
+            "left_out": [file._asdict() for file in self._left_out],
+        }
+        return {"bot": str(self._bot), "seed": self.seed, **counts, **caveats, "rows": rows}
+
+    @property
+    def _has_misses(self) -> bool:
+        """Whether a level that has goals and a target is not at it."""
+        outcomes = zip(self._targets, self._outcomes, strict=True)
+        return any(target and outcome.level.goals and outcome.reason for target, outcome in outcomes)
+
+    def _records(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "level": entry.name,
+                "file": entry.file,
+                "target": target,
+                **{rate: getattr(outcome, rate) for rate in _RATES[1:]},
+                "reached": not outcome.reason,
+                "moves": outcome.level.moves,
+                "changes": "; ".join(changes_in_words(entry.level, outcome.level)),
+                "reason": outcome.reason,
+                "n_games": outcome.n_games,
+            }
+            for entry, target, outcome in zip(self._entries, self._targets, self._outcomes, strict=True)
+        ]
+
+    def _printout(self) -> Printout:
+        rows = self._records()
+        labels = [level_label(row["level"], row["file"]) for row in rows]
+        lines = [
+            [
+                label,
+                *("-" if row[rate] is None else percent(row[rate]) for rate in _RATES[:3]),
+                "yes" if row["reached"] else "no",
+                row["changes"] or "none",
+            ]
+            for label, row in zip(labels, rows, strict=True)
+        ]
+        missed = [[label, row["reason"]] for label, row in zip(labels, rows, strict=True) if row["reason"]]
+        title = f"{len(rows) - len(missed):,} of {counted(len(rows), 'level')} reach the target"
+        games = counted(max(row["n_games"] for row in rows), "fresh game")
+        subtitle = f"Played by the {self._bot} bot, seed {self.seed}, and confirmed on up to {games} each"
+        sheets = [[["Level", "Target", "Before", "After", "Reached", "Changes"], *lines]]
+        sheets += [[["Not reached", "Why"], *missed]] if missed else []
+        if self._left_out:
+            title += f", and {counted(len(self._left_out), 'file')} left out"
+            sheets.append([["Left out", "Why"], *([each.file, each.reason] for each in self._left_out)])
+        return Printout(title, subtitle, [], sheets, prose=("Changes", "Why"))
+
+
+def retune(
+    folder: Levels,
+    curve: Curve = "meta",
+    *,
+    moves: tuple[int, int] = USUAL_MOVES,
+    levers: Iterable[str] = LEVERS,
+    tolerance: float | None = None,
+    bot: BotLike = DEFAULT_BOT,
+    n_games: int | None = None,
+    rng: Rng = None,
+    precision: float | None = None,
+    confidence: float = 0.95,
+    path: AnyPath | None = None,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool | None = None,
+) -> Retuning:
+    """Bring each level to its target with the smallest change, and confirm it on fresh games. No file is changed.
+
+    Args:
+        folder: A folder of level files, or anything else that `sweep` takes.
+        curve: The target win rates: one for all, a list that repeats, a mapping from levels' names or numbers, a CSV
+            file with the columns level and target, or "meta" for each level's own `meta.target`.
+        moves: The least and the most moves that a level may have.
+        levers: What to change, in this order, where the move limit is not enough.
+        tolerance: How far from its target a level may be. By default 0.05, or half the way to 0 or 1 if that is less.
+        n_games: For each level's confirmation, 2,000 by default. The search plays a few times as many.
+        path: A folder that keeps the finished levels, so that the same call goes on where it was cut off.
+
+    The other arguments are those of `simulate`.
+    """
+    moves, levers = as_moves(moves), as_levers(levers)
+    tolerance = None if tolerance is None else real_number("tolerance", tolerance, 0, 1)
+    sampling = Sampling.of(bot, rng, n_games, precision, confidence)
+    if path is not None:
+        require_names([sampling.bot], "retune")
+    entries, left_out = level_set(folder)
+    targets = targets_of(curve, entries, left_out)
+
+    def search(entry: Entry, win_rate: float | None) -> Search[FittedLevel]:
+        if win_rate is None or not entry.level.goals:
+            return FittedLevel(entry.level, "the curve has no target for it" if win_rate is None else "it has no goals")
+        target = Target.of(win_rate, tolerance)
+        deciding: list[object] = [
+            entry.level.to_dict(),
+            Path(entry.file).suffix,
+            target,
+            moves,
+            levers,
+            bot_to_dict(sampling.bot),
+        ]
+        deciding += [sampling.seed, list(map(asdict, sampling.stages))]
+        if journal and (stored := journal.find(deciding)):
+            return FittedLevel(**stored["outcome"])._replace(level=level_from_keys(stored["outcome"]["level"]))
+        trials = Trials(entry.level, target, sampling, moves[1], holder_of(entry.path))
+        outcome = yield from _retuned(trials, moves, levers, entry.label)
+        if journal:
+            stored = {"seed": sampling.seed, "outcome": outcome._asdict() | {"level": outcome.level.to_dict()}}
+            journal.add(deciding, stored)
+        return outcome
+
+    outcomes: dict[int, FittedLevel] = {}
+    with (
+        Runner(workers, client, progress=False) as runner,
+        closing(Progress(progress, unit="levels")) as bar,
+        nullcontext() if path is None else closing(Journal(as_path(path), RETUNING_FILE)) as journal,
+    ):
+        if journal:
+            sampling = sampling._replace(seed=journal.join({"seed": sampling.seed}, keeps_seed=rng is None))
+        bar.expect(len(entries))
+        for number, outcome in carry_out(runner, map(search, entries, targets)):
+            outcomes[number] = outcome
+            bar.advance(1)
+    in_order = [outcomes[number] for number in range(len(entries))]
+    return Retuning(sampling.seed, entries, targets, in_order, sampling.bot, folders_among(folder), left_out)
+
+
+def _retuned(trials: Trials, moves: tuple[int, int], levers: Sequence[str], label: str) -> Search[FittedLevel]:
+    try:
+        (before, shortfall), (fresh,) = yield from reach(trials, lambda attempt: fit(attempt, moves, levers), label)
+    except LevelError as error:
+        return FittedLevel(trials.level, str(error))
+    missed = shortfall or "the fresh games did not confirm the search; play more games"
+    reason = "" if trials.target.is_reached_by(fresh) else missed
+    return FittedLevel(fresh.level, reason, before, fresh.win_rate, *fresh.win_rate_ci(), fresh.n_games)

@@ -1,0 +1,227 @@
+"""What every search for a win rate shares: its target, the games of its drafts, and the fresh games that confirm it.
+
+A search is a generator that asks for games. Many take turns, so that all threads or a whole cluster stay busy.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
+from match3np._bots.bot import Bot, as_bot
+from match3np._core.arguments import real_number
+from match3np._core.statistics import GAMES_AMONG_MANY, Stage, plan_stages
+from match3np._engine.random import Rng, as_seed
+from match3np._io.rewriting import Holder
+from match3np._level.level import Level
+from match3np._play.runs.job import Job
+from match3np._play.runs.runner import Run, Runner
+from match3np._studies.results.results import Results
+from match3np._studies.running import BotLike, results_of, side_seed
+
+Answer = TypeVar("Answer")
+
+_GLANCE, _LOOK = 16, 4  # so many times fewer games tell a draft that is far from the target
+_CLOSE_CALL = 3  # times as many games
+_SURE = 3  # standard errors
+_AT_ONCE = 32  # searches; more would only put off the first that ends
+_SAFE_PART = 0.7  # of the tolerance: a search that stopped at its very edge would often fail on fresh games
+
+
+class Request(NamedTuple):
+    runs: Sequence[Run]
+    stages: Sequence[Stage]
+    is_final: bool = False
+
+
+Search: TypeAlias = Generator[Request, list[Stage], Answer]
+
+
+class Target(NamedTuple):
+    win_rate: float
+    tolerance: float
+
+    @classmethod
+    def of(cls, win_rate: float, tolerance: float | None = None) -> "Target":
+        """The usual tolerance is five points, but less near the ends, so that 0% never passes for 3%."""
+        if not 0 < real_number("target", win_rate) < 1:
+            raise ValueError(f"target is {win_rate}, but must be a win rate between 0 and 1, such as 0.4 for 40%")
+        usual = min(0.05, win_rate / 2, (1 - win_rate) / 2)
+        return cls(float(win_rate), usual if tolerance is None else real_number("tolerance", tolerance, 0, 1))
+
+    @property
+    def aim(self) -> float:
+        """How near a search tries to come."""
+        return _SAFE_PART * self.tolerance
+
+    def miss(self, rate: float) -> float:
+        """Infinite for NaN, which is the rate of a draft that cannot be played."""
+        return math.inf if math.isnan(rate) else abs(rate - self.win_rate)
+
+    def is_reached_by(self, fresh: Results) -> bool:
+        """The one meaning of "reached"."""
+        return self.miss(fresh.win_rate) <= self.tolerance + 1e-9
+
+    def error(self, n_games: int) -> float:
+        """The standard error of a win rate near the target."""
+        return math.sqrt(self.win_rate * (1 - self.win_rate) / max(n_games, 1))
+
+    def __str__(self) -> str:
+        return f"{100 * self.win_rate:.10g}%"
+
+
+class Sampling(NamedTuple):
+    """Who plays, on which seed, and how many fresh games."""
+
+    bot: Bot
+    seed: int
+    stages: tuple[Stage, ...]
+
+    @classmethod
+    def of(
+        cls,
+        bot: BotLike,
+        rng: Rng,
+        n_games: int | None,
+        precision: float | None,
+        confidence: float,
+        usual_games: int = GAMES_AMONG_MANY,
+    ) -> "Sampling":
+        return cls(as_bot(bot), as_seed(rng), tuple(plan_stages(n_games, precision, confidence, usual_games)))
+
+
+@dataclass
+class Trials:
+    """The games of a level's drafts, on common random numbers. Each is played only as far as a question needs."""
+
+    level: Level
+    target: Target
+    sampling: Sampling
+    horizon: int = 0  # the move to which lost games go on, if the bot allows. One run then covers every lower limit
+    holder: Holder | None = None  # of the level's file, unless that holds any draft
+    is_second_try: bool = False  # of a search that chance misled: it has another seed, and more games
+
+    def __post_init__(self) -> None:
+        self.seed = side_seed(self.sampling.seed, 2) if self.is_second_try else self.sampling.seed
+        self.n_games = self.sampling.stages[-1].n_games * (1 + self.is_second_try)  # of a promising draft
+        self._sees_limit = self.sampling.bot._is_policy
+        self._runs: dict[Level, list[Run]] = defaultdict(list)
+
+    def held(self, draft: Level) -> Level | None:
+        """As the level's file would give it, or None if that cannot hold it."""
+        return self.holder(draft) if self.holder and draft != self.level else draft
+
+    def run(self, draft: Level) -> Run:
+        runs = self._runs[draft if self._sees_limit else draft.replace(moves=1)]
+        for run in runs:
+            if draft.moves <= run.job.level.moves + run.job.extra_moves:
+                return run
+        extra_moves = 0 if self._sees_limit else max(self.horizon - draft.moves, 0)
+        runs.append(Run(Job(draft, self.sampling.bot, self.seed, extra_moves), keep_games=False))
+        return runs[-1]
+
+    def original(self) -> Search[Run]:
+        """The games of the level itself. It raises LevelError if that has no win rate."""
+        run = self.run(self.level)
+        yield from played([run], self.n_games)
+        if run.refusal:
+            raise run.refusal
+        return run
+
+    def rough_rate(self, draft: Level, margin: float = 0, *, is_brief: bool = False) -> Search[float]:
+        """It is played only until its rate clearly lies beyond that margin of the target. NaN if it has none."""
+        run = self.run(draft)
+        for fewer in (_GLANCE, _LOOK) if is_brief else (_GLANCE, _LOOK, 1):
+            yield from played([run], max(self.n_games // fewer, 1))
+            rate = math.nan if run.refusal else rate_within(run, draft.moves)
+            if self.target.miss(rate) >= margin + self.noise(self.n_games // fewer):
+                break
+        return rate
+
+    def rate(self, draft: Level) -> Search[float]:
+        """If that is near enough but only just, it is played on to be sure."""
+        rate = yield from self.rough_rate(draft, self.target.aim)
+        if self.target.tolerance - self.noise(self.n_games) < self.target.miss(rate) <= self.target.aim:
+            yield from played([self.run(draft)], _CLOSE_CALL * self.n_games)
+            rate = yield from self.rough_rate(draft)
+        return rate
+
+    def noise(self, n_games: int) -> float:
+        """How far so many games may well be off."""
+        return _SURE * self.target.error(n_games)
+
+    def confirm(self, levels: Sequence[Level], label: str = "", *, keep_games: bool = False) -> Search[list[Results]]:
+        """Play on a seed that no search sees, all as often as the last needs. It raises LevelError for a bad deal."""
+        jobs = (Job(level, self.sampling.bot, side_seed(self.seed), label=label) for level in levels)
+        runs = [Run(job, keep_games=keep_games) for job in jobs]
+        (stop,) = yield Request(runs[-1:], self.sampling.stages, is_final=True)
+        yield from played(runs[:-1], stop.n_games)
+        if refusal := next((run.refusal for run in runs if run.refusal), None):
+            raise refusal
+        return [results_of(run, stop) for run in runs]
+
+
+class Found(NamedTuple, Generic[Answer]):
+    """What a search came to on its own seed."""
+
+    levels: list[Level]  # the steps to the answer, which is the last
+    is_near: bool
+    details: Answer
+
+
+def reach(
+    trials: Trials, search: Callable[[Trials], Search[Found[Answer]]], label: str = "", *, keep_games: bool = False
+) -> Search[tuple[Answer, list[Results]]]:
+    """Search, and play fresh games of what was found. If those disagree with the search, do both once more."""
+    for attempt in (trials, replace(trials, is_second_try=True)):
+        levels, is_near, details = yield from search(attempt)
+        fresh = yield from attempt.confirm(levels, label, keep_games=keep_games)
+        if not is_near or trials.target.is_reached_by(fresh[-1]):
+            break
+    return details, fresh
+
+
+def played(runs: Sequence[Run], n_games: int) -> Search[None]:
+    """See to it that each run has that many games, or a refusal."""
+    if wanting := [run for run in runs if run.missing(n_games)]:
+        yield Request(wanting, (Stage(n_games, 0.95),))
+
+
+def is_sound(run: Run, like: Run) -> bool:
+    """Whether a draft was dealt, and its moves end as surely as those of the other run."""
+    return bool(run.totals and like.totals and not run.refusal and run.totals.has_cut_offs <= like.totals.has_cut_offs)
+
+
+def rate_within(run: Run, moves: int) -> float:
+    """The share of the run's games that were won in so many moves."""
+    assert run.totals is not None
+    to_win = run.totals.moves_to_win
+    return int(to_win.counts[to_win.values <= moves].sum()) / run.totals.n_games
+
+
+def carry_out(runner: Runner, searches: Iterable[Search[Answer]]) -> Iterator[tuple[int, Answer]]:
+    """Each search's place and answer, in the order in which they end."""
+    runner.skips_undealable = True
+    waiting = enumerate(searches)
+    live: dict[int, Search[Answer]] = {}
+    replies: dict[int, list[Stage]] = {}
+    while live := live | dict(islice(waiting, _AT_ONCE - len(live))):
+        alike: dict[tuple[Sequence[Stage], bool], dict[int, Sequence[Run]]] = defaultdict(dict)
+        for number, search in list(live.items()):
+            try:
+                runs, stages, is_final = search.send(replies.pop(number)) if number in replies else next(search)
+                alike[stages, is_final][number] = runs
+            except StopIteration as end:
+                del live[number]
+                yield number, end.value
+        for (stages, is_final), asked in alike.items():
+            runner.warns_of_cut_offs = is_final  # and not of drafts that are thrown away
+            stops = iter(runner.play_stages([run for runs in asked.values() for run in runs], stages))
+            replies |= {number: list(islice(stops, len(runs))) for number, runs in asked.items()}
+
+
+def carry_out_one(runner: Runner, search: Search[Answer]) -> Answer:
+    ((_, answer),) = carry_out(runner, [search])
+    return answer

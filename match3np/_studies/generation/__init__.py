@@ -1,1 +1,0 @@
-"""Making levels in the style of others."""

@@ -1,1 +1,0 @@
-"""Fitting a whole game to a difficulty curve."""

@@ -1,1 +1,0 @@
-"""Setting one level to a target win rate."""

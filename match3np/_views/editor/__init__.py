@@ -1,1 +1,0 @@
-"""The level editor, a notebook widget."""

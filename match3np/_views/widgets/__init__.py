@@ -1,0 +1,1 @@
+"""The notebook widgets: a game to play or watch, and the level editor."""
