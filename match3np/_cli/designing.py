@@ -13,7 +13,6 @@ from match3np._cli.options import PATH, json_option, output_option, output_optio
 from match3np._cli.running import named_output, print_answer, printing, run_study
 from match3np._core.errors import Match3Warning
 from match3np._core.files import together, write_files
-from match3np._core.statistics import DEFAULT_GAMES, GAMES_AMONG_MANY
 from match3np._core.text import counted, printable
 from match3np._engine.random import as_seed
 from match3np._io.game_copy import GameCopy, folders_among
@@ -36,7 +35,7 @@ _PIN = re.compile(r"(-?\d{1,9})\s*,\s*(-?\d{1,9})|([^\s,()]+)")
 
 @click.command("tune", short_help="Set a level's moves, or another setting, to reach a win rate.")
 @click.argument("level")
-@study_flags(tune, "to play for each value near the target", DEFAULT_GAMES, path=None)
+@study_flags(tune, "to play for each value near the target", path=None)
 @output_options("Write the tuned level as .toml or .json.")
 @json_option
 def tune_command(level: str, output: Path | None, as_json: bool, **flags: Any) -> None:
@@ -58,7 +57,7 @@ def tune_command(level: str, output: Path | None, as_json: bool, **flags: Any) -
 
 @click.command("retune", short_help="Fit a folder of levels to a difficulty curve.")
 @click.argument("levels", metavar="FOLDER", nargs=-1, required=True)
-@study_flags(retune, "confirm each level", GAMES_AMONG_MANY)
+@study_flags(retune, "confirm each level")
 @output_options("The folder to write the retuned game to.")
 @click.option("--replace-originals", is_flag=True, help="Allow --output to be the folder of the originals.")
 @click.option("--table", type=PATH, help="Save the table as .csv, .parquet or .json.")
@@ -113,7 +112,7 @@ def retune_command(
     metavar="WHAT",
     help="Leave this alone: a cell as ROW,COL, an obstacle's name, board, holes, colors, drops or goals. Repeat it.",
 )
-@study_flags(suggest, "to play after each edit", GAMES_AMONG_MANY, path=None)
+@study_flags(suggest, "to play after each edit", path=None)
 @output_options("Write the edited level as .toml or .json.")
 @json_option
 def suggest_command(level: str, pin: tuple[str, ...], output: Path | None, as_json: bool, **flags: Any) -> None:
@@ -138,7 +137,7 @@ def suggest_command(level: str, pin: tuple[str, ...], output: Path | None, as_js
 
 @click.command("generate", short_help="Make new levels in the style of given ones.")
 @click.argument("like", metavar="LEVEL_OR_FOLDER...", nargs=-1, required=True)
-@study_flags(generate, "confirm each level", GAMES_AMONG_MANY)
+@study_flags(generate, "confirm each level")
 @output_option("The folder to write the levels to. No file in it is replaced.")
 @json_option
 def generate_command(like: tuple[str, ...], output: Path | None, rng: int | None, as_json: bool, **flags: Any) -> None:

@@ -14,7 +14,6 @@ import click
 from match3np._bots.bot import DEFAULT_BOT, as_bot
 from match3np._cli.options import BOT_HELP, Range, json_option, number_or_text, output_options, study_flags
 from match3np._cli.running import check_output, cluster, named_output, printing, run_study
-from match3np._core.statistics import DEFAULT_GAMES
 from match3np._core.text import counted, printable
 from match3np._engine.random import as_seed
 from match3np._io.level_files import read_level
@@ -42,7 +41,7 @@ _BAR_WIDTH = 20
 
 @click.command("simulate", short_help="Play a level many times, and tell how hard it is.")
 @click.argument("level", required=False)
-@study_flags(simulate, "to play", DEFAULT_GAMES)
+@study_flags(simulate, "to play")
 @click.option("--watch", "watches", is_flag=True, help="Play again each time that the file is saved, until Ctrl-C.")
 @output_options("Save every game as .parquet, or the summary as .csv or .json.")
 @json_option
@@ -129,7 +128,7 @@ def _change_line(results: Results, last: Results) -> str:
 @click.command("compare", short_help="Tell whether an edit, or another bot, changes the win rate.")
 @click.argument("baseline")
 @click.argument("variant", required=False)
-@study_flags(compare, "each side plays", DEFAULT_GAMES)
+@study_flags(compare, "each side plays")
 @output_options("Save the summary as .csv or .json.")
 @json_option
 def compare_command(
@@ -159,7 +158,6 @@ def compare_command(
 @study_flags(
     sweep,
     "to play for each row",
-    DEFAULT_GAMES,
     bot={"multiple": True, "default": [DEFAULT_BOT], "help": f"Who plays: {BOT_HELP} Repeat it for several."},
 )
 @output_options("Save the table as .csv, .parquet or .json.")

@@ -143,11 +143,11 @@ def flag_for(argument: str, **changes: Any) -> Callable[[Command], Command]:
 
 
 def study_flags(
-    study: Callable[..., Any], games: str, usual_games: int, **changes: dict[str, Any] | None
+    study: Callable[..., Any], games: str, **changes: dict[str, Any] | None
 ) -> Callable[[Command], Command]:
     """A flag for each argument of the study that has one, with the study's default. None leaves one out."""
     parameters = inspect.signature(study).parameters
-    changes = {"n_games": {"help": f"How many games {games}. [default: {usual_games}]"}} | changes
+    changes = {"n_games": {"help": f"How many games {games}. [default: {vars(study)['_usual_games']}]"}} | changes
 
     def decorate(command: Command) -> Command:
         for argument in reversed(_FLAGS):

@@ -10,7 +10,6 @@ from match3np._cli.options import PATH, RATE, json_option, output_options, study
 from match3np._cli.running import check_output, printing, run_study
 from match3np._core.errors import first_names
 from match3np._core.files import replacing
-from match3np._core.statistics import GAMES_AMONG_MANY
 from match3np._core.text import counted
 from match3np._io.level_sets import Entry, gather_levels, level_label
 from match3np._io.outputs import MADE_BY
@@ -41,7 +40,6 @@ _PLOT_KINDS = ("png", "svg")
 @study_flags(
     calibrate,
     "to play for each level at each of nine skills",
-    GAMES_AMONG_MANY,
     bot={"help": "The bot whose skill to fit: human, with its weights, or planner."},
 )
 @output_options("Save a row for each level, with its forecast, as .csv, .parquet or .json.")
@@ -103,7 +101,7 @@ def _forecast_text(forecasts: list[dict[str, Any]]) -> str:
     metavar="SKILLS",
     help="The players' skills, such as 0.2,0.5,0.8, or with shares, such as 0.2=30%,0.6=70%. [default: the bot's]",
 )
-@study_flags(funnel, "to play for each level and skill", GAMES_AMONG_MANY)
+@study_flags(funnel, "to play for each level and skill")
 @output_options("Save the table as .csv, .parquet or .json, or the plot as .png or .svg.")
 @json_option
 def funnel_command(

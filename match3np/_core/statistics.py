@@ -204,13 +204,13 @@ def as_confidence(confidence: float) -> float:
 
 
 def plan_stages(
-    n_games: int | None, precision: float | None, confidence: float, usual: int = DEFAULT_GAMES, *, paired: bool = False
+    n_games: int | None, precision: float | None, confidence: float, *, paired: bool = False
 ) -> list[Stage]:
     """The stages for a study's arguments: of a win rate or, if `paired`, of the difference of two."""
     confidence = as_confidence(confidence)
     limit = None if n_games is None else whole_number("n_games", n_games, 1, MAX_GAMES)
     if precision is None:
-        return [Stage(limit or usual, confidence)]
+        return [Stage(limit or DEFAULT_GAMES, confidence)]
     precision = real_number("precision", precision, MIN_PRECISION, 0.5)
     # A win rate mostly needs nearly the worst case's games, so its last stage gets most. A difference seldom does.
     last_share, worst_deviation = (1 / (_EARLY_STAGES + 1), 1.0) if paired else (0.76, 0.5)

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from match3np._core.arguments import whole_number
 from match3np._core.cells import END_REASONS, STEPS
 from match3np._core.errors import IllegalMoveError
 from match3np._core.showing import Pictured
-from match3np._core.statistics import GAMES_AMONG_MANY, Stage, plan_stages
+from match3np._core.statistics import GAMES_AMONG_MANY, Stage
 from match3np._engine import stepping
 from match3np._engine.actions import MOVE_STEPS, Move, action_of, move_of
 from match3np._engine.packing.level import Packed, pack, unpack_position
@@ -28,6 +28,7 @@ from match3np._level.level import Level
 from match3np._level.obstacles.kind import SIDES, Obstacle, Place
 from match3np._level.position import Position
 from match3np._play.chunks import chosen_actions
+from match3np._play.runs.arguments import RunArguments, runner_of, stages_of, study
 from match3np._play.runs.job import Job, Leg, begin_leg, state_after
 from match3np._play.runs.runner import Run, Runner
 from match3np._play.turns import GoalProgress, Turn, progress_on_goals, trace_turn
@@ -146,17 +147,12 @@ class Game(Pictured):
             return None
         return move_of(hinted_action(self._memory, self._packed.memory), self._level.cols)
 
+    @study(GAMES_AMONG_MANY)
     def rank_moves(
         self,
         bot: Bot | str | Callable[..., Any] = DEFAULT_BOT,
         n_games: int | None = None,
-        *,
-        rng: Rng = None,
-        precision: float | None = None,
-        confidence: float = 0.95,
-        workers: int | None = None,
-        client: Any = None,
-        progress: bool | None = None,
+        **shared: Unpack[RunArguments],
     ) -> "pd.DataFrame":
         """Every legal move's chance to win if `bot` plays on after it, best first.
 
@@ -164,9 +160,9 @@ class Game(Pictured):
         2,000 by default, on common random numbers, which are not those that this game would get.
         The arguments are those of `simulate`.
         """
-        job = Job(self._level, as_bot(bot), as_seed(rng), start=self._legs)
-        stages = plan_stages(n_games, precision, confidence, GAMES_AMONG_MANY)
-        with Runner(workers, client, progress) as runner:
+        job = Job(self._level, as_bot(bot), as_seed(shared["rng"]), start=self._legs)
+        stages = stages_of(n_games, shared)
+        with runner_of(shared) as runner:
             return ranked(runner, job, self.legal_moves(), stages)
 
     def play(self, move: tuple[int, int, int, int]) -> Turn:

@@ -16,9 +16,9 @@ from match3np._level.checks.warnings import lesser_problems, loading_warnings
 from match3np._level.diagnostics import Diagnostic, Refusal, error
 from match3np._level.level import Level
 from match3np._play.game import Game
+from match3np._play.runs.arguments import BotLike
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Run, Runner
-from match3np._studies.running import BotLike
 
 if TYPE_CHECKING:
     import pandas as pd

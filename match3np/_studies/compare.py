@@ -2,24 +2,25 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from match3np._bots.bot import DEFAULT_BOT, as_bot
-from match3np._core.statistics import Interval, plan_stages, t_value, tango
+from match3np._bots.bot import as_bot
+from match3np._core.statistics import Interval, t_value, tango
 from match3np._core.text import counted
-from match3np._engine.random import Rng, as_seed
+from match3np._engine.random import as_seed
 from match3np._engine.state import WON
 from match3np._io.level_sets import LevelLike
 from match3np._io.lookup import as_level
 from match3np._level.level import IMPORT_NOTES, Level, import_notes
+from match3np._play.runs.arguments import BotLike, StudyArguments, runner_of, stages_of, study
 from match3np._play.runs.job import Job
-from match3np._play.runs.runner import Run, Runner
+from match3np._play.runs.runner import Run
 from match3np._studies.results.printout import Printout, Shown, digits_for, interval_name, level_title, percent
 from match3np._studies.results.results import Results
 from match3np._studies.results.tables import json_safe
-from match3np._studies.running import BotLike, results_of, warn_if_imprecise
+from match3np._studies.running import results_of, warn_if_imprecise
 
 
 @dataclass(frozen=True, repr=False)
@@ -142,19 +143,13 @@ def _side_row(side: str, results: Results) -> list[str]:
     ]
 
 
+@study()
 def compare(
     baseline: LevelLike,
     variant: LevelLike | None = None,
     *,
-    bot: BotLike = DEFAULT_BOT,
     variant_bot: BotLike | None = None,
-    n_games: int | None = None,
-    rng: Rng = None,
-    precision: float | None = None,
-    confidence: float = 0.95,
-    workers: int | None = None,
-    client: Any = None,
-    progress: bool | None = None,
+    **shared: Unpack[StudyArguments],
 ) -> Comparison:
     """Play two levels, or two bots, on common random numbers, and tell how much more often the variant wins.
 
@@ -169,16 +164,16 @@ def compare(
     """
     if variant is None and variant_bot is None:
         raise ValueError("there is nothing to compare: give a variant level, a variant bot, or both")
-    first = Job(as_level(baseline), as_bot(bot), as_seed(rng))
+    first = Job(as_level(baseline), as_bot(shared["bot"]), as_seed(shared["rng"]))
     second = Job(
         first.level if variant is None else as_level(variant),
         first.bot if variant_bot is None else as_bot(variant_bot),
         first.seed,
     )
-    stages = plan_stages(n_games, precision, confidence, paired=True)
+    stages = stages_of(shared["n_games"], shared, paired=True)
     is_by_wins = _is_by_wins(first.level, second.level)
     runs = [Run(job, keep_games=True) for job in (first, second)]
-    with Runner(workers, client, progress) as runner:
+    with runner_of(shared) as runner:
         for stage in stages if is_by_wins else stages[-1:]:
             runner.play(runs, stage.n_games)
             comparison = Comparison(*(results_of(run, stage) for run in runs))

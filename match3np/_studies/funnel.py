@@ -2,21 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from match3np._bots.bot import DEFAULT_BOT, as_bot
+from match3np._bots.bot import as_bot
 from match3np._core.arguments import real_number
 from match3np._core.errors import warn
-from match3np._core.statistics import GAMES_AMONG_MANY, Floats, half_width, plan_stages
-from match3np._engine.random import Rng, as_seed
+from match3np._core.statistics import GAMES_AMONG_MANY, Floats, half_width
+from match3np._engine.random import as_seed
 from match3np._io.level_sets import LeftOut, Levels, level_set, require_goals
 from match3np._level.level import IMPORT_NOTES, import_notes
+from match3np._play.runs.arguments import StudyArguments, runner_of, stages_of, study
 from match3np._play.runs.job import Job
-from match3np._play.runs.runner import Run, Runner
+from match3np._play.runs.runner import Run
 from match3np._studies.results import tables
-from match3np._studies.running import BotLike, at_skill, report_refusals, results_of, side_seed, warn_if_imprecise
+from match3np._studies.running import at_skill, report_refusals, results_of, side_seed, warn_if_imprecise
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,19 +30,13 @@ _DRAWS = 2000
 _MOST_GROUPS = 200
 
 
+@study(GAMES_AMONG_MANY)
 def funnel(
     levels: Levels,
     *,
     skill: float | Iterable[float] | Mapping[float, float] | None = None,
     quit_chance: float = DEFAULT_QUIT_CHANCE,
-    bot: BotLike = DEFAULT_BOT,
-    n_games: int | None = None,
-    rng: Rng = None,
-    precision: float | None = None,
-    confidence: float = 0.95,
-    workers: int | None = None,
-    client: Any = None,
-    progress: bool | None = None,
+    **shared: Unpack[StudyArguments],
 ) -> "pd.DataFrame":
     """Model who is left after each level, if players retry until they win or quit. It is as good as its inputs.
 
@@ -60,11 +55,15 @@ def funnel(
 
     The other arguments are those of `simulate`.
     """
-    bot, seed, quit_chance = as_bot(bot), as_seed(rng), real_number("quit_chance", quit_chance, 0, 1)
+    bot, seed, quit_chance = (
+        as_bot(shared["bot"]),
+        as_seed(shared["rng"]),
+        real_number("quit_chance", quit_chance, 0, 1),
+    )
     skills, shares = (np.array([bot.settings.get("skill", np.nan)]), np.ones(1)) if skill is None else _groups(skill)
     played = skills if len(skills) <= MOST_PLAYED_SKILLS else np.linspace(skills[0], skills[-1], MOST_PLAYED_SKILLS)
     bots = [bot] if skill is None else [at_skill(bot, each) for each in played]
-    stages = plan_stages(n_games, precision, confidence, GAMES_AMONG_MANY)
+    stages = stages_of(shared["n_games"], shared)
     entries, left_out = level_set(levels)
     require_goals(entries)
     # A seed for each, so that the errors of the win rates do not pile up from level to level.
@@ -73,7 +72,7 @@ def funnel(
         for order, entry in enumerate(entries)
         for place, each in enumerate(bots)
     ]
-    with Runner(workers, client, progress) as runner:
+    with runner_of(shared) as runner:
         runner.skips_undealable = True
         stops = runner.play_stages(runs, stages)
     report_refusals(runs)

@@ -1,8 +1,7 @@
 """What all studies share: their arguments, and the way from jobs to results."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -14,12 +13,11 @@ from match3np._engine.random import RULES_VERSION
 from match3np._io.level_sets import LevelLike
 from match3np._io.lookup import as_level
 from match3np._level.level import Level
+from match3np._play.runs.arguments import BotLike
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Run, Runner
 from match3np._studies.results.printout import level_title
 from match3np._studies.results.results import Results
-
-BotLike: TypeAlias = Bot | str | Callable[..., Any]
 
 HOW_TO_NAME = "Give each policy a name of its own, with bots.policy(function, name=...)"
 

@@ -1,35 +1,30 @@
 """Playing one level many times."""
 
-from typing import Any
+from typing import Unpack
 
 from match3np._bots.bot import DEFAULT_BOT, as_bot
 from match3np._core.arguments import flag, whole_number
-from match3np._core.statistics import plan_stages
-from match3np._engine.random import Rng, as_seed
+from match3np._engine.random import as_seed
 from match3np._io.level_sets import LevelLike
 from match3np._io.lookup import as_level
 from match3np._play.game import Game
+from match3np._play.runs.arguments import BotLike, RunArguments, runner_of, stages_of, study
 from match3np._play.runs.job import Job
-from match3np._play.runs.runner import Runner
 from match3np._studies.results.results import Results
-from match3np._studies.running import BotLike, play, warn_if_imprecise
+from match3np._studies.running import play, warn_if_imprecise
 
 MAX_EXTRA_MOVES = 10_000
 
 
+@study()
 def simulate(
     level: LevelLike | Game,
     bot: BotLike = DEFAULT_BOT,
     n_games: int | None = None,
     *,
-    rng: Rng = None,
-    precision: float | None = None,
-    confidence: float = 0.95,
     extra_moves: int = 0,
     keep_games: bool = True,
-    workers: int | None = None,
-    client: Any = None,
-    progress: bool | None = None,
+    **shared: Unpack[RunArguments],
 ) -> Results:
     """Play a level many times, and tell how hard it is.
 
@@ -51,12 +46,12 @@ def simulate(
     if isinstance(level, Game) and level.over:
         raise ValueError(f"the game is over ({level.end_reason}), so there is nothing to play. Undo a move first")
     played, start = (level.level, level._legs) if isinstance(level, Game) else (as_level(level), ())
-    job = Job(played, as_bot(bot), as_seed(rng), extra_moves, start)
+    job = Job(played, as_bot(bot), as_seed(shared["rng"]), extra_moves, start)
     if extra_moves and job.runs_python:
         raise ValueError(f"extra_moves needs a bot that ignores the move limit, and {job.bot} sees it. Sweep 'moves'")
-    stages = plan_stages(n_games, precision, confidence)
-    with Runner(workers, client, progress) as runner:
+    stages = stages_of(n_games, shared)
+    with runner_of(shared) as runner:
         (results,) = play(runner, [job], stages, keep_games=flag("keep_games", keep_games))
-    if precision is not None:
+    if shared["precision"] is not None:
         warn_if_imprecise(results._stage, results.win_rate_ci())
     return results

@@ -8,29 +8,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import asdict
 from statistics import median
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from match3np._bots.bot import DEFAULT_BOT, Bot, bot_to_dict
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, as_path
-from match3np._core.statistics import Interval, Stage, half_width, plan_stages
+from match3np._core.statistics import Interval, Stage, half_width
 from match3np._engine.random import RULES_VERSION, Rng, as_seed
 from match3np._io.level_sets import Entry, LeftOut, Levels, LevelSet, level_set
 from match3np._level.level import IMPORT_NOTES, Level, import_notes
+from match3np._play.runs.arguments import BotLike, RunArguments, runner_of, stages_of, study
 from match3np._play.runs.job import Job, play_job
 from match3np._play.runs.runner import Opening, Run, Runner
 from match3np._play.runs.totals import Totals
 from match3np._studies.journal import SWEEP_FILE, Journal
 from match3np._studies.results import tables
 from match3np._studies.results.results import Results
-from match3np._studies.running import (
-    BotLike,
-    as_bots,
-    report_refusals,
-    require_names,
-    results_of,
-    warn_if_imprecise,
-)
+from match3np._studies.running import as_bots, report_refusals, require_names, results_of, warn_if_imprecise
 from match3np._studies.settings import as_setting, require_effect, with_settings
 
 if TYPE_CHECKING:
@@ -49,19 +43,15 @@ class SweepRow(NamedTuple):
     curve: int  # the same for rows that differ only in their level
 
 
+@study()
 def sweep(
     levels: Levels,
     settings: Mapping[str, Iterable[Any]] | None = None,
     *,
     bot: BotLike | Iterable[BotLike] = DEFAULT_BOT,
     n_games: int | None = None,
-    rng: Rng = None,
-    precision: float | None = None,
-    confidence: float = 0.95,
     path: AnyPath | None = None,
-    workers: int | None = None,
-    client: Any = None,
-    progress: bool | None = None,
+    **shared: Unpack[RunArguments],
 ) -> "pd.DataFrame":
     """Play every combination of level, settings and bot on common random numbers, and give a table with a row for each.
 
@@ -81,8 +71,8 @@ def sweep(
 
     The other arguments are those of `simulate`.
     """
-    stages, runner = plan_stages(n_games, precision, confidence), Runner(workers, client, progress)
-    return play_sweep(level_set(levels), settings, bot, stages, runner, rng, path)[0]
+    stages, runner = stages_of(n_games, shared), runner_of(shared)
+    return play_sweep(level_set(levels), settings, bot, stages, runner, shared["rng"], path)[0]
 
 
 def play_sweep(

@@ -251,3 +251,12 @@ def test_a_tiny_study_starts_no_thread_and_gives_the_same_games(monkeypatch):
     monkeypatch.setattr(runner, "_moves_a_second", {m3.bots.human(): 10**6})
     monkeypatch.delattr(runner.Threads, "submit")
     assert m3.simulate(SMALL, n_games=20, rng=0) == on_threads
+
+
+def test_a_misspelled_or_missing_argument_is_named():
+    with pytest.raises(TypeError, match=r"simulate\(\) got an unexpected keyword argument 'seed'"):
+        m3.simulate(SMALL, seed=1)
+    with pytest.raises(TypeError, match=r"calibrate\(\) got an unexpected keyword argument 'precision'"):
+        m3.calibrate("plays.csv", SMALL, precision=0.1)
+    with pytest.raises(TypeError, match=r"tune\(\) missing a required argument: 'target'"):
+        m3.tune(SMALL)

@@ -4,20 +4,21 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from match3np._bots.bot import DEFAULT_BOT, Bot, as_bot
+from match3np._bots.bot import Bot, as_bot
 from match3np._core.arguments import nearest
 from match3np._core.errors import first_names, warn
 from match3np._core.files import AnyPath
-from match3np._core.statistics import GAMES_AMONG_MANY, Floats, Interval, Stage, plan_stages
+from match3np._core.statistics import GAMES_AMONG_MANY, Floats, Interval, Stage
 from match3np._core.text import counted
-from match3np._engine.random import Rng, as_seed
+from match3np._engine.random import as_seed
 from match3np._io.level_sets import Entry, Levels, find_levels, gather_levels, level_label, require_goals
 from match3np._io.plays.reading import Plays, read_plays
 from match3np._level.level import IMPORT_NOTES, import_notes
+from match3np._play.runs.arguments import StudyArguments, runner_of, stages_of, study
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Runner
 from match3np._studies.calibration.fits import (
@@ -32,7 +33,7 @@ from match3np._studies.calibration.fits import (
 )
 from match3np._studies.results import tables
 from match3np._studies.results.printout import Printout, Shown, interval_name, percent
-from match3np._studies.running import BotLike, at_skill, play_dealable, side_seed
+from match3np._studies.running import at_skill, play_dealable, side_seed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -195,18 +196,13 @@ if TYPE_CHECKING:
 _HARMLESS_GAP = 0.01  # in win rate
 
 
+@study(GAMES_AMONG_MANY, without="precision")
 def calibrate(
     plays: "AnyPath | pd.DataFrame",
     levels: Levels,
     *,
-    bot: BotLike = DEFAULT_BOT,
     method: str = "auto",
-    n_games: int | None = None,
-    rng: Rng = None,
-    confidence: float = 0.95,
-    workers: int | None = None,
-    client: Any = None,
-    progress: bool | None = None,
+    **shared: Unpack[StudyArguments],
 ) -> Calibration:
     """Find the skill at which a bot wins as often as real players did, and a map from its games to their win rate.
 
@@ -221,11 +217,11 @@ def calibrate(
 
     The other arguments are those of `simulate`.
     """
-    bot, seed = as_bot(bot), as_seed(rng)
+    bot, seed = as_bot(shared["bot"]), as_seed(shared["rng"])
     bots = [at_skill(bot, skill) for skill in SIMULATED_SKILLS]
     if method not in METHODS:
         raise ValueError(f"there is no method {method!r}{nearest(method, METHODS)}")
-    (stage,) = plan_stages(n_games, None, confidence, GAMES_AMONG_MANY)
+    (stage,) = stages_of(shared["n_games"], shared)
     totals = {level: Plays(*counts) for level, *counts in read_plays(plays).itertuples(index=False)}
     entries = gather_levels(levels)
     matched, unknown = match_plays(totals, entries)
@@ -237,7 +233,7 @@ def calibrate(
         [*(Job(entry.level, each, own, label=entry.label) for each in bots), map_job(entry, bot, own)]
         for entry, own in seeded
     ]
-    with Runner(workers, client, progress) as runner:
+    with runner_of(shared) as runner:
         dealt = play_dealable(runner, jobs, stage, fewest=2)
     left_out = dict.fromkeys(unknown, "there is no such level")
     left_out |= {entry.label: "it cannot be played" for index, (entry, _) in enumerate(played) if index not in dealt}

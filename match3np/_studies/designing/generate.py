@@ -4,20 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import islice
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 
-from match3np._bots.bot import DEFAULT_BOT
 from match3np._core.arguments import whole_number
 from match3np._core.cells import Cell
 from match3np._core.errors import LevelError, first_names, warn
+from match3np._core.statistics import GAMES_AMONG_MANY
 from match3np._core.text import counted
-from match3np._engine.random import Rng
 from match3np._io.level_sets import Entry, Levels, gather_levels
 from match3np._level.editing import EditableBoard
 from match3np._level.level import IMPORT_KEYS, Level, has_unscored_bonus
-from match3np._play.runs.runner import Progress, Runner
+from match3np._play.runs.arguments import StudyArguments, runner_of, study
+from match3np._play.runs.runner import Progress
 from match3np._studies.designing.drafts import draft, problems, round_amount
 from match3np._studies.designing.fitter import fit
 from match3np._studies.designing.levers import USUAL_MOVES, as_moves
@@ -25,7 +25,7 @@ from match3np._studies.designing.search import Sampling, Search, Target, Trials,
 from match3np._studies.designing.sketching import ModelStyle
 from match3np._studies.designing.symmetry import frame_of
 from match3np._studies.results.results import Results
-from match3np._studies.running import BotLike, side_seed
+from match3np._studies.running import side_seed
 
 _Outline = dict[Cell, frozenset[str]]  # the kinds in each cell, counted from the middle in half cells
 
@@ -36,6 +36,7 @@ _MOST_VAIN_SKETCHES = 400  # in a row
 _LEAST_DIFFERENCE, _AMPLE_DIFFERENCE = 0.15, 0.25
 
 
+@study(GAMES_AMONG_MANY)
 def generate(
     like: Levels,
     target: float,
@@ -43,14 +44,7 @@ def generate(
     *,
     moves: tuple[int, int] = USUAL_MOVES,
     tolerance: float | None = None,
-    bot: BotLike = DEFAULT_BOT,
-    n_games: int | None = None,
-    rng: Rng = None,
-    precision: float | None = None,
-    confidence: float = 0.95,
-    workers: int | None = None,
-    client: Any = None,
-    progress: bool | None = None,
+    **shared: Unpack[StudyArguments],
 ) -> list[Level]:
     """Make levels with the obstacles, density and symmetry of given ones, each at a win rate on fresh games.
 
@@ -69,7 +63,7 @@ def generate(
     """
     wanted, n = Target.of(target, tolerance), whole_number("n", n, 1, MAX_LEVELS)
     moves, levers = as_moves(moves), ["goals", "layers"]
-    sampling = Sampling.of(bot, rng, n_games, precision, confidence)
+    sampling = Sampling.of(shared)
     entries = gather_levels(like)
     if not (models := [(entry, ModelStyle(entry.level)) for entry in entries if entry.level.goals]):
         raise ValueError("no model has goals, so no level like them has a win rate")
@@ -77,7 +71,7 @@ def generate(
     setbacks = {entry: "it has no goals" for entry in entries if not entry.level.goals}
     sketches = islice(_sketches(models, setbacks, np.random.default_rng(side_seed(sampling.seed, 1))), most_played)
     found: list[tuple[Entry, Results]] = []
-    with Runner(workers, client, progress=False) as runner, closing(Progress(progress, unit="levels")) as bar:
+    with runner_of(shared, has_own_bar=True) as runner, closing(Progress(shared["progress"], unit="levels")) as bar:
         bar.expect(n)
         while batch := list(islice(sketches, n - len(found))):
             searches = (_fitted(Trials(level, wanted, sampling, moves[1]), moves, levers) for _, level in batch)

@@ -4,20 +4,21 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
-from match3np._bots.bot import DEFAULT_BOT, Bot, bot_to_dict
+from match3np._bots.bot import Bot, bot_to_dict
 from match3np._core.arguments import flag, real_number
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, as_path
+from match3np._core.statistics import GAMES_AMONG_MANY
 from match3np._core.text import counted
-from match3np._engine.random import Rng
 from match3np._io.curves import Curve, targets_of
 from match3np._io.game_copy import GameCopy, folders_among
 from match3np._io.level_sets import Entry, LeftOut, Levels, level_label, level_set
 from match3np._io.rewriting import holder_of
 from match3np._level.level import IMPORT_NOTES, Level, import_notes, level_from_keys
-from match3np._play.runs.runner import Progress, Runner
+from match3np._play.runs.arguments import StudyArguments, runner_of, study
+from match3np._play.runs.runner import Progress
 from match3np._studies.designing.drafts import changes_in_words
 from match3np._studies.designing.fitter import fit
 from match3np._studies.designing.levers import LEVERS, USUAL_MOVES, as_levers, as_moves
@@ -25,7 +26,7 @@ from match3np._studies.designing.search import Sampling, Search, Target, Trials,
 from match3np._studies.journal import RETUNING_FILE, Journal
 from match3np._studies.results import tables
 from match3np._studies.results.printout import Printout, Shown, percent
-from match3np._studies.running import BotLike, require_names
+from match3np._studies.running import require_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -142,6 +143,7 @@ class Retuning(Shown):
         return Printout(title, subtitle, [], sheets, prose=("Changes", "Why"))
 
 
+@study(GAMES_AMONG_MANY)
 def retune(
     folder: Levels,
     curve: Curve = "meta",
@@ -149,15 +151,8 @@ def retune(
     moves: tuple[int, int] = USUAL_MOVES,
     levers: Iterable[str] = LEVERS,
     tolerance: float | None = None,
-    bot: BotLike = DEFAULT_BOT,
-    n_games: int | None = None,
-    rng: Rng = None,
-    precision: float | None = None,
-    confidence: float = 0.95,
     path: AnyPath | None = None,
-    workers: int | None = None,
-    client: Any = None,
-    progress: bool | None = None,
+    **shared: Unpack[StudyArguments],
 ) -> Retuning:
     """Bring each level to its target with the smallest change, and confirm it on fresh games. No file is changed.
 
@@ -175,7 +170,7 @@ def retune(
     """
     moves, levers = as_moves(moves), as_levers(levers)
     tolerance = None if tolerance is None else real_number("tolerance", tolerance, 0, 1)
-    sampling = Sampling.of(bot, rng, n_games, precision, confidence)
+    sampling = Sampling.of(shared)
     if path is not None:
         require_names([sampling.bot], "retune")
     entries, left_out = level_set(folder)
@@ -205,12 +200,12 @@ def retune(
 
     outcomes: dict[int, FittedLevel] = {}
     with (
-        Runner(workers, client, progress=False) as runner,
-        closing(Progress(progress, unit="levels")) as bar,
+        runner_of(shared, has_own_bar=True) as runner,
+        closing(Progress(shared["progress"], unit="levels")) as bar,
         nullcontext() if path is None else closing(Journal(as_path(path), RETUNING_FILE)) as journal,
     ):
         if journal:
-            sampling = sampling._replace(seed=journal.join({"seed": sampling.seed}, keeps_seed=rng is None))
+            sampling = sampling._replace(seed=journal.join({"seed": sampling.seed}, keeps_seed=shared["rng"] is None))
         bar.expect(len(entries))
         for number, outcome in carry_out(runner, map(search, entries, targets)):
             outcomes[number] = outcome

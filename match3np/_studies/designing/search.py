@@ -12,14 +12,15 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from match3np._bots.bot import Bot, as_bot
 from match3np._core.arguments import real_number
-from match3np._core.statistics import GAMES_AMONG_MANY, Stage, plan_stages
-from match3np._engine.random import Rng, as_seed
+from match3np._core.statistics import Stage
+from match3np._engine.random import as_seed
 from match3np._io.rewriting import Holder
 from match3np._level.level import Level
+from match3np._play.runs.arguments import StudyArguments, stages_of
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Run, Runner
 from match3np._studies.results.results import Results
-from match3np._studies.running import BotLike, results_of, side_seed
+from match3np._studies.running import results_of, side_seed
 
 Answer = TypeVar("Answer")
 
@@ -80,16 +81,8 @@ class Sampling(NamedTuple):
     stages: tuple[Stage, ...]
 
     @classmethod
-    def of(
-        cls,
-        bot: BotLike,
-        rng: Rng,
-        n_games: int | None,
-        precision: float | None,
-        confidence: float,
-        usual_games: int = GAMES_AMONG_MANY,
-    ) -> "Sampling":
-        return cls(as_bot(bot), as_seed(rng), tuple(plan_stages(n_games, precision, confidence, usual_games)))
+    def of(cls, shared: StudyArguments) -> "Sampling":
+        return cls(as_bot(shared["bot"]), as_seed(shared["rng"]), tuple(stages_of(shared["n_games"], shared)))
 
 
 @dataclass

@@ -3,23 +3,21 @@
 import math
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._bots.bot import DEFAULT_BOT
 from match3np._core.arguments import whole_number
 from match3np._core.errors import warn
 from match3np._core.files import AnyPath
-from match3np._core.statistics import tango
+from match3np._core.statistics import GAMES_AMONG_MANY, tango
 from match3np._core.text import counted
-from match3np._engine.random import Rng
 from match3np._engine.state import WON
 from match3np._io.level_sets import LevelLike
 from match3np._io.rewriting import Saver, holder_of
 from match3np._level.level import IMPORT_NOTES, Level, import_notes
-from match3np._play.runs.runner import Runner
+from match3np._play.runs.arguments import StudyArguments, runner_of, study
 from match3np._studies.designing.drafts import goal_changes
 from match3np._studies.designing.edit_search import HORIZON, EditSearch
 from match3np._studies.designing.edits import Edit, Pins, as_pins
@@ -36,7 +34,7 @@ from match3np._studies.results.printout import (
     rate_with_interval,
 )
 from match3np._studies.results.results import Results
-from match3np._studies.running import BotLike, level_with_goals
+from match3np._studies.running import level_with_goals
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -162,6 +160,7 @@ def _wins(results: Results) -> NDArray[np.bool_]:
     return results._table.columns["end_reason"] == WON
 
 
+@study(GAMES_AMONG_MANY)
 def suggest(
     level: LevelLike,
     target: float,
@@ -171,14 +170,7 @@ def suggest(
     tolerance: float | None = None,
     path: AnyPath | None = None,
     force: bool = False,
-    bot: BotLike = DEFAULT_BOT,
-    n_games: int | None = None,
-    rng: Rng = None,
-    precision: float | None = None,
-    confidence: float = 0.95,
-    workers: int | None = None,
-    client: Any = None,
-    progress: bool | None = None,
+    **shared: Unpack[StudyArguments],
 ) -> Advice:
     """Find the few edits that bring a level to a win rate, with its move limit, symmetry and kinds of goal kept.
 
@@ -197,11 +189,11 @@ def suggest(
     """
     own, wanted = level_with_goals(level), Target.of(target, tolerance)
     pins, most = as_pins(pin, own), whole_number("max_edits", max_edits, 0, MAX_EDITS)
-    sampling = Sampling.of(bot, rng, n_games, precision, confidence)
+    sampling = Sampling.of(shared)
     saver = None if path is None else Saver(level, own, path, force=force)
     trials = Trials(own, wanted, sampling, HORIZON * own.moves, holder_of(saver.model) if saver else None)
 
-    with Runner(workers, client, progress) as runner:
+    with runner_of(shared) as runner:
         advice = carry_out_one(runner, _advise(trials, pins, most))
     if not advice.reached:
         warn(advice._verdict() + ("" if path is None else f". {path} was not written"))

@@ -5,27 +5,25 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
-from match3np._bots.bot import DEFAULT_BOT
 from match3np._core.errors import LevelError, warn
 from match3np._core.files import AnyPath
 from match3np._core.statistics import DEFAULT_GAMES, Stage, plan_stages
 from match3np._core.text import counted
-from match3np._engine.random import Rng
 from match3np._io.level_sets import LevelLike
 from match3np._io.lookup import find_path
 from match3np._io.rewriting import Saver, holder_of
 from match3np._level.checks.supply import goal_named
 from match3np._level.level import IMPORT_NOTES, Level, import_notes
-from match3np._play.runs.runner import Runner
+from match3np._play.runs.arguments import StudyArguments, runner_of, study
 from match3np._studies.designing.fitter import Choice, Crossing, Fitter
 from match3np._studies.designing.levers import Lever, other_settings, setting_lever
 from match3np._studies.designing.search import Found, Sampling, Search, Target, Trials, carry_out_one, reach
 from match3np._studies.results import tables
 from match3np._studies.results.printout import Printout, Shown, level_title, percent, rate_with_interval
 from match3np._studies.results.results import Results
-from match3np._studies.running import BotLike, level_with_goals, results_of, side_seed, warn_if_imprecise
+from match3np._studies.running import level_with_goals, results_of, side_seed, warn_if_imprecise
 from match3np._studies.settings import as_setting, with_settings
 
 if TYPE_CHECKING:
@@ -120,6 +118,7 @@ class Tuning(Shown):
         return Printout(self._verdict(), subtitle, facts, [[[self.setting, "Win rate in the search"], *rows]])
 
 
+@study()
 def tune(
     level: LevelLike,
     target: float,
@@ -129,14 +128,7 @@ def tune(
     tolerance: float | None = None,
     path: AnyPath | None = None,
     force: bool = False,
-    bot: BotLike = DEFAULT_BOT,
-    n_games: int | None = None,
-    rng: Rng = None,
-    precision: float | None = None,
-    confidence: float = 0.95,
-    workers: int | None = None,
-    client: Any = None,
-    progress: bool | None = None,
+    **shared: Unpack[StudyArguments],
 ) -> Tuning:
     """Find the value of a setting that gives a win rate, and confirm it on fresh games.
 
@@ -158,7 +150,7 @@ def tune(
     """
     own, setting, wanted = level_with_goals(level), as_setting(setting), Target.of(target, tolerance)
     lever = setting_lever(own, setting, bounds)
-    sampling = Sampling.of(bot, rng, n_games, precision, confidence, DEFAULT_GAMES)
+    sampling = Sampling.of(shared)
     saver = None if path is None else Saver(level, own, path, force=force)
     model = saver.model if saver else None
     if model:
@@ -169,17 +161,17 @@ def tune(
     is_all = setting.startswith("goals.") and not goal_named(own._layout, setting.split(".")[1]).amount
     was = "all" if is_all else f"{lever.start:.15g}"
 
-    with Runner(workers, client, progress) as runner:
+    with runner_of(shared) as runner:
         while True:
             search = reach(trials, lambda attempt: _nearest(attempt, lever), keep_games=True)
             (best, tried), (fresh,) = carry_out_one(runner, search)
             tuning = Tuning(
                 fresh, setting, best.value, sampling.seed, wanted, was, (lever.low, lever.high), tried, best.crossing
             )
-            is_limit = n_games is not None and precision is not None
+            is_limit = shared["n_games"] is not None and shared["precision"] is not None
             if tuning._is_beyond_doubt() or trials.n_games >= DEFAULT_GAMES or is_limit:
                 break
-            stages = plan_stages(min(_GROWTH * trials.n_games, DEFAULT_GAMES), None, confidence)
+            stages = plan_stages(min(_GROWTH * trials.n_games, DEFAULT_GAMES), None, shared["confidence"])
             trials = replace(trials, sampling=Sampling(sampling.bot, side_seed(trials.seed, 3), tuple(stages)))
     warn_if_imprecise(fresh._stage, fresh.win_rate_ci())
     if fresh.n_games < DEFAULT_GAMES and is_limit and not tuning._is_beyond_doubt():

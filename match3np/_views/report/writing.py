@@ -16,10 +16,11 @@ from match3np._io.curves import Curve, targets_of
 from match3np._io.level_sets import Entry, level_set
 from match3np._io.lookup import as_level, find_path
 from match3np._level.level import Level
+from match3np._play.runs.arguments import BotLike
 from match3np._play.runs.runner import Runner
 from match3np._studies.designing.suggest import Advice, suggest
 from match3np._studies.results.results import Results, read_results
-from match3np._studies.running import BotLike, as_bots
+from match3np._studies.running import as_bots
 from match3np._studies.simulate import simulate
 from match3np._studies.sweep import play_sweep
 from match3np._views.report.level import level_page
@@ -145,7 +146,7 @@ def _played_level(
 
 
 def _played_pack(levels: Any, curve: Curve | None, *, bot: Any, n_games: int | None, rng: Rng, **running: Any) -> Page:
-    stages = plan_stages(n_games, None, 0.95, GAMES_AMONG_MANY)
+    stages = plan_stages(GAMES_AMONG_MANY if n_games is None else n_games, None, 0.95)
     runner, found = Runner(progress=None, **running), level_set(levels)
     targets = None if curve is None else targets_of(curve, *found)
     table, played = play_sweep(found, None, DEFAULT_BOT if bot is None else bot, stages, runner, rng)

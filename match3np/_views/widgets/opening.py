@@ -11,7 +11,7 @@ from match3np._io.level_sets import LevelLike
 from match3np._io.lookup import as_level
 from match3np._level.level import Level
 from match3np._play.game import Game
-from match3np._studies.running import BotLike
+from match3np._play.runs.arguments import BotLike
 from match3np._views.widgets.level_file import LevelFile
 
 if TYPE_CHECKING:
