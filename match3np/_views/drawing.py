@@ -50,7 +50,7 @@ class Picture(Pictured):
 
 
 def draw(boards: Any, *, highlight: ArrayLike | None = None, captions: str | Iterable[object] | None = None) -> Picture:
-    """A picture of one board or a stack, of a Position, Level, Game, Turn or Wave, or of a list of such obstacles.
+    """A picture of one board or a stack, of a Position, Level, Game, Turn or Wave, or of a list of those.
 
     `highlight` is a bool mask for all the boards or one for each, and `captions` one text for each. The picture has the
     first 40 boards at most, and 16,384 cells; of a board with a longer side than 128 it has the top left corner. It
@@ -77,7 +77,7 @@ def _panels(boards: Any) -> tuple[list[Panel], tuple[int, ...]]:
     if isinstance(boards, _WHOLE):
         return [_panel(boards)], ()
     if isinstance(boards, list | tuple) and boards and _is_whole(boards[0]):
-        return [_panel(instance) for instance in boards[:MAX_BOARDS]], (len(boards),)
+        return [_panel(subject) for subject in boards[:MAX_BOARDS]], (len(boards),)
     stack, leading = as_stack(boards)
     indices = (str(list(index)) if leading else "" for index in np.ndindex(leading))
     return [Panel(_bare(board), index) for board, index in zip(stack[:MAX_BOARDS], indices, strict=False)], leading
@@ -88,22 +88,20 @@ def _is_whole(entry: object) -> bool:
     return isinstance(entry, _WHOLE) or (isinstance(entry, np.ndarray) and entry.ndim == 2)
 
 
-def _panel(instance: Any) -> Panel:
-    if isinstance(instance, Position):
-        return Panel(instance)
-    if isinstance(instance, Wave):
-        return Panel(instance.before, highlight=instance.hit)
-    if isinstance(instance, Turn):
-        return Panel(instance.after)
-    if isinstance(instance, Game):
-        return Panel(instance.position, instance.level.name, fixtures=fixtures_of(instance.level))
-    if isinstance(instance, Level):
-        return Panel(
-            instance._layout.start, instance.name, dealt=instance._layout.dealt, fixtures=fixtures_of(instance)
-        )
-    stack, leading = as_stack(instance)
+def _panel(subject: Any) -> Panel:
+    if isinstance(subject, Position):
+        return Panel(subject)
+    if isinstance(subject, Wave):
+        return Panel(subject.before, highlight=subject.hit)
+    if isinstance(subject, Turn):
+        return Panel(subject.after)
+    if isinstance(subject, Game):
+        return Panel(subject.position, subject.level.name, fixtures=fixtures_of(subject.level))
+    if isinstance(subject, Level):
+        return Panel(subject._layout.start, subject.name, dealt=subject._layout.dealt, fixtures=fixtures_of(subject))
+    stack, leading = as_stack(subject)
     if leading:
-        raise ValueError(f"a list of boards holds an array of shape {np.shape(instance)}, but each must be one board")
+        raise ValueError(f"a list of boards holds an array of shape {np.shape(subject)}, but each must be one board")
     return Panel(_bare(stack[0]))
 
 
