@@ -14,6 +14,7 @@ from benchmarks import plain_loops, plain_scans
 from benchmarks.timing import Runner
 from match3np._cli.machine import BLOCKED_9X9, CLASSIC_6X6, CLASSIC_9X9, SAGA_9X9
 from match3np._io.lookup import SETS, read_folder
+from match3np._io.origins import Origin
 
 N_BOARDS = 100_000
 
@@ -27,7 +28,7 @@ class Race(NamedTuple):
 
 
 def bundled(name: str) -> list[m3.Level]:
-    return list(read_folder(SETS[name]).levels.values())
+    return list(read_folder(Origin(SETS[name])).levels.values())
 
 
 def simulating(levels: list[m3.Level], bot: str, n_games: int, workers: int = 1) -> Runner:

@@ -16,6 +16,7 @@ from benchmarks.tables import print_table
 from match3np._core.cells import HOLE
 from match3np._io.level_files import load
 from match3np._io.lookup import level_files
+from match3np._io.origins import Origin
 from match3np._level.diagnostics import Refusal
 
 RESAMPLES = 1_000
@@ -57,7 +58,7 @@ def validation(
     rows, mechanics = [], []
     for place, file in enumerate(tqdm(files, disable=None, leave=False)):
         try:
-            level = load(file).level
+            level = load(Origin(file)).level
             if (label := label_of.get(level.name, label_of.get(file.stem))) is None:
                 continue
             rates = {bot: _win_rate(level, bot, games, seed, workers) for bot in bots}

@@ -12,9 +12,11 @@ from match3np._core.cells import Special
 from match3np._core.errors import IllegalMoveError, LevelError, Match3Warning
 from match3np._core.statistics import Distribution
 from match3np._engine.actions import Move
-from match3np._io.level_files import read_level, write_level
+from match3np._io.formats import Format
+from match3np._io.level_files import read_level
 from match3np._io.lookup import example_level, example_levels
 from match3np._io.plays.reading import read_plays
+from match3np._io.rewriting import write_level
 from match3np._level.level import Level
 from match3np._level.position import Position
 from match3np._play.game import Game
@@ -43,6 +45,7 @@ __all__ = [
     "Calibration",
     "Comparison",
     "Distribution",
+    "Format",
     "Game",
     "IllegalMoveError",
     "Level",

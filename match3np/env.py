@@ -11,6 +11,7 @@ from match3np._core.arguments import nearest, require_extra, whole_number
 from match3np._engine.actions import Move, move_of
 from match3np._engine.random import as_seed
 from match3np._io.level_sets import Levels
+from match3np._level.game_file import Use
 from match3np._play.episodes import (
     Arrays,
     Episodes,
@@ -66,12 +67,13 @@ class Match3Env(gymnasium.Env):
         self,
         level: Levels = "classic",
         *,
+        use: Use = None,
         reward: str | None = None,
         illegal_reward: float = 0.0,
         illegal_limit: int = 100,
         render_mode: str | None = None,
     ) -> None:
-        choice = LevelChoice(level)
+        choice = LevelChoice(level, use)
         self.level, self.levels = choice.levels[0], choice.levels
         self.render_mode = check_render_mode(render_mode)
         self._episodes = Episodes(choice, 1, reward, illegal_reward, illegal_limit)
@@ -144,13 +146,14 @@ class Match3VectorEnv(gymnasium.vector.VectorEnv):
         level: Levels = "classic",
         num_envs: int = 1,
         *,
+        use: Use = None,
         reward: str | None = None,
         illegal_reward: float = 0.0,
         illegal_limit: int = 100,
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
     ) -> None:
-        choice = LevelChoice(level)
+        choice = LevelChoice(level, use)
         self.level, self.levels = choice.levels[0], choice.levels
         self.num_envs = whole_number("num_envs", num_envs, 1, _MAX_ENVS)
         self.render_mode = check_render_mode(render_mode)

@@ -3,10 +3,11 @@
 import contextlib
 import importlib
 import io
+import logging
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NoReturn
 
 import click
@@ -15,6 +16,7 @@ from match3np import __version__
 from match3np._cli.interrupts import interruptible_compiles
 from match3np._core.arguments import nearest
 from match3np._core.text import printable
+from match3np._io.level_files import LOG
 
 # In the order that the help lists them, each with the module that has its function.
 COMMANDS = {
@@ -59,11 +61,36 @@ def group() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run the command line, and exit."""
-    with warnings.catch_warnings(), interruptible_compiles():
+    with warnings.catch_warnings(), interruptible_compiles(), _telling_of_game_files():
         warnings.showwarning = lambda message, *_, **__: _tell(f"Warning: {message}")
         status = _run(list(sys.argv[1:] if arguments is None else arguments))
     _drop_unwritable_output()
     sys.exit(status)
+
+
+class _ToldOnce(logging.Handler):
+    """Beside JSON, it goes to stderr."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._told: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self._told:
+            self._told.add(message)
+            click.echo(printable(message), err=click.get_current_context().params.get("as_json", False))
+
+
+@contextlib.contextmanager
+def _telling_of_game_files() -> Iterator[None]:
+    handler, level = _ToldOnce(), LOG.level
+    LOG.addHandler(handler)
+    LOG.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        LOG.removeHandler(handler)
+        LOG.setLevel(level)
 
 
 def _run(arguments: list[str]) -> int:

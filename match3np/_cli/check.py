@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from match3np._bots.bot import DEFAULT_BOT, as_bot
+from match3np._bots.bot import as_bot
 from match3np._cli import FAILED
 from match3np._cli.options import RATE, Range, flag_for, json_option
 from match3np._cli.running import cluster, print_json
@@ -58,22 +58,30 @@ def _as_band(context: click.Context, _: click.Parameter, ends: tuple[float, floa
     callback=_as_band,
     help="Also play each level, and fail if its win rate is outside this band: 0.3:0.6 or 30%:60%.",
 )
-@flag_for("bot", default=DEFAULT_BOT, show_default=True)
+@flag_for("bot")
 @flag_for("n_games", default=DEFAULT_GAMES, show_default=True, help="How many games of each level, for --win-rate.")
 @flag_for("rng", default=0, show_default=True, help="Decides the deals and games.")
+@flag_for("use")
 @flag_for("workers")
 @flag_for("client")
 @json_option
 def check_command(
-    names: tuple[str, ...], band: _Band | None, bot: str, rng: int, client: str | None, as_json: bool, **flags: Any
+    names: tuple[str, ...],
+    band: _Band | None,
+    bot: str | None,
+    use: str | None,
+    rng: int,
+    client: str | None,
+    as_json: bool,
+    **flags: Any,
 ) -> None:
     """Explain what is wrong with levels, by line and cell.
 
     Takes files, folders and names of bundled levels. Exits with 2 if a level is invalid, else with 1 if one is outside
     the --win-rate band, else with 0. Warnings do not fail the check.
     """
-    player = as_bot(bot)
-    verdicts = [_Verdict(**vars(examine(source, found, rng, player))) for source, found in named_levels(names)]
+    player = bot and as_bot(bot)
+    verdicts = [_Verdict(**vars(examine(source, found, rng, player))) for source, found in named_levels(names, use)]
     shared = _shared_warnings(verdicts)
     with cluster(client if band else None) as connected:
         for verdict in verdicts:
@@ -122,7 +130,7 @@ def _play(verdict: _Verdict, level: Level, band: _Band, **flags: Any) -> None:
         verdict.diagnostics.append(Diagnostic(str(error), severity="error"))
         return
     verdict.play = {
-        "bot": str(flags["bot"]),
+        "bot": str(results.bot),
         "n_games": results.n_games,
         "seed": results.seed,
         "win_rate": results.win_rate,

@@ -4,6 +4,7 @@ import itertools
 import os
 import re
 import warnings
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,13 @@ from match3np._core.files import together, write_files
 from match3np._core.text import counted, printable
 from match3np._engine.random import as_seed
 from match3np._io.game_copy import GameCopy, folders_among
-from match3np._io.level_files import WRITERS
+from match3np._io.level_files import level_text
 from match3np._io.level_sets import level_set
+from match3np._io.origins import Origin
 from match3np._io.outputs import Output, require_no_loss
+from match3np._io.recognition import keys_of_format
+from match3np._io.rewriting import board_holder_of, new_level_files
+from match3np._level.game_file import GAME_FILE_NAME, found_game_path
 from match3np._level.level import IMPORT_NOTES, Level, import_notes
 from match3np._studies.designing.generate import generate
 from match3np._studies.designing.retune import retune
@@ -80,7 +85,7 @@ def retune_command(
     if output and output.suffix.lower().removeprefix(".") in filter(None, FILE_KINDS) and not output.is_dir():
         raise click.UsageError(f"--output is a folder for the levels; to save the table, use --table {output}")
     tables, inputs = named_output(table, FILE_KINDS), [*levels, flags["curve"]]
-    found = level_set(levels)
+    found = level_set(levels, flags.pop("use"))
 
     def checked_copy(folder: Path) -> GameCopy:
         copy = GameCopy(found.entries, folders_among(levels), folder)
@@ -145,14 +150,20 @@ def generate_command(like: tuple[str, ...], output: Path | None, rng: int | None
 
     If fewer are found than were asked for, it exits with status 1.
     """
-    require_no_loss(list(map(Output, _free_paths(output, 1))) if output else [], force=False)
-    seed, (models, left_out) = as_seed(rng), level_set(like)
+    require_no_loss([Output(next(_free_paths(output, None)))] if output else [], force=False)
+    seed, (models, left_out) = as_seed(rng), level_set(like, flags.pop("use"))
     levels = run_study(generate, models, rng=seed, **flags)
-    paths = _free_paths(output, len(levels)) if output else []
-    if paths:  # so that a folder that is added to has no two levels of one name
-        levels = [
-            level.replace(name=path.stem.replace("-", " ").title()) for level, path in zip(levels, paths, strict=True)
-        ]
+    files: dict[Path, bytes] = {}
+    paths: list[Path] = []
+    for at, level in enumerate(levels if output else ()):
+        origins = (model.origin for model in models if model.name == level.meta["like"])
+        model = next((each for each in origins if (holder := board_holder_of(each)) and holder(level)), None)
+        paths.append(path := next(free for free in _free_paths(output or Path(), model) if free not in paths))
+        # So that a folder that is added to has no two levels of one name.
+        levels[at] = level.replace(name=path.stem.replace("-", " ").title())
+        files |= new_level_files(level, model, path) if model else {path: level_text(levels[at], path).encode()}
+        if model and model.game_path and not (model.use or found_game_path(path.parent)):
+            files[path.with_name(GAME_FILE_NAME)] = model.game_path.read_bytes()
     used = {level.meta["like"] for level in levels}
     summary = {
         "seed": seed,
@@ -163,7 +174,7 @@ def generate_command(like: tuple[str, ...], output: Path | None, rng: int | None
         "levels": [level.to_dict() for level in levels],
     }
     with printing(summary if as_json else "\n\n".join(map(_shown, levels))):
-        write_files({path: WRITERS[".toml"](level).encode() for level, path in zip(levels, paths, strict=False)})
+        write_files(files)
     if not as_json:
         done = f"Wrote {counted(len(levels), 'level')} to {output}, with seed {seed}"
         click.echo("\n" + printable(done if output else f"To write these levels, add --seed {seed} --output FOLDER"))
@@ -171,9 +182,13 @@ def generate_command(like: tuple[str, ...], output: Path | None, rng: int | None
         raise click.exceptions.Exit(OUT_OF_REACH)
 
 
-def _free_paths(folder: Path, count: int) -> list[Path]:
-    paths = (folder / f"generated-{number}.toml" for number in itertools.count(1))
-    return list(itertools.islice((path for path in paths if not os.path.lexists(path)), count))
+def _free_paths(folder: Path, model: Origin | None) -> Iterator[Path]:
+    """For a copy of a model's file, names that its game file matches."""
+    patterns = keys.files if model and (keys := keys_of_format(model.game())) else ()
+    names = (name for each in patterns if re.fullmatch(r"[^*?[]*\*[^*?[]*", name := each.rpartition("/")[2]))
+    pattern = next(names, f"*{model.path.suffix if model else '.toml'}")
+    paths = (folder / pattern.replace("*", f"generated-{number}") for number in itertools.count(1))
+    return (path for path in paths if not os.path.lexists(path))
 
 
 def _shown(level: Level) -> str:

@@ -11,16 +11,24 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from match3np._bots.bot import DEFAULT_BOT, as_bot
-from match3np._cli.options import BOT_HELP, Range, json_option, number_or_text, output_options, study_flags
+from match3np._bots.bot import as_bot
+from match3np._cli.options import BOT_HELP, USUAL_BOT, Range, json_option, number_or_text, output_options, study_flags
 from match3np._cli.running import check_output, cluster, named_output, printing, run_study
 from match3np._core.text import counted, printable
 from match3np._engine.random import as_seed
-from match3np._io.level_files import read_level
+from match3np._io.level_files import read_origin
 from match3np._io.level_sets import level_label
-from match3np._io.lookup import DEFAULT_EXAMPLE, example_level, find_path, house_files
+from match3np._io.lookup import (
+    DEFAULT_EXAMPLE,
+    bundled_file,
+    find_origin,
+    has_many,
+    used_files,
+)
+from match3np._io.origins import Origin
 from match3np._io.outputs import Output, require_no_loss
 from match3np._io.rewriting import companions
+from match3np._level.game_file import GAME_FILE_NAME
 from match3np._level.level import Level
 from match3np._studies.compare import compare
 from match3np._studies.results.printout import Printout, interval_name, rate_cells, rate_with_interval
@@ -56,7 +64,7 @@ def simulate_command(
     keep_games = output is not None and file_kind(output) == "parquet"
     if watches:
         _watch(level, output, as_json, keep_games=keep_games, **flags)
-    played = example_level(DEFAULT_EXAMPLE) if level is None else level
+    played = bundled_file(DEFAULT_EXAMPLE) if level is None else level
     results = run_study(simulate, played, keep_games=keep_games, **flags)
     with printing(results.summary() if as_json else str(results)):
         if output is not None:
@@ -65,10 +73,15 @@ def simulate_command(
         click.echo(f"\nThat was the bundled level {DEFAULT_EXAMPLE}. Next, try: match3np simulate FILE")
 
 
-def _watch(level: str | None, output: Path | None, as_json: bool, *, client: str | None, **flags: Any) -> NoReturn:
-    if level is None or (path := find_path(level)).is_dir():
+def _watch(
+    level: str | None, output: Path | None, as_json: bool, *, client: str | None, use: str | None, **flags: Any
+) -> NoReturn:
+    if level is None or has_many(origin := find_origin(level, use)):
         raise click.UsageError("--watch needs the file of one level")
-    flags |= {"bot": as_bot(flags["bot"]), "rng": as_seed(flags["rng"])}  # every version gets common random numbers
+    flags |= {
+        "bot": flags["bot"] and as_bot(flags["bot"]),
+        "rng": as_seed(flags["rng"]),
+    }  # every version gets common random numbers
 
     def tell(results: Results, last: Results | None) -> None:
         if output is not None:
@@ -79,20 +92,21 @@ def _watch(level: str | None, output: Path | None, as_json: bool, *, client: str
             click.echo(_change_line(results, last) if last else f"{results}\n\nWatching for saves. Ctrl-C stops.")
 
     with cluster(client) as connected:
-        _play_each_save(path, lambda saved: simulate(saved, client=connected, **flags), tell)
+        _play_each_save(origin, lambda saved: simulate(saved, client=connected, **flags), tell)
 
 
 def _play_each_save(
-    path: Path, play: Callable[[Level], Results], tell: Callable[[Results, Results | None], None]
+    origin: Origin, play: Callable[[Level], Results], tell: Callable[[Results, Results | None], None]
 ) -> NoReturn:
     """Play the file's level whenever it has changed, and report it beside the one before. Ctrl-C ends it."""
     last: Results | None = None
     while True:
-        files = [path, *house_files([path]), *(path.parent / name for name in companions(path))]
+        files = [path := origin.path, *used_files([path]), *(path.parent / name for name in companions(origin))]
+        files.append(origin.game_path or path.with_name(GAME_FILE_NAME))
         stamps = _stamps(files)
         try:
-            level = read_level(path)
-            results = last if last and last.level == level else play(level)
+            level = read_origin(origin)
+            results = last if last and (last.level, last.level._game) == (level, level._game) else play(level)
         except ValueError as error:  # half-typed levels are the rule here
             if stamps == _stamps(files):
                 click.echo(f"Error: {printable(str(error))}", err=True)
@@ -158,7 +172,7 @@ def compare_command(
 @study_flags(
     sweep,
     "to play for each row",
-    bot={"multiple": True, "default": [DEFAULT_BOT], "help": f"Who plays: {BOT_HELP} Repeat it for several."},
+    bot={"multiple": True, "help": f"Who plays: {BOT_HELP} Repeat it for several. {USUAL_BOT}"},
 )
 @output_options("Save the table as .csv, .parquet or .json.")
 @json_option
@@ -173,7 +187,7 @@ def sweep_command(
     if flags["path"] and Output(kept := flags["path"] / TABLE_NAME) not in outputs:
         outputs.append(Output(kept))
     require_no_loss(outputs, levels, force=force)
-    table = run_study(sweep, levels, _read_grid(settings), **flags)
+    table = run_study(sweep, levels, _read_grid(settings), **flags | {"bot": flags["bot"] or None})
     with printing({**table.attrs, "rows": records(table)} if as_json else _sweep_printout(table).text()):
         if output is not None:
             write_table(table, output)

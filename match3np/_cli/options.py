@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import click
 
+from match3np._bots.bot import DEFAULT_BOT
 from match3np._core.text import read_rate
 from match3np._studies.calibration.calibrate import METHODS
 
@@ -18,6 +19,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 BOT_HELP = "random, greedy, lookahead, human or planner; or human:SKILL or planner:SKILL, with a skill from 0 to 1."
 
+USUAL_BOT = f"[default: the game file's, or {DEFAULT_BOT}]"
 _GROUPED = re.compile(r"\d{1,3}(,\d{3})+")  # as the commands themselves print counts
 
 
@@ -94,7 +96,7 @@ _FLAGS = {
         CURVE,
         None,
         "The win rates to reach: one, such as 50%; a pattern that repeats, such as 70%,50%,30%; a CSV file with the "
-        "columns level and target; or meta, for each level's meta.target.",
+        "columns level and target; or meta, for each level's meta.target. [default: the game file's, or meta]",
     ),
     "setting": _flag(
         "--setting",
@@ -114,7 +116,7 @@ _FLAGS = {
     "max_edits": _flag("--max-edits", FROM_ZERO, "N", "The most edits to make."),
     "tolerance": _flag("--tolerance", RATE, None, "How far from the target a win rate may be. [default: up to 0.05]"),
     "quit_chance": _flag("--quit-chance", RATE, None, "The chance that a player quits after a lost attempt."),
-    "bot": _flag("--bot", str, "NAME", f"Who plays: {BOT_HELP}"),
+    "bot": _flag("--bot", str, "NAME", f"Who plays: {BOT_HELP} {USUAL_BOT}"),
     "variant_bot": _flag("--variant-bot", str, "NAME", "Who plays the variant, if not the same bot."),
     "method": _flag(
         "--method",
@@ -131,6 +133,7 @@ _FLAGS = {
     ),
     "extra_moves": _flag("--extra-moves", FROM_ZERO, "N", "Also give the win rate with up to N more moves."),
     "path": _flag("--path", PATH, "FOLDER", "Keep finished work here, so that the same command resumes after a stop."),
+    "use": _flag("--use", str, "FILE", "A game file, or a bundled game. [default: the nearest match3np.toml]"),
     "rng": _flag("--seed", FROM_ZERO, "S", "The same seed gives the same games. [default: a new one]"),
     "workers": _flag("--workers", FROM_ONE, "W", "Threads to play on. [default: one for each core]"),
     "client": _flag("--scheduler", str, "ADDRESS", "Play on the Dask cluster at this address."),

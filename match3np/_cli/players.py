@@ -59,7 +59,7 @@ def calibrate_command(
     Each of LEVELS is a file or a folder. The levels that have goals and no plays get a forecast.
     """
     check_output(output, FILE_KINDS, plays, *levels, force=force)
-    entries = gather_levels(levels)
+    entries = gather_levels(levels, flags.pop("use"))
     table = read_plays(plays, columns=named_columns(columns))
     fit, predicted = run_study(_fit_and_forecast, table, entries, **flags)
     forecasts = records(predicted)

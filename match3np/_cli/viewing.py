@@ -6,18 +6,28 @@ from typing import Any
 
 import click
 
-from match3np._bots.bot import DEFAULT_BOT, Bot, as_bot
+from match3np._bots.bot import Bot
 from match3np._cli import FAILED
-from match3np._cli.options import BOT_HELP, FROM_ZERO, flag_for, output_options
+from match3np._cli.options import BOT_HELP, FROM_ZERO, USUAL_BOT, flag_for, output_options
 from match3np._cli.running import check_output, run_study
 from match3np._core.errors import LevelError
 from match3np._core.statistics import DEFAULT_GAMES, GAMES_AMONG_MANY
 from match3np._core.text import printable
 from match3np._engine.random import as_seed
-from match3np._io.level_files import read_level
-from match3np._io.lookup import DEFAULT_EXAMPLE, as_level, example_level, example_levels, find_path, level_files
+from match3np._io.level_files import read_origin
+from match3np._io.lookup import (
+    DEFAULT_EXAMPLE,
+    as_level,
+    example_level,
+    example_levels,
+    find_origin,
+    has_many,
+    level_origins,
+)
+from match3np._io.origins import Origin
 from match3np._level.level import Level, headline
 from match3np._play.game import Game, replay_game
+from match3np._play.runs.arguments import bot_for
 from match3np._studies.results.results import read_results
 from match3np._views.drawing import PICTURE_KINDS, draw
 from match3np._views.legend import level_sheet
@@ -29,8 +39,9 @@ from match3np._views.report.writing import is_results_file, report_page
 
 @click.command("show")
 @click.argument("level", required=False)
+@flag_for("use")
 @output_options("Write a picture to this SVG or PNG file.")
-def show_command(level: str | None, output: Path | None, force: bool) -> None:
+def show_command(level: str | None, use: str | None, output: Path | None, force: bool) -> None:
     """Show a level, or list the bundled ones.
 
     LEVEL is a file or a bundled level's name. For a folder, its levels are listed, or drawn side by side.
@@ -38,20 +49,20 @@ def show_command(level: str | None, output: Path | None, force: bool) -> None:
     check_output(output, PICTURE_KINDS, level, force=force)
     if level is None:
         _show_all({name: example_level(name) for name in example_levels()}, output)
-    elif (path := find_path(level)).is_dir():
-        _show_folder(level_files(path), output)
+    elif has_many(origin := find_origin(level, use)):
+        _show_folder(level_origins(origin), output)
     elif output is None:
-        click.echo(level_sheet(read_level(path)))
+        click.echo(level_sheet(read_origin(origin)))
     else:
-        draw(read_level(path)).save(output)
+        draw(read_origin(origin)).save(output)
 
 
-def _show_folder(files: list[Path], output: Path | None) -> None:
+def _show_folder(files: list[Origin], output: Path | None) -> None:
     """A file that holds no level gets an error, and the others go on."""
     levels = {}
     for file in files:
         try:
-            levels[file.name] = read_level(file)
+            levels[file.name] = read_origin(file)
         except LevelError as error:
             click.echo(f"Error: {error}", err=True)
     if levels:
@@ -80,19 +91,27 @@ def _show_all(levels: dict[str, Level], output: Path | None) -> None:
     metavar="N",
     help="Which game of the run.",
 )
-@flag_for("bot", default=DEFAULT_BOT, show_default=True)
+@flag_for("bot")
+@flag_for("use")
 @flag_for("rng")
 @click.option("--waves", is_flag=True, help="In the terminal, show the board of each wave as well.")
 @output_options("Write the game to this HTML file, to watch in a browser.")
 def replay_command(
-    source: str, number: int, bot: str, rng: int | None, waves: bool, output: Path | None, force: bool
+    source: str,
+    number: int,
+    bot: str | None,
+    use: str | None,
+    rng: int | None,
+    waves: bool,
+    output: Path | None,
+    force: bool,
 ) -> None:
     """Show one game, move by move.
 
     Give a level with the --bot and --seed of a run, or the .parquet file in which a run was saved.
     """
     check_output(output, PAGE_KINDS, source, force=force)
-    game, player = _game(source, number, bot, rng)
+    game, player = _game(source, number, bot, use, rng)
     if output is not None:
         replay_page(game, about_game(game, player)).save(output)
         return
@@ -100,12 +119,11 @@ def replay_command(
         click.echo(line)
 
 
-def _game(source: str, number: int, bot: str, seed: int | None) -> tuple[Game, Bot]:
+def _game(source: str, number: int, bot: str | None, use: str | None, seed: int | None) -> tuple[Game, Bot]:
     if not is_results_file(source):
-        player = as_bot(bot)
-        return replay_game(as_level(source), player, as_seed(seed), number), player
-    bot_source = click.get_current_context().get_parameter_source("bot")
-    if seed is not None or bot_source != click.core.ParameterSource.DEFAULT:
+        player = bot_for(bot, [level := as_level(source, use)])
+        return replay_game(level, player, as_seed(seed), number), player
+    if (seed, bot) != (None, None):
         raise click.UsageError(f"{source} has its own bot and seed, so --bot and --seed cannot be given")
     results = read_results(source)
     if number >= results.n_games:
@@ -118,13 +136,14 @@ def _game(source: str, number: int, bot: str, seed: int | None) -> tuple[Game, B
 @flag_for(
     "bot",
     multiple=True,
-    help=f"Who plays: {BOT_HELP} Repeat it to compare others with the first. [default: {DEFAULT_BOT}]",
+    help=f"Who plays: {BOT_HELP} Repeat it to compare others with the first. {USUAL_BOT}",
 )
 @flag_for("target", help="For a level: add the edits that bring it to this win rate.")
 @flag_for("curve", names=["--curve"], help="For a folder: compare it with these win rates, given as for `retune`.")
 @flag_for(
     "n_games", help=f"Games for each level and bot. [default: {DEFAULT_GAMES}, or {GAMES_AMONG_MANY} in a folder]"
 )
+@flag_for("use")
 @flag_for("rng")
 @flag_for("workers")
 @flag_for("client")

@@ -190,3 +190,13 @@ def require_room(path: Path) -> None:
         raise ValueError(f"cannot write {path}: {folder} is a file, and a folder is needed")
     if not os.access(folder, os.W_OK):
         raise ValueError(f"cannot write {path}: the folder {folder} is read-only")
+
+
+def absolute(path: Path) -> Path:
+    """Links are not followed, since a file's own name and folder decide how it is read."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def short_path(path: Path) -> str:
+    """From the working folder, if it is within that."""
+    return os.fspath(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

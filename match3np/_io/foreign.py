@@ -10,6 +10,7 @@ from match3np._level.keys import LEVEL_KEYS
 from match3np._level.values import plain_name
 
 FORMATS_READ = "our own TOML and JSON, and those of Jelly Garden, Candy Match 3 Kit, Sweet Sugar and Candy Crush Saga"
+_HOW_TO_MAP = "A game file reads others, if its format.files matches their names; `match3np init` drafts one"
 _BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv"), "a table"),
     **dict.fromkeys((".xlsx", ".xls", ".ods"), "a spreadsheet"),
@@ -23,7 +24,10 @@ ALIKE = 0.8  # by difflib's measure
 
 
 def another_format(what: str) -> Refusal:
-    return Refusal(f"this looks like {what}, and a level is needed here; the formats that are read are {FORMATS_READ}")
+    return Refusal(
+        f"this looks like {what}, and a level is needed here; the formats that are read are {FORMATS_READ}. "
+        + _HOW_TO_MAP
+    )
 
 
 def kind_by_name(path: Path) -> str | None:

@@ -1,55 +1,30 @@
 """Reading and writing level files."""
 
-import difflib
+import contextlib
+import logging
 import os
-import re
-from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from match3np._core.errors import LevelError, warn
-from match3np._core.files import AnyPath, as_path, read_text, write_text
+from match3np._core.files import AnyPath, as_path
 from match3np._io import foreign
-from match3np._io.foreign import ALIKE
-from match3np._io.games.draft import Source, checked_pace
-from match3np._io.games.importing import GameFormat, game_of, import_level
+from match3np._io.formats import checked_pace
+from match3np._io.imports import Import, find_import
+from match3np._io.mapping.keys import FormatKeys
 from match3np._io.native.level_text import json_text, toml_text
-from match3np._io.native.places import all_located
+from match3np._io.native.places import all_located, typed_name
+from match3np._io.origins import PART_MARK, Origin, file_text, named_game
+from match3np._io.recognition import is_claimed, keys_of_format
+from match3np._io.titles import untitled
+from match3np._level.building import Home
 from match3np._level.checks.warnings import loading_warnings
-from match3np._level.diagnostics import Diagnostic, Refusal, shown
-from match3np._level.keys import LEVEL_KEYS
-from match3np._level.level import Level, level_from_keys
-from match3np._level.rule_flags import PRESETS
-from match3np._level.syntax import line_at, parse, require_shallow
+from match3np._level.diagnostics import Diagnostic, Refusal
+from match3np._level.game_file import Use, found_game_path
+from match3np._level.level import Level, import_notes, level_from_keys
+from match3np._level.syntax import parse, require_shallow
 
-_FIRST_WORDS = (*LEVEL_KEYS, "mode", "size", "limit", "color", "stars", "collect")  # with those of Jelly Garden
-_FIRST_LINE = re.compile(r"\s*+([^\n]*)")
-_NOT_A_TITLE = re.compile(rf"""[#<%`\[{{]|(?!==).*=|["']?({"|".join(_FIRST_WORDS)})(\b|_)""", re.IGNORECASE)
-
-
-def untitled(text: str) -> tuple[str, list[Diagnostic]]:
-    """The text without a title line above it, and a warning of that. No line moves."""
-    first = _FIRST_LINE.match(text)
-    if not first or _NOT_A_TITLE.match(first[1]) or not text[first.end() :].strip():
-        return text, []
-    title, line = shown(first[1].strip()), line_at(text, first.start(1))
-    if key := _key_suggested_by(first[1]):
-        raise Refusal(f"{title} could be a title or a setting; write {key} = ..., or put # before a title", line=line)
-    skipped = Diagnostic(f"{title} is skipped as a title; a setting needs =, and a comment starts with #", line=line)
-    return text[: first.start(1)] + text[first.end() :], [skipped]
-
-
-def _key_suggested_by(line: str) -> str | None:
-    """The key that a line of two words may be a mistyped setting of, as `colours: 4` and `rule saga` are."""
-    words = re.findall(r"[^\W\d_]+|\d+", line[:100].lower())
-    if len(words) != 2:
-        return None
-    if set(words) & set(PRESETS) and difflib.get_close_matches("preset", words, cutoff=ALIKE):
-        return "rules"
-    return next((key for word in words for key in difflib.get_close_matches(word, LEVEL_KEYS, 1, ALIKE)), None)
-
-
-MAX_FILE_BYTES = 1_000_000
+LOG = logging.getLogger("match3np")
 WRITERS = {".toml": toml_text, ".json": json_text}
 
 
@@ -61,93 +36,105 @@ class Loaded(NamedTuple):
     text: str
 
 
-def read_level(path: AnyPath, *, moves_per_minute: float | None = None) -> Level:
-    """Read a level file: TOML, JSON, or one of Jelly Garden, Candy Match 3 Kit, Sweet Sugar or Candy Crush Saga.
+def read_level(path: AnyPath, *, use: Use = None, moves_per_minute: float | None = None) -> Level:
+    """Read a level file: one of ours, of a bundled importer or a plug-in, or in the format of its game file.
 
-    The content decides which it is. A level without a name takes the file's. Whatever an import can only approximate
-    gets a Match3Warning.
+    In a file with many levels, `levels.json#3` names one. A level without a name takes the file's. Whatever an import
+    can only approximate gets a Match3Warning.
 
     Args:
+        use: A game file, or the name of a bundled game, in place of the match3np.toml in or above the level's folder.
         moves_per_minute: The moves that a minute is worth, for another game's timed level. Without it, one is refused.
 
     Raises:
         LevelError: If the file cannot be read or holds no valid level. The message gives the line.
     """
-    path = as_path(path)
+    return read_origin(origin_at(as_path(path), use), checked_pace(moves_per_minute))
+
+
+def origin_at(path: Path, use: Use = None) -> Origin:
+    """A name may end in that of a level within the file."""
+    file, _, part = path.name.rpartition(PART_MARK)
+    if file and not os.path.exists(path) and os.path.isfile(path.with_name(file)):  # noqa: PTH110, PTH113 (any name)
+        return Origin(path.with_name(file), named_game(use), part)
+    return Origin(path, named_game(use))
+
+
+def read_origin(origin: Origin, moves_per_minute: float | None = None) -> Level:
     try:
-        loaded = load(path, checked_pace(moves_per_minute))
+        loaded = load(origin, moves_per_minute)
     except Refusal as refusal:
-        raise LevelError(refusal.diagnostic.describe(str(path))) from None
+        raise LevelError(refusal.diagnostic.describe(str(origin))) from None
     for diagnostic in loaded.warnings:
-        warn(diagnostic.describe(str(path)))
+        warn(diagnostic.describe(str(origin)))
     return loaded.level
 
 
-def load(path: Path, moves_per_minute: float | None = None) -> Loaded:
+def load(origin: Origin, moves_per_minute: float | None = None) -> Loaded:
     """Read a level without warning. A problem comes as a Refusal with its line."""
+    loaded = _load(origin, moves_per_minute)
+    if (game := loaded.level._game) and game.path == origin.game_path:
+        LOG.info("Game file: %s", game.label)
+    return loaded
+
+
+def _load(origin: Origin, moves_per_minute: float | None) -> Loaded:
+    found, path = None, origin.path
     try:
-        return load_text(file_text(path), path, moves_per_minute)
-    except Refusal:
-        if (kind := foreign.kind_by_name(path)) and os.path.isfile(path) and not game_in(path):  # noqa: PTH113 (it takes any name)
+        if found := find_import(origin, moves_per_minute):
+            notes = [*map(Diagnostic, import_notes(found.level))]
+            return Loaded(found.level, [*found.skipped, *(notes or loading_warnings(found.level._layout))], "")
+        return load_text(file_text(path), origin)
+    except Refusal as refusal:
+        is_of_game = refusal.diagnostic.key == ("use",) or origin.part or is_claimed(path, _format_of(origin))
+        if (kind := foreign.kind_by_name(path)) and os.path.isfile(path) and not (found or is_of_game):  # noqa: PTH113
             raise foreign.another_format(kind) from None
         raise
 
 
-def load_text(text: str, path: Path, moves_per_minute: float | None = None) -> Loaded:
-    """The level that a file with this text would hold."""
+def _format_of(origin: Origin) -> FormatKeys | None:
+    return keys_of_format(origin.game())
+
+
+def load_text(text: str, origin: Origin) -> Loaded:
+    """The level that a file of ours with this text would hold."""
     foreign.refuse_markup(text)
     text, skipped = untitled(text)
     try:
-        if game := game_of(text):
-            level, draft = import_level(game, Source(text, path.stem, partial(_beside, path), moves_per_minute))
-            return Loaded(level, [*skipped, *map(Diagnostic, draft.notes)], text)
-        level = _native_level(parse(text), path)
+        keys = parse(text)
+        foreign.refuse_strange_keys(keys)
+        require_shallow(keys)
+        if origin.use:
+            keys.pop(typed_name(keys, "use"), None)
+        level = level_from_keys(keys, Home(origin.path.parent, origin.path.stem, origin.game()))
     except Refusal as refusal:
         refusal.diagnostics = all_located(refusal.diagnostics, text)
         raise
     return Loaded(level, [*skipped, *all_located(loading_warnings(level._layout), text)], text)
 
 
-def _beside(path: Path, file: Path) -> str | None:
-    """The text of another of a game's files, if it is there."""
+def import_at(origin: Origin) -> Import | None:
+    """The file in another game's format, if there is such a file."""
     try:
-        return file_text(path.parent / file) if os.path.isfile(path.parent / file) else None  # noqa: PTH113
-    except Refusal as refusal:
-        raise Refusal(refusal.diagnostic.describe(file.as_posix())) from None
-
-
-def _native_level(keys: dict[str, Any], path: Path) -> Level:
-    foreign.refuse_strange_keys(keys)
-    require_shallow(keys)
-    return level_from_keys(keys, path.parent, path.stem)
-
-
-def game_in(path: Path) -> GameFormat | None:
-    """The other game whose format the file is in, if there is such a file."""
-    try:
-        return game_of(untitled(file_text(path))[0])
+        return find_import(origin)
     except Refusal:
         return None
 
 
-def is_kit_file(path: Path) -> bool:
-    return game_in(path) is not None
-
-
-def file_text(path: Path) -> str:
+def holds(origin: Origin, level: Level) -> bool:
+    """Whether the file still gives this level."""
     try:
-        return read_text(path, MAX_FILE_BYTES)
-    except OSError as error:
-        raise Refusal(f"cannot be read: {error.strerror or error}") from None
-    except ValueError as error:
-        raise Refusal(str(error).removeprefix(f"{path} ")) from None
+        return load(origin).level == level
+    except Refusal:
+        return False
 
 
-def write_level(level: Level, path: AnyPath) -> None:
-    """Write a level as TOML or JSON, by the path's ending. An older file is replaced only once the new one is whole."""
-    if not isinstance(level, Level):
-        raise TypeError(f"write_level takes a Level and then a path, but its first argument is {shown(level)}")
-    path = as_path(path)
-    if path.suffix.lower() not in WRITERS:
-        raise ValueError(f"a level file's name must end in .toml or .json, and {str(path)!r} does not")
-    write_text(path, WRITERS[path.suffix.lower()](level))
+def level_text(level: Level, path: Path) -> str:
+    """The level as a new file of ours. Where a game file would make it another level, it says that it uses none."""
+    write = WRITERS[path.suffix.lower()]
+    if found_game_path(path.parent):
+        with contextlib.suppress(Refusal):
+            if load_text(text := write(level), Origin(path)).level == level:
+                return text
+        return write(level, use="")
+    return write(level)

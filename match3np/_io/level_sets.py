@@ -1,7 +1,6 @@
 """The levels that a study of many is given, and finding one among them by the name that a table has for it."""
 
 import itertools
-import os
 import re
 import unicodedata
 from collections import defaultdict
@@ -10,8 +9,11 @@ from decimal import Decimal
 from pathlib import Path, PurePath
 from typing import NamedTuple, TypeAlias
 
-from match3np._core.files import AnyPath
-from match3np._io.lookup import as_level, file_name, find_path, read_folder
+from match3np._core.files import AnyPath, absolute
+from match3np._io.level_files import read_origin
+from match3np._io.lookup import as_level, has_many, origin_of, read_folder
+from match3np._io.origins import PART_MARK, Origin, file_name
+from match3np._level.game_file import Use
 from match3np._level.level import Level
 
 LevelLike: TypeAlias = Level | AnyPath
@@ -21,6 +23,8 @@ Levels: TypeAlias = LevelLike | Iterable["LevelLike | Entry"] | Mapping[str, Lev
 def level_label(name: str, file: str) -> str:
     """A level's name among others, from which its file can be found: "Orchard (12.toml)", "12" or "easy/12.toml"."""
     path = PurePath(file)
+    if PART_MARK in path.suffix and name in (part := path.suffix.partition(PART_MARK)[2], f"{path.stem} {part}"):
+        return file
     if name == path.stem:
         return file if path.parent.name else name
     return f"{name} ({file})" if file else name
@@ -32,7 +36,11 @@ class Entry(NamedTuple):
     level: Level
     name: str
     file: str  # empty if it came from none; with its folder only where files in several have one name
-    path: Path | None = None
+    origin: Origin | None = None
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin.path if self.origin else None
 
     @property
     def label(self) -> str:
@@ -53,28 +61,28 @@ class LevelSet(NamedTuple):
     left_out: list[LeftOut]
 
 
-def gather_levels(levels: Levels) -> list[Entry]:
+def gather_levels(levels: Levels, use: Use = None) -> list[Entry]:
     """The entries of a level, a folder in natural order, a list of those, or a mapping of names to levels.
 
     A folder's files that hold no playable level are left out, with a warning.
     """
-    return level_set(levels).entries
+    return level_set(levels, use).entries
 
 
-def level_set(levels: Levels) -> LevelSet:
+def level_set(levels: Levels, use: Use = None) -> LevelSet:
     """The same entries, and the files that were left out."""
     if isinstance(levels, LevelSet):
         return levels
     if isinstance(levels, Mapping):
-        levels = [Entry(as_level(level), str(name), "") for name, level in levels.items()]
+        levels = [Entry(as_level(level, use), str(name), "") for name, level in levels.items()]
     sources = levels if isinstance(levels, Iterable) and not isinstance(levels, str | bytes | Entry) else [levels]
-    unread: dict[Path, str] = {}
-    found = [each for source in sources for each in _entries_of(source, unread)]
+    unread: dict[Origin, str] = {}
+    found = [each for source in sources for each in _entries_of(source, use, unread)]
     if not found:
         raise ValueError("levels is empty, but at least one is needed")
     files = _distinct_names({path for _, path in found if path} | unread.keys())
     entries = [
-        Entry(entry.level, entry.name or f"Level {number}", files[path] if path else entry.file, path or entry.path)
+        Entry(entry.level, entry.name or f"Level {number}", files[path] if path else entry.file, path or entry.origin)
         for number, (entry, path) in enumerate(found, 1)
     ]
     return LevelSet(entries, [LeftOut("", files[path], reason) for path, reason in unread.items()])
@@ -87,31 +95,31 @@ def require_goals(entries: Iterable[Entry]) -> None:
             raise ValueError(f"{entry.file or entry.name} has no goals, so it has no win rate")
 
 
-def _entries_of(source: object, unread: dict[Path, str]) -> list[tuple[Entry, Path | None]]:
+def _entries_of(source: object, use: Use, unread: dict[Origin, str]) -> list[tuple[Entry, Origin | None]]:
     """A folder's other files are added to `unread`, with their reasons."""
     if isinstance(source, Entry):
         return [(source, None)]
-    if not isinstance(source, str | os.PathLike):
-        level = as_level(source)
+    if (origin := origin_of(source, use)) is None:
+        level = as_level(source, use)
         return [(Entry(level, level.name, ""), None)]
-    if (path := find_path(source)).is_dir():
-        folder = read_folder(path)
+    if has_many(origin):
+        folder = read_folder(origin)
         folder.warn()
         levels = folder.levels
-        unread |= {_absolute(file): reason for file, reason in folder.left_out.items()}
+        unread |= {file.at(absolute(file.path)): reason for file, reason in folder.left_out.items()}
     else:
-        levels = {path: as_level(path)}
-    return [(Entry(level, level.name, ""), _absolute(file)) for file, level in levels.items()]
+        levels = {origin: read_origin(origin)}
+    return [(Entry(level, level.name, ""), file.at(absolute(file.path))) for file, level in levels.items()]
 
 
-def _absolute(file: Path) -> Path:
-    return Path(os.path.abspath(file))  # noqa: PTH100
-
-
-def _distinct_names(paths: set[Path]) -> dict[Path, str]:
+def _distinct_names(origins: set[Origin]) -> dict[Origin, str]:
     """The files' names, with as many of their folders as it takes to tell them apart."""
+    paths = {origin.path for origin in origins}
     depth = next(n for n in itertools.count(1) if len({path.parts[-n:] for path in paths}) == len(paths))
-    return {path: "/".join(file_name(Path(part)) for part in path.parts[-depth:]) for path in paths}
+    return {
+        origin: "/".join(file_name(Path(part)) for part in origin.path.parts[-depth:]) + origin.ending
+        for origin in origins
+    }
 
 
 # The headings of a column that tells which part of the game a level is in.

@@ -3,20 +3,25 @@
 import contextlib
 import os
 import re
-import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from match3np._core.arguments import nearest
 from match3np._core.errors import LevelError, warn
-from match3np._core.files import AnyPath, as_path, natural_key
+from match3np._core.files import AnyPath, absolute, as_path, natural_key
 from match3np._core.text import printable
-from match3np._io.games.importing import is_bookkeeping
-from match3np._io.level_files import WRITERS, file_text, load, read_level, untitled
+from match3np._io.games.sweet_sugar import is_bookkeeping
+from match3np._io.imports import level_parts
+from match3np._io.level_files import WRITERS, load, origin_at, read_level, read_origin
 from match3np._io.native.places import typed_name
+from match3np._io.origins import Origin, file_text
+from match3np._io.recognition import keys_of_format, matches, plugins
+from match3np._io.titles import untitled
 from match3np._level.diagnostics import Diagnostic, Refusal, shown
+from match3np._level.game_file import GAME_FILE_NAME, Use
 from match3np._level.level import Level
 from match3np._level.syntax import parse
 
@@ -63,6 +68,7 @@ def example_level(name: str = DEFAULT_EXAMPLE) -> Level:
 
 
 LEVEL_SUFFIXES = (".toml", ".json", ".txt", ".asset")
+MAPPED_SUFFIXES = (".csv", ".tsv", ".tmx", ".tmj", ".yaml", ".yml")  # only a game file reads these
 _NOTES = ("readme.txt", "license.txt", "licence.txt", "changelog.txt", "notes.txt")
 _USE = re.compile(r"""use["']?\s*+[=:]""", re.IGNORECASE)
 
@@ -79,50 +85,98 @@ def find_path(value: AnyPath) -> Path:
     return bundled
 
 
-def as_level(value: object) -> Level:
+def find_origin(value: AnyPath, use: Use = None) -> Origin:
+    """As `find_path`, but it may also be one of the levels in a file."""
+    origin = origin_at(as_path(value), use)
+    return origin if origin.part else origin.at(find_path(value))
+
+
+def origin_of(value: object, use: Use = None) -> Origin | None:
+    """None for what is no name of a file."""
+    return find_origin(value, use) if isinstance(value, str | os.PathLike) else None
+
+
+def has_many(origin: Origin) -> bool:
+    """Whether it is a folder, or a file with several levels."""
+    with contextlib.suppress(Refusal):
+        return origin.path.is_dir() or (not origin.part and len(level_parts(origin)) > 1)
+    return False
+
+
+def as_level(value: object, use: Use = None) -> Level:
     """The level that a Level, a path or a bundled level's name stands for."""
     if isinstance(value, Level):
+        if use is not None:
+            raise ValueError("use is for levels that are read from files. Give it to read_level or to Level")
         return value
-    if not isinstance(value, str | os.PathLike):
+    if (origin := origin_of(value, use)) is None:
         raise TypeError(f"level must be a Level, a path or the name of a bundled level, not {shown(value)}")
-    path = find_path(value)
-    if path.is_dir():
-        raise LevelError(f"{os.fspath(value)!r} is a folder of levels; name one of them, or use sweep to play them all")
-    return read_level(path)
+    if origin.path.is_dir():
+        raise LevelError(f"{str(value)!r} is a folder of levels; name one of them, or use sweep to play them all")
+    return read_origin(origin)
 
 
-def level_files(folder: AnyPath) -> list[Path]:
-    """The level files directly in a folder, in natural order: 2 before 10. Not hidden files, notes or used files."""
+def level_origins(many: Origin) -> list[Origin]:
+    """The levels of a folder or a file, in their order."""
+    files = level_files(many.path, many.use) if many.path.is_dir() else [many.path]
+    return [replace(many, path=file, part=part) for file in files for part in _parts_or_whole(many.at(file))]
+
+
+def _parts_or_whole(origin: Origin) -> list[str]:
+    try:
+        return [origin.part] if origin.part else list(level_parts(origin)) or [""]
+    except Refusal:  # which reading the whole tells again
+        return [""]
+
+
+def level_files(folder: AnyPath, use: Path | None = None) -> list[Path]:
+    """The level files in a folder, in natural order: 2 before 10. Not hidden files, notes or game files."""
     path = find_path(folder)
     if not path.is_dir():
         raise LevelError(f"{os.fspath(folder)!r} is not a folder")
-    files = [file for file in path.iterdir() if looks_like_level(file)]
-    files = list(set(files) - house_files(files))
+    try:
+        keys = keys_of_format(Origin(path / GAME_FILE_NAME, use).game())
+    except Refusal as refusal:
+        raise LevelError(refusal.diagnostic.describe()) from None
+    files = list(filter(is_in_sight, _candidates(path, keys.files if keys else ())))
+    if keys and (claimed := [file for file in files if matches(file, keys.files)]):
+        files = claimed + [file for file in files if file.suffix.lower() == ".toml"]
+    else:
+        suffixes = (*LEVEL_SUFFIXES, *(MAPPED_SUFFIXES if keys and keys.layers else ()))
+        files = [file for file in files if file.suffix.lower() in suffixes or _is_of_a_plugin(file)]
+    files = [file for file in set(files) - used_files(files) if absolute(file) != use]
     if not files:
-        raise LevelError(f"the folder {os.fspath(folder)!r} has no level files ({', '.join(LEVEL_SUFFIXES)})")
-    return sorted(files, key=lambda file: (natural_key(file.name), file.name))
+        wanted = ", ".join(keys.files if keys and keys.files else LEVEL_SUFFIXES)
+        raise LevelError(f"the folder {os.fspath(folder)!r} has no level files ({wanted})")
+    return sorted(files, key=lambda file: (natural_key(file.relative_to(path)), file.name))
 
 
-def looks_like_level(file: Path) -> bool:
-    """Whether the file counts among the levels of its folder."""
-    is_aside = file.name.startswith(".") or file.name.lower() in _NOTES or is_bookkeeping(file)
-    return file.suffix.lower() in LEVEL_SUFFIXES and not is_aside and (file.is_file() or not file.exists())
+def _candidates(folder: Path, patterns: Iterable[str]) -> Iterator[Path]:
+    """What is directly in the folder, and in those below it that a game file's patterns name."""
+    yield from folder.iterdir()
+    for pattern in (pattern for pattern in patterns if "/" in pattern and pattern[0] != "/" and ".." not in pattern):
+        yield from folder.glob(pattern)
 
 
-def house_files(files: Iterable[Path]) -> set[Path]:
+def _is_of_a_plugin(file: Path) -> bool:
+    return matches(file, [plugin.files for plugin in plugins().values()])
+
+
+def is_in_sight(file: Path) -> bool:
+    """Whether the file could be among the levels of its folder."""
+    is_aside = file.name.startswith(".") or file.name.lower() in (*_NOTES, GAME_FILE_NAME) or is_bookkeeping(file)
+    return not is_aside and (file.is_file() or not file.exists())
+
+
+def used_files(files: Iterable[Path]) -> set[Path]:
     """The files that these levels name with `use`."""
-    houses = set()
+    used = set()
     for file in (file for file in files if file.suffix.lower() in WRITERS):
         with contextlib.suppress(Refusal):
             if _USE.search(text := file_text(file)):
                 keys = parse(untitled(text)[0])
-                houses.add(file.parent / str(keys.get(typed_name(keys, "use"))))
-    return houses
-
-
-def file_name(path: Path) -> str:
-    """A file's name as text that can be printed and stored, also where it is not in the system's encoding."""
-    return os.fsencode(path.name).decode(sys.getfilesystemencoding(), "backslashreplace")
+                used.add(file.parent / str(keys.get(typed_name(keys, "use"))))
+    return used
 
 
 _MAX_NAMED = 5  # files in one warning
@@ -132,13 +186,13 @@ _MAX_WARNINGS = 20
 class Folder(NamedTuple):
     """A folder's files, in natural order."""
 
-    levels: dict[Path, Level]
-    left_out: dict[Path, str]  # with the reason
-    warnings: dict[Path, list[Diagnostic]]
+    levels: dict[Origin, Level]
+    left_out: dict[Origin, str]  # with the reason
+    warnings: dict[Origin, list[Diagnostic]]
 
     def warn(self) -> None:
         """Say what was left out, and what the levels warn of: each thing once, however many files it is about."""
-        alike: dict[str, list[Path]] = defaultdict(list)
+        alike: dict[str, list[Origin]] = defaultdict(list)
         for file, reason in self.left_out.items():
             alike[f"left out: {reason}"].append(file)
         for file, diagnostics in self.warnings.items():
@@ -151,10 +205,10 @@ class Folder(NamedTuple):
             warn(f"{rest}; `match3np check` lists them")
 
 
-def read_folder(folder: AnyPath) -> Folder:
+def read_folder(folder: Origin) -> Folder:
     """The levels that can be read, and why the other files cannot. It is an error only if there is no level at all."""
     found = Folder({}, {}, {})
-    for file in level_files(folder):
+    for file in level_origins(folder):
         try:
             found.levels[file], found.warnings[file], _ = load(file)
         except Refusal as refusal:
@@ -162,11 +216,11 @@ def read_folder(folder: AnyPath) -> Folder:
     if not found.levels:
         file, reason = next(iter(found.left_out.items()))
         raise LevelError(
-            printable(f"no file in {file.parent} holds a level that can be read; {file_name(file)}: {reason}")
+            printable(f"no file in {file.path.parent} holds a level that can be read; {file.name}: {reason}")
         )
     return found
 
 
-def _named(files: list[Path]) -> str:
-    names = ", ".join(map(file_name, files[:_MAX_NAMED]))
+def _named(files: list[Origin]) -> str:
+    names = ", ".join(file.name for file in files[:_MAX_NAMED])
     return names if len(files) <= _MAX_NAMED else f"{names} and {len(files) - _MAX_NAMED:,} more"

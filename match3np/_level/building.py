@@ -13,17 +13,28 @@ from match3np._level.cell_notation import Kinds
 from match3np._level.checks.errors import faults, unreachable_goals
 from match3np._level.checks.warnings import lesser_problems, loading_warnings
 from match3np._level.diagnostics import MAX_ERRORS, Diagnostic, Errors, Refusal
+from match3np._level.game_file import GameFile, game_path, read_game, with_defaults_of
 from match3np._level.goals import goals_of, read_goals
 from match3np._level.keys import CELL_KEYS, DEFAULTS, GRID_KEYS, LEVEL_KEYS, SCHEMA_KEY, LevelKeys
 from match3np._level.layout import Layout
 from match3np._level.obstacles.declarations import in_use, kinds_of, read_declarations
-from match3np._level.shared_file import with_shared
 from match3np._level.starting import Start, read_start
 from match3np._level.values import choice, open_table, plain_name, read_field, table
 
 _BEHIND_ALL = {"use", "obstacles", "scoring", "rules"}  # these decide what the other keys mean
 _GRIDS = {*CELL_KEYS, *GRID_KEYS}
 _ON_THEIR_OWN = {"name", "moves", "colors", "rules", "scoring", "stars", "boosters", "meta", "goals", "scatter"}
+
+
+class Home(NamedTuple):
+    """What a level gets from the place of its file."""
+
+    folder: Path = Path()  # `use` starts from here
+    name: str = ""
+    game: GameFile | None = None  # for a level that has no `use`
+
+
+NO_HOME = Home()
 
 
 class Kept(NamedTuple):
@@ -55,7 +66,7 @@ _MOST_LENIENT = {"colors": MAX_COLORS, "rules": {"preset": "saga", "square": Tru
 class Reader:
     """Reads key after key, so that one error neither hides the next nor causes it."""
 
-    def __init__(self, given: Mapping[Any, Any], folder: Path | None, default_name: str, kept: Kept) -> None:
+    def __init__(self, given: Mapping[Any, Any], home: Home, kept: Kept) -> None:
         self.errors, self.kept = Errors(), kept
         self.simplest: dict[str, Any] = {}
         self._broken: set[str] = set()  # kinds whose declaration is wrong
@@ -64,9 +75,13 @@ class Reader:
             keys = {key: given[key] for key in given if key != SCHEMA_KEY}
             open_table(keys, (), lambda name, key: choice(name, LEVEL_KEYS, key, "key"), typed.setdefault, "key")
         typed = {key: value for key, value in typed.items() if value is not None}
-        if "use" in typed:
-            typed = self.need(with_shared, typed, folder)
-        self.given: dict[str, Any] = DEFAULTS | {"name": default_name} | typed
+        self.game = home.game
+        if (use := typed.pop("use", None)) not in (None, ""):
+            named = self.need(lambda: read_game(game_path(use, home.folder)))
+            self.game = with_defaults_of(home.game, named) if home.game else named
+        if self.game and use != "":
+            typed = self.need(self.game.under, typed)
+        self.given: dict[str, Any] = DEFAULTS | {"name": home.name} | typed
 
     def read(self, key: str, read: Callable[..., Any], *known: Any, absent: Any = None) -> Any:
         """The key in its simplest form, or something in its place if it is absent or wrong."""
@@ -138,6 +153,7 @@ class Built(NamedTuple):
     keys: dict[str, Any]  # fit for JSON, and equal for levels that are written alike
     layout: Layout
     kinds: Kinds  # all that the level could name
+    game: GameFile | None
 
 
 def known_keys(given: Mapping[Any, Any]) -> dict[str, Any]:
@@ -157,12 +173,10 @@ def _require_known_format(given: Mapping[Any, Any]) -> None:
             plain_keys.require_known_format(value)
 
 
-def build(
-    given: Mapping[Any, Any], folder: Path | None = None, default_name: str = "", kept: Kept = NOTHING_KEPT
-) -> Built:
+def build(given: Mapping[Any, Any], home: Home = NO_HOME, kept: Kept = NOTHING_KEPT) -> Built:
     """Check a level's keys. A Refusal holds all errors that can be found at once."""
     _require_known_format(given)
-    reader = Reader(given, folder, default_name, kept)
+    reader = Reader(given, home, kept)
     if "moves" not in reader.given:
         with reader.errors:
             _refuse_for_missing_moves(reader.given)
@@ -198,9 +212,8 @@ def build(
     _check(layout, reader, kinds)
     keys = reader.simplest | start.keys
     keys["portals"] = [{"from": entrance, "to": outlet} for entrance, outlet in layout.portals]
-    return Built(
-        {key: keys[key] for key in LEVEL_KEYS if key in keys and (keys[key] or key in ("name", "exits"))}, layout, kinds
-    )
+    keys = {key: keys[key] for key in LEVEL_KEYS if key in keys and (keys[key] or key in ("name", "exits"))}
+    return Built(keys, layout, kinds, reader.game)
 
 
 def _check(layout: Layout, reader: Reader, kinds: Kinds) -> None:
@@ -235,11 +248,7 @@ def _refuse_for_missing_moves(keys: dict[str, Any]) -> None:
         if isinstance(last, Mapping) and "moves" in (plain_name(str(name)) for name in last):
             place = (key,) if last is value else (key, len(value) - 1)
             raise Refusal("the key moves belongs above the first [section]", (*place, "moves"))
-    hint = (
-        "; a file for `use` is checked with the levels that use it"
-        if "obstacles" in keys and "board" not in keys
-        else ""
-    )
+    hint = "; a game file is checked with the levels that use it" if "obstacles" in keys and "board" not in keys else ""
     raise Refusal(f"the key moves is missing; add the move limit, such as moves = 25{hint}")
 
 

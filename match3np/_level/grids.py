@@ -175,3 +175,7 @@ def grid_text(grid: Sequence[Sequence[str]]) -> str:
     if max(widths) <= _WIDEST_TOKEN:
         widths = [max(widths)] * len(widths)
     return "\n".join(" ".join(map(str.ljust, row, widths)).rstrip() for row in grid)
+
+
+def in_rows(cells: list[Any], n_cols: int) -> list[list[Any]]:
+    return [cells[start : start + n_cols] for start in range(0, len(cells), n_cols)]

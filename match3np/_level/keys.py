@@ -174,7 +174,7 @@ class LevelKeys(TypedDict, total=False):
 
     format: Annotated[int, Meta(ge=1, le=FORMAT)]
     name: Annotated[Annotated[str, Meta(max_length=MAX_NAME)] | int, _means("The name, which may be empty")]
-    use: Annotated[str, _means("A file of shared obstacles, rules and scoring")]
+    use: Annotated[str, _means('A game file, a bundled game, or "" for none')]
     moves: Required[Annotated[int, Meta(ge=1, le=MAX_MOVES), _means("The move limit")]]
     colors: Annotated[TypedColors, _means("A count, a list of names, or a table of weights")]
     rules: Annotated[Preset | RuleKeys, _means("A preset, or a table of one and the rule flags that differ")]  # type: ignore[valid-type]
@@ -204,5 +204,5 @@ LEVEL_KEYS = tuple(LevelKeys.__annotations__)
 DEFAULTS: dict[str, Any] = {"colors": 5, "rules": "classic"}
 GRID_KEYS = ("board", "jelly", "gravity")
 CELL_KEYS = ("rows", "cols", "board", "jelly")  # together they say what each cell holds
-SHARED_KEYS = ("obstacles", "rules", "scoring")  # those of a file for `use`
+SHARED_KEYS = ("obstacles", "rules", "scoring")  # those that a level takes from its game file
 SCHEMA_KEY = "$schema"  # tells an editor where the schema is, and means nothing to the level

@@ -2,20 +2,21 @@
 
 import dataclasses
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from inspect import Parameter, Signature
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
+from match3np._core.cells import COLOR_NAMES
 from match3np._core.errors import LevelError, warn
 from match3np._core.showing import Pictured
-from match3np._level.building import Built, build, kept_of, known_keys
+from match3np._level.building import NO_HOME, Built, Home, build, kept_of, known_keys
 from match3np._level.cell_notation import Kinds
 from match3np._level.checks.warnings import loading_warnings
 from match3np._level.diagnostics import Refusal
 from match3np._level.editing import EditableBoard
+from match3np._level.game_file import GameFile
 from match3np._level.goals import names_hits
 from match3np._level.grids import grid_text
 from match3np._level.keys import DEFAULTS, LEVEL_KEYS, LevelKeys, meaning_of
@@ -50,7 +51,8 @@ class Level(Pictured):
         LevelError: If a key is unknown, a value is wrong, or a goal cannot be reached.
     """
 
-    __slots__ = ("_json", "_kinds", "_layout")
+    __slots__ = ("_game", "_json", "_kinds", "_layout")
+    _game: GameFile | None  # for its palette, bot and curve. All else that it holds is among the keys
     _json: str
     _kinds: Kinds
     _layout: Layout
@@ -82,6 +84,7 @@ class Level(Pictured):
         object.__setattr__(self, "_json", json.dumps(built.keys))
         object.__setattr__(self, "_layout", built.layout)
         object.__setattr__(self, "_kinds", built.kinds)
+        object.__setattr__(self, "_game", built.game)
 
     def replace(self, **keys: Any) -> "Level":
         """A copy with other values for these keys. None gives a key its default.
@@ -101,10 +104,11 @@ class Level(Pictured):
         keys, level = self.to_dict(), object.__new__(Level)
         if changes.keys() == {"moves"} and changes["moves"] is not None:  # no check depends on the limit
             moves = read_field(changes["moves"], LevelKeys, ("moves",))
-            level._fill(Built(keys | {"moves": moves}, dataclasses.replace(self._layout, moves=moves), self._kinds))
+            layout = dataclasses.replace(self._layout, moves=moves)
+            level._fill(Built(keys | {"moves": moves}, layout, self._kinds, self._game))
         else:
             kept = kept_of(keys, self._layout, self._kinds, changes.keys())
-            level._fill(build(self._edited(keys, changes), kept=kept))
+            level._fill(build({"use": ""} | self._edited(keys, changes), Home(game=self._game), kept))
         return level
 
     def _edited(self, keys: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -167,7 +171,7 @@ class Level(Pictured):
         return hash(self._json)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return level_from_keys, (self.to_dict(),)
+        return level_from_keys, (self.to_dict() | {"use": ""}, Home(game=self._game))
 
     def __repr__(self) -> str:
         return f"Level({', '.join(f'{key}={value!r}' for key, value in self.to_dict().items())})"
@@ -182,11 +186,25 @@ vars(Level.__init__)["__signature__"] = Signature(
 )
 
 
-def level_from_keys(keys: Mapping[Any, Any], folder: Path | None = None, default_name: str = "") -> Level:
-    """A level without its warnings. Problems come as a Refusal, which knows their keys. `use` starts from `folder`."""
+def level_from_keys(keys: Mapping[Any, Any], home: Home = NO_HOME) -> Level:
+    """A level without its warnings. Problems come as a Refusal, which knows their keys."""
     level = object.__new__(Level)
-    level._fill(build(keys, folder, default_name))
+    level._fill(build(keys, home))
     return level
+
+
+def palette_of(level: Level) -> tuple[str, ...]:
+    """The colors that its game has."""
+    return level._game.keys.get("palette", COLOR_NAMES) if level._game else COLOR_NAMES
+
+
+def game_default(key: str, levels: Iterable[Level]) -> Any:
+    """The bot or the curve that the levels' game file gives, or None."""
+    games = {repr(game.keys[key]): game for level in levels if (game := level._game) and key in game.keys}
+    if len(games) > 1:
+        first, second, *_ = (game.label for game in games.values())
+        raise ValueError(f"the game files {first} and {second} differ in their {key}, so name the {key} to use")
+    return next((game.keys[key] for game in games.values()), None)
 
 
 @contextmanager
@@ -230,3 +248,8 @@ def import_notes(level: Level) -> list[str]:
 def has_unscored_bonus(level: Level) -> bool:
     """Whether its game adds points after a win that are not played here, so that scores tell nothing of stars."""
     return bool(level.meta.get(UNSCORED_BONUS))
+
+
+def weights_by_color(level: Level) -> dict[str, float]:
+    """Of the colors in play."""
+    return {name: weight for name, weight in zip(COLOR_NAMES, level._layout.weights, strict=True) if weight}

@@ -38,11 +38,18 @@ def is_json(text: str) -> bool:
 
 
 def parse(text: str) -> dict[str, Any]:
-    """The table of keys in the text. Both languages allow a comma before a closing bracket."""
+    """The table of keys in the text."""
+    if not isinstance(keys := parse_values(text, as_json=is_json(text)), dict):
+        raise Refusal(f"a level file holds one table of keys, not {shown(keys)}")
+    return keys
+
+
+def parse_values(text: str, *, as_json: bool) -> Any:
+    """Both languages allow a comma before a closing bracket."""
     if not text.strip():
         raise Refusal("the file is empty")
     try:
-        keys = _json_values(text) if is_json(text) else tomli.loads(text, parse_float=read_decimal)
+        return _json_values(text) if as_json else tomli.loads(text, parse_float=read_decimal)
     except tomli.TOMLDecodeError as error:
         raise _toml_refusal(error, text) from None
     except rapidjson.JSONDecodeError as error:
@@ -52,9 +59,6 @@ def parse(text: str) -> dict[str, Any]:
         raise Refusal(_TOO_DEEP) from None
     except ValueError:
         raise Refusal("a number has far too many digits") from None
-    if not isinstance(keys, dict):
-        raise Refusal(f"a level file holds one table of keys, not {shown(keys)}")
-    return keys
 
 
 def require_shallow(value: object, key: Key = ()) -> None:
@@ -115,6 +119,16 @@ class Span(NamedTuple):
     start: int
     end: int
     inside: dict[str | int, "Span"]  # of a table by name, and of a list by index
+
+    def toward(self, key: Key) -> list["Span"]:
+        """The values on the way to the key, as far as there are any. Letter case does not matter."""
+        way, span = [], self
+        for name in key:
+            alike = (each for typed, each in span.inside.items() if str(typed).lower() == str(name).lower())
+            if (inner := span.inside.get(name) or next(alike, None)) is None:
+                break
+            way.append(span := inner)
+        return way
 
 
 def json_spans(text: str) -> Span:

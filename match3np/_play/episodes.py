@@ -1,7 +1,6 @@
 """Games as episodes of reinforcement learning: levels, seeds, rewards, illegal actions and info."""
 
 import math
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
 from pathlib import PurePath
@@ -18,7 +17,8 @@ from match3np._engine.actions import MOVE_STEPS, action_of, move_of
 from match3np._engine.random import GOLDEN, seed_root
 from match3np._engine.state import LIVE, WON
 from match3np._io.level_sets import Entry, Levels, gather_levels
-from match3np._io.lookup import find_path
+from match3np._io.lookup import has_many, origin_of
+from match3np._level.game_file import Use
 from match3np._level.level import Level
 from match3np._play.batch import Batch, MixedBatch
 from match3np._play.game import Game
@@ -27,10 +27,10 @@ DRAW = -1  # in place of a level's place: any
 
 
 class LevelChoice:
-    def __init__(self, source: Levels) -> None:
-        is_path = isinstance(source, str | os.PathLike)
-        self.is_set = find_path(source).is_dir() if is_path else isinstance(source, Iterable)  # type: ignore[arg-type]
-        self._entries = gather_levels(source)
+    def __init__(self, source: Levels, use: Use) -> None:
+        origin = origin_of(source, use)
+        self.is_set = has_many(origin) if origin else isinstance(source, Iterable)
+        self._entries = gather_levels(source, use)
         self.levels = tuple(entry.level for entry in self._entries)
 
     def drawn(self, roots: NDArray[np.uint64], numbers: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._bots.bot import DEFAULT_BOT, Bot, as_bot
+from match3np._bots.bot import Bot
 from match3np._bots.choosers import hinted_action
 from match3np._core.arguments import whole_number
 from match3np._core.cells import END_REASONS, STEPS
@@ -28,7 +28,7 @@ from match3np._level.level import Level
 from match3np._level.obstacles.kind import SIDES, Obstacle, Place
 from match3np._level.position import Position
 from match3np._play.chunks import chosen_actions
-from match3np._play.runs.arguments import RunArguments, runner_of, stages_of, study
+from match3np._play.runs.arguments import RunArguments, bot_for, runner_of, stages_of, study
 from match3np._play.runs.job import Job, Leg, begin_leg, state_after
 from match3np._play.runs.runner import Run, Runner
 from match3np._play.turns import GoalProgress, Turn, progress_on_goals, trace_turn
@@ -147,10 +147,10 @@ class Game(Pictured):
             return None
         return move_of(hinted_action(self._memory, self._packed.memory), self._level.cols)
 
-    @study(GAMES_AMONG_MANY)
+    @study(GAMES_AMONG_MANY, without="use")
     def rank_moves(
         self,
-        bot: Bot | str | Callable[..., Any] = DEFAULT_BOT,
+        bot: Bot | str | Callable[..., Any] | None = None,
         n_games: int | None = None,
         **shared: Unpack[RunArguments],
     ) -> "pd.DataFrame":
@@ -160,7 +160,7 @@ class Game(Pictured):
         2,000 by default, on common random numbers, which are not those that this game would get.
         The arguments are those of `simulate`.
         """
-        job = Job(self._level, as_bot(bot), as_seed(shared["rng"]), start=self._legs)
+        job = Job(self._level, bot_for(bot, [self._level]), as_seed(shared["rng"]), start=self._legs)
         stages = stages_of(n_games, shared)
         with runner_of(shared) as runner:
             return ranked(runner, job, self.legal_moves(), stages)

@@ -1,22 +1,22 @@
 """What is wrong with levels?"""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from match3np._bots.bot import DEFAULT_BOT, as_bot
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath
 from match3np._io.level_files import load
-from match3np._io.lookup import as_level, file_name, find_path, house_files, level_files
+from match3np._io.lookup import as_level, has_many, level_origins, origin_of, used_files
 from match3np._io.native.places import all_located
+from match3np._io.origins import Origin
 from match3np._level.checks.warnings import lesser_problems, loading_warnings
 from match3np._level.diagnostics import Diagnostic, Refusal, error
+from match3np._level.game_file import GAME_FILE_NAME, Use
 from match3np._level.level import Level
 from match3np._play.game import Game
-from match3np._play.runs.arguments import BotLike
+from match3np._play.runs.arguments import BotLike, bot_for
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Run, Runner
 
@@ -53,7 +53,7 @@ class Examined:
         ]
 
 
-def check(level_or_folder: Level | AnyPath | Iterable[Level | AnyPath]) -> "pd.DataFrame":
+def check(level_or_folder: Level | AnyPath | Iterable[Level | AnyPath], *, use: Use = None) -> "pd.DataFrame":
     """What `match3np check` finds in a level, a file, a folder, or a list of those.
 
     Returns:
@@ -67,32 +67,32 @@ def check(level_or_folder: Level | AnyPath | Iterable[Level | AnyPath]) -> "pd.D
 
     is_many = isinstance(level_or_folder, Iterable) and not isinstance(level_or_folder, str | bytes)
     given: list[Any] = list(level_or_folder) if is_many else [level_or_folder]  # type: ignore[arg-type]
-    examined = [examine(source, found, seed=0) for source, found in named_levels(given)]
+    examined = [examine(source, found, seed=0) for source, found in named_levels(given, use)]
     rows = [{"level": one.source} | record for one in examined for record in one.records()]
     return pd.DataFrame(rows, columns=list(_COLUMNS), dtype=object).astype(_COLUMNS)
 
 
-def named_levels(given: Iterable[object]) -> list[tuple[str, Path | Level]]:
+def named_levels(given: Iterable[object], use: Use) -> list[tuple[str, Origin | Level]]:
     """Each level or file, and what to call it. Bundled ones go by their names. Files that others use are no levels."""
-    found: list[tuple[str, Path | Level]] = []
+    found: list[tuple[str, Origin | Level]] = []
     named_files = []
     for value in given:
-        if not isinstance(value, str | os.PathLike):
-            level = as_level(value)
+        if (origin := origin_of(value, use)) is None:
+            level = as_level(value, use)
             found.append((level.name or f"Level {len(found) + 1}", level))
-        elif (path := find_path(value)).is_dir():
-            is_bundled = path != Path(value)
-            found += [
-                (file.stem if is_bundled else str(file.parent / file_name(file)), file) for file in level_files(path)
-            ]
+        elif has_many(origin):
+            is_bundled = origin.path != Path(str(value))
+            found += [(each.path.stem if is_bundled else str(each), each) for each in level_origins(origin)]
         else:
-            found.append((os.fspath(value), path))
-            named_files.append(path)
-    houses = house_files(named_files) if len(named_files) > 1 else set()
-    return [(source, level) for source, level in found if level not in houses]
+            found.append((str(value), origin))
+            named_files.append(origin.path)
+    used = {*used_files(named_files), *(file for file in named_files if file.name == GAME_FILE_NAME)}
+    return [
+        (source, each) for source, each in found if not (found[1:] and isinstance(each, Origin) and each.path in used)
+    ]
 
 
-def examine(source: str, found: Path | Level, seed: int, bot: BotLike = DEFAULT_BOT) -> Examined:
+def examine(source: str, found: Origin | Level, seed: int, bot: BotLike | None = None) -> Examined:
     try:
         level, warnings, text = (
             (found, loading_warnings(found._layout), "") if isinstance(found, Level) else load(found)
@@ -108,12 +108,12 @@ def _by_line(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     return sorted(diagnostics, key=lambda diagnostic: diagnostic.line or 0)
 
 
-def _playing_problems(level: Level, seed: int, bot: BotLike) -> list[Diagnostic]:
+def _playing_problems(level: Level, seed: int, bot: BotLike | None) -> list[Diagnostic]:
     """An error, if a few games show that the level has no win rate, as when they run into endless cascades."""
     try:
         with Runner(1, None, progress=False) as runner:
             runner.warns_of_cut_offs = False
-            runner.play([Run(Job(level, as_bot(bot), seed), keep_games=False)], _TRIAL_GAMES)
+            runner.play([Run(Job(level, bot_for(bot, [level]), seed), keep_games=False)], _TRIAL_GAMES)
     except LevelError as refusal:
         return [error(str(refusal), ())]
     return []

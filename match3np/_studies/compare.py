@@ -14,7 +14,7 @@ from match3np._engine.state import WON
 from match3np._io.level_sets import LevelLike
 from match3np._io.lookup import as_level
 from match3np._level.level import IMPORT_NOTES, Level, import_notes
-from match3np._play.runs.arguments import BotLike, StudyArguments, runner_of, stages_of, study
+from match3np._play.runs.arguments import BotLike, StudyArguments, bot_for, runner_of, stages_of, study
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Run
 from match3np._studies.results.printout import Printout, Shown, digits_for, interval_name, level_title, percent
@@ -164,12 +164,12 @@ def compare(
     """
     if variant is None and variant_bot is None:
         raise ValueError("there is nothing to compare: give a variant level, a variant bot, or both")
-    first = Job(as_level(baseline), as_bot(shared["bot"]), as_seed(shared["rng"]))
-    second = Job(
-        first.level if variant is None else as_level(variant),
-        first.bot if variant_bot is None else as_bot(variant_bot),
-        first.seed,
-    )
+    given = [baseline] if variant is None else [baseline, variant]
+    # An edited copy may be compared with its file.
+    has_file = not all(isinstance(each, Level) for each in given)
+    levels = [each if isinstance(each, Level) and has_file else as_level(each, shared["use"]) for each in given]
+    first = Job(levels[0], bot_for(shared["bot"], levels), as_seed(shared["rng"]))
+    second = Job(levels[-1], first.bot if variant_bot is None else as_bot(variant_bot), first.seed)
     stages = stages_of(shared["n_games"], shared, paired=True)
     is_by_wins = _is_by_wins(first.level, second.level)
     runs = [Run(job, keep_games=True) for job in (first, second)]

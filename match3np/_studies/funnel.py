@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from match3np._bots.bot import as_bot
 from match3np._core.arguments import real_number
 from match3np._core.errors import warn
 from match3np._core.statistics import GAMES_AMONG_MANY, Floats, half_width
 from match3np._engine.random import as_seed
 from match3np._io.level_sets import LeftOut, Levels, level_set, require_goals
 from match3np._level.level import IMPORT_NOTES, import_notes
-from match3np._play.runs.arguments import StudyArguments, runner_of, stages_of, study
+from match3np._play.runs.arguments import StudyArguments, bot_for, runner_of, stages_of, study
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Run
 from match3np._studies.results import tables
@@ -55,16 +54,13 @@ def funnel(
 
     The other arguments are those of `simulate`.
     """
-    bot, seed, quit_chance = (
-        as_bot(shared["bot"]),
-        as_seed(shared["rng"]),
-        real_number("quit_chance", quit_chance, 0, 1),
-    )
+    seed, quit_chance = as_seed(shared["rng"]), real_number("quit_chance", quit_chance, 0, 1)
+    entries, left_out = level_set(levels, shared["use"])
+    bot = bot_for(shared["bot"], (entry.level for entry in entries))
     skills, shares = (np.array([bot.settings.get("skill", np.nan)]), np.ones(1)) if skill is None else _groups(skill)
     played = skills if len(skills) <= MOST_PLAYED_SKILLS else np.linspace(skills[0], skills[-1], MOST_PLAYED_SKILLS)
     bots = [bot] if skill is None else [at_skill(bot, each) for each in played]
     stages = stages_of(shared["n_games"], shared)
-    entries, left_out = level_set(levels)
     require_goals(entries)
     # A seed for each, so that the errors of the win rates do not pile up from level to level.
     runs = [

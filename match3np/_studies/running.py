@@ -12,6 +12,7 @@ from match3np._core.text import counted
 from match3np._engine.random import RULES_VERSION
 from match3np._io.level_sets import LevelLike
 from match3np._io.lookup import as_level
+from match3np._level.game_file import Use
 from match3np._level.level import Level
 from match3np._play.runs.arguments import BotLike
 from match3np._play.runs.job import Job
@@ -40,9 +41,9 @@ def require_names(bots: Iterable[Bot], study: str) -> None:
         raise ValueError(f"{study} with a path knows a policy by its name, and this one has none. {HOW_TO_NAME}")
 
 
-def level_with_goals(level: LevelLike) -> Level:
+def level_with_goals(level: LevelLike, use: Use) -> Level:
     """For a study that changes its win rate."""
-    if not (found := as_level(level)).goals:
+    if not (found := as_level(level, use)).goals:
         raise ValueError(f"the level {level_title(found)!r} has no goals, so it has no win rate to change")
     return found
 

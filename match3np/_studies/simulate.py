@@ -2,13 +2,12 @@
 
 from typing import Unpack
 
-from match3np._bots.bot import DEFAULT_BOT, as_bot
 from match3np._core.arguments import flag, whole_number
 from match3np._engine.random import as_seed
 from match3np._io.level_sets import LevelLike
 from match3np._io.lookup import as_level
 from match3np._play.game import Game
-from match3np._play.runs.arguments import BotLike, RunArguments, runner_of, stages_of, study
+from match3np._play.runs.arguments import BotLike, RunArguments, bot_for, runner_of, stages_of, study
 from match3np._play.runs.job import Job
 from match3np._studies.results.results import Results
 from match3np._studies.running import play, warn_if_imprecise
@@ -19,7 +18,7 @@ MAX_EXTRA_MOVES = 10_000
 @study()
 def simulate(
     level: LevelLike | Game,
-    bot: BotLike = DEFAULT_BOT,
+    bot: BotLike | None = None,
     n_games: int | None = None,
     *,
     extra_moves: int = 0,
@@ -31,8 +30,10 @@ def simulate(
     Args:
         level: A Level, the path of a level file, or the name of a bundled level. Or a Game, to play on from its
             position, on tiles that it would not get itself.
-        bot: A bot from `match3np.bots`, its name such as "greedy" or "human:0.7", or a policy function.
+        bot: A bot from `match3np.bots`, its name such as "greedy" or "human:0.7", or a policy function. By default
+            it is the game file's, or else "human".
         n_games: How many games to play, 10,000 by default. With `precision`, the most to play.
+        use: A game file, or the name of a bundled game, in place of the match3np.toml in or above the level's folder.
         rng: A seed, or anything else that `numpy.random.default_rng` takes.
         precision: Play until half the width of the win rate's interval is at most this.
         confidence: Of the intervals.
@@ -45,8 +46,9 @@ def simulate(
     extra_moves = whole_number("extra_moves", extra_moves, 0, MAX_EXTRA_MOVES)
     if isinstance(level, Game) and level.over:
         raise ValueError(f"the game is over ({level.end_reason}), so there is nothing to play. Undo a move first")
-    played, start = (level.level, level._legs) if isinstance(level, Game) else (as_level(level), ())
-    job = Job(played, as_bot(bot), as_seed(shared["rng"]), extra_moves, start)
+    given, start = (level.level, level._legs) if isinstance(level, Game) else (level, ())
+    played = as_level(given, shared["use"])
+    job = Job(played, bot_for(bot, [played]), as_seed(shared["rng"]), extra_moves, start)
     if extra_moves and job.runs_python:
         raise ValueError(f"extra_moves needs a bot that ignores the move limit, and {job.bot} sees it. Sweep 'moves'")
     stages = stages_of(n_games, shared)

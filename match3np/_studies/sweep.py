@@ -10,14 +10,14 @@ from dataclasses import asdict
 from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
-from match3np._bots.bot import DEFAULT_BOT, Bot, bot_to_dict
+from match3np._bots.bot import Bot, bot_to_dict
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, as_path
 from match3np._core.statistics import Interval, Stage, half_width
 from match3np._engine.random import RULES_VERSION, Rng, as_seed
 from match3np._io.level_sets import Entry, LeftOut, Levels, LevelSet, level_set
 from match3np._level.level import IMPORT_NOTES, Level, import_notes
-from match3np._play.runs.arguments import BotLike, RunArguments, runner_of, stages_of, study
+from match3np._play.runs.arguments import BotLike, RunArguments, bot_for, runner_of, stages_of, study
 from match3np._play.runs.job import Job, play_job
 from match3np._play.runs.runner import Opening, Run, Runner
 from match3np._play.runs.totals import Totals
@@ -48,7 +48,7 @@ def sweep(
     levels: Levels,
     settings: Mapping[str, Iterable[Any]] | None = None,
     *,
-    bot: BotLike | Iterable[BotLike] = DEFAULT_BOT,
+    bot: BotLike | Iterable[BotLike] | None = None,
     n_games: int | None = None,
     path: AnyPath | None = None,
     **shared: Unpack[RunArguments],
@@ -72,13 +72,13 @@ def sweep(
     The other arguments are those of `simulate`.
     """
     stages, runner = stages_of(n_games, shared), runner_of(shared)
-    return play_sweep(level_set(levels), settings, bot, stages, runner, shared["rng"], path)[0]
+    return play_sweep(level_set(levels, shared["use"]), settings, bot, stages, runner, shared["rng"], path)[0]
 
 
 def play_sweep(
     levels: LevelSet,
     settings: Mapping[str, Iterable[Any]] | None,
-    bot: BotLike | Iterable[BotLike],
+    bot: BotLike | Iterable[BotLike] | None,
     stages: Sequence[Stage],
     runner: Runner,
     rng: Rng,
@@ -86,7 +86,7 @@ def play_sweep(
 ) -> tuple["pd.DataFrame", list[Results]]:
     """The table, and the results behind each of its rows."""
     grid = _as_grid(settings)
-    bots = as_bots(bot)
+    bots = as_bots(bot_for(None, (entry.level for entry in levels.entries)) if bot is None else bot)
     if path is not None:
         require_names(bots, "a sweep")
     rows = _rows(levels.entries, grid, bots)

@@ -6,6 +6,7 @@ import re
 import pytest
 
 import match3np as m3
+from match3np._io.origins import Origin
 from match3np._io.rewriting import rewrite_level
 
 BLANK = """\
@@ -48,7 +49,7 @@ layers = 2
 
 def rewritten(path, **change):
     level = m3.read_level(path).replace(**change)
-    rewrite_level(level, path)
+    rewrite_level(level, Origin(path))
     assert m3.read_level(path) == level
     return path.read_text()
 
@@ -97,7 +98,7 @@ def test_a_section_that_goes_leaves_the_next_ones_comment(saved):
 
 def test_the_name_of_a_copy_goes_above_a_sections_comment(saved, tmp_path):
     path = saved(BLANK, "lagoon.toml")
-    rewrite_level(m3.read_level(path), path, tmp_path / "copy.toml")
+    rewrite_level(m3.read_level(path), Origin(path), tmp_path / "copy.toml")
     assert (tmp_path / "copy.toml").read_text() == BLANK.replace("}\n", '}\nname = "lagoon"\n')
 
 

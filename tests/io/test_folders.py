@@ -4,7 +4,8 @@ import sys
 import pytest
 
 import match3np as m3
-from match3np._io.lookup import file_name, read_folder
+from match3np._io.lookup import read_folder
+from match3np._io.origins import Origin
 
 
 def test_what_cannot_be_read_is_left_out_and_listed(saved, tmp_path):
@@ -12,7 +13,7 @@ def test_what_cannot_be_read_is_left_out_and_listed(saved, tmp_path):
     saved("moves = 4", "2.toml")
     saved("moves = -1", "3.toml")
     saved('{"bot": "random", "seed": 1, "levels": []}', "sweep.json")
-    folder = read_folder(tmp_path)
+    folder = read_folder(Origin(tmp_path))
     assert [(file.name, level.moves) for file, level in folder.levels.items()] == [("2.toml", 4), ("10.toml", 3)]
     with pytest.warns(m3.Match3Warning) as caught:
         folder.warn()
@@ -25,13 +26,13 @@ def test_what_cannot_be_read_is_left_out_and_listed(saved, tmp_path):
 def test_a_folder_without_a_readable_level_is_an_error(saved, tmp_path):
     saved("moves = -1")
     with pytest.raises(m3.LevelError, match=r"holds a level that can be read; level\.toml: line 1, moves"):
-        read_folder(tmp_path)
+        read_folder(Origin(tmp_path))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 def test_a_name_in_latin_1(saved, tmp_path):
     saved("moves = 3", os.fsdecode(b"caf\xe9.toml"))
-    assert list(map(file_name, read_folder(tmp_path).levels)) == ["caf\\xe9.toml"]
+    assert [each.name for each in read_folder(Origin(tmp_path)).levels] == ["caf\\xe9.toml"]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 import match3np as m3
+from match3np._io.origins import Origin
 from match3np._io.rewriting import rewrite_level
 from tests.conftest import FIXTURES
 
@@ -71,7 +72,7 @@ def test_damaged_text_is_refused_or_can_be_rewritten(sample, saved, data):
     path = saved(data.draw(damaged(sample)), sample.name)
     if level := level_or_none(lambda: m3.read_level(path)):
         longer = level.replace(moves=level.moves % 100 + 1)
-        rewrite_level(longer, path)
+        rewrite_level(longer, Origin(path))
         assert m3.read_level(path) == longer
 
 
@@ -87,5 +88,5 @@ def test_an_odd_value_is_refused_or_can_be_written(sample, tmp_path, data):
         copy = tmp_path / sample.name
         m3.write_level(level, copy)
         assert m3.read_level(copy) == level
-        rewrite_level(level, sample, copy)
+        rewrite_level(level, Origin(sample), copy)
         assert m3.read_level(copy) == level

@@ -5,6 +5,7 @@ import os
 import pytest
 
 import match3np as m3
+from match3np._io.origins import Origin
 from match3np._io.rewriting import Saver, rewrite_level
 
 NOTED = '''\
@@ -57,7 +58,7 @@ IN_JSON = '{\n\t"moves":  9,\n\t"board": ["? ? ?", ["?", "S", 2], "???"],\n\t"go
 def test_only_what_differs_changes(saved, text, change, old, new):
     path = saved(text)
     level = m3.read_level(path).replace(**change)
-    rewrite_level(level, path)
+    rewrite_level(level, Origin(path))
     assert path.read_text() == text.replace(old, new)
     assert m3.read_level(path) == level
 
@@ -68,7 +69,7 @@ def test_all_other_bytes_stay(saved, encoding, ends):
     lines = ["# Уровень один", "moves = 10", 'name = "Лес"', "goals.red = 12"]
     text = "".join(line + end for line, end in zip(lines, ends, strict=True))
     path = saved(text.encode(encoding))
-    rewrite_level(m3.read_level(path).replace(moves=7), path)
+    rewrite_level(m3.read_level(path).replace(moves=7), Origin(path))
     assert path.read_bytes() == text.replace("10", "7").encode(encoding)
 
 
@@ -76,7 +77,7 @@ def test_a_copy_keeps_the_name_that_the_file_gave(saved, tmp_path):
     path = saved(NOTED)
     level = m3.read_level(path).replace(moves=3)
     for name in ("copy.toml", "copy.json"):
-        rewrite_level(level, path, tmp_path / name)
+        rewrite_level(level, Origin(path), tmp_path / name)
         assert m3.read_level(tmp_path / name) == level
     assert "# boss" in (tmp_path / "copy.toml").read_text()
     assert path.read_text() == NOTED
@@ -85,7 +86,7 @@ def test_a_copy_keeps_the_name_that_the_file_gave(saved, tmp_path):
 def test_an_edit_made_meanwhile_stays(saved):
     path = saved(NOTED)
     level = m3.read_level(path)
-    save = Saver(path, level, path).save
+    save = Saver(Origin(path), level, path).save
     saved(NOTED.replace("keep", "keep this"))
     save(level.replace(moves=11))
     assert "11  # keep this" in path.read_text()
@@ -123,25 +124,25 @@ USING = 'use = "house.toml"\nmoves = 9\nboard = """\n? ? ?\n? urn pot\n? ? ?\n""
 )
 def test_a_level_that_uses_another_file(saved, change, old, new):
     house, path = saved(HOUSE, "house.toml"), saved(USING)
-    rewrite_level(m3.read_level(path).replace(**change), path)
+    rewrite_level(m3.read_level(path).replace(**change), Origin(path))
     assert (path.read_text(), house.read_text()) == (USING.replace(old, new), HOUSE)
 
 
 def test_a_copy_elsewhere_finds_the_file_that_it_uses(saved):
     saved(HOUSE, "house.toml")
     path, copy = saved(USING), saved("", "out/level.toml")
-    rewrite_level(m3.read_level(path), path, copy)
+    rewrite_level(m3.read_level(path), Origin(path), copy)
     assert copy.read_text() == USING.replace("house", "../house")
 
 
 def test_an_edit_beyond_the_move_limit_raises_the_format_to_todays(saved):
     path = saved('format = 1\nmoves = 9\nboard = "? ? ? / ? ? ? / ? ? ?"\n')
-    rewrite_level(m3.read_level(path).with_cells({(2, 2): "box"}), path)
+    rewrite_level(m3.read_level(path).with_cells({(2, 2): "box"}), Origin(path))
     assert path.read_text() == 'format = 2\nmoves = 9\nboard = "? ? ? / ? ? ? / ? ? box"\n'
 
 
 def test_jelly_that_is_typed_in_the_board(saved):
     path = saved('moves = 9\nboard = "? ? ? / ? ?+jelly ? / ? ? ?"\n[goals]\nred = 1 # few\n')
     level = m3.read_level(path).replace(jelly="... / .2. / ...")
-    rewrite_level(level, path)
+    rewrite_level(level, Origin(path))
     assert (m3.read_level(path), path.read_text().endswith("[goals]\nred = 1 # few\n")) == (level, True)

@@ -2,30 +2,21 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import tomli
 
-from match3np._level.diagnostics import Key, Refusal, shown
+from match3np._io.formats import Source, rising_stars
+from match3np._level.diagnostics import Key, Refusal
+from match3np._level.game_file import GameFile
 from match3np._level.grids import Grid
 from match3np._level.keys import MAX_MOVES
 from match3np._level.values import whole
 
-_FASTEST = 600  # moves a minute
 _WORD = re.compile(r"[a-z][a-z0-9_]*")
-
-
-class Source(NamedTuple):
-    """A game's level file."""
-
-    text: str
-    stem: str  # the file's name without its ending
-    beside: Callable[[Path], str | None]  # the text of a file in or under the level's folder, if it is there
-    moves_per_minute: float | None = None
 
 
 class Slot(NamedTuple):
@@ -36,18 +27,8 @@ class Slot(NamedTuple):
     file: Path | None = None  # if it is not the level's own
 
 
-def checked_pace(moves_per_minute: object) -> float | None:
-    if moves_per_minute is None:
-        return None
-    if isinstance(moves_per_minute, bool) or not isinstance(moves_per_minute, Real):
-        raise TypeError(f"moves_per_minute must be a number, not {shown(moves_per_minute)}")
-    if not 0 < float(moves_per_minute) <= _FASTEST:
-        raise ValueError(f"moves_per_minute must be above 0 and at most {_FASTEST}, not {shown(moves_per_minute)}")
-    return float(moves_per_minute)
-
-
 def description(reader_file: str) -> dict[str, Any]:
-    """The data file beside a reader. All have `rules`, `scoring`, `obstacles`, and `notes` on what is approximate."""
+    """The data file beside a reader: what the game's codes mean, and `notes` on what is approximate."""
     return tomli.loads(Path(reader_file).with_suffix(".toml").read_text("utf-8"))
 
 
@@ -55,7 +36,8 @@ def description(reader_file: str) -> dict[str, Any]:
 class Draft:
     """What a reader has read. A note has the same words for every level that it touches, where it can."""
 
-    game: Mapping[str, Any]  # its description
+    description: Mapping[str, Any]
+    source: Source
     board: Grid = field(default_factory=list)
     jelly: list[list[int]] = field(default_factory=list)
     moves: int = 0
@@ -64,6 +46,7 @@ class Draft:
     stars: list[int] = field(default_factory=list)
     has_bonus_round: bool = True  # after a win, moves left turn into specials, whose points count toward the stars
     obstacles: dict[str, dict[str, Any]] = field(default_factory=dict)  # laid over the game's, trait by trait
+    declares_all: bool = False  # the game's kinds, since its file can hold a board with others
     other_keys: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     # By lever: "moves", "colors", "stars.0", "goals.red". A lever with several slots is their sum.
@@ -71,9 +54,10 @@ class Draft:
 
     def note(self, topic: str) -> None:
         """Say what the description says of the topic."""
-        self.notes.append(self.game["notes"][topic])
+        self.notes.append(self.description["notes"][topic])
 
-    def set_limit(self, limit: Slot, source: Source, *, in_seconds: bool) -> None:
+    def set_limit(self, limit: Slot, *, in_seconds: bool) -> None:
+        source = self.source
         if not in_seconds:
             self.moves, self.slots["moves"] = whole(limit.value, limit.key, 1, MAX_MOVES), [limit]
         elif source.moves_per_minute is None:
@@ -84,12 +68,15 @@ class Draft:
             self.notes.append(f"the time limit is played as {source.moves_per_minute:g} moves for each minute")
 
     def set_stars(self, stars: list[Slot]) -> None:
-        scores = [star.value for star in stars]
-        if 0 < scores[0] <= scores[1] <= scores[2]:
-            self.stars = scores
-        elif any(scores):
-            self.notes.append("the stars are left out, since they are not three scores that rise")
+        keys: dict[str, Any] = {"stars": [star.value for star in stars]}
+        self.notes += rising_stars(keys)
+        self.stars = keys["stars"] or []
         self.slots |= {f"stars.{index}": [star] for index, star in enumerate(stars)}
+
+    @property
+    def game(self) -> GameFile:
+        assert self.source.game
+        return self.source.game
 
     def uses(self, kind: str) -> bool:
         """Whether the board, a drop, a goal or another obstacle names this kind."""
@@ -102,14 +89,20 @@ class Draft:
             self.slots.setdefault(f"goals.{name}", []).append(amount)
 
     def keys(self) -> dict[str, Any]:
-        """The keys of the level, which declares only the obstacles that it uses."""
+        """The keys of the level."""
         keys = {"moves": self.moves, "board": self.board, "jelly": self.jelly or None, "goals": self.goals}
         keys |= self.other_keys
-        declared = self.game["obstacles"]
+        declared = self.game.obstacles
         kinds = declared | {name: declared.get(name, {}) | traits for name, traits in self.obstacles.items()}
-        keys["obstacles"] = {name: kinds[name] for name in sorted(_kinds_named(keys, kinds))}
+        keys["obstacles"] = {
+            name: kinds[name] for name in sorted(kinds if self.declares_all else _kinds_named(keys, kinds))
+        }
         keys["colors"] = {color: self.colors.count(color) for color in self.colors}
-        return keys | {"rules": self.game["rules"], "scoring": self.game["scoring"], "stars": self.stars or None}
+        return (
+            keys
+            | {name: self.game.keys[name] for name in ("rules", "scoring")}
+            | {"stars": self.stars or None, "use": ""}
+        )
 
 
 def _kinds_named(value: object, kinds: Mapping[str, Any]) -> set[str]:
@@ -123,7 +116,3 @@ def _kinds_named(value: object, kinds: Mapping[str, Any]) -> set[str]:
 
 def joined_cell(parts: Iterable[str]) -> str:
     return "+".join(filter(None, parts))
-
-
-def in_rows(cells: list[Any], n_cols: int) -> list[list[Any]]:
-    return [cells[start : start + n_cols] for start in range(0, len(cells), n_cols)]

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from match3np._core.cells import COLOR_NAMES, HOLE, Cell, Special
 from match3np._io.games.draft import Draft
+from match3np._level.building import Home
 from match3np._level.checks.warnings import loading_warnings
 from match3np._level.flow import cells_of
 from match3np._level.layout import Layout
@@ -94,7 +95,7 @@ def could_have_move(layout: Layout) -> bool:
 
 def dealable_level(draft: Draft, name: str) -> Level:
     def built() -> Level:
-        return level_from_keys(draft.keys() | {"name": name})
+        return level_from_keys(draft.keys() | {"name": name}, Home(game=draft.game))
 
     level = built()
     if not could_have_move(level._layout) and (cells := shuffled_tiles(level._layout)):

@@ -3,15 +3,22 @@
 import itertools
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from match3np._core.arguments import nearest
 from match3np._core.cells import COLOR_NAMES, MAX_COLORS, MAX_SIDE
 from match3np._io.foreign import another_format
-from match3np._io.games.draft import Draft, Slot, Source, description
+from match3np._io.formats import Source
+from match3np._io.games.draft import Draft, Slot, description
+from match3np._io.games.importer import KitImporter, with_edits
+from match3np._level.cell_notation import TypedCell
 from match3np._level.diagnostics import Key, Refusal, shown
+from match3np._level.editing import EditableBoard
 from match3np._level.keys import MAX_AMOUNT
 from match3np._level.layout import MAX_SCATTERED
+from match3np._level.level import Level
+from match3np._level.obstacles.catalog import JELLY, STONE
 from match3np._level.values import whole
 
 GAME = description(__file__)
@@ -37,33 +44,53 @@ class _Line(NamedTuple):
         return [word[0].upper() for word in self.words]
 
 
-def recognizes(text: str) -> bool:
-    """Whether the text has one of the lines that only this kit and its sibling write."""
-    return re.search(r"""^[ \t"]*+(MODE|SIZE)[ \t,;:"]++\d""", text, re.IGNORECASE | re.MULTILINE) is not None
+class JellyGarden(KitImporter):
+    name, use = "Jelly Garden", "jelly-garden"
+    derived = ("scatter", "spawners")  # both follow from the move limit
+
+    def recognizes(self, source: Source) -> bool:
+        """By one of the lines that only this kit and its sibling write."""
+        return bool(re.search(r"""^[ \t"]*+(MODE|SIZE)[ \t,;:"]++\d""", source.text, re.IGNORECASE | re.MULTILINE))
+
+    def draft(self, source: Source) -> Draft:
+        if _JUICE_FRESH.search(source.text):
+            raise another_format("a file of the line-drawing game Juice Fresh (a COLLECT line is blank, or ends in /)")
+        headers, rows = _sorted_lines(source.text)
+        draft = Draft(GAME, source, declares_all=True)
+        try:
+            _read_settings(draft, headers)
+            _read_goals(draft, headers)
+            _read_board(draft, headers, rows)
+        except Refusal as refusal:
+            if refusal.diagnostic.line or not refusal.diagnostic.key:
+                raise
+            name = str(refusal.diagnostic.key[0])
+            raise Refusal(refusal.diagnostic.message, (name,), line=headers[name].number) from None
+        _supply_ingredients(draft)
+        return draft
+
+    def span(self, text: str, key: Key) -> tuple[int, int]:
+        name, index = key
+        return next(line for line in _lines(text) if line.name == name).words[int(index)].span()
+
+    def write(self, source: Source, level: Level) -> dict[Path | None, str]:
+        """Also the cells, on a board of the same size."""
+        text, was, now = super().write(source, level)[None], *map(EditableBoard.of, (self.read(source), level))
+        rows, edits = _sorted_lines(text)[1], []
+        for (row, col), typed in now.cells.items() if was.shape == now.shape else ():
+            if typed[:2] != was.cells[row, col][:2] or typed.no_piece != was.cells[row, col].no_piece:
+                edits.append((*rows[row].words[col].span(), _word_for(typed)))
+        return {None: with_edits(text, edits)}
 
 
-def read(source: Source) -> Draft:
-    if _JUICE_FRESH.search(source.text):
-        raise another_format("a file of the line-drawing game Juice Fresh (a COLLECT line is blank, or ends in /)")
-    headers, rows = _sorted_lines(source.text)
-    draft = Draft(GAME)
-    try:
-        _read_settings(draft, headers, source)
-        _read_goals(draft, headers)
-        _read_board(draft, headers, rows)
-    except Refusal as refusal:
-        if refusal.diagnostic.line or not refusal.diagnostic.key:
-            raise
-        name = str(refusal.diagnostic.key[0])
-        raise Refusal(refusal.diagnostic.message, (name,), line=headers[name].number) from None
-    _supply_ingredients(draft)
-    return draft
-
-
-def span(text: str, key: Key) -> tuple[int, int]:
-    """Where a slot's number stands."""
-    name, index = key
-    return next(line for line in _lines(text) if line.name == name).words[int(index)].span()
+def _word_for(typed: TypedCell) -> str:
+    """The kit's cell that is most like it. Reading it back tells whether it is the same."""
+    layers = {part.name: part.layers for part in typed.parts}
+    ground = next((code for code, n in GAME["grounds"].items() if code != _HOLE and n == layers.get(JELLY, 0)), _HOLE)
+    piece = next(
+        (code for code, text in GAME["pieces"].items() if text.replace("S", STONE).lstrip("?+") in layers), "0"
+    )
+    return _HOLE * 2 if typed.no_piece == "#" else ground + piece
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -102,9 +129,9 @@ def _slots(headers: dict[str, _Line], name: str, *ranges: tuple[int, int]) -> li
     return [Slot((name, index), whole(values[index], (name,), *bounds)) for index, bounds in enumerate(ranges)]
 
 
-def _read_settings(draft: Draft, headers: dict[str, _Line], source: Source) -> None:
+def _read_settings(draft: Draft, headers: dict[str, _Line]) -> None:
     in_seconds, limit = _slots(headers, "LIMIT", (0, 1), _ANY)
-    draft.set_limit(limit, source, in_seconds=bool(in_seconds.value))
+    draft.set_limit(limit, in_seconds=bool(in_seconds.value))
     draft.slots["colors"] = _slots(headers, "COLOR LIMIT", (1, MAX_COLORS))
     draft.colors = list(COLOR_NAMES[: draft.slots["colors"][0].value])
 

@@ -7,8 +7,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from match3np._core.cells import COLOR_NAMES, MAX_SIDE, Cell
-from match3np._io.games.draft import Draft, Slot, Source, description, joined_cell
+from match3np._io.formats import Source
+from match3np._io.games.draft import Draft, Slot, description, joined_cell
 from match3np._io.games.fields import MAX_ENTRIES, Fields, wholes
+from match3np._io.games.importer import Importer
 from match3np._level.building import MIN_COLORS_TO_REFILL
 from match3np._level.diagnostics import Key, Refusal, shown
 from match3np._level.keys import MAX_AMOUNT, MAX_PERIOD
@@ -102,7 +104,9 @@ def _read_board(draft: Draft, grid: CodeGrid) -> None:
     for (row, col), codes in grid.items():
         draft.board[row][col], draft.jelly[row][col], coated = _contents(codes)
         if coated:
-            traits = GAME["obstacles"]["sugar_coat"] if coated in _MARKS.values() else GAME["patterns"]["coated_piece"]
+            traits = (
+                draft.game.obstacles["sugar_coat"] if coated in _MARKS.values() else GAME["patterns"]["coated_piece"]
+            )
             draft.obstacles[_coat_on(coated)] = traits | {"on_removed": {"becomes": coated}, "as_needed": False}
     _cut_cakes(draft, _cells_with(grid, *CODES["pieces"]["cake"]))
 
@@ -328,40 +332,12 @@ _FIRST_DREAMWORLD_EPISODE = 1201
 _MADE = parts_by_code(GAME["made"])
 
 
-def recognizes(text: str) -> bool:
-    return is_json(text) and len({key.lower() for key in _OWN_KEYS.findall(text)}) == 2
-
-
 def level_number(stem: str) -> int | None:
     """The place in the game of `episode3level2`. The first two episodes have 10 levels, and the others 15."""
     if not (found := _FILE_NAME.fullmatch(stem)):
         return None
     episode, level = int(found[1]), int(found[2])
     return 10 * (episode - 1) + level if episode <= 2 else 15 * episode - 25 + level
-
-
-def read(source: Source) -> Draft:
-    level, draft = Fields(parse(source.text)), Draft(GAME)
-    named = _FILE_NAME.fullmatch(source.stem)
-    if level.get("isOwlModeEnabled", False) is True or (named and int(named[1]) >= _FIRST_DREAMWORLD_EPISODE):
-        raise Refusal("Dreamworld's moon scale is not supported")
-    codes = code_grid(level)
-    _read_board(draft, codes)
-    in_seconds = str(level.get("gameModeName")).lower() == "classic"
-    limit = "timeLimit" if in_seconds else "moveLimit"
-    draft.set_limit(Slot((limit,), level.whole(limit)), source, in_seconds=in_seconds)
-    draft.colors = _colors(level)
-    scores = wholes(level.get("scoreTargets"), ("scoreTargets",), 3)
-    draft.set_stars([Slot(("scoreTargets", index), score) for index, score in enumerate(scores)])
-    _set_mixers(draft, level, codes)
-    _read_goals(draft, level, codes)
-    add_order_locks(draft, level, codes)
-    _read_routes(draft, level, codes)
-    if draft.uses("candy_bomb"):
-        draft.obstacles["candy_bomb"] = {"countdown": min(level.whole("pepperCandyExplosionTurns", 1), MAX_COUNTDOWN)}
-    if "ingredients" in draft.goals and draft.uses("lucky"):
-        draft.obstacles["ingredient"] = {"like": "ingredient", "as_needed": False}  # a lucky candy serves only orders
-    return draft
 
 
 def _colors(level: Fields) -> list[str]:
@@ -389,3 +365,41 @@ def _set_mixers(draft: Draft, level: Fields, codes: CodeGrid) -> None:
         raise Refusal("a magic mixer with no list of what it makes is not supported", ("evilSpawnerElements",))
     count, every = level.whole("evilSpawnerAmount", 1), level.whole("evilSpawnerInterval", 1)
     draft.obstacles["mixer"] = {"makes": {"what": made, "count": count, "every": every, "unless_hit": True}}
+
+
+class Saga(Importer):
+    name, use = "Candy Crush Saga", "saga"
+
+    def recognizes(self, source: Source) -> bool:
+        return is_json(source.text) and len({key.lower() for key in _OWN_KEYS.findall(source.text)}) == 2
+
+    def draft(self, source: Source) -> Draft:
+        level, draft = Fields(parse(source.text)), Draft(GAME, source)
+        named = _FILE_NAME.fullmatch(source.path.stem)
+        if level.get("isOwlModeEnabled", False) is True or (named and int(named[1]) >= _FIRST_DREAMWORLD_EPISODE):
+            raise Refusal("Dreamworld's moon scale is not supported")
+        codes = code_grid(level)
+        _read_board(draft, codes)
+        in_seconds = str(level.get("gameModeName")).lower() == "classic"
+        limit = "timeLimit" if in_seconds else "moveLimit"
+        draft.set_limit(Slot((limit,), level.whole(limit)), in_seconds=in_seconds)
+        draft.colors = _colors(level)
+        scores = wholes(level.get("scoreTargets"), ("scoreTargets",), 3)
+        draft.set_stars([Slot(("scoreTargets", index), score) for index, score in enumerate(scores)])
+        _set_mixers(draft, level, codes)
+        _read_goals(draft, level, codes)
+        add_order_locks(draft, level, codes)
+        _read_routes(draft, level, codes)
+        if draft.uses("candy_bomb"):
+            draft.obstacles["candy_bomb"] = {
+                "countdown": min(level.whole("pepperCandyExplosionTurns", 1), MAX_COUNTDOWN)
+            }
+        if "ingredients" in draft.goals and draft.uses("lucky"):
+            draft.obstacles["ingredient"] = {
+                "like": "ingredient",
+                "as_needed": False,
+            }  # a lucky candy serves only orders
+        return draft
+
+    def level_name(self, source: Source) -> str:
+        return str(level_number(source.name) or source.name)

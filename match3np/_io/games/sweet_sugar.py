@@ -8,10 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from match3np._core.cells import COLOR_NAMES, MAX_COLORS, MAX_SIDE, STEPS, Cell
-from match3np._io.games.draft import Draft, Slot, Source, description, in_rows, joined_cell
+from match3np._io.documents.document import read_document
+from match3np._io.documents.unity_yaml import is_asset, read_asset
+from match3np._io.formats import Source
+from match3np._io.games.draft import Draft, Slot, description, joined_cell
 from match3np._io.games.fields import Fields, one_of
-from match3np._io.games.unity_yaml import read_asset
+from match3np._io.games.importer import KitImporter, span_at
 from match3np._level.diagnostics import Key, Refusal, shown
+from match3np._level.grids import in_rows
 from match3np._level.keys import MAX_AMOUNT
 from match3np._level.obstacles.kind import MAX_COUNTDOWN, MAX_LAYERS, SIDES
 from match3np._level.values import number
@@ -195,7 +199,7 @@ def target_file(stem: str) -> Path:
 
 
 def wanted_targets(draft: Draft, level: Fields, source: Source) -> list[KitGoal]:
-    file = target_file(source.stem)
+    file = target_file(source.path.stem)
     if (text := source.beside(file)) is None:
         if _has_target_files(level):
             raise Refusal(f"the file {file.as_posix()} is missing; this generation of the kit keeps the goals there")
@@ -204,7 +208,7 @@ def wanted_targets(draft: Draft, level: Fields, source: Source) -> list[KitGoal]
     kinds = _kinds(draft, source)
     of_level = [[_guid(container, "extraObject")] for container in level.records("subTargetsContainers", ())]
     with _within(file):
-        entries = Fields(read_asset(text).fields).record("targets").records("array")
+        entries = Fields(read_asset(text)[0]).record("targets").records("array")
         targets = [_target(entry, kinds, of_level, file) for entry in entries]
     if any(target.plays_on for target in targets):
         draft.note("plays_on")
@@ -258,7 +262,7 @@ def _kinds(draft: Draft, source: Source) -> list[tuple[str, list[list[str]]]]:
         draft.note("no_kinds_file")
         return [(name, []) for name in _STOCK]
     with _within(KINDS_FILE):
-        return [(kind.get("name", ""), _by_color(kind)) for kind in Fields(read_asset(text).fields).records("targets")]
+        return [(kind.get("name", ""), _by_color(kind)) for kind in Fields(read_asset(text)[0]).records("targets")]
 
 
 def _by_color(kind: Fields) -> list[list[str]]:
@@ -289,41 +293,41 @@ def _target(entry: Fields, kinds: list[tuple[str, list[list[str]]]], of_level: l
     raise Refusal(f"no color has the picture {shown(picture)}; put the project's {KINDS_FILE} by the level", entry.key)
 
 
-def recognizes(text: str) -> bool:
-    """Whether the text is a Unity asset. One that is no level is refused as that."""
-    return re.search(r"^(%YAML |MonoBehaviour:)", text, re.MULTILINE) is not None
+def is_bookkeeping(file: Path) -> bool:
+    """Whether it is one of the assets that the kit keeps among its levels."""
+    return file.suffix.lower() == ".asset" and file.stem.lower().startswith(("target", "levelscriptable"))
 
 
-def read(source: Source) -> Draft:
-    asset = read_asset(source.text)
-    if not isinstance(asset.fields, dict) or "levelData" not in Fields(asset.fields):
-        raise Refusal("this Unity asset is no Sweet Sugar level: it has no key levelData")
-    try:
-        return _read_level(Fields(asset.fields).record("levelData"), source)
-    except Refusal as refusal:
-        found = refusal.diagnostic
-        within = (start for key, (start, _) in asset.spans.items() if key[: len(found.key)] == _lower(found.key))
-        if not found.key or (start := next(within, None)) is None:
-            raise
-        raise Refusal(found.message, found.key, line=source.text.count("\n", 0, start) + 1) from None
+class SweetSugar(KitImporter):
+    name, use = "Sweet Sugar", "sweet-sugar"
 
+    def recognizes(self, source: Source) -> bool:
+        """Any Unity asset. One that is no level is refused as that."""
+        return is_asset(source.text)
 
-def span(text: str, key: Key) -> tuple[int, int] | None:
-    """Where a slot's number stands."""
-    return read_asset(text).spans.get(_lower(key))
+    def companions(self, name: str) -> list[Path]:
+        return [KINDS_FILE, target_file(name)]
 
+    def draft(self, source: Source) -> Draft:
+        document = read_document(source.text, "YAML")
+        if not isinstance(document.values, dict) or "levelData" not in Fields(document.values):
+            raise Refusal(
+                "this Unity asset is no Sweet Sugar level: it has no key levelData. `match3np init` maps others"
+            )
+        with document.naming_lines():
+            return _read_level(Fields(document.values).record("levelData"), source)
 
-def _lower(key: Key) -> Key:
-    return tuple(part.lower() if isinstance(part, str) else part for part in key)
+    def span(self, text: str, key: Key) -> tuple[int, int] | None:
+        return span_at(read_asset(text)[1], key)
 
 
 def _read_level(level: Fields, source: Source) -> Draft:
-    draft, fields = Draft(GAME), level.records("fields")
+    draft, fields = Draft(GAME, source), level.records("fields")
     if len(fields) != 1:
         problem = f"a level of several boards ({len(fields)}) is not supported" if fields else "the level has no board"
         raise Refusal(problem, level.at("fields"))
     in_seconds = bool(level.whole("limitType", 0, 1))
-    draft.set_limit(Slot(level.at("limit"), level.whole("limit")), source, in_seconds=in_seconds)
+    draft.set_limit(Slot(level.at("limit"), level.whole("limit")), in_seconds=in_seconds)
     n_colors = level.whole("colorLimit", 1, MAX_COLORS)
     draft.colors, draft.slots["colors"] = list(COLOR_NAMES[:n_colors]), [Slot(level.at("colorLimit"), n_colors)]
     draft.set_stars([Slot(level.at(name), level.whole(name)) for name in ("star1", "star2", "star3")])

@@ -2,12 +2,14 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, NotRequired, TypeAlias, TypedDict, TypeVar, get_args
 
-from match3np._bots.bot import DEFAULT_BOT, Bot
+from match3np._bots.bot import DEFAULT_BOT, Bot, as_bot
 from match3np._core.statistics import DEFAULT_GAMES, Stage, plan_stages
 from match3np._engine.random import Rng
+from match3np._level.game_file import Use
+from match3np._level.level import Level, game_default
 from match3np._play.runs.runner import Runner
 
 Study = TypeVar("Study", bound=Callable[..., Any])
@@ -17,6 +19,7 @@ BotLike: TypeAlias = Bot | str | Callable[..., Any]
 class RunArguments(TypedDict):
     """Each with its default."""
 
+    use: NotRequired[Annotated[Use, None]]
     rng: NotRequired[Annotated[Rng, None]]
     precision: NotRequired[Annotated[float | None, None]]
     confidence: NotRequired[Annotated[float, 0.95]]
@@ -26,7 +29,7 @@ class RunArguments(TypedDict):
 
 
 class StudyArguments(RunArguments):
-    bot: NotRequired[Annotated[BotLike, DEFAULT_BOT]]
+    bot: NotRequired[Annotated[BotLike | None, None]]
     n_games: NotRequired[Annotated[int | None, None]]
 
 
@@ -73,3 +76,13 @@ def stages_of(n_games: int | None, shared: RunArguments, *, paired: bool = False
 
 def runner_of(shared: RunArguments, *, has_own_bar: bool = False) -> Runner:
     return Runner(shared["workers"], shared["client"], False if has_own_bar else shared["progress"])
+
+
+def bot_for(bot: BotLike | None, levels: Iterable[Level]) -> Bot:
+    """The one that was asked for, or else that of the levels' game file, or else the usual one."""
+    if bot is not None:
+        return as_bot(bot)
+    try:
+        return as_bot(game_default("bot", levels) or DEFAULT_BOT)
+    except ValueError as error:
+        raise ValueError(f"for the game file's bot: {error}") from None

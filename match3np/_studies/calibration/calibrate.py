@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from match3np._bots.bot import Bot, as_bot
+from match3np._bots.bot import Bot
 from match3np._core.arguments import nearest
 from match3np._core.errors import first_names, warn
 from match3np._core.files import AnyPath
@@ -17,8 +17,9 @@ from match3np._core.text import counted
 from match3np._engine.random import as_seed
 from match3np._io.level_sets import Entry, Levels, find_levels, gather_levels, level_label, require_goals
 from match3np._io.plays.reading import Plays, read_plays
+from match3np._level.game_file import Use
 from match3np._level.level import IMPORT_NOTES, import_notes
-from match3np._play.runs.arguments import StudyArguments, runner_of, stages_of, study
+from match3np._play.runs.arguments import StudyArguments, bot_for, runner_of, stages_of, study
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Runner
 from match3np._studies.calibration.fits import (
@@ -96,7 +97,13 @@ class Calibration(Shown):
         return tables.frame(self._level_records())
 
     def predict(
-        self, levels: Levels, *, workers: int | None = None, client: Any = None, progress: bool | None = None
+        self,
+        levels: Levels,
+        *,
+        use: Use = None,
+        workers: int | None = None,
+        client: Any = None,
+        progress: bool | None = None,
     ) -> "pd.DataFrame":
         """Forecast the players' win rate on other levels, which are given as to `sweep`.
 
@@ -104,7 +111,7 @@ class Calibration(Shown):
         interval is as wide as the errors on held-out levels call for. A level that cannot be dealt is left out, with
         a warning.
         """
-        return self._predict(gather_levels(levels), Runner(workers, client, progress))
+        return self._predict(gather_levels(levels, use), Runner(workers, client, progress))
 
     def summary(self) -> dict[str, Any]:
         """The main figures as plain values, as `--json` prints them."""
@@ -217,13 +224,13 @@ def calibrate(
 
     The other arguments are those of `simulate`.
     """
-    bot, seed = as_bot(shared["bot"]), as_seed(shared["rng"])
+    entries = gather_levels(levels, shared["use"])
+    bot, seed = bot_for(shared["bot"], (entry.level for entry in entries)), as_seed(shared["rng"])
     bots = [at_skill(bot, skill) for skill in SIMULATED_SKILLS]
     if method not in METHODS:
         raise ValueError(f"there is no method {method!r}{nearest(method, METHODS)}")
     (stage,) = stages_of(shared["n_games"], shared)
     totals = {level: Plays(*counts) for level, *counts in read_plays(plays).itertuples(index=False)}
-    entries = gather_levels(levels)
     matched, unknown = match_plays(totals, entries)
     played = [(entries[index], counts) for index, counts in matched.items()]
     require_goals([entry for entry, _ in played])

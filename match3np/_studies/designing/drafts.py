@@ -15,7 +15,7 @@ from match3np._level.diagnostics import Refusal
 from match3np._level.editing import EditableBoard, Instance
 from match3np._level.grids import grid_text
 from match3np._level.keys import CELL_KEYS
-from match3np._level.level import Level
+from match3np._level.level import Level, palette_of, weights_by_color
 from match3np._level.obstacles.kind import Obstacle
 from match3np._studies.results.printout import goal_words
 
@@ -69,19 +69,16 @@ def problems(level: Level) -> Counter[str]:
     return Counter(re.sub(r"[\d(), ]+|and \d+ more", " ", problem.message) for problem in found)
 
 
-def weights(level: Level) -> dict[str, float]:
-    """Of the colors in play."""
-    return {name: weight for name, weight in zip(COLOR_NAMES, level._layout.weights, strict=True) if weight}
-
-
 def with_fewer_colors(level: Level, fewer: int) -> dict[str, float] | None:
     """The colors without the last ones that nothing needs or, for a negative number, with more. None if that is odd."""
-    colors, layout = weights(level), level._layout
+    colors, layout = weights_by_color(level), level._layout
     count = len(colors) - fewer
     if count < USUAL_COLORS[0] if fewer > 0 else count > USUAL_COLORS[-1]:
         return None
     if fewer < 0:
-        unused = [name for name in COLOR_NAMES if name not in colors]
+        unused = [name for name in palette_of(level) if name not in colors]
+        if len(unused) < -fewer:
+            return None
         return colors | dict.fromkeys(unused[:-fewer], float(f"{fmean(colors.values()):.3g}"))
     fixed = {*layout.start.board.flat, *(kind.color for kind in layout.obstacles.values())}
     spare = [name for name in colors if name not in level.goals and COLOR_NAMES.index(name) + 1 not in fixed]
@@ -110,8 +107,8 @@ def changes_in_words(old: Level, new: Level) -> list[str]:
     """What differs in moves, goals, colors and layers."""
     found = [f"moves {old.moves} to {new.moves}"] if old.moves != new.moves else []
     found += goal_changes(old, new)
-    if len(weights(old)) != len(weights(new)):
-        found.append(f"colors {len(weights(old))} to {len(weights(new))}")
+    if len(weights_by_color(old)) != len(weights_by_color(new)):
+        found.append(f"colors {len(weights_by_color(old))} to {len(weights_by_color(new))}")
     layers = [{name: int(plane.sum()) for name, plane in level._layout.start.obstacles.items()} for level in (old, new)]
     for name, was in layers[0].items():
         if more := layers[1].get(name, 0) - was:

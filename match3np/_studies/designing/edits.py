@@ -12,7 +12,7 @@ from match3np._core.arguments import nearest
 from match3np._core.cells import STEPS, Cell
 from match3np._level.diagnostics import listed, shown
 from match3np._level.editing import HOLE_PART, EditableBoard, Instance
-from match3np._level.level import Level
+from match3np._level.level import Level, weights_by_color
 from match3np._level.obstacles.kind import SIDES, Place
 from match3np._level.values import plain_name
 from match3np._studies.designing.drafts import (
@@ -21,7 +21,6 @@ from match3np._studies.designing.drafts import (
     keys_with,
     round_amount,
     thickest,
-    weights,
     with_amount,
     with_fewer_colors,
 )
@@ -160,7 +159,7 @@ _GOAL_FACTORS = (1.03, 1.06, 1.1, 1.15, 1.2, 1.3, 1.4, 1.55, 1.75, 2, 3, 5)
 
 
 def setting_edits(level: Level, *, easier: bool) -> Iterator[Edit]:
-    colors = weights(level)
+    colors = weights_by_color(level)
     if other := with_fewer_colors(level, 1 if easier else -1):
         (color,) = colors.keys() ^ other.keys()
         text = f"{'Take away' if easier else 'Add'} the color {color}, for {len(other)} colors"

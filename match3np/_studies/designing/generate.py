@@ -1,7 +1,7 @@
 """Making new levels at a target, in the style of given ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import islice
 from typing import Unpack
@@ -14,6 +14,7 @@ from match3np._core.errors import LevelError, first_names, warn
 from match3np._core.statistics import GAMES_AMONG_MANY
 from match3np._core.text import counted
 from match3np._io.level_sets import Entry, Levels, gather_levels
+from match3np._io.rewriting import Holder, board_holder_of
 from match3np._level.editing import EditableBoard
 from match3np._level.level import IMPORT_KEYS, Level, has_unscored_bonus
 from match3np._play.runs.arguments import StudyArguments, runner_of, study
@@ -49,7 +50,8 @@ def generate(
     """Make levels with the obstacles, density and symmetry of given ones, each at a win rate on fresh games.
 
     Each passes `check`, and differs visibly from the models and from the others. Its `meta` tells its model, the
-    target and the win rate. A warning tells if fewer than `n` are found, and which models gave none.
+    target and the win rate. It holds only what a copy of its model's file can, if that can hold another board.
+    A warning tells if fewer than `n` are found, and which models gave none.
 
     Args:
         like: The models: a level, a folder, or anything else that `sweep` takes.
@@ -63,18 +65,22 @@ def generate(
     """
     wanted, n = Target.of(target, tolerance), whole_number("n", n, 1, MAX_LEVELS)
     moves, levers = as_moves(moves), ["goals", "layers"]
-    sampling = Sampling.of(shared)
-    entries = gather_levels(like)
-    if not (models := [(entry, ModelStyle(entry.level)) for entry in entries if entry.level.goals]):
+    entries = gather_levels(like, shared["use"])
+    sampling = Sampling.of(shared, (entry.level for entry in entries))
+    holders = {entry: board_holder_of(entry.origin) for entry in entries if entry.level.goals}
+    if not (models := [(entry, ModelStyle(entry.level, keeps_size=bool(holders[entry]))) for entry in holders]):
         raise ValueError("no model has goals, so no level like them has a win rate")
     n_played, most_played = 0, _FITS_FOR_EACH * max(n, 3)
     setbacks = {entry: "it has no goals" for entry in entries if not entry.level.goals}
-    sketches = islice(_sketches(models, setbacks, np.random.default_rng(side_seed(sampling.seed, 1))), most_played)
+    sketches = islice(
+        _sketches(models, holders, setbacks, np.random.default_rng(side_seed(sampling.seed, 1))), most_played
+    )
     found: list[tuple[Entry, Results]] = []
     with runner_of(shared, has_own_bar=True) as runner, closing(Progress(shared["progress"], unit="levels")) as bar:
         bar.expect(n)
         while batch := list(islice(sketches, n - len(found))):
-            searches = (_fitted(Trials(level, wanted, sampling, moves[1]), moves, levers) for _, level in batch)
+            trials = (Trials(level, wanted, sampling, moves[1], holders[model]) for model, level in batch)
+            searches = (_fitted(each, moves, levers) for each in trials)
             fitted = dict(carry_out(runner, searches))
             more = [(model, results) for at, (model, _) in enumerate(batch) if (results := fitted[at])]
             found += more
@@ -91,7 +97,8 @@ def generate(
     fruitful = {model for model, _ in found}
     _warn_of_barren([entry for entry in entries if entry not in fruitful], setbacks)
     return [
-        _finished(results, f"Generated {at}", model, wanted.win_rate) for at, (model, results) in enumerate(found, 1)
+        _finished(results, f"Generated {at}", model, wanted.win_rate, holders[model])
+        for at, (model, results) in enumerate(found, 1)
     ]
 
 
@@ -104,7 +111,10 @@ def _warn_of_barren(models: list[Entry], setbacks: dict[Entry, str]) -> None:
 
 
 def _sketches(
-    models: list[tuple[Entry, ModelStyle]], setbacks: dict[Entry, str], rng: np.random.Generator
+    models: list[tuple[Entry, ModelStyle]],
+    holders: Mapping[Entry, Holder | None],
+    setbacks: dict[Entry, str],
+    rng: np.random.Generator,
 ) -> Iterator[tuple[Entry, Level]]:
     """Sound levels that look new, each with its model. The models take turns, and a vain turn goes into `setbacks`."""
     seen = [_outline(style.model) for _, style in models]
@@ -117,6 +127,8 @@ def _sketches(
             and all(_differs(_outline(sketch[0]), other) for other in seen)
             and draft(sketch[1], models[at][0].level)
         )
+        if level and (holder := holders[models[at][0]]):
+            level = holder(level)
         if sketch and level and not problems(level):
             seen.append(_outline(sketch[0]))
             turns[at], in_vain = turns[at] + 20, 0
@@ -154,11 +166,13 @@ def _fitted(trials: Trials, moves: tuple[int, int], levers: Sequence[str]) -> Se
     return fresh if trials.target.is_reached_by(fresh) else None
 
 
-def _finished(results: Results, name: str, model: Entry, target: float) -> Level:
+def _finished(results: Results, name: str, model: Entry, target: float, holder: Holder | None) -> Level:
     """The model's stars would not fit, so they are placed by the new level's own scores."""
     level = results.level
     has_stars = level.stars and results.n_wins and not has_unscored_bonus(model.level)
     stars = [round_amount(score) for score in results.star_thresholds()] if has_stars else []
     meta = {"like": model.name, "target": target, "win_rate": round(results.win_rate, 4)}
     meta |= {key: model.level.meta[key] for key in IMPORT_KEYS if key in model.level.meta}  # it has the same mechanics
-    return level.replace(name=name, meta=meta, stars=stars if len(set(stars)) == 3 else None)
+    starred = level.replace(stars=stars if len(set(stars)) == 3 else None)
+    is_held = not holder or ((held := holder(starred)) and (held.stars, held.goals) == (starred.stars, starred.goals))
+    return (starred if is_held else level).replace(name=name, meta=meta)

@@ -14,17 +14,9 @@ from match3np._level.checks.supply import allowed_specials, goal_named, starting
 from match3np._level.editing import EditableBoard, Instance
 from match3np._level.keys import MAX_AMOUNT, MAX_MOVES, MAX_PERIOD, MAX_SCORE, MAX_WEIGHT
 from match3np._level.layout import MAX_SCATTERED
-from match3np._level.level import Level
+from match3np._level.level import Level, weights_by_color
 from match3np._level.obstacles.kind import MAX_COUNTDOWN, MAX_LARGE_LAYERS
-from match3np._studies.designing.drafts import (
-    Keys,
-    keys_with,
-    round_amount,
-    thickest,
-    weights,
-    with_amount,
-    with_fewer_colors,
-)
+from match3np._studies.designing.drafts import Keys, keys_with, round_amount, thickest, with_amount, with_fewer_colors
 from match3np._studies.designing.symmetry import orbits, symmetries
 from match3np._studies.results.printout import level_title
 from match3np._studies.settings import require_effect, with_settings
@@ -189,7 +181,7 @@ def setting_lever(level: Level, setting: str, bounds: Sequence[float] | None) ->
     if key == "goals" and entry:
         return _of_goal(level, lever, bounds)
     if key == "colors" and entry:
-        others = weights(level)
+        others = weights_by_color(level)
         own = others.pop(entry, 0.0)
         low, high = (min(float(f"{fmean(others.values() or [1]) * factor:.3g}"), MAX_WEIGHT) for factor in _WEIGHTS)
         usual = lever._replace(start=own, low=min(low, own or low), high=max(high, own), slope=0, is_whole=False)
@@ -201,7 +193,7 @@ def setting_lever(level: Level, setting: str, bounds: Sequence[float] | None) ->
 
 def other_settings(level: Level, setting: str) -> str:
     """A sentence that names what else could be tuned."""
-    colors = [name for name in level.goals if name in COLOR_NAMES] or list(weights(level))[:1]
+    colors = [name for name in level.goals if name in COLOR_NAMES] or list(weights_by_color(level))[:1]
     kinds = level._layout.obstacles.values()
     settings = [
         "moves",

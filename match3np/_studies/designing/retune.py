@@ -16,7 +16,8 @@ from match3np._io.curves import Curve, targets_of
 from match3np._io.game_copy import GameCopy, folders_among
 from match3np._io.level_sets import Entry, LeftOut, Levels, level_label, level_set
 from match3np._io.rewriting import holder_of
-from match3np._level.level import IMPORT_NOTES, Level, import_notes, level_from_keys
+from match3np._level.building import Home
+from match3np._level.level import IMPORT_NOTES, Level, game_default, import_notes, level_from_keys
 from match3np._play.runs.arguments import StudyArguments, runner_of, study
 from match3np._play.runs.runner import Progress
 from match3np._studies.designing.drafts import changes_in_words
@@ -146,7 +147,7 @@ class Retuning(Shown):
 @study(GAMES_AMONG_MANY)
 def retune(
     folder: Levels,
-    curve: Curve = "meta",
+    curve: Curve | None = None,
     *,
     moves: tuple[int, int] = USUAL_MOVES,
     levers: Iterable[str] = LEVERS,
@@ -159,7 +160,8 @@ def retune(
     Args:
         folder: A folder of level files, or anything else that `sweep` takes.
         curve: The target win rates: one for all, a list that repeats, a mapping from levels' names or numbers, a CSV
-            file with the columns level and target, or "meta" for each level's own `meta.target`.
+            file with the columns level and target, or "meta" for each level's own `meta.target`. By default it is
+            the game file's, or else "meta".
         moves: The least and the most moves that a level may have.
         levers: What to change, in this order, where the move limit is not enough.
         tolerance: How far from its target a level may be. By default 0.05, or half the way to 0 or 1 if that is less.
@@ -170,11 +172,12 @@ def retune(
     """
     moves, levers = as_moves(moves), as_levers(levers)
     tolerance = None if tolerance is None else real_number("tolerance", tolerance, 0, 1)
-    sampling = Sampling.of(shared)
+    entries, left_out = level_set(folder, shared["use"])
+    levels = [entry.level for entry in entries]
+    sampling = Sampling.of(shared, levels)
     if path is not None:
         require_names([sampling.bot], "retune")
-    entries, left_out = level_set(folder)
-    targets = targets_of(curve, entries, left_out)
+    targets = targets_of((game_default("curve", levels) or "meta") if curve is None else curve, entries, left_out)
 
     def search(entry: Entry, win_rate: float | None) -> Search[FittedLevel]:
         if win_rate is None or not entry.level.goals:
@@ -189,9 +192,12 @@ def retune(
             bot_to_dict(sampling.bot),
         ]
         deciding += [sampling.seed, list(map(asdict, sampling.stages))]
+        game = entry.level._game
+        deciding += [repr(game.keys.get(key)) for key in ("palette", "format")] if game and not game.is_bundled else []
         if journal and (stored := journal.find(deciding)):
-            return FittedLevel(**stored["outcome"])._replace(level=level_from_keys(stored["outcome"]["level"]))
-        trials = Trials(entry.level, target, sampling, moves[1], holder_of(entry.path))
+            level = level_from_keys(stored["outcome"]["level"] | {"use": ""}, Home(game=game))
+            return FittedLevel(**stored["outcome"])._replace(level=level)
+        trials = Trials(entry.level, target, sampling, moves[1], holder_of(entry.origin))
         outcome = yield from _retuned(trials, moves, levers, entry.label)
         if journal:
             stored = {"seed": sampling.seed, "outcome": outcome._asdict() | {"level": outcome.level.to_dict()}}

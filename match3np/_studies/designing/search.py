@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from match3np._bots.bot import Bot, as_bot
+from match3np._bots.bot import Bot
 from match3np._core.arguments import real_number
 from match3np._core.statistics import Stage
 from match3np._engine.random import as_seed
 from match3np._io.rewriting import Holder
 from match3np._level.level import Level
-from match3np._play.runs.arguments import StudyArguments, stages_of
+from match3np._play.runs.arguments import StudyArguments, bot_for, stages_of
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Run, Runner
 from match3np._studies.results.results import Results
@@ -81,8 +81,8 @@ class Sampling(NamedTuple):
     stages: tuple[Stage, ...]
 
     @classmethod
-    def of(cls, shared: StudyArguments) -> "Sampling":
-        return cls(as_bot(shared["bot"]), as_seed(shared["rng"]), tuple(stages_of(shared["n_games"], shared)))
+    def of(cls, shared: StudyArguments, levels: Iterable[Level]) -> "Sampling":
+        return cls(bot_for(shared["bot"], levels), as_seed(shared["rng"]), tuple(stages_of(shared["n_games"], shared)))
 
 
 @dataclass

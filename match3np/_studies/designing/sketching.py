@@ -21,15 +21,16 @@ _PLACE_ORDER = (Place.PIECE, Place.COVER, Place.MARK, Place.FLOOR, Place.WALL)  
 
 
 class ModelStyle:
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, *, keeps_size: bool) -> None:
         self._level, self.model = level, EditableBoard.of(level)
         layout = level._layout
         # Portals, conveyors and turning falls are drawn for one outline, so it stays if other things can vary.
         has_routes = layout.portals or layout.conveyors or (layout.gravity is not None and np.ptp(layout.gravity))
         self._keeps_outline = bool(has_routes and self.model.by_kind)
         own = frame_of(self.model)
-        self._top, self._left = (0, 0) if self._keeps_outline else own[:2]
-        self._shape = level.shape if self._keeps_outline else (own[2] - own[0] + 1, own[3] - own[1] + 1)
+        keeps_size = keeps_size or self._keeps_outline
+        self._top, self._left = (0, 0) if keeps_size else own[:2]
+        self._shape = level.shape if keeps_size else (own[2] - own[0] + 1, own[3] - own[1] + 1)
         frame = own if self._keeps_outline else (0, 0, self._shape[0] - 1, self._shape[1] - 1)
         # A plain board has every symmetry, but shows none as a choice.
         names = list(symmetries(self.model))[: None if self.model.instances else 1]

@@ -15,6 +15,7 @@ from match3np._core.statistics import GAMES_AMONG_MANY, tango
 from match3np._core.text import counted
 from match3np._engine.state import WON
 from match3np._io.level_sets import LevelLike
+from match3np._io.lookup import origin_of
 from match3np._io.rewriting import Saver, holder_of
 from match3np._level.level import IMPORT_NOTES, Level, import_notes
 from match3np._play.runs.arguments import StudyArguments, runner_of, study
@@ -187,11 +188,13 @@ def suggest(
 
     The other arguments are those of `simulate`.
     """
-    own, wanted = level_with_goals(level), Target.of(target, tolerance)
+    own, wanted = level_with_goals(level, shared["use"]), Target.of(target, tolerance)
     pins, most = as_pins(pin, own), whole_number("max_edits", max_edits, 0, MAX_EDITS)
-    sampling = Sampling.of(shared)
-    saver = None if path is None else Saver(level, own, path, force=force)
-    trials = Trials(own, wanted, sampling, HORIZON * own.moves, holder_of(saver.model) if saver else None)
+    sampling, origin = Sampling.of(shared, [own]), origin_of(level, shared["use"])
+    saver = None if path is None else Saver(origin, own, path, force=force)
+    # Advice is for the level's own file, unless it is to be written in another format.
+    holder = holder_of(saver.model if saver else origin)
+    trials = Trials(own, wanted, sampling, HORIZON * own.moves, holder)
 
     with runner_of(shared) as runner:
         advice = carry_out_one(runner, _advise(trials, pins, most))

@@ -1,10 +1,8 @@
 """Setting one level to a target win rate, by one setting."""
 
 import itertools
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from match3np._core.errors import LevelError, warn
@@ -12,7 +10,8 @@ from match3np._core.files import AnyPath
 from match3np._core.statistics import DEFAULT_GAMES, Stage, plan_stages
 from match3np._core.text import counted
 from match3np._io.level_sets import LevelLike
-from match3np._io.lookup import find_path
+from match3np._io.lookup import origin_of
+from match3np._io.origins import Origin
 from match3np._io.rewriting import Saver, holder_of
 from match3np._level.checks.supply import goal_named
 from match3np._level.level import IMPORT_NOTES, Level, import_notes
@@ -148,15 +147,15 @@ def tune(
 
     The other arguments are those of `simulate`.
     """
-    own, setting, wanted = level_with_goals(level), as_setting(setting), Target.of(target, tolerance)
+    own, setting, wanted = level_with_goals(level, shared["use"]), as_setting(setting), Target.of(target, tolerance)
     lever = setting_lever(own, setting, bounds)
-    sampling = Sampling.of(shared)
-    saver = None if path is None else Saver(level, own, path, force=force)
+    sampling, origin = Sampling.of(shared, [own]), origin_of(level, shared["use"])
+    saver = None if path is None else Saver(origin, own, path, force=force)
     model = saver.model if saver else None
     if model:
         _require_held(own, lever, model)
     # Drafts are played as the level's file would give them, if it can hold them at all.
-    holder = holder_of(find_path(level) if isinstance(level, str | os.PathLike) else model)
+    holder = holder_of(origin or model)
     trials = Trials(own, wanted, sampling, holder=(lambda draft: holder(draft) or draft) if holder else None)
     is_all = setting.startswith("goals.") and not goal_named(own._layout, setting.split(".")[1]).amount
     was = "all" if is_all else f"{lever.start:.15g}"
@@ -205,7 +204,7 @@ def _nearest(trials: Trials, lever: Lever) -> Search[Found[tuple[Choice, dict[fl
     return Found([fitter.held(best) or trials.level], is_near, (best._replace(crossing=crossing), tried))
 
 
-def _require_held(level: Level, lever: Lever, model: Path) -> None:
+def _require_held(level: Level, lever: Lever, model: Origin) -> None:
     """Refuse a setting that a kit's file has no place for, before the games and not after them."""
     values = [value for factor in (1.1, 0.9) for value in itertools.islice(lever.strides(factor), 1, 2)]
     if (

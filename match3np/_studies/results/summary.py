@@ -28,7 +28,8 @@ def printout(results: Figures) -> Printout:
     level = results.level
     title = f"{level_title(level)}: {level.rows}x{level.cols}, {counted(level.moves, 'move')}"
     subtitle = f"{counted(results.n_games, 'game')} by the {results.bot} bot, seed {results.seed}"
-    notes = [("Import note", note) for note in import_notes(level)]
+    notes = [("Game file", level._game.label)] if level._game and not level._game.is_bundled else []
+    notes += [("Import note", note) for note in import_notes(level)]
     if results.rules_version != RULES_VERSION:
         subtitle += f", by rules version {results.rules_version}, which this release cannot replay"
     if results._job.start:

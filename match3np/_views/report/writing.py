@@ -7,16 +7,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from match3np._bots.bot import DEFAULT_BOT
+from match3np._bots.bot import as_bot
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, require_writable
 from match3np._core.statistics import DEFAULT_GAMES, GAMES_AMONG_MANY, plan_stages
 from match3np._engine.random import RULES_VERSION, Rng, as_seed
 from match3np._io.curves import Curve, targets_of
+from match3np._io.level_files import read_origin
 from match3np._io.level_sets import Entry, level_set
-from match3np._io.lookup import as_level, find_path
-from match3np._level.level import Level
-from match3np._play.runs.arguments import BotLike
+from match3np._io.lookup import find_origin, has_many
+from match3np._level.game_file import Use
+from match3np._level.level import Level, game_default
+from match3np._play.runs.arguments import BotLike, bot_for
 from match3np._play.runs.runner import Runner
 from match3np._studies.designing.suggest import Advice, suggest
 from match3np._studies.results.results import Results, read_results
@@ -41,6 +43,7 @@ def write_report(
     *,
     target: float | None = None,
     curve: Curve | None = None,
+    use: Use = None,
     bot: BotLike | Iterable[BotLike] | None = None,
     n_games: int | None = None,
     rng: Rng = None,
@@ -54,21 +57,22 @@ def write_report(
             folder, a list of levels or what `suggest` gave, which are played first.
         path: The file to write.
         target: For one level: add the edits that `suggest` finds for this win rate.
-        curve: For many levels: show them against these target win rates, in any form that `retune` takes.
+        curve: For many levels: show them against these target win rates, in any form that `retune` takes. By
+            default they are the game file's.
         bot: Who plays. Of a list, a level's report is about the first and sets the others beside it. By default
-            it is `human`, and on a single level four others as well.
+            it is the game file's or `human`, and on a single level four others as well.
         n_games: For each level and bot: by default 10,000 for a level, and 2,000 in a pack.
 
     The other arguments are those of `simulate`.
     """
     require_writable(path, PAGE_KINDS)
     running = {"n_games": n_games, "rng": rng, "workers": workers, "client": client}
-    report_page(subject, target=target, curve=curve, bot=bot, **running).save(path)
+    report_page(subject, target=target, curve=curve, use=use, bot=bot, **running).save(path)
 
 
-def report_page(subject: Any, *, target: float | None, curve: Curve | None, **options: Any) -> Page:
+def report_page(subject: Any, *, target: float | None, curve: Curve | None, use: Use, **options: Any) -> Page:
     """The page that `write_report` writes. Options that were not given are None."""
-    subject = _opened(subject)
+    subject = _opened(subject, use)
     pandas = sys.modules.get("pandas")  # without it there can be no table
     is_table, is_one = pandas and isinstance(subject, pandas.DataFrame), isinstance(subject, Level | Results | Advice)
     if (curve if is_one else target) is not None:
@@ -86,15 +90,15 @@ def report_page(subject: Any, *, target: float | None, curve: Curve | None, **op
             )
         advice = None if target is None else suggest(subject.level, target, bot=subject.bot, rng=subject.seed)
         return level_page(subject, [subject], advice)
-    return _played_level(subject, target, **options) if is_one else _played_pack(subject, curve, **options)
+    return _played_level(subject, target, **options) if is_one else _played_pack(subject, curve, use, **options)
 
 
-def _opened(subject: Any) -> Any:
-    """What a path or a name stands for. A folder stays a Path."""
+def _opened(subject: Any, use: Use) -> Any:
+    """What a path or a name stands for. A folder, or a file of many levels, stays a Path."""
     if isinstance(subject, str | os.PathLike):
         if is_results_file(subject):
             return _saved_study(subject)
-        return folder if (folder := find_path(subject)).is_dir() else as_level(subject)
+        return origin.path if has_many(origin := find_origin(subject, use)) else read_origin(origin)
     if isinstance(subject, Level | Results | Advice | Iterable) and not isinstance(subject, bytes):
         return subject
     kinds = "results, a sweep's table, advice, a level, a folder or a list of levels"
@@ -130,7 +134,9 @@ def _played_level(
         if target is not None or bot is not None:
             raise ValueError("advice has its own target and bot, so they cannot be set")
         bot, rng = advice.baseline.bot, advice.seed if rng is None else rng
-    main, *others = as_bots([DEFAULT_BOT, *OTHER_BOTS] if bot is None else bot)
+    if bot is None:
+        bot = {str(each): each for each in (bot_for(None, [level]), *map(as_bot, OTHER_BOTS))}.values()
+    main, *others = as_bots(bot)
     running["rng"], n_games = as_seed(rng), DEFAULT_GAMES if n_games is None else n_games
     if target is not None:
         advice = suggest(level, target, bot=main, **running)
@@ -145,11 +151,14 @@ def _played_level(
     return level_page(results, players, advice, refusals)
 
 
-def _played_pack(levels: Any, curve: Curve | None, *, bot: Any, n_games: int | None, rng: Rng, **running: Any) -> Page:
+def _played_pack(
+    levels: Any, curve: Curve | None, use: Use, *, bot: Any, n_games: int | None, rng: Rng, **running: Any
+) -> Page:
     stages = plan_stages(GAMES_AMONG_MANY if n_games is None else n_games, None, 0.95)
-    runner, found = Runner(progress=None, **running), level_set(levels)
+    runner, found = Runner(progress=None, **running), level_set(levels, use)
+    curve = game_default("curve", (entry.level for entry in found.entries)) if curve is None else curve
     targets = None if curve is None else targets_of(curve, *found)
-    table, played = play_sweep(found, None, DEFAULT_BOT if bot is None else bot, stages, runner, rng)
+    table, played = play_sweep(found, None, bot, stages, runner, rng)
     if targets is not None:
         table = with_targets(table, [targets[order - 1] for order in table["order"]])
     return pack_page(table, levels.resolve().name if isinstance(levels, Path) else "", played)

@@ -6,10 +6,10 @@ import anywidget
 import numpy as np
 import traitlets
 
-from match3np._bots.bot import DEFAULT_BOT
 from match3np._core.errors import IllegalMoveError, LevelError
 from match3np._engine.actions import Move
 from match3np._play.game import Game
+from match3np._play.runs.arguments import bot_for
 from match3np._studies.results.printout import percent, percent_range
 from match3np._views.browser import PLAYER_SCRIPTS, asset, film, move_cells
 from match3np._views.drawing import still_bundle
@@ -112,7 +112,8 @@ class GameWidget(anywidget.AnyWidget):
 
 def _ranking(game: Game) -> dict[str, Any]:
     """The best moves by their chance to win, or in a level without goals by the score that they lead to."""
-    table = game.rank_moves(DEFAULT_BOT, n_games=RANKING_GAMES, rng=game.seed, progress=False)
+    bot = bot_for(None, [game.level])
+    table = game.rank_moves(bot, n_games=RANKING_GAMES, rng=game.seed, progress=False)
     has_goals, top_score = bool(game.level.goals), table["mean_score"].max() or 1
     ranks = [
         {
@@ -126,5 +127,5 @@ def _ranking(game: Game) -> dict[str, Any]:
         for row in table.head(_RANKS_SHOWN).itertuples()
     ]
     measure = "chance to win" if has_goals else "mean score"
-    note = f"The best {len(ranks)} of {len(table)} moves, by the {DEFAULT_BOT} bot's {measure}"
+    note = f"The best {len(ranks)} of {len(table)} moves, by the {bot} bot's {measure}"
     return {"ranks": ranks, "hint": ranks[0]["cells"], "note": note}

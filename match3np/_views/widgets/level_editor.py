@@ -1,8 +1,6 @@
 """The kernel's half of the editor: it holds the drafts, and answers the requests of `web/editor.js`."""
 
-import os
 import re
-from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -13,7 +11,7 @@ from match3np._bots.bot import Bot
 from match3np._core.arguments import flag, whole_number
 from match3np._core.cells import MAX_SIDE
 from match3np._core.errors import LevelError
-from match3np._core.files import AnyPath, as_path
+from match3np._core.files import AnyPath, as_path, short_path
 from match3np._level.level import Level
 from match3np._views.browser import asset
 from match3np._views.drawing import still_bundle
@@ -88,7 +86,7 @@ class LevelEditor(anywidget.AnyWidget):
         return panel(draft, model, self._at_hand) | {
             "can_undo": len(self._drafts) > 1,
             "can_redo": bool(self._undone),
-            "file": _short(self._file.path) if self._file.path else f"{new_name}.toml",
+            "file": short_path(self._file.path) if self._file.path else f"{new_name}.toml",
             "is_changed": draft != self._saved,
         }
 
@@ -139,10 +137,6 @@ class LevelEditor(anywidget.AnyWidget):
         except WouldReplaceError as error:
             return {"note": f"{error.loss}.", "is_error": True, "asks_about": name}
         return {"note": f"Saved {name}"}
-
-
-def _short(file: Path) -> str:
-    return os.fspath(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
 
 
 def _edited(draft: Painting, request: dict[str, Any]) -> Painting:

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from match3np._core.errors import LevelError
 from match3np._core.files import require_writable
-from match3np._io.level_files import WRITERS, game_in, load, write_level
-from match3np._io.rewriting import Holder, holder_of, is_writable, outputs_of_copy, rewrite_level
+from match3np._io.formats import can_write
+from match3np._io.level_files import WRITERS, import_at, load
+from match3np._io.origins import Origin
+from match3np._io.rewriting import Holder, holder_of, is_writable, outputs_of_copy, rewrite_level, write_level
 from match3np._level.diagnostics import Refusal
 from match3np._level.level import Level
 
@@ -23,52 +25,65 @@ class WouldReplaceError(LevelError):
 @dataclass(frozen=True)
 class LevelFile:
     level: Level  # as it was last read or written
-    path: Path | None
+    origin: Origin | None
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin.path if self.origin else None
 
     @cached_property
     def holder(self) -> Holder | None:
-        return holder_of(self.path)
+        return holder_of(self.origin)
 
-    def saved(self, level: Level, target: Path, *, force: bool) -> "LevelFile":
+    def saved(self, level: Level, path: Path, *, force: bool) -> "LevelFile":
         """Write a copy of this file or, failing that, of the one that is replaced, so that comments stay."""
-        copyable = [file for file in (self.path, target) if file and _level_in(file) and is_writable(file)]
-        endings = [*WRITERS, *(file.suffix.lower() for file in copyable)]
-        require_writable(target, list(dict.fromkeys(ending[1:] for ending in endings)))
+        target = self._origin_at(path)
+        copyable = [file for file in (self.origin, target) if file and _level_in(file) and is_writable(file)]
+        endings = [*WRITERS, *(file.path.suffix.lower() for file in copyable)]
+        require_writable(path, list(dict.fromkeys(ending[1:] for ending in endings)))
         source = next((file for file in copyable if _is_same_format(file, target)), None)
-        if target.exists():
+        if path.exists():
             self._require_replaceable(level, source, target, force=force)
         elif source:
-            _require_no_companion_replaced(source, target)
+            _require_no_companion_replaced(source, path)
         if source:
-            rewrite_level(level, source, target)
+            rewrite_level(level, source, path)
         else:
-            write_level(level, target)
-        return LevelFile(load(target).level, target.absolute())
+            write_level(level, path)
+        return LevelFile(load(target).level, target.at(path.absolute()))
 
-    def _require_replaceable(self, level: Level, source: Path | None, target: Path, *, force: bool) -> None:
-        if (present := _level_in(target)) is None:  # as no file for `use` does
+    def _origin_at(self, path: Path) -> Origin:
+        """A copy in a studio's format is still read by its game file, wherever it is."""
+        own = self.origin
+        if own and own.path.suffix.lower() == path.suffix.lower():
+            return Origin(path, own.game_path if import_at(own) else own.use, own.part)
+        return Origin(path)
+
+    def _require_replaceable(self, level: Level, source: Origin | None, target: Origin, *, force: bool) -> None:
+        if (present := _level_in(target)) is None:  # as no game file does
             raise LevelError(f"cannot write {target}: that file holds no valid level, and levels may use it")
-        if (game := game_in(target)) and not game.levers:
-            raise LevelError(f"cannot write {target}: a {game.name} file can only be read")
-        if force or (source and source.samefile(target) and present in (self.level, level)):
+        if (found := import_at(target)) and not can_write(found.format):
+            raise LevelError(f"cannot write {target}: a {found.format.name} file can only be read")
+        if force or (source and source.path.samefile(target.path) and present in (self.level, level)):
             return
-        is_own = self.path and self.path.resolve() == target.resolve()
+        is_own = self.path and self.path.resolve() == target.path.resolve()
         raise WouldReplaceError(f"{target} was edited elsewhere" if is_own else f"{target} holds another level")
 
 
-def _is_same_format(file: Path, target: Path) -> bool:
+def _is_same_format(file: Origin, target: Origin) -> bool:
     """A level that is replaced keeps its format, as the game that reads it needs that."""
-    return file.suffix.lower() == target.suffix.lower() and (not target.exists() or game_in(file) == game_in(target))
+    own, other = ((found := import_at(each)) and found.format.name for each in (file, target))
+    return file.path.suffix.lower() == target.path.suffix.lower() and (not target.path.exists() or own == other)
 
 
-def _require_no_companion_replaced(source: Path, target: Path) -> None:
+def _require_no_companion_replaced(source: Origin, target: Path) -> None:
     for path, _ in outputs_of_copy(source, target):
         if path.exists():
             raise LevelError(f"cannot write {target}: it would replace {path}, which is another level's")
 
 
-def _level_in(file: Path) -> Level | None:
+def _level_in(file: Origin) -> Level | None:
     try:
-        return load(file).level if file.is_file() else None
+        return load(file).level if file.path.is_file() else None
     except Refusal:
         return None

@@ -40,14 +40,15 @@ class Painting:
         return replace(self, keys={**self.keys, **keys})
 
     def as_held(self, in_file: Level, holder: Holder) -> "Painting":
-        """With what a kit derives from the moves, colors and goals, such as its drops, if its file can hold those."""
+        """With what its file derives, such as a kit's drops from the moves, as far as the file can hold the level."""
         try:
-            held = holder(in_file._changed({key: self.keys.get(key) for key in _FIELD_KEYS}))
+            held = (level := self.verdict[0]) and holder(level)
+            held = held or holder(in_file._changed({key: self.keys.get(key) for key in _FIELD_KEYS}))
         except Refusal:
             return self
         if held is None:
             return self
-        own = {key: self.keys[key] for key in ("name", "gravity") if key in self.keys}
+        own = {key: self.keys[key] for key in ("name", "gravity", "obstacles") if key in self.keys}
         return replace(self, keys={**Painting.of(held).keys, **own})
 
     def resized(self, rows: int, cols: int) -> "Painting":

@@ -126,13 +126,13 @@ def test_a_random_tile_that_no_color_fits_is_fixed(imported):
 REFUSED = [
     (candy(limitType="Time"), "limit: a time limit (20 seconds)"),
     (candy(width=0, height=0), "the level is blank"),
-    (candy([tile("PortalTile")]), "line 9, tiles[0].$type: 'PortalTile' is not supported"),
+    (candy([tile("PortalTile")]), "line 6, tiles[0], cell (0, 0): the code 'PortalTile,RandomCandy' is not"),
     (candy(goals=[record("BossGoal")]), "'BossGoal' is not supported"),
     (candy(availableColors=["Red", "Blue"]), "at least 3"),
-    (candy([record("CandyTile", type="RandomCandy", element="Ice")]), "tiles[0]: the key elementType is missing"),
+    (candy([record("CandyTile", type="RandomCandy", element="Ice")]), "(0, 0): the key elementType is missing"),
     (candy().replace('"goals"', '"aims"'), "the key goals is missing"),
     (candy(goals=[record("DestroyAllChocolateGoal"), blocks("Chocolate", 3)]), "for more than the board has"),
-    (candy(tiles=[None]), "has 1 tiles, but 5x5 cells need 25"),
+    (candy(tiles=[None]), "has 1 cells, but 5 rows of 5 need 25"),
 ]
 
 

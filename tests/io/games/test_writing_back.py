@@ -4,6 +4,7 @@ import re
 import pytest
 
 import match3np as m3
+from match3np._io.origins import Origin
 from match3np._io.rewriting import rewrite_level
 from tests.cli.running import run
 from tests.io.games.samples import GARDEN, SECOND_COLOR, asset, candy, garden, record, saga, sugar, targets
@@ -43,7 +44,7 @@ def test_only_the_changed_numbers_differ(saved, tmp_path, save):
     ]
     for text, keys, changes in cases:
         source = saved(save(text), "7.txt")
-        rewrite_level(m3.read_level(source).replace(**keys), source, tmp_path / "8.txt")
+        rewrite_level(m3.read_level(source).replace(**keys), Origin(source), tmp_path / "8.txt")
         assert (tmp_path / "8.txt").read_bytes() == save(replaced(text, changes))
         assert source.read_bytes() == save(text)
 
@@ -56,7 +57,9 @@ def test_sweet_sugar_takes_its_other_files_along(saved, tmp_path, save):
     saved(save(goals), "Targets/TargetLevel7.asset")
     source, copy = saved(save(text), "Level_7.asset"), tmp_path / "out" / "Level_12.asset"
     copy.parent.mkdir()
-    rewrite_level(m3.read_level(source).replace(moves=8, colors=6, goals={"green": 40, "score": 450}), source, copy)
+    rewrite_level(
+        m3.read_level(source).replace(moves=8, colors=6, goals={"green": 40, "score": 450}), Origin(source), copy
+    )
     changes = {"limit: 12": "limit: 8", "colorLimit: 4": "colorLimit: 6", "star1: 200": "star1: 450"}
     assert copy.read_bytes() == save(replaced(text, changes))
     assert (copy.parent / "Targets/TargetLevel12.asset").read_bytes() == save(
@@ -64,7 +67,7 @@ def test_sweet_sugar_takes_its_other_files_along(saved, tmp_path, save):
     )
     assert (copy.parent / kinds.name).read_bytes() == kinds.read_bytes()
     with pytest.raises(m3.LevelError, match="which is another level's"):
-        rewrite_level(m3.read_level(source), source, tmp_path / "Level7.asset")
+        rewrite_level(m3.read_level(source), Origin(source), tmp_path / "Level7.asset")
 
 
 CANNOT_HOLD = [
@@ -77,7 +80,7 @@ CANNOT_HOLD = [
     (GARDEN, {"goals": {"jelly": "all", "score": 800}, "stars": [700, 1500, 2400]}, "differs from its star"),
     (GARDEN, {"rules": {"slide": False}}, "a change to rules"),
     (CANDY, {"goals": {"blue": 33, "red": 3}}, "Candy Match 3 Kit file cannot hold goals.red = 3"),
-    (CANDY, {"board": "? ? ? # / ? ? ? ?"}, "a change to board"),
+    (CANDY, {"board": "? ? ? box / ? ? ? ?"}, "the cell 'box' at (0, 3)"),
     (saga(), {"moves": 3}, "Candy Crush Saga file can only be read"),
 ]
 
@@ -86,7 +89,7 @@ CANNOT_HOLD = [
 def test_what_a_kit_cannot_hold_is_refused_by_name(saved, text, keys, message):
     source = saved(text, "7.txt")
     with pytest.raises(m3.LevelError, match=re.escape(message)):
-        rewrite_level(m3.read_level(source).replace(**keys), source)
+        rewrite_level(m3.read_level(source).replace(**keys), Origin(source))
     assert source.read_text() == text
 
 
@@ -97,9 +100,9 @@ def test_a_copy_is_refused_where_another_projects_kinds_would_change_its_goals(s
     source, copy = saved(sugar(), "Level_7.asset"), tmp_path / "out/Level_7.asset"
     saved(asset(targets=kinds[:1] * 2), "out/TargetEditorScriptable.asset")
     with pytest.raises(m3.LevelError, match="it would be another level"):
-        rewrite_level(m3.read_level(source), source, copy)
+        rewrite_level(m3.read_level(source), Origin(source), copy)
     saved(asset(targets=[*kinds, {"name": "Stars"}]), "out/TargetEditorScriptable.asset")
-    rewrite_level(m3.read_level(source), source, copy)
+    rewrite_level(m3.read_level(source), Origin(source), copy)
     assert m3.read_level(copy) == m3.read_level(source)
 
 
@@ -111,13 +114,15 @@ def test_a_level_from_which_the_kit_derives_drops_can_be_saved_again_and_again(s
     source = saved(ORCHARD, "7.txt")
     opened = m3.read_level(source)
     for moves in (9, 40, 18):
-        rewrite_level(opened.replace(moves=moves), source, was=m3.read_level(source))
+        rewrite_level(opened.replace(moves=moves), Origin(source), was=m3.read_level(source))
         assert source.read_text() == replaced(ORCHARD, {"0/18": f"0/{moves}"})
 
 
 def test_import_notes_are_no_change(saved):
     source = saved(GARDEN, "7.txt")
-    rewrite_level(m3.read_level(source).replace(moves=7, meta={"import_notes": ["of an older release"]}), source)
+    rewrite_level(
+        m3.read_level(source).replace(moves=7, meta={"import_notes": ["of an older release"]}), Origin(source)
+    )
     assert source.read_text() == replaced(GARDEN, {"0/18": "0/7"})
 
 

@@ -8,6 +8,7 @@ from scipy.special import expit
 
 import match3np as m3
 from match3np._io.level_sets import Entry
+from match3np._io.origins import Origin
 from match3np._io.plays.reading import Plays
 from match3np._studies.calibration.calibrate import match_plays
 from match3np._studies.calibration.fits import (
@@ -115,7 +116,7 @@ def test_levels_are_found_by_file_name_or_number():
     ],
 )
 def test_a_level_in_a_world_finds_its_file(names, files):
-    entries = [Entry(SMALL, "", file, Path(file)) for file in files]
+    entries = [Entry(SMALL, "", file, Origin(Path(file))) for file in files]
     assert match_plays({names[1]: Plays(9, 2), names[0]: Plays(9, 1)}, entries) == ({0: (9, 1), 1: (9, 2)}, [])
 
 

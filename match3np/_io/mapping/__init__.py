@@ -1,0 +1,1 @@
+"""The `[format]` of a game file, by which a studio's own files are read and written."""
