@@ -27,6 +27,7 @@ COMMANDS = {
         "players": "calibrate funnel",
         "check": "check",
         "viewing": "show replay report",
+        "game": "init",
         "convert": "convert",
         "machine": "bench compile",
     }.items()

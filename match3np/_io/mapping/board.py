@@ -20,7 +20,7 @@ from match3np._io.mapping.cells import (
     meaning_in,
 )
 from match3np._io.mapping.keys import Layer
-from match3np._io.mapping.legends import TO_FILL_IN, code_text, code_value
+from match3np._io.mapping.legends import CLASS_FIELD, TO_FILL_IN, code_text, code_value
 from match3np._io.mapping.planes import BoardShape, GridPlane, ListPlane, Plane, RowsPlane, Size
 from match3np._io.mapping.routes import route_keys, spawner_entries, wanted_routes
 from match3np._io.mapping.values import Values
@@ -156,7 +156,7 @@ class MappedBoard:
         entry = plane.entries.get(model, MISSING)
         if all(self._codes[model][number, field] == part for field, part in parts.items()):
             return entry
-        if None in parts.values() or set(parts.values()) == {"null"}:
+        if None in parts.values() or set(parts.values()) == {"null"} or parts.get(CLASS_FIELD) == "null":
             return MISSING if None in parts.values() else None
         others = [other for other in plane.entries.values() if other is not None]
         record = Pointer(

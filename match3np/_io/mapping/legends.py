@@ -16,13 +16,13 @@ Code = tuple[str, ...]  # a part for each field or layer that it is made of
 WILDCARD = "*"  # in a code of several parts
 TO_FILL_IN = "TODO"
 MAX_CODES = 4096
-_CLASS_FIELD = "$type"
+CLASS_FIELD = "$type"
 
 
 def code_text(value: object, field: str = "") -> str:
     """A value as a legend's key has it. Of a class's name in `$type`, namespace and assembly are left out."""
     if isinstance(value, str):
-        return value.split(",")[0].rpartition(".")[2] if field == _CLASS_FIELD else value
+        return value.split(",")[0].rpartition(".")[2] if field == CLASS_FIELD else value
     if type(value) is int or (isinstance(value, float) and value.is_integer()):
         return str(int(value))
     return "" if value is MISSING else json.dumps(value)
@@ -31,7 +31,7 @@ def code_text(value: object, field: str = "") -> str:
 def code_value(text: str, model: object, field: str = "") -> Any:
     """The reverse, in the form of another code of the file."""
     if isinstance(model, str):
-        return model.replace(code_text(model, field), text) if field == _CLASS_FIELD and model else text
+        return model.replace(code_text(model, field), text) if field == CLASS_FIELD and model else text
     return json.loads(text) if text in ("null", "true", "false") else as_number(text)
 
 

@@ -21,6 +21,7 @@ from match3np._level.values import items
 BoardShape = tuple[int, int]
 Size = tuple[int | None, int | None]  # as far as the file tells it
 
+_TOKEN = r"[^\s{0}](?:[^{0}\n]*[^\s{0}])?|(?:^|(?<={0}))(?= *{0})"  # a blank one too, but for the last
 _ROW_STEP = ".*"  # in a path: each row has a table of its own
 
 
@@ -55,7 +56,7 @@ class Line:
     def _read_text(self, typed: str, separator: str | None) -> None:
         if separator is None:
             separator = next((sign for sign in ",;|\t " if sign in typed.strip()), "")
-        token = f"[^\\s{re.escape(separator)}]+" if separator else r"[^\r\n]"
+        token = _TOKEN.format(re.escape(separator)) if separator.strip() else r"\S+" if separator else r"[^\r\n]"
         found = list(re.finditer(token, typed))
         self.entries, spans = [each[0] for each in found], [each.span() for each in found]
 

@@ -168,3 +168,15 @@ def test_tune_writes_the_kits_format(saved, tmp_path, capsys):
     moves = m3.read_level(copy).moves
     assert moves != 20
     assert copy.read_text() == replaced(CANDY, {": 20,": f": {moves},"})
+
+
+def test_kits_take_a_changed_board(saved):
+    source = saved(GARDEN, "7.txt")
+    rewrite_level(m3.read_level(source).with_cells({(0, 1): "solid", (1, 1): "?", (1, 2): "#"}), Origin(source))
+    assert source.read_text() == replaced(GARDEN, {"00 10 10": "00 14 10", "23 14": "20 00"})
+    source = saved(CANDY, "7.json")
+    level = m3.read_level(source).with_cells({(0, 0): "3+honey", (0, 1): "#", (0, 2): "marshmallow", (0, 3): "."})
+    rewrite_level(level, Origin(source))
+    assert m3.read_level(source) == level
+    tiles = json.loads(source.read_text())["tiles"]
+    assert (tiles[0], tiles[3]) == (record("CandyTile", type="BlueCandy", elementType="Honey"), None)
