@@ -34,6 +34,7 @@ from match3np._studies.results.results import Results, read_results
 from match3np._studies.results.tables import write_table
 from match3np._studies.simulate import simulate
 from match3np._studies.sweep import sweep
+from match3np._studies.verification.verify import Verification, verify
 from match3np._views.drawing import draw
 from match3np._views.report.writing import write_report
 from match3np._views.widgets.opening import editor, widget
@@ -58,6 +59,7 @@ __all__ = [
     "Special",
     "Tuning",
     "Turn",
+    "Verification",
     "Wave",
     "apply_gravity",
     "bots",
@@ -91,6 +93,7 @@ __all__ = [
     "swap",
     "sweep",
     "tune",
+    "verify",
     "widget",
     "write_level",
     "write_report",

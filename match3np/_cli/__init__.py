@@ -27,7 +27,7 @@ COMMANDS = {
         "players": "calibrate funnel",
         "check": "check",
         "viewing": "show replay report",
-        "game": "init",
+        "game": "init verify",
         "convert": "convert",
         "machine": "bench compile",
     }.items()

@@ -2,6 +2,7 @@
 
 import contextlib
 import platform
+import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from match3np._level.level import Level
 from match3np._play.batch import Batch
 from match3np._play.game import Game
 from match3np._studies.simulate import simulate
+from match3np._studies.verification.verify import verify
 
 # Tracked on every wave but never met, so that each game pays for its goals and lasts all its moves.
 _GOALS = {"red": 10_000, "score": 10**9}
@@ -146,6 +148,11 @@ def compile_everything() -> None:
         for bot in ("random", "greedy", "planner", "lookahead", policy(_ask_each_bot)):
             simulate(level.replace(moves=1), bot, 1, rng=0, workers=1, progress=False).replay(0)
     Game(SAGA_9X9, rng=0).hint()
+    game = Game(SAGA_9X9, position=Game(SAGA_9X9, rng=0).position, rng=0)
+    game.play(game.legal_moves()[0])
+    with tempfile.TemporaryDirectory() as folder:
+        game.write_log(log := Path(folder, "game.jsonl"))
+        verify(log)
     Batch(SAGA_9X9, 1).step([0])
     boards = shuffle(random_boards(1, rng=0), rng=0)
     refill(apply_gravity(np.zeros_like(boards)), 5, rng=0)

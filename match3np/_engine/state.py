@@ -11,6 +11,7 @@ from match3np._jit.vectors import Bitboard, Numbers
 from match3np._level.layout import MAX_DROPS, SPECIAL_NAMES
 from match3np._level.obstacles.kind import MAX_COUNTDOWN, MAX_KINDS, MAX_LARGE_LAYERS, SIDES
 
+MAX_SCRIPTED = 96
 MAX_SHEETS = len(SIDES) * MAX_KINDS
 
 LIVE = -1
@@ -119,6 +120,15 @@ class WaveState(Struct):
     n_blows: Annotated[Row[int], MAX_KINDS]  # from effects that `hit` a kind
 
 
+class Script(Struct):
+    """Choices that take the place of the streams RULES and EXTRAS, so that a recorded step can be searched for."""
+
+    is_on: int
+    n_made: int
+    n_bits: int  # about the logarithm of the number of ways in which they could have gone
+    choices: Annotated[Row[int], MAX_SCRIPTED]  # each a number or a cell's index. One that does not fit is drawn
+
+
 class State(Struct):
     wave: WaveState
     pending: PendingMatches
@@ -143,6 +153,7 @@ class State(Struct):
     n_made: Annotated[Row[int], MAX_KINDS]
     hits_when_due: Annotated[Row[int], MAX_KINDS]  # of generators that share
     queues: Annotated[Row[TileQueue], MAX_SIDE]  # by row of spawners
+    script: Script
     board: Board
 
 

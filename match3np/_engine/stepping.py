@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from match3np._core.errors import LevelError
 from match3np._engine.actions import code_for_action
-from match3np._engine.deal import MAX_DEALS
-from match3np._engine.moves import is_legal
+from match3np._engine.deal import MAX_DEALS, shuffle_board
+from match3np._engine.moves import is_legal, list_moves_by_call
+from match3np._engine.obstacles.sheets import review_barriers
 from match3np._engine.packed_level import PackedLevel, level_in
 from match3np._engine.packing.memory import Memory
-from match3np._engine.state import LIVE, N_DIRECTIONS, State, state_in
+from match3np._engine.state import LIVE, N_DIRECTIONS, NO_MOVES, State, state_in
 from match3np._engine.turn import ENDED, advance_turn_by_call, begin_move_by_call, resume_game, start_game_by_call
 from match3np._jit.decorators import inline, kernel
 from match3np._level.level import Level
@@ -78,3 +79,11 @@ def begin_one_move(state: Memory, packed: Memory, action: int) -> bool:
 @kernel
 def take_one_step(state: Memory, packed: Memory) -> int:
     return advance_turn_by_call(state_in(state, 0), level_in(packed, 0))
+
+
+@kernel
+def take_up_position(memory: Memory, packed: Memory) -> None:
+    """Work out what follows from a board that was written into a state. One without a move is shuffled."""
+    state, level = state_in(memory, 0), level_in(packed, 0)
+    review_barriers(state.board, level)
+    state.end = LIVE if list_moves_by_call(state, level) or shuffle_board(state, level) else NO_MOVES

@@ -93,12 +93,14 @@ def tile_texts(position: Position, dealt: NDArray[np.bool_] | None = None) -> li
     return [[tile_text(tile) if tile else "" for tile in row] for row in _tiles(position, dealt)]
 
 
-def cell_texts(position: Position, dealt: NDArray[np.bool_] | None = None) -> list[list[str]]:
-    """Each cell's text, with every countdown and all layers past one. Jelly is left to a grid of its own."""
+def cell_texts(
+    position: Position, dealt: NDArray[np.bool_] | None = None, *, with_jelly: bool = False
+) -> list[list[str]]:
+    """Each cell's text, with every countdown and all layers past one. Jelly is usually left to a grid of its own."""
     kinds, parts = {sheet.kind.name: sheet.kind for sheet in position._sheets}, position._parts()
 
     def text(cell: Cell, tile: Tile | None) -> str:
-        shown = [part for part in parts.get(cell, ()) if not kinds[part.name].is_in_grid]
+        shown = [part for part in parts.get(cell, ()) if with_jelly or not kinds[part.name].is_in_grid]
         numbered = [part for part in shown if part.countdown or part.layers > 1]
         return cell_text(tile, shown, kinds, no_piece="#" if position.board[cell] == HOLE else ".", numbered=numbered)
 

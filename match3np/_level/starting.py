@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._core.cells import ARROWS, EMPTY, HOLE, Cell
-from match3np._level.cell_notation import Kinds, read_cell
+from match3np._core.cells import ARROWS, EMPTY, HOLE, Cell, Special
+from match3np._level.cell_notation import Kinds, cell_texts, read_cell
 from match3np._level.diagnostics import Errors, Refusal, shown
 from match3np._level.flow import cells_of
 from match3np._level.grids import Grid, grid_text, read_cells, read_grid
@@ -214,3 +214,18 @@ def _grid_keys(squares: list[list[_Square]], jelly: list[list[int]]) -> dict[str
     if any(map(any, jelly)):
         keys["jelly"] = grid_text([[str(layers or ".") for layers in row] for row in jelly])
     return keys
+
+
+def position_line(position: Position) -> str:
+    """A position in the cell notation, on one line. A primed tile is a wrapped one there."""
+    return " / ".join(map(" ".join, cell_texts(position, with_jelly=True))).replace("!", "")
+
+
+def read_position(grids: Mapping[str, Any], kinds: Kinds) -> Position:
+    """From a `board`, and perhaps a `jelly`, in which no tile is left to chance."""
+    errors = Errors()
+    start = read_start(grids, kinds, errors, colorless=False)
+    errors.refuse_if_any()
+    for cell in cells_of(start.dealt & (start.position.specials == Special.NONE)):
+        raise Refusal("needs its tile's color, or . if it has no piece", ("board",), cell=cell)
+    return start.position

@@ -1,7 +1,8 @@
 """One game, played move by move or replayed from a simulation."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Unpack
@@ -14,6 +15,7 @@ from match3np._bots.choosers import hinted_action
 from match3np._core.arguments import whole_number
 from match3np._core.cells import END_REASONS, STEPS
 from match3np._core.errors import IllegalMoveError
+from match3np._core.files import AnyPath, as_path, write_text
 from match3np._core.showing import Pictured
 from match3np._core.statistics import GAMES_AMONG_MANY, Stage
 from match3np._engine import stepping
@@ -24,10 +26,13 @@ from match3np._engine.random import Rng, as_seed
 from match3np._engine.state import LIVE, SCORE, State
 from match3np._io.lookup import as_level
 from match3np._level.flow import cells_of
+from match3np._level.game_file import Use
 from match3np._level.level import Level
 from match3np._level.obstacles.kind import SIDES, Obstacle, Place
 from match3np._level.position import Position
+from match3np._level.starting import position_line, read_position
 from match3np._play.chunks import chosen_actions
+from match3np._play.positions import level_for
 from match3np._play.runs.arguments import RunArguments, bot_for, runner_of, stages_of, study
 from match3np._play.runs.job import Job, Leg, begin_leg, state_after
 from match3np._play.runs.runner import Run, Runner
@@ -43,16 +48,26 @@ class Game(Pictured):
     """A game of a level, to play move by move.
 
     It has the deal and the tiles of game `number` in `simulate(level, rng=rng)`.
+
+    Args:
+        position: A board to start from, in the place of the deal, with all the level's moves and no score. Obstacles
+            of the level that it lacks count as removed. If it has others, `level` is a copy with that board.
+        use: A game file, as for `read_level`.
     """
 
-    def __init__(self, level: Level | str, *, rng: Rng = None, number: int = 0) -> None:
-        self._level = as_level(level)
+    def __init__(
+        self, level: Level | str, *, rng: Rng = None, number: int = 0, position: Position | None = None, use: Use = None
+    ) -> None:
+        self._level, self._opening = as_level(level, use), ""
+        if position is not None:
+            self._level = level_for(self._level, position)
+            self._opening = position_line(position)
         self._number = whole_number("number", number, 0, MAX_GAME_NUMBER)
         self._seed = as_seed(rng)
         # The engine's state after each turn. A move is played on a copy, so that it happens whole or not at all.
         self._history: list[tuple[Memory, Position, Turn | None]] = []
         self._branches: tuple[tuple[int, Leg], ...] = ()  # after how many moves it went on with other tiles
-        start = begin_leg(self._level, self._packed, Leg(self._seed, self._number), None)
+        start = begin_leg(self._level, self._packed, Leg(self._seed, self._number, position=self._opening), None)
         self._history.append((start, unpack_position(_record(start), self._packed), None))
 
     @property
@@ -196,6 +211,29 @@ class Game(Pictured):
         self._history.pop()
         self._branches = tuple(branch for branch in self._branches if branch[0] <= self.moves_used)
 
+    def write_log(self, path: AnyPath) -> None:
+        """Write the game as the JSON Lines that `verify` reads, with the level's keys in the first line."""
+        write_text(as_path(path), "".join(f"{json.dumps(line)}\n" for line in self._log_lines()))
+
+    def _log_lines(self) -> Iterator[dict[str, Any]]:
+        def board(position: Position, goals: Iterable[GoalProgress], score: int) -> dict[str, Any]:
+            counts = {goal.name: goal.done for goal in goals if goal.name != "score"}
+            return {"board": position_line(position), "score": score} | ({"goals": counts} if counts else {})
+
+        state, position, _ = self._history[0]
+        first = board(position, progress_on_goals(_record(state), self._packed, position), 0)
+        yield {"level": self._level.to_dict(), **first} | ({"resumed": True} if self._opening else {})
+        score = 0
+        for turn in self.turns:
+            yield {"move": list(turn.move)}
+            early = [wave for wave in turn.waves if not wave.by_conveyor]
+            for wave in (*early, *filter(None, [turn.conveyed]), *turn.waves[len(early) :]):
+                score, position = score + wave.score, wave.after
+                if wave is not turn.conveyed or wave.after != wave.before:
+                    yield board(position, wave.goals, score)
+            if turn.after != position and turn.end_reason != "timer":
+                yield board(turn.after, turn.goals, score)
+
     def copy(self) -> "Game":
         """A game that goes on from here by itself, with the same tiles to come."""
         return copy.copy(self)
@@ -224,7 +262,7 @@ class Game(Pictured):
     def _legs(self) -> tuple[Leg, ...]:
         """The way from the deal to this position."""
         actions = tuple(action_of(turn.move, self._level.cols) for turn in self.turns)
-        begins = [(0, Leg(self._seed, self._number)), *self._branches]
+        begins = [(0, Leg(self._seed, self._number, position=self._opening)), *self._branches]
         ends = [*(moves for moves, _ in self._branches), len(actions)]
         return tuple(leg._replace(actions=actions[begin:end]) for (begin, leg), end in zip(begins, ends, strict=True))
 
@@ -311,7 +349,8 @@ def replay_game(
     if actions is None:
         actions = chosen_actions(level, bot, seed, number, state_after(level, start))
     legs = (*start, Leg(seed, number, tuple(map(int, actions))))
-    game = Game(level, rng=legs[0].seed, number=legs[0].number)
+    opening = read_position({"board": legs[0].position}, level._kinds) if legs[0].position else None
+    game = Game(level, rng=legs[0].seed, number=legs[0].number, position=opening)
     for place, leg in enumerate(legs):
         game = game._branched(leg.seed, leg.number) if place else game
         for action in leg.actions:

@@ -111,6 +111,8 @@ def slide(state: State, level: PackedLevel, empty: Bitboard) -> bool:
     is_drawn, key = any_set(going_right) & any_set(going_left), advance(state.streams[RULES])
     state.streams[RULES] = key if is_drawn else state.streams[RULES]
     from_right = below(key, 2) == 1
+    if uses(level, features.TRACE) and is_drawn and state.script.is_on:
+        from_right = roll(state, RULES, 2) == 1
     going_right &= ~everywhere_if(is_drawn & from_right)
     going_left &= ~everywhere_if(is_drawn & (not from_right))
     move_few_pieces(state.board, level, _slid_down, (going_right, going_left), going_right | going_left)

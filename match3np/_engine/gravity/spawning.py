@@ -259,7 +259,8 @@ def _lucky_cells(state: State, level: PackedLevel, new: Bitboard) -> Bitboard:
 @subroutine
 def drop_on(state: State, level: PackedLevel, new: Bitboard) -> None:
     """Replace some of these tiles, which have just entered."""
-    has_dropped = False
+    has_dropped, is_scripted = False, state.script.is_on
+    state.script.is_on = False  # new pieces match anything, so a search is spared these choices
     while any_set(new):
         cell = _drop_by_time(state, level, new)
         if not any_set(cell):
@@ -272,6 +273,7 @@ def drop_on(state: State, level: PackedLevel, new: Bitboard) -> None:
         cell = random_cell(state, EXTRAS, new)  # a cap may leave room for only some
         _put_drop(state, level, _lucky_drop(state, level, first_index(cell)), cell)
         new, has_dropped = new ^ cell, True
+    state.script.is_on = is_scripted
     if has_dropped and level.n_timed_drops > 0:
         review_timed_drops(state, level)
 
@@ -318,4 +320,6 @@ def _in_avoided_runs(board: Board, level: PackedLevel, fresh: Bitboard) -> Bitbo
 def avoid_runs(state: State, level: PackedLevel) -> None:
     extra = state.board.extra
     fresh, extra[level.fresh_plane] = extra[level.fresh_plane], nothing()
+    is_scripted, state.script.is_on = state.script.is_on, False
     recolor(state, level, EXTRAS, fresh, _in_avoided_runs)
+    state.script.is_on = is_scripted

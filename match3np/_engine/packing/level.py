@@ -1,12 +1,14 @@
 """From a level's layout to the engine's `PackedLevel`, and from its `State` to the position that users see."""
 
 import functools
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from match3np._core.cells import HOLE
+from match3np._core.cells import HOLE, MAX_SIDE
 from match3np._engine import features
 from match3np._engine.packed_level import ALL_RUNS, NEW_RUNS, RUNS_BEHIND, PackedLevel
 from match3np._engine.packing.memory import (
@@ -20,7 +22,7 @@ from match3np._engine.packing.memory import (
     numbers_of_bits,
 )
 from match3np._engine.packing.obstacles import ObstaclePacker, moving_bits
-from match3np._engine.packing.sheet_plan import PlannedSheet, SheetPlan, plan_sheets, those_that_hold
+from match3np._engine.packing.sheet_plan import PlannedSheet, Room, SheetPlan, plan_sheets, those_that_hold
 from match3np._engine.packing.ways import jumping_portals, pack_colors, pack_flow, pack_routes, pack_spawners
 from match3np._engine.state import COLOR_0, COLORED, MAX_EXTRA_PLANES, N_ORIGIN_PLANES, ORIGIN, SPECIAL_0, State
 from match3np._level.flow import lasts_for_ever
@@ -57,9 +59,9 @@ class Packed(NamedTuple):
 
 
 @functools.lru_cache(maxsize=32)
-def pack(layout: Layout, *, is_traced: bool = False) -> Packed:
+def pack(layout: Layout, *, is_traced: bool = False, rooms: frozenset[Room] = frozenset()) -> Packed:
     """A state means the same whether its level is traced or not."""
-    memory, plan, portals = PackedLevel.allocate(), plan_sheets(layout), jumping_portals(layout)
+    memory, plan, portals = PackedLevel.allocate(), plan_sheets(layout, rooms), jumping_portals(layout)
     level = PackedLevel.records(memory)[0]
     _pack_settings(level, layout)
     _pack_pieces(level, layout)
@@ -93,13 +95,17 @@ def _pack_settings(level: Any, layout: Layout) -> None:
 
 
 def _pack_pieces(level: Any, layout: Layout) -> None:
-    start, planes = layout.start, level["start"]["planes"]
+    start = layout.start
     level["n_rows"], level["n_cols"] = start.board.shape
     fill(level, frame=bitboard(np.ones_like(start.board)), cells=bitboard(start.board != HOLE))
     fill(level, dealt=bitboard(layout.dealt), exits=bitboard_of(layout.exits))
-    colors = np.maximum(start.board - 1, 0) + sum(moving_bits(s.kind) * (s.layers > 0) for s in start._sheets)
-    planes[COLOR_0:COLORED], planes[SPECIAL_0:] = bit_planes(colors, 3), bit_planes(start.specials, 3)
-    planes[COLORED] = bitboard(start.board > 0)
+    level["start"]["planes"] = _piece_planes(start, layout.obstacles)
+
+
+def _piece_planes(position: Position, kinds: Mapping[str, Obstacle]) -> NDArray[np.uint16]:
+    moving = sum(moving_bits(kinds[sheet.kind.name]) * (sheet.layers > 0) for sheet in position._sheets)
+    colors, is_colored = np.maximum(position.board - 1, 0) + moving, bitboard(position.board > 0)
+    return np.concatenate([bit_planes(colors, 3), [is_colored], bit_planes(position.specials, 3)])
 
 
 def _board_features(layout: Layout) -> int:
@@ -143,6 +149,37 @@ def _flag_features(layout: Layout, used: int) -> int:
             features.BONUSES: has_specials and any(layout.scoring.bonuses),
         }
     )
+
+
+class PackedPosition(NamedTuple):
+    planes: NDArray[np.uint16]
+    extra: NDArray[np.uint16]
+
+    def write_into(self, state: Any) -> None:
+        board = state["board"]
+        board["planes"], board["extra"][: len(self.extra)] = self.planes, self.extra
+
+
+def pack_position(position: Position, packed: Packed) -> PackedPosition | None:
+    """None if the level's sheets have no room for it. Of two heights, an obstacle takes the one that has."""
+    extra = np.zeros((packed.plan.end_extra, MAX_SIDE), np.uint16)
+    for kind, tier, layers, countdowns in (sheet for sheet in position._sheets if sheet.layers.any()):
+        fitting = [
+            sheet
+            for sheet in packed.plan.sheets
+            if sheet.kind.name == kind.name
+            and (sheet.tier == tier or kind.place != Place.WALL)
+            and layers.max() < 1 << len(sheet.layers)
+            and (countdowns is None or countdowns.max() < 1 << len(sheet.countdown))
+        ]
+        if not fitting:
+            return None
+        sheet = min(fitting, key=lambda sheet: sheet.tier != tier)
+        extra[sheet.layers.start : sheet.layers.stop] |= bit_planes(layers, len(sheet.layers))
+        extra[sheet.presence] |= bitboard(layers)
+        if countdowns is not None:
+            extra[sheet.countdown.start : sheet.countdown.stop] |= bit_planes(countdowns, len(sheet.countdown))
+    return PackedPosition(_piece_planes(position, packed.layout.obstacles), extra)
 
 
 def unpack_position(state: Any, packed: Packed) -> Position:

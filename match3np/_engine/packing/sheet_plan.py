@@ -1,6 +1,6 @@
 """Which sheets a level's games can come to need, and which planes of `Board.extra` each gets."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -47,6 +47,15 @@ class PlannedSheet:
     presence: int = BLANK  # the plane that tells where it is
     memory: int = BLANK
     scratch: int = 0
+
+
+class Room(NamedTuple):
+    """What a sheet must be able to hold, beside all that the level's own games bring."""
+
+    name: str
+    tier: int
+    layers: int
+    countdown: int
 
 
 class SheetPlan(NamedTuple):
@@ -106,7 +115,7 @@ def _remembers_hits(kind: Obstacle) -> bool:
     return kind.makes is not None and kind.makes.unless_hit and not kind.makes.shared
 
 
-def _list_sheets(layout: Layout) -> list[PlannedSheet]:
+def _list_sheets(layout: Layout, rooms: Iterable[Room]) -> list[PlannedSheet]:
     kinds = layout.obstacles
     sheets = {(name, 0): PlannedSheet(kind, 0) for name, kind in kinds.items() if kind.paints}
     for kind, tier, layers, countdowns in layout.start._sheets:
@@ -118,6 +127,12 @@ def _list_sheets(layout: Layout) -> list[PlannedSheet]:
             sheet = sheets.setdefault((part.name, tier), PlannedSheet(kinds[part.name], tier))
             sheet.most_layers, sheet.is_put = max(sheet.most_layers, part.layers), True
             sheet.most_countdown = max(sheet.most_countdown, part.countdown)
+    for name, tier, most_layers, most_countdown in rooms:
+        sheet = sheets.setdefault((name, tier), PlannedSheet(kinds[name], tier, is_put=True))
+        sheet.most_layers, sheet.most_countdown = (
+            max(sheet.most_layers, most_layers),
+            max(sheet.most_countdown, most_countdown),
+        )
     for sheet in sheets.values():
         traits = traits_of_kind(sheet.kind, layout)
         is_stripped = traits & features.MARK and (sheet.most_layers > 1 or sheet.kind.lasting)
@@ -134,8 +149,8 @@ def _mobility(sheet: PlannedSheet, layout: Layout) -> int:
     return _CONVEYED if may_meet_conveyor and sheet.traits & (features.FIXED | features.COVER) else _STAYING
 
 
-def plan_sheets(layout: Layout) -> SheetPlan:
-    sheets, end = _list_sheets(layout), ORIGIN + N_ORIGIN_PLANES
+def plan_sheets(layout: Layout, rooms: Iterable[Room] = ()) -> SheetPlan:
+    sheets, end = _list_sheets(layout, rooms), ORIGIN + N_ORIGIN_PLANES
 
     def take(n_planes: int) -> range:
         nonlocal end

@@ -19,8 +19,10 @@ from match3np._engine.random import seed_root
 from match3np._engine.state import WON
 from match3np._engine.turn import ENDED
 from match3np._level.level import Level
+from match3np._level.starting import read_position
 from match3np._play.chunks import Stop, play_chunk
 from match3np._play.ledger import COLUMN_TYPES, Chunk
+from match3np._play.positions import put_position
 from match3np._play.runs.totals import Totals, mean_progress
 
 
@@ -30,21 +32,25 @@ class Leg(NamedTuple):
     seed: int
     number: int
     actions: tuple[int, ...] = ()
+    position: str = ""  # in the place of the deal
 
     def to_dict(self) -> dict[str, Any]:
-        return {"seed": str(self.seed), "number": str(self.number), "actions": list(self.actions)}
+        stored = {"seed": str(self.seed), "number": str(self.number), "actions": list(self.actions)}
+        return stored | ({"position": self.position} if self.position else {})
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Leg":
-        return cls(int(stored["seed"]), int(stored["number"]), tuple(stored["actions"]))
+        return cls(int(stored["seed"]), int(stored["number"]), tuple(stored["actions"]), stored.get("position", ""))
 
 
 def begin_leg(level: Level, packed: Packed, leg: Leg, state: Memory | None) -> Memory:
     """A new deal, or else a copy of `state` with the leg's tiles to come."""
     memory, slots, roots = packed.new_states(1), np.zeros(1, np.int64), np.array([seed_root(leg.seed)])
-    start = stepping.NO_START if state is None else state
+    start = packed.new_states(1) if leg.position else stepping.NO_START if state is None else state
     if not stepping.start_games(memory, packed.memory, slots, roots, np.array([leg.number]), start):
         raise stepping.undealable(level)
+    if leg.position:
+        put_position(memory, packed, read_position({"board": leg.position}, level._kinds))
     return memory
 
 

@@ -74,7 +74,8 @@ FORMS = {
         _json(_RECORDS),
     ),
     "two layers": (
-        f'{SIZE}\n[[format.layers]]\npath = ["grid", "hp"]\nlegend = {{ "0,0" = "#", "1,0" = "?", "2,1" = "box", "2,2" = "box:2" }}',
+        f'{SIZE}\n[[format.layers]]\npath = ["grid", "hp"]\n'
+        f'legend = {{ "0,0" = "#", "1,0" = "?", "2,1" = "box", "2,2" = "box:2" }}',
         "a.json",
         _json([min(code, 2) for code in FLAT], hp=[max(code - 4, 0) for code in FLAT]),
     ),
@@ -113,7 +114,7 @@ moves = "config.turns"
 rows = "grid.height"
 cols = 6
 colors = { path = "colors", legend = { 0 = "red", 1 = "green", 2 = "blue", 3 = "yellow", 4 = "pink" } }
-goals = { path = "objectives", kind = "type", amount = "count", legend = { crate = "box", lawn = "grass", ruby = "red" } }
+goals = { path = "objectives", kind = "type", amount = "count", legend = { crate = "box", lawn = "grass" } }
 
 [[format.layers]]
 path = "grid.items"

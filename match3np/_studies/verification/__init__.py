@@ -1,0 +1,1 @@
+"""Checking our rules against the games that a studio's client recorded."""
