@@ -11,10 +11,11 @@ from benchmarks.ratios import ratios
 from benchmarks.rival import rival
 from benchmarks.starts import starts
 from benchmarks.validation import validation
+from benchmarks.verification import verification
 from match3np._cli.machine import describe_machine
 
 
-@click.group(commands=[ratios, levels, starts, bots, growth, memory, many_levels, rival, validation])
+@click.group(commands=[ratios, levels, starts, bots, growth, memory, many_levels, rival, validation, verification])
 def main() -> None:
     """Measure match3np on this machine. Without a command, this runs `ratios`."""
     print(", ".join(describe_machine().values()), end="\n\n")

@@ -17,7 +17,7 @@ from match3np._level.rule_flags import RULE_FLAGS
 from match3np._studies.settings import with_settings
 
 N_GAMES = 20
-_FLAG_LEVELS = ("02-diamond", "07-birdcage", "14-last-orders", "01-moving-day", "05-red-carpet", "13-birdsong")
+_FLAG_LEVELS = ("02-diamond", "07-birdcage", "20-citadel", "01-moving-day", "05-red-carpet", "13-birdsong")
 _OTHER_VALUES = {"wrapped_size": (3, 5), "blasted_bomb": ("stays", "vanishes"), "fish_count": (1, 3)}
 _OTHER_VALUES |= {"avoid_runs": (True, "new", "behind")}
 _TRAITS = {

@@ -87,3 +87,29 @@ def test_any_rng_gives_a_seed_that_brings_the_game_back():
         m3.Game(LEVEL, rng=-1)
     with pytest.raises(TypeError, match="rng is 'seven'"):
         m3.Game(LEVEL, rng="seven")
+
+
+def test_a_game_from_a_position(tmp_path):
+    level = m3.example_level("01-moving-day")
+    played = m3.Game(level, rng=3)
+    while not played.goals[0].done:
+        played.play(played.hint())
+    game = m3.Game(level, position=played.position, rng=1)
+    assert (game.level, game.position, game.legal_moves()) == (level, played.position, played.legal_moves())
+    assert (game.moves_left, game.score, game.goals) == (level.moves, 0, played.goals)
+    game.play(game.hint())
+    m3.simulate(game, n_games=3, rng=0).save(tmp_path / "results.parquet")
+    replayed = m3.read_results(tmp_path / "results.parquet").replay(2)
+    assert (replayed.turns[0].before, replayed.turns[0].after) == (played.position, game.position)
+    replayed.write_log(tmp_path / "log.jsonl")
+    assert m3.verify(tmp_path / "log.jsonl").agrees
+
+
+def test_a_position_with_other_obstacles_or_without_a_move():
+    level, boxed = m3.Level(rows=3, cols=4), m3.Game(m3.Level(board="1 1 2 1 / 3 4 1 5 / box 3 4 #")).position
+    assert m3.Game(level, position=boxed).position == boxed
+    stuck = m3.parse_board("1 2 3 1 / 3 4 5 2 / 2 1 3 4")
+    game = m3.Game(level, position=m3.Position(stuck, stuck * 0), rng=0)
+    assert (game.n_shuffles, sorted(game.board.flat), game.over) == (1, sorted(stuck.flat), False)
+    with pytest.raises(ValueError, match="shape"):
+        m3.Game(m3.Level(), position=boxed)

@@ -33,7 +33,7 @@ from match3np._level.position import Position, Sheet
 from match3np._play.game import why_illegal
 from match3np._play.positions import has_same_fixtures
 
-THOROUGH, QUICK = 200_000, 600  # tries for one step
+THOROUGH, BRISK, QUICK = 200_000, 8000, 500  # tries for one step
 _FEW_DIFFERENCES, _SECOND_LOOKS = 5, 8
 _SEARCHABLE_BITS = 16  # a step that can go in more ways, and in which no cell is always wrong, is left undecided
 _SPECIAL_NAMES = SPECIAL_NAME_OF | dict.fromkeys((Special.PRIMED, Special.PRIMED_WIDE), "wrapped")
@@ -81,20 +81,21 @@ class Replayed:
 
 def replayed(game: LoggedGame, level: Level, most_tries: int) -> Replayed:
     """Raises Refusal or LevelError if the level cannot hold the game's boards."""
-    return _Replay(game, level, most_tries, is_detailed=False).run()
+    return _Replay(game, level, most_tries).run()
 
 
-def replayed_in_detail(game: LoggedGame) -> Replayed:
-    """Two draws may give one board, and differ in what it does not show. So a few differences get a second look."""
+def replayed_in_detail(game: LoggedGame, n_so_far: int) -> Replayed:
+    """Once a log is known to differ, a step gets a shorter search.
+
+    Two draws may give one board, and differ in what it does not show. So a log's first differences get a second look.
+    """
+    if n_so_far > _FEW_DIFFERENCES:
+        return _Replay(game, game.level, BRISK, is_detailed=True).run()
     found = _Replay(game, game.level, THOROUGH, is_detailed=True).run()
-    is_in_doubt = found.n_ambiguous and 0 < found.n_differences <= _FEW_DIFFERENCES
+    is_in_doubt = found.n_ambiguous and found.n_differences
     for attempt in range(1, _SECOND_LOOKS + 1) if is_in_doubt else ():
-        if (
-            not _Replay(game, game.level, THOROUGH, is_detailed=False, attempt=attempt)
-            .run(stops_at_first=True)
-            .n_differences
-        ):
-            return _Replay(game, game.level, THOROUGH, is_detailed=True, attempt=attempt).run()
+        if not _Replay(game, game.level, 4 * BRISK, attempt=attempt).run(stops_at_first=True).n_differences:
+            return _Replay(game, game.level, 4 * BRISK, is_detailed=True, attempt=attempt).run()
     return found
 
 
@@ -132,7 +133,9 @@ def _packed_boards(game: LoggedGame, planes: object) -> dict[int, PackedPosition
 
 
 class _Replay:
-    def __init__(self, game: LoggedGame, level: Level, most_tries: int, *, is_detailed: bool, attempt: int = 0) -> None:
+    def __init__(
+        self, game: LoggedGame, level: Level, most_tries: int, *, is_detailed: bool = False, attempt: int = 0
+    ) -> None:
         self._game, self._level, self._found = game, level, Replayed(is_detailed)
         self._packed = packed = _packed_for(game, level)
         self._states, self._room = packed.new_states(retracing.N_STATES), retracing.Retrace.allocate()
@@ -348,6 +351,8 @@ class _Replay:
     def _differ(self, board: LoggedBoard, cause: str, cells: Any, ours: Position, line: int = 0) -> None:
         found, self._known = self._found, set()
         found.n_differences += 1
+        if found.n_differences > _FEW_DIFFERENCES:
+            self._task["most_tries"] = min(self._task["most_tries"], BRISK)
         if found.is_detailed:
             cells = cells_of(cells) if isinstance(cells, np.ndarray) else cells
             fired = frozenset(self._fired() if ours is not self._last.position and self._task["step"] == WAVE else ())

@@ -20,13 +20,14 @@ from match3np._level.obstacles.kind import TRAITS, Effect, Hit, Obstacle
 from match3np._level.rule_flags import PRESETS, RuleFlags
 from match3np._studies.settings import with_settings
 from match3np._studies.verification.frequencies import imbalances, totals_of
-from match3np._studies.verification.replay import QUICK, THOROUGH, Difference, Replayed, replayed
+from match3np._studies.verification.replay import BRISK, QUICK, Difference, Replayed, replayed
 
 Changes = dict[str, Any]  # by setting, as `sweep` takes them
 
 _SCREENED_MOVES = 120  # on which every change is tried
 _MOST_KINDS = 6
-_N_FINALISTS = 8
+_N_FINALISTS = 5
+_LEAST_RIVAL = 0.3  # of what the best change removes, for another to be tried on the whole log
 _MOST_TOGETHER = 4
 _LEAST_FURTHER_GAIN = 3  # differences that a second change must remove
 _BLASTS = (1, 3, 5, "row", "column", "board")
@@ -44,8 +45,7 @@ class Suggestion(dict[str, Any]):
 
 def suggestions(replays: Mapping[LoggedGame, Replayed]) -> list[Suggestion]:
     """Best first. Where no single change explains all, the best is joined by others, one after another."""
-    if not (n_all := _n_differences(replays)):
-        return []
+    n_all = _n_differences(replays)
     trials, changes = _Trials(replays), list(_changes_to_try(replays))
     ranked = trials.ranked({}, changes)
     best, n_left = ranked[0] if ranked else ({}, 0)
@@ -63,7 +63,8 @@ def suggestions(replays: Mapping[LoggedGame, Replayed]) -> list[Suggestion]:
 
 
 def _n_differences(replays: Mapping[LoggedGame, Replayed]) -> int:
-    return sum(replay.n_differences for replay in replays.values()) + len(imbalances(replays))
+    """An undecided step counts, or a rule with enough random choices would explain anything."""
+    return sum(replay.n_differences + replay.n_undecided for replay in replays.values()) + len(imbalances(replays))
 
 
 class _Trials:
@@ -74,19 +75,14 @@ class _Trials:
 
     def ranked(self, base: Changes, changes: list[Changes]) -> list[tuple[Changes, int]]:
         """The best of the changes, each on top of `base`, with the differences that it leaves in the whole log."""
-        so_far = self._replayed(base, self._replays, THOROUGH) if base else self._replays
+        so_far = self._replayed(base, self._replays, BRISK) if base else self._replays
         sample = _sample_of(so_far)
         n_before = _n_differences(self._replayed(base, sample, QUICK))
         screened = [(base | one, _n_differences(self._replayed(base | one, sample, QUICK))) for one in changes]
         better = sorted((entry for entry in screened if entry[1] < n_before), key=lambda entry: entry[1])
-        finalists = [change for change, _ in better[:_N_FINALISTS]]
-        # A wrong change costs a whole search at each step that it leaves, so only the best get that.
-        finalists.sort(key=lambda change: _n_differences(self._replayed(change, self._replays, QUICK)))
-        tries = [THOROUGH, *[10 * QUICK] * len(finalists)]
-        counted = [
-            (one, _n_differences(self._replayed(one, self._replays, n)))
-            for one, n in zip(finalists, tries, strict=False)
-        ]
+        least_gain = (n_before - better[0][1]) * _LEAST_RIVAL if better else 0
+        finalists = [change for change, n_left in better[:_N_FINALISTS] if n_before - n_left >= least_gain]
+        counted = [(change, _n_differences(self._replayed(change, self._replays, BRISK))) for change in finalists]
         return sorted(counted, key=lambda entry: entry[1])
 
     def _replayed(self, changes: Changes, games: Iterable[LoggedGame], most_tries: int) -> dict[LoggedGame, Replayed]:
@@ -170,6 +166,8 @@ def _other_traits(kind: Obstacle, differences: list[Difference]) -> Iterator[tup
     yield from (("layers", n) for n in sorted({int(sheet.layers.max()) for sheet in sheets} - {kind.layers}))
     countdowns = {int(sheet.countdowns.max()) for sheet in sheets if sheet.countdowns is not None}
     yield from (("countdown", n) for n in sorted(countdowns - {kind.countdown})[-3:])
+    for toggled in (*itertools.combinations(Hit, 1), *itertools.combinations(Hit, 2)):
+        yield "hit_by", [str(hit.name).lower() for hit in Hit if (hit in kind.hit_by) != (hit in toggled)]
     for name, trait in TRAITS.items():
         if (
             isinstance(value := getattr(kind, name), bool)
@@ -177,14 +175,11 @@ def _other_traits(kind: Obstacle, differences: list[Difference]) -> Iterator[tup
             and name not in ("paints", "as_needed")
         ):
             yield name, not value
-    for toggled in (*itertools.combinations(Hit, 1), *itertools.combinations(Hit, 2)):
-        yield "hit_by", [str(hit.name).lower() for hit in Hit if (hit in kind.hit_by) != (hit in toggled)]
     yield from (("color", name) for number, name in enumerate(COLOR_NAMES, 1) if number != kind.color)
-    for name in EFFECT_TRAITS:
-        effect = getattr(kind, name) or Effect()
-        yield from [(name, {})] if kind.has(name) else []
-        yield from ((f"{name}.blast", blast) for blast in _BLASTS if blast != effect.blast)
-        yield from ((f"{name}.fish", n) for n in range(1, 6) if n != effect.fish)
+    effects = {name: getattr(kind, name) or Effect() for name in EFFECT_TRAITS[::-1]}
+    yield from ((name, {}) for name in effects if kind.has(name))
+    yield from ((f"{name}.blast", blast) for name in effects for blast in _BLASTS if blast != effects[name].blast)
+    yield from ((f"{name}.fish", n) for name in effects for n in range(1, 5) if n != effects[name].fish)
     yield ("makes", {}) if kind.makes else ("makes", {"unless_hit": True, "shared": True})
     for name in ("count", "every", "reach", "unless_hit", "shared", "bare") if kind.makes else ():
         own = getattr(kind.makes, name)

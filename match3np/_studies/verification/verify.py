@@ -64,7 +64,7 @@ class Verification(Shown):
     @cached_property
     def suggestions(self) -> list[Suggestion]:
         """The settings that would explain the differences, best first. Each has the `share` of them that it removes."""
-        return suggestions(self._replays)
+        return [] if self.agrees else suggestions(self._replays)
 
     @property
     def coverage(self) -> "pd.DataFrame":
@@ -169,7 +169,11 @@ def verify(log: AnyPath | Iterable[AnyPath], level: LevelLike | None = None, *, 
     """
     own = level if level is None or isinstance(level, Level) else as_level(level, use)
     games = [game for path in _log_files(log) for game in read_log(path, own, use)]
-    return Verification({game: _replayed(game) for game in games})
+    replays, n_differences = {}, 0
+    for game in games:
+        replays[game] = _replayed(game, n_differences)
+        n_differences += replays[game].n_differences
+    return Verification(replays)
 
 
 def _log_files(log: object) -> Iterator[Path]:
@@ -183,9 +187,9 @@ def _log_files(log: object) -> Iterator[Path]:
         yield from sorted(files, key=natural_key)
 
 
-def _replayed(game: LoggedGame) -> Replayed:
+def _replayed(game: LoggedGame, n_so_far: int) -> Replayed:
     try:
-        return replayed_in_detail(game)
+        return replayed_in_detail(game, n_so_far)
     except Refusal as refusal:
         raise ValueError(
             replace(refusal.diagnostic, line=refusal.diagnostic.line or game.line).describe(game.file)
