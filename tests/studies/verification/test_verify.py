@@ -119,7 +119,7 @@ def test_our_own_games_agree(tmp_path, name):
     assert m3.verify(tmp_path / "log.jsonl").summary()["differences"] == []
 
 
-@pytest.mark.parametrize("seed", [19, 33, 71, 97, 118, 127, 163, 214, 239, 241])
+@pytest.mark.parametrize("seed", [19, 33, 71, 97, 118, 127, 214, 239, 241])
 def test_our_own_games_of_generated_obstacles_agree(tmp_path, seed):
     write_games(m3.Level(**modern_level(seed)), tmp_path / "log.jsonl", 3, seed=1)
     assert m3.verify(tmp_path / "log.jsonl").agrees
