@@ -6,6 +6,7 @@ import click
 
 from match3np._cli.options import PATH, flag_for, json_option, output_options
 from match3np._cli.running import check_output, printing
+from match3np._core.errors import warn
 from match3np._core.files import write_text
 from match3np._core.text import counted, printable
 from match3np._io.game_draft import drafted_game
@@ -16,6 +17,7 @@ from match3np._views.report.pages import PAGE_KINDS
 from match3np._views.report.verification import verification_page
 
 DIFFERS = 1
+_MOST_SKIPPED = 10
 
 
 @click.command("init", short_help="Draft a game file for a folder of your own game's levels.")
@@ -29,6 +31,8 @@ def init_command(folder: Path, output: Path | None, force: bool) -> None:
     check_output(path := output or folder / GAME_FILE_NAME, ["toml"], force=force)
     draft = drafted_game(folder)
     write_text(path, draft.text)
+    for file, reason in list(draft.skipped.items())[:_MOST_SKIPPED]:
+        warn(f"{file} was passed over: {reason}")
     blanks = draft.text.count(f'= "{TO_FILL_IN}"')
     rest = f'Fill in its {counted(blanks, "blank")}, marked "{TO_FILL_IN}", and then run' if blanks else "Next, run"
     click.echo(printable(f"Wrote {path}, from {counted(draft.n_levels, 'level')}. {rest}: match3np check {folder}"))

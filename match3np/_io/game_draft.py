@@ -4,7 +4,7 @@ import contextlib
 import glob
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -43,6 +43,7 @@ rules = "saga"  # or "classic" or "royal"; `match3np verify` tells whether they 
 class GameDraft(NamedTuple):
     text: str
     n_levels: int
+    skipped: Mapping[Path, str] = {}  # with the reason
 
 
 def drafted_game(folder: Path) -> GameDraft:
@@ -50,10 +51,14 @@ def drafted_game(folder: Path) -> GameDraft:
     by_suffix = defaultdict(list)
     for file in sorted(files, key=natural_key):
         by_suffix[file.suffix.lower()].append(file)
+    skipped: dict[Path, str] = {}
     for alike in sorted(by_suffix.values(), key=len, reverse=True):
-        if draft := _of_known_game(alike) or _of_new_format(alike, folder):
+        if draft := _of_known_game(alike) or _of_new_format(alike, folder, skipped):
             return draft
-    raise LevelError(f"no file in {folder} seems to hold a board, as JSON, a Unity asset, a CSV grid or a Tiled map")
+    example = "".join(f". {file_name(file)}: {reason}" for file, reason in list(skipped.items())[:1])
+    raise LevelError(
+        f"no file in {folder} seems to hold a level, as JSON, a Unity asset, a CSV grid or a Tiled map{example}"
+    )
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -75,10 +80,10 @@ def _of_known_game(files: list[Path]) -> GameDraft | None:
     return None
 
 
-def _of_new_format(files: list[Path], folder: Path) -> GameDraft | None:
+def _of_new_format(files: list[Path], folder: Path, skipped: dict[Path, str]) -> GameDraft | None:
     survey, levels_at, used = Survey(), None, list[Path]()
     for file in files:
-        with contextlib.suppress(Refusal, ValueError):
+        try:
             text = saved_text(file, MAX_COLLECTION_BYTES).text
             values = Values(read_document(text, syntax_of(text, file.suffix), _looks_like_setting))
             path = collection_path(values)
@@ -88,15 +93,23 @@ def _of_new_format(files: list[Path], folder: Path) -> GameDraft | None:
                 survey.add(values_in(values, level), file_name(file))
             if survey.n_levels > n_before:
                 levels_at, used = levels_at if path is None else path, [*used, file]
-    if not survey.parts("layers"):
+            else:
+                skipped[file] = "no board and no size were found in it"
+        except (Refusal, ValueError) as error:
+            skipped[file] = error.diagnostic.describe() if isinstance(error, Refusal) else str(error)
+    if not used:
         return None
     lines = [_HEAD, "[format]", _line("files", _pattern(used, folder))]
     lines += [] if levels_at is None else [_line("levels", levels_at)]
-    return GameDraft("\n".join([*lines, *_format_lines(survey)]) + "\n", survey.n_levels)
+    return GameDraft(
+        "\n".join([*lines, *_format_lines(survey)]) + "\n",
+        survey.n_levels,
+        {file: skipped[file] for file in files if file in skipped},
+    )
 
 
 def _looks_like_setting(row: list[str]) -> bool:
-    return len(row[0]) > 3 and row[0][0].isalpha() and len(row) <= 4 and all(map(str.isdigit, row[1:]))
+    return len(row[0]) > 2 and len(row) > 1 and all(cell.lstrip("-").isdigit() for cell in row[1:])
 
 
 def _pattern(files: list[Path], folder: Path) -> str:
@@ -114,7 +127,9 @@ def _format_lines(survey: Survey) -> Iterator[str]:
     score, goals, colors = settings.pop("score", None), survey.parts("goals"), survey.parts("colors")[:1]
     if colors:
         settings.pop("colors", None)
-    yield from (_line(name, value) for name, value in settings.items())
+    for name, value in settings.items():
+        rivals = ", ".join(str(path) for path in survey.settings[name] if path != value)
+        yield _line(name, value) + (printable(f"  # some levels have {rivals}") if rivals else "")
     if score:
         yield f"\n[[format.goals]]\n{_line('score', score)}"
     for part in (*colors, *goals, *survey.parts("layers")):
@@ -129,7 +144,7 @@ def _section(survey: Survey, part: Section) -> Iterator[str]:
     heading, codes = f"format.{part.name}", survey.codes[part]
     yield f"\n[{heading}]" if part.name == "colors" else f"\n[[{heading}]]"
     for name, value in part.keys:
-        yield _line(name, value.split(",") if name == "kind" and "," in value else value)
+        yield _line(name, value.split(",") if name in ("kind", "field") and "," in value else value)
     if dict(part.keys).get("path") in survey.by_columns:
         yield _line("by", "columns")
     if list(codes) == [LISTED]:

@@ -4,6 +4,10 @@ from collections.abc import Container
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from match3np._level.cell_notation import cell_texts
+from match3np._level.diagnostics import shown
 from match3np._level.level import IMPORT_KEYS, Level, weights_by_color
 
 _ROUNDING = 0.005  # of a color's chance, since a file may hold whole weights only
@@ -19,7 +23,7 @@ def lost_change(old: Level, wanted: Level, held: Level, derived: Container[str])
         if name.startswith("stars") and name not in got:
             return "stars that do not rise" if "stars.0" in before else "stars"
         if after.get(name) != before.get(name):
-            return _in_words(name, wanted, after.get(name))
+            return _lost_cell(wanted, held) if name == "board" else _in_words(name, wanted, after.get(name))
     return ""
 
 
@@ -57,3 +61,13 @@ def _in_words(name: str, wanted: Level, value: object) -> str:
     if name.startswith(("moves", "goals", "stars")):
         return f"the removal of {name}" if value is None else f"{name} = {value}"
     return f"a change to {name}"
+
+
+def _lost_cell(wanted: Level, held: Level) -> str:
+    if wanted.shape != held.shape:
+        return f"a board of {wanted.rows}x{wanted.cols}"
+    ours, theirs = (cell_texts(each._layout.start, each._layout.dealt, with_jelly=True) for each in (wanted, held))
+    row, col = next(
+        (cell for cell in np.ndindex(wanted.shape) if ours[cell[0]][cell[1]] != theirs[cell[0]][cell[1]]), (0, 0)
+    )
+    return f"a change to board, such as {shown(ours[row][col])} at {row, col}"

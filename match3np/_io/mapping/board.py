@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -30,6 +31,8 @@ from match3np._level.editing import EditableBoard
 from match3np._level.grids import Grid, in_rows
 from match3np._level.level import Level
 
+_ROOM_IN_STACK, _HIGHEST_STACK = 2, 12
+
 
 class MappedBoard:
     """Raises a Refusal, with the path and the cell, for a code that has no meaning."""
@@ -37,6 +40,7 @@ class MappedBoard:
     def __init__(self, layers: Sequence[Layer], values: Values, size: Size, kinds: Kinds) -> None:
         self._values, self._size, self._kinds = values, size, kinds
         self._planes: list[Plane] = []
+        self._stacks: set[int] = set()  # the planes in which each cell is a list of codes
         self._numbers: dict[str, int] = {}  # of the planes, by path
         placed = list(_placed(layers, values))
         for layer, paths in sorted(placed, key=lambda pair: not _tells_size(pair[0], pair[1], values)):
@@ -44,7 +48,7 @@ class MappedBoard:
                 self._numbers[path] = len(self._planes)
                 self._planes.append(self._plane(layer, path))
         self.shape = self._known_shape()
-        self._layers = [self._bound(layer, paths) for layer, paths in placed]
+        self._layers = [bound for layer, paths in placed for bound in self._bound(layer, paths)]
         places = dict.fromkeys(place for layer in self._layers for place in layer.places)
         cells = list(itertools.product(range(self.shape[0]), range(self.shape[1])))
         by_place = [self._codes_at(place, cells) for place in places]
@@ -66,7 +70,11 @@ class MappedBoard:
     def _plane(self, layer: Layer, path: str) -> Plane:
         root, syntax = self._values.root, self._values.document.syntax
         if layer.position:
-            return ListPlane(root, path, layer, syntax, self._known_shape())
+            corner = next((plane.corner for plane in self._planes if isinstance(plane, ListPlane)), (0, 0))
+            tells_size = layer.unlisted == "#" and None in self._size
+            listed = ListPlane(root, path, layer, syntax, None if tells_size else self._known_shape(), corner)
+            self._size = listed.shape
+            return listed
         if layer.n_rows:
             n_rows = self._values.pointer(layer.n_rows).number(0, MAX_SIDE)
             return RowsPlane(root.at(path), layer, n_rows, self._known_shape())
@@ -74,20 +82,32 @@ class MappedBoard:
         self._size = plane.shape
         return plane
 
-    def _bound(self, layer: Layer, paths: tuple[str, ...]) -> BoundLayer:
+    def _bound(self, layer: Layer, paths: tuple[str, ...]) -> list[BoundLayer]:
         places = tuple((self._numbers[path], field) for path in paths for field in layer.fields or ("",))
-        return BoundLayer(layer.legend, places, is_list=bool(layer.position), is_fixed=layer.n_rows is not None)
+        entries = self._planes[number := places[0][0]].entries.values()
+        if not (layer.position or layer.fields or paths[1:]) and all(isinstance(entry, list) for entry in entries):
+            self._stacks.add(number)
+            heights = range(min(max(map(len, entries), default=0) + _ROOM_IN_STACK, _HIGHEST_STACK))
+            return [BoundLayer(layer.legend, ((number, str(at)),), is_list=True, is_fixed=False) for at in heights]
+        lists_all = len(entries) == math.prod(self.shape) and bool(layer.legend.codes_for(layer.unlisted))
+        is_list = bool(layer.position) and not lists_all
+        return [BoundLayer(layer.legend, places, is_list, layer.n_rows is not None, layer.unlisted)]
 
     def _codes_at(self, place: CodePlace, cells: list[Cell]) -> list[str | None]:
         plane, field, is_map = self._planes[place[0]], place[1], self._values.document.is_map
-        is_list = isinstance(plane, ListPlane)
+        is_list, syntax = isinstance(plane, ListPlane), self._values.document.syntax
 
-        def code(entry: Any) -> str:
+        def code(entry: Any) -> str | None:
+            if place[0] in self._stacks:
+                if len(entry) > _HIGHEST_STACK:
+                    raise Refusal(f"a cell has more than the limit of {_HIGHEST_STACK} codes")
+                return code_text(entry[int(field)]) if int(field) < len(entry) else None
             if field and entry is not None:
                 return code_text(Pointer([entry]).at(field).value, field)
             if is_map and isinstance(number := as_number(entry), int):
                 return str(number & ~tiled.FLIP_BITS)
-            return LISTED if is_list else code_text(entry)
+            is_decimal = syntax == "CSV" and "." in entry  # as a spreadsheet may save a whole number
+            return LISTED if is_list else code_text(as_number(entry) if is_decimal else entry)
 
         return [code(plane.entries[cell]) if cell in plane.entries else None for cell in cells]
 
@@ -143,7 +163,7 @@ class MappedBoard:
             codes = codes_for(wanted, ranks.get(cell, 0), self._codes[model], self._layers, board.kinds)
             if codes is None:
                 text = "+".join([typed.text(board.kinds), *sorted(routes[cell])])
-                raise Refusal(f"the cell {shown(text)} at {cell}, for which its legends have no codes")
+                raise Refusal(f"the cell {shown(text)} at {cell}, for which its legends spell out no codes")
             for number, own in enumerate(entries):
                 own[cell] = self._entry(number, model, codes)
         for plane, own in zip(self._planes, entries, strict=True):
@@ -156,6 +176,9 @@ class MappedBoard:
         entry = plane.entries.get(model, MISSING)
         if all(self._codes[model][number, field] == part for field, part in parts.items()):
             return entry
+        if number in self._stacks:
+            like = next((code for other in plane.entries.values() for code in other), 0)
+            return [code_value(part, like) for part in parts.values() if part is not None]
         if None in parts.values() or set(parts.values()) == {"null"} or parts.get(CLASS_FIELD) == "null":
             return MISSING if None in parts.values() else None
         others = [other for other in plane.entries.values() if other is not None]
@@ -192,9 +215,11 @@ def _placed(layers: Sequence[Layer], values: Values) -> Iterator[tuple[Layer, tu
 
 
 def _tells_size(layer: Layer, paths: tuple[str, ...], values: Values) -> bool:
+    if layer.position:
+        return layer.unlisted == "#"
     value = values.root.at(paths[0].partition(".*")[0]).value
     is_flat = isinstance(value, list) and not any(isinstance(entry, list | str) for entry in value[:1])
-    return not (layer.position or layer.n_rows or value is MISSING or (is_flat and ".*" not in paths[0]))
+    return not (layer.n_rows or value is MISSING or (is_flat and ".*" not in paths[0]))
 
 
 def _ranks(board: EditableBoard) -> dict[Cell, int]:

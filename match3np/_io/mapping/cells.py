@@ -4,6 +4,7 @@ import functools
 import itertools
 import math
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -104,10 +105,11 @@ class BoundLayer:
     places: tuple[CodePlace, ...]
     is_list: bool
     is_fixed: bool
+    unlisted: str = ""
 
     def text(self, codes: CellCodes) -> str:
         code = tuple(codes[place] for place in self.places)
-        return "" if None in code else self.legend[cast(Code, code)]
+        return self.unlisted if None in code else self.legend[cast(Code, code)]
 
 
 def codes_for(
@@ -132,20 +134,28 @@ def _options(layer: BoundLayer, wanted: CellMeaning, rank: int, codes: CellCodes
     """The changes after which a layer says nothing against the wanted cell: one for each thing that it could say."""
     if layer.is_fixed:
         return [{}]
-    options: dict[str, CellCodes] = {"": dict.fromkeys(layer.places)} if layer.is_list else {}
+    options: dict[str, list[CellCodes]] = defaultdict(list)
+    if _is_within(meaning_in(own := layer.text(codes), kinds), wanted) and not _is_large(own, kinds):
+        options[own].append({})
+    if layer.is_list and _is_within(meaning_in(layer.unlisted, kinds), wanted):
+        options[layer.unlisted].append(dict.fromkeys(layer.places))
     for text in dict.fromkeys(layer.legend.meanings.values()):
-        if text == TO_FILL_IN or not _is_within(meaning := meaning_in(text, kinds), wanted):
+        if text == TO_FILL_IN or not _is_within(meaning_in(text, kinds), wanted):
             continue
         alike = layer.legend.codes_for(text)
-        if alike[1:] and any(kinds[part.name].is_large for part in meaning.cell.parts):
+        if alike[1:] and _is_large(text, kinds):
             alike = [alike[min(rank, len(alike) - 1)]]
-        changes = [
+        changes: list[CellCodes] = [
             {place: part for place, part in zip(layer.places, code, strict=True) if part != WILDCARD or len(code) == 1}
             for code in alike
         ]
-        nearest = min(changes, key=lambda change: sum(codes[place] != part for place, part in change.items()))
-        options.setdefault(text, nearest)
-    return list(options.values()) or [{}]
+        options[text] += sorted(changes, key=lambda change: sum(codes[at] != part for at, part in change.items()))
+    # Where layers share a record, another layer may need the second.
+    return [option for same in options.values() for option in same[: 1 + (len(layer.places) > 1)]] or [{}]
+
+
+def _is_large(text: str, kinds: Kinds) -> bool:
+    return any(kinds[part.name].is_large for part in meaning_in(text, kinds).cell.parts)
 
 
 def _is_within(part: CellMeaning, whole: CellMeaning) -> bool:

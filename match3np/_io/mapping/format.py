@@ -3,6 +3,7 @@
 from typing import Any
 
 from match3np._core.cells import COLOR_NAMES, MAX_SIDE
+from match3np._io.documents.csv_grid import GRID
 from match3np._io.documents.document import MISSING, Pointer, as_number, read_document, steps_of, syntax_of
 from match3np._io.formats import Format, Source, rising_stars, with_notes
 from match3np._io.mapping.board import MappedBoard
@@ -55,13 +56,14 @@ class MappedFormat(Format):
 
     def values_of(self, source: Source) -> Values:
         keys = self._keys
-        paths = [found.path for found in keys.settings.values()] + [keys.stars]
+        paths = [found.path for found in keys.settings.values()] + [keys.stars, *keys.refused]
+        paths += [path for layer in keys.layers for path in layer.paths if path != GRID]
         for listing in filter(None, (keys.colors, *keys.goals)):
             paths += [listing.path] if listing.path else [*listing.kinds, *listing.numbers.values()]
         names = {plain_name(name) for path in paths if isinstance(path, str) for name in (path, *steps_of(path)[:1])}
         codes = {code[0] for layer in keys.layers for code in (*layer.legend.meanings, *layer.legend.refused)}
         syntax = syntax_of(source.text, source.path.suffix)
-        document = read_document(source.text, syntax, lambda row: plain_name(row[0].rstrip(":= ")) in names, codes)
+        document = read_document(source.text, syntax, lambda row: plain_name(row[0]) in names, codes)
         return Values(document, is_part=keys.levels is not None)
 
     def board_of(self, values: Values, shape: Size = (None, None)) -> MappedBoard:
@@ -85,6 +87,9 @@ class MappedFormat(Format):
         return with_notes(level, self._keys.notes, notes, has_bonus_round=self._keys.has_bonus_round)
 
     def keys_of(self, values: Values) -> dict[str, Any]:
+        for path, legend in self._keys.refused.items():
+            if name := legend.refused.get((code_text(values.at(path).required()),)):
+                raise values.at(path).refusal(f"the {name} is not supported")
         keys, board = self._keys, self.board_of(values)
         level: dict[str, Any] = {"colors": list(self._game.keys["palette"])} if "palette" in self._game.keys else {}
         for key, setting in keys.settings.items():

@@ -25,11 +25,37 @@ KEY = ("format",)
 MAX_LAYERS_OF_CODES = 64
 _MAX_PATH = 300
 _LEGEND_KEYS = ("legend", "refused")
-_LAYER_KEYS = ("path", "field", "order", "by", "default", "separator", "bytes", "row", "col", "cell", "rows")
+_LAYER_KEYS = (
+    "path",
+    "field",
+    "order",
+    "by",
+    "default",
+    "separator",
+    "bytes",
+    "row",
+    "col",
+    "cell",
+    "unlisted",
+    "rows",
+)
 _LIST_KEYS = ("path", "kind", "split", "bytes")
 TIMING_KEYS = tuple(TimingKeys.__annotations__)
 _SETTING_KEYS = ("name", "moves", "rows", "cols", "scoring", "scatter", "rules", "obstacles", "meta")
-_KEYS = ("files", "plugin", "levels", "layers", "legend", "colors", "goals", "stars", "drops", "notes", "bonus_round")
+_KEYS = (
+    "files",
+    "plugin",
+    "levels",
+    "layers",
+    "legend",
+    "colors",
+    "goals",
+    "stars",
+    "drops",
+    "refused",
+    "notes",
+    "bonus_round",
+)
 
 
 class Setting(NamedTuple):
@@ -50,6 +76,7 @@ class Layer:
     separator: str | None = None
     n_bytes: int = 4
     position: tuple[str, ...] = ()  # in a list of cells: the fields of the row and the column, or of the index
+    unlisted: str = ""  # the meaning of the cells that such a list lacks
     n_rows: Setting | None = None  # that its one code fills
 
 
@@ -76,6 +103,7 @@ class FormatKeys:
     colors: Listing | None
     goals: tuple[Listing, ...]
     drops: tuple[Listing, ...]
+    refused: Mapping[str, Legend]  # by the path of one value
     notes: Mapping[str, str]
     has_bonus_round: bool
 
@@ -101,6 +129,7 @@ def _read(keys: dict[str, Any], kinds: Kinds) -> FormatKeys:
     layers += [_layer({"legend": keys["legend"]}, KEY)] if "legend" in keys else []
     for layer in layers:
         require_cells(layer.legend, kinds)
+        require_cells(Legend({("unlisted",): layer.unlisted}, {}, layer.legend.key[:-1]), kinds)
     notes = open_table(keys.get("notes", {}), (*KEY, "notes"), lambda name, _: name, lambda _, note: str(note), "note")
     return FormatKeys(
         files=_paths(keys, "files", KEY),
@@ -112,9 +141,14 @@ def _read(keys: dict[str, Any], kinds: Kinds) -> FormatKeys:
         colors=_colors(keys["colors"], settings) if "colors" in keys else None,
         goals=tuple(filter(None, goals)),
         drops=tuple(each(as_tables(keys.get("drops", [])), (*KEY, "drops"), MAX_DROPS, _drops)),
+        refused=open_table(keys.get("refused", {}), (*KEY, "refused"), lambda path, _: path, _refused, "path"),
         notes=notes,
         has_bonus_round=boolean(keys.get("bonus_round", False), (*KEY, "bonus_round")),
     )
+
+
+def _refused(path: str, names: object) -> Legend:
+    return read_legend({"refused": names}, 1, KEY)
 
 
 def _path(entries: Mapping[str, Any], name: str, key: Key) -> str | None:
@@ -165,6 +199,7 @@ def _layer(value: object, key: Key) -> Layer:
         separator=_path(entries, "separator", key),
         n_bytes=_n_bytes(entries, key),
         position=position,
+        unlisted=_path(entries, "unlisted", key) or "",
         n_rows=_setting_of(entries["rows"], (*key, "rows")) if "rows" in entries else None,
     )
 
@@ -185,12 +220,13 @@ def _n_bytes(entries: Mapping[str, Any], key: Key) -> int:
 def _listing(value: object, numbers: tuple[str, ...], key: Key) -> Listing:
     entries = table(value, (*_LIST_KEYS, *_LEGEND_KEYS, *numbers), key)
     kinds, split = _paths(entries, "kind", key), _path(entries, "split", key) or ""
+    is_by_index = split or (kinds and all(map(str.isdecimal, kinds)))
     given = {name: entries[name] for name in numbers if name in entries}
     return Listing(
         _path(entries, "path", key),
         kinds,
         read_legend(entries, max(len(kinds), 1), key) if "legend" in entries else None,
-        {name: str(one) if split and type(one) is int else one for name, one in given.items()},
+        {name: str(one) if is_by_index and type(one) is int else one for name, one in given.items()},
         split,
         _n_bytes(entries, key),
     )

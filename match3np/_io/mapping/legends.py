@@ -32,7 +32,11 @@ def code_value(text: str, model: object, field: str = "") -> Any:
     """The reverse, in the form of another code of the file."""
     if isinstance(model, str):
         return model.replace(code_text(model, field), text) if field == CLASS_FIELD and model else text
-    return json.loads(text) if text in ("null", "true", "false") else as_number(text)
+    return (
+        json.loads(text)
+        if text in ("null", "true", "false") or text[:1] + text[-1:] in ("[]", "{}")
+        else as_number(text)
+    )
 
 
 @dataclass(frozen=True, eq=False)

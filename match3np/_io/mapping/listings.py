@@ -88,7 +88,11 @@ class Records:
         return plain_name(code[0])
 
     def _pointer(self, record: Pointer) -> Pointer:
-        return record.at(self._number) if isinstance(self._number, str) else Pointer([self._number or 1])
+        return (
+            record.at(self._number)
+            if isinstance(self._number, str)
+            else Pointer([1 if self._number is None else self._number])
+        )
 
     def amount(self, record: Pointer) -> float:
         pointer = self._pointer(record)

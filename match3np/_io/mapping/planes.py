@@ -1,9 +1,10 @@
 """One layer as a file holds it: a grid in any of its forms, a list of cells, or a number of rows."""
 
 import copy
+import difflib
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, repeat
 from typing import Any, Protocol
 
@@ -11,18 +12,20 @@ import numpy as np
 
 from match3np._core.cells import MAX_CELLS, MAX_SIDE, Cell
 from match3np._io.documents import tiled
-from match3np._io.documents.document import MISSING, Pointer
+from match3np._io.documents.document import MISSING, Pointer, step_into
 from match3np._io.documents.patching import Syntax
 from match3np._io.mapping.keys import Layer
 from match3np._io.mapping.legends import code_value
-from match3np._level.diagnostics import shown
+from match3np._level.diagnostics import Key, shown
+from match3np._level.keys import MAX_AMOUNT
 from match3np._level.values import items
 
 BoardShape = tuple[int, int]
 Size = tuple[int | None, int | None]  # as far as the file tells it
 
 _TOKEN = r"[^\s{0}](?:[^{0}\n]*[^\s{0}])?|(?:^|(?<={0}))(?= *{0})"  # a blank one too, but for the last
-_ROW_STEP = ".*"  # in a path: each row has a table of its own
+_TYPO = 0.8  # by difflib's measure
+_ROW_STEP = ".*"  # in a path: each row, or each group of cells, has a table of its own
 
 
 class Line:
@@ -94,6 +97,7 @@ class GridPlane:
         outer, _, self._inner = path.partition(_ROW_STEP)
         self._pointer, self._layer, self._syntax = root.at(outer), layer, syntax
         self.is_absent = layer.default is not None and self._pointer.value in (MISSING, None, [], "")
+        _require_no_typo(self._pointer)
         self._text_rows: list[str] = []
         self._is_flat = self.is_absent or not self._has_rows(size)
         lines = [] if self.is_absent else [line.entries for line in self._lines()]
@@ -112,7 +116,7 @@ class GridPlane:
             return bool(self._inner)
         is_one_for_each_cell = None not in size and len(value) == math.prod(filter(None, size))
         if isinstance(value[0], list):
-            return not (is_one_for_each_cell and self._layer.fields)
+            return not is_one_for_each_cell or min(filter(None, size)) == 1
         return isinstance(value[0], str) and not is_one_for_each_cell and len(value) <= MAX_SIDE
 
     def _rows(self) -> Pointer:
@@ -162,6 +166,16 @@ class GridPlane:
             self._pointer.set(typed.replace(typed.strip("\n"), "\n".join(self._text_rows)))
 
 
+def _require_no_typo(pointer: Pointer) -> None:
+    """A default must not hide a path that is only misspelled."""
+    if pointer.value is MISSING and pointer.key:
+        names = Pointer(pointer.box, pointer.key[:-1]).required()
+        stem = str(pointer.key[-1]).rstrip("0123456789")  # layer2 may be missing beside layer1
+        others = [name for name in names if name.rstrip("0123456789") != stem] if isinstance(names, dict) else []
+        if near := difflib.get_close_matches(str(pointer.key[-1]), others, 1, _TYPO):
+            raise pointer.refusal(f"is missing; did the game file mean {near[0]!r}?")
+
+
 def _flat_shape(pointer: Pointer, lines: list[list[Any]], size: Size) -> BoardShape:
     rows, cols = size
     count = len(lines[0]) if lines else 0
@@ -174,36 +188,79 @@ def _flat_shape(pointer: Pointer, lines: list[list[Any]], size: Size) -> BoardSh
 
 
 class ListPlane:
-    """Only some cells are listed, each with its place."""
+    """Only some cells are listed, each with its place. In a group, a cell has the group's fields too."""
 
-    def __init__(self, root: Pointer, path: str, layer: Layer, syntax: Syntax, shape: BoardShape) -> None:
-        self._pointer, self._layer, self.shape, self.position = root.at(path), layer, shape, layer.position
+    def __init__(
+        self, root: Pointer, path: str, layer: Layer, syntax: Syntax, shape: BoardShape | None, corner: Cell
+    ) -> None:
+        """Without a shape, the listed cells tell it, and the corner from which their places count."""
+        outer, _, self._inner = path.partition(_ROW_STEP)
+        self._pointer, self._layer, self.position, self.corner = root.at(outer), layer, layer.position, corner
+        _require_no_typo(self._pointer)
         if layer.default is not None and self._pointer.value is MISSING:
             self._pointer = Pointer([[]], (), self._pointer.key)
         self._line = Line(self._pointer, syntax, layer.n_bytes, layer.separator)
+        records = items(list(self._records()), self._pointer.key, MAX_CELLS)
+        self.shape = shape or self._bounds(records)
         self.entries: dict[Cell, Any] = {}
-        for index, entry in enumerate(items(self._line.entries, self._pointer.key, MAX_CELLS)):
-            record = Pointer([entry], (), (*self._pointer.key, index))
+        self._keys: dict[Cell, Key] = {}
+        for record in records:
             if (cell := self._cell_of(record)) in self.entries:
                 raise record.refusal("is listed twice", cell)
-            self.entries[cell] = entry
+            self.entries[cell], self._keys[cell] = record.value, record.outer
+
+    def _records(self) -> Iterator[Pointer]:
+        for index, entry in enumerate(self._line.entries):
+            record = Pointer([entry], (), (*self._pointer.key, index))
+            if not self._inner:
+                yield record
+                continue
+            cells = record.at(self._inner)
+            for at, cell in enumerate(items(cells.required(), record.outer, MAX_CELLS)):
+                if not isinstance(cell, dict):
+                    raise cells.refusal(f"must be a list of tables, not of {shown(cell)}")
+                yield Pointer([entry | cell], (), (*record.outer, *cells.key, at))
+
+    def _bounds(self, records: list[Pointer]) -> BoardShape:
+        places = [[record.at(name).number(-MAX_AMOUNT, MAX_AMOUNT) for record in records] for name in self.position]
+        if not records or len(places) < 2 or max(np.ptp(places, axis=1)) >= MAX_SIDE:
+            raise self._pointer.refusal(f"must list the cells of a board of up to {MAX_SIDE}x{MAX_SIDE}")
+        self.corner = min(places[0]), min(places[1])
+        return max(places[0]) - self.corner[0] + 1, max(places[1]) - self.corner[1] + 1
 
     def _cell_of(self, record: Pointer) -> Cell:
         rows, cols = self.shape
-        if len(self._layer.position) == 1:
+        if len(self.position) == 1:
             return self._by_index(self.shape)[record.number(0, rows * cols - 1)]
-        row, col = (record.at(name).number(0, n - 1) for name, n in zip(self._layer.position, self.shape, strict=True))
+        ranges = zip(self.position, self.corner, self.shape, strict=True)
+        row, col = (record.at(name).number(first, first + n - 1) - first for name, first, n in ranges)
         return rows - 1 - row if self._layer.is_bottom_first else row, col
 
     def _by_index(self, shape: BoardShape) -> list[Cell]:
         return list(chain.from_iterable(cells_in_order(self._layer, shape)))
 
     def pointer_to(self, cell: Cell) -> Pointer:
-        return Pointer(self._pointer.box, (*self._pointer.key, list(self.entries).index(cell)))
+        return Pointer(self._pointer.box, self._keys[cell])
 
     def store(self, entries: Mapping[Cell, Any], shape: BoardShape) -> None:
-        cells = [cell for cell in {**self.entries, **entries} if cell in entries]
-        self._line.store([self._placed(entries[cell], cell, shape) for cell in cells])
+        records = [self._placed(entries[cell], cell, shape) for cell in {**self.entries, **entries} if cell in entries]
+        if records != list(self.entries.values()):
+            self._line.store(self._grouped(records) if self._inner else records)
+
+    def _grouped(self, records: list[dict[str, Any]]) -> list[Any]:
+        """A cell joins the group that has its fields, or else starts one."""
+        name, places = self._inner.lstrip("."), {field.partition(".")[0].lower() for field in self.position}
+        groups = [group | {step_into(group, name): []} for group in self._line.entries]
+        for record in records:
+            cell = {key: value for key, value in record.items() if key.lower() in places}
+            fields: dict[Any, Any] = {key: value for key, value in record.items() if key not in cell} | {
+                step_into(record, name): []
+            }
+            if not (alike := [group for group in groups if group | {step_into(group, name): []} == fields]):
+                groups += (alike := [fields])
+            alike[0][step_into(alike[0], name)].append(cell)
+        had = [group[step_into(group, name)] for group in self._line.entries]
+        return [group for at, group in enumerate(groups) if group[step_into(group, name)] or not had[at]]
 
     def _placed(self, entry: Any, cell: Cell, shape: BoardShape) -> Any:
         position = self._layer.position
@@ -211,8 +268,8 @@ class ListPlane:
             return self._by_index(shape).index(cell)
         record = Pointer([copy.deepcopy(entry)])
         numbers = shape[0] - 1 - cell[0] if self._layer.is_bottom_first else cell[0], cell[1]
-        for name, number in zip(position, numbers, strict=True):
-            record.at(name).set(number)
+        for name, number, first in zip(position, numbers, self.corner, strict=True):
+            record.at(name).set(first + number)
         return record.value
 
 

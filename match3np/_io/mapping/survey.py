@@ -17,13 +17,13 @@ from match3np._io.mapping.planes import Line
 from match3np._io.mapping.values import Values
 from match3np._level.diagnostics import Refusal
 
-_NAMES = {  # the likeliest first
+_NAMES = {
     "rows": r"(n|num|max|grid|board)?_?(rows|row_?count)|.*height|h",
     "cols": r"(n|num|max|grid|board)?_?(cols|columns|col(umn)?_?count)|.*width|w",
-    "moves": r"(max|num|n|total)?_?(move|turn|step|swap)s?_?(limit|count|max|allowed|left)?|limit",
-    "score": r"(target|goal|required)_?score|score_?(target|goal)",
-    "goals": r".*(goal|objective|target|order|collect|mission|task|want|need).*",
-    "colors": r".*(colou?r|palette).*|gems",
+    "moves": r"(max|num|n|total|target)?_?(move|turn|step|swap)s?_?(limit|count|max|allowed|available|left)?|limit",
+    "score": r"(target|goal|required)_?score|score_?(target|goal)|points_?to_?win",
+    "goals": r".*(goal|objective|target|order|collect|mission|quest|task|want|need).*",
+    "colors": r".*(colou?r|palette).*|gems|(num_?)?(tile|gem|piece)_?types",
     "stars": r".*star.*|score_?(targets|\d)",
     "amount": r".*(amount|count|quantity|weight|number).*|n|num|qty|value|total|target|need(ed)?",
     "row": r"row|r|y",
@@ -58,7 +58,7 @@ class Survey:
 
     def add(self, values: Values, label: str) -> None:
         """A file without a board is no level, and adds nothing."""
-        if not (found := _LevelSurvey(values)).has_board and not {"rows", "cols", "moves"} <= found.settings.keys():
+        if not (found := _LevelSurvey(values)).is_level:
             return
         self.n_levels += 1
         self.by_columns |= found.by_columns
@@ -82,7 +82,7 @@ def collection_path(values: Values) -> str | None:
             entries = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
             if entries and all(isinstance(entry, dict) for entry in entries):
                 levels = [_LevelSurvey(values_in(values, entry)) for entry in entries[:3]]
-                if all(level.has_board and "moves" in level.settings for level in levels) and (
+                if all(level.is_level and "moves" in level.settings for level in levels) and (
                     entries[1:] or entries is value
                 ):
                     return path
@@ -126,8 +126,8 @@ class _LevelSurvey:
         self._take_number("colors")
 
     @property
-    def has_board(self) -> bool:
-        return any(part.name == "layers" for part in self.parts)
+    def is_level(self) -> bool:
+        return any(part.name == "layers" for part in self.parts) or {"rows", "cols"} <= self.settings.keys()
 
     def _add(self, section: str, codes: list[str], **keys: str) -> None:
         self.parts[Section(section, tuple(keys.items()))] = codes
@@ -163,6 +163,7 @@ class _LevelSurvey:
         is_nested = (
             _LEAST_SIDE <= len(rows) <= MAX_SIDE and len(set(map(len, lines))) == 1 and len(lines[0]) >= _LEAST_SIDE
         )
+        is_nested &= len(self._size()) < 2 or sorted(self._size()) == sorted(map(len, (rows, *lines[:1])))
         if is_nested and not any(is_named(path, role) for role in ("goals", "colors")):
             cells = [cell for line in lines for cell in line]
             if len(rows) != len(lines[0]) and self._size() == [len(lines[0]), len(rows)]:
@@ -178,7 +179,8 @@ class _LevelSurvey:
             if not any(isinstance(code, dict | list) for code in codes) and len(set(codes)) < len(cells) / 2:
                 self._add("layers", [code_text(code, name) for code in codes], **keys, field=name)
         if not records:
-            self._add("layers", list(map(code_text, cells)), **keys)
+            stacks = (cell if isinstance(cell, list) else [cell] for cell in cells)
+            self._add("layers", [code_text(code) for stack in stacks for code in stack], **keys)
         return True
 
     def _cells_in(self, row: Any) -> list[Any]:
@@ -200,15 +202,19 @@ class _LevelSurvey:
         return is_square
 
     def _take_cell_list(self, path: str, records: list[dict[str, Any]]) -> bool:
-        row, col = (next((name for name in records[0] if is_named(name, role)), "") for role in ("row", "col"))
-        rest = [
-            name for name, value in records[0].items() if name not in (row, col) and not isinstance(value, dict | list)
-        ]
-        for name in rest if row and col else ():
-            codes = [code_text(record.get(name, MISSING), name) for record in records]
-            self._add("layers", codes, path=path, row=row, col=col, field=name)
-        if row and col and not rest:
-            self._add("layers", [LISTED] * len(records), path=path, row=row, col=col)
+        first = {name: value for name, value in _tables_and_leaves(records[0]) if not isinstance(value, dict)}
+        for name, cells in first.items():  # a group of cells
+            if isinstance(cells, list) and cells and isinstance(cells[0], dict) and ".*" not in path:
+                groups = (record | cell for record in records for cell in record.get(name, ()))
+                if self._take_cell_list(f"{path}.*.{name}", list(groups)):
+                    return True
+        row, col = (next((name for name in first if is_named(name, role)), "") for role in ("row", "col"))
+        rest = [name for name in first if name not in (row, col) and not isinstance(first[name], list)]
+        rest = [name for name in rest if "." not in row or not name.startswith(row.rpartition(".")[0])]
+        if row and col:
+            parts = ([code_text(Pointer([record]).at(name).value, name) for name in rest] for record in records)
+            fields = {"field": ",".join(rest)} if rest else {}
+            self._add("layers", [",".join(each) or LISTED for each in parts], path=path, row=row, col=col, **fields)
         return bool(row and col)
 
     def _take_listing(self, section: str, path: str, value: Any) -> None:
@@ -225,6 +231,8 @@ class _LevelSurvey:
             ]
             codes = [",".join(code_text(entry.get(kind, MISSING), kind) for kind in kinds) for entry in value]
             self._add(section, codes, path=path, kind=",".join(kinds), **{number: amount or TO_FILL_IN})
+        elif all(isinstance(entry, list) and len(entry) > 1 for entry in value):
+            self._add(section, [code_text(entry[0]) for entry in value], path=path, kind="0", **{number: "1"})
         elif all(splits := [re.fullmatch(r"(\w+)([;:,=| ])(\w+)", str(entry)) for entry in value]):
             pairs = [found for found in splits if found]
             kind = int(pairs[0][1].isdigit() and not pairs[0][3].isdigit())

@@ -63,10 +63,11 @@ def totals_of(replays: Iterable[Replayed]) -> dict[str, NDArray[np.int64]]:
 
 def _is_no_chance(counts: NDArray[np.int64]) -> bool:
     """By Fisher's exact test."""
+    (theirs, n_theirs), (ours, n_ours) = counts.tolist()
+    expected = (theirs + ours) * n_theirs / max(n_theirs + n_ours, 1)
+    if n_theirs < _FEWEST or (theirs - expected) ** 2 <= 4 * expected * (1 - expected / n_theirs):  # far from it
+        return False
     from scipy.stats import hypergeom  # slow to import
 
-    (theirs, n_theirs), (ours, n_ours) = counts.tolist()
-    if n_theirs < _FEWEST or abs(theirs - ours * n_theirs / max(n_ours, 1)) < 4:
-        return False
     shape = n_theirs + n_ours, theirs + ours, n_theirs
     return min(hypergeom.cdf(theirs, *shape), hypergeom.sf(theirs - 1, *shape)) < _FALSE_ALARM / 2

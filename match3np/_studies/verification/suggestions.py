@@ -25,6 +25,7 @@ from match3np._studies.verification.replay import BRISK, QUICK, Difference, Repl
 Changes = dict[str, Any]  # by setting, as `sweep` takes them
 
 _SCREENED_MOVES = 120  # on which every change is tried
+_MOVES_FOR_A_DIFFERENCE = 10  # so many fewer are needed for each difference among them
 _MOST_KINDS = 6
 _N_FINALISTS = 5
 _LEAST_RIVAL = 0.3  # of what the best change removes, for another to be tried on the whole log
@@ -109,11 +110,14 @@ class _Trials:
 def _sample_of(replays: Mapping[LoggedGame, Replayed]) -> list[LoggedGame]:
     """The games with the most differences. Those of frequency take more moves to show."""
     uneven = {each.level for each in imbalances(replays)}
-    sample, room = [], _SCREENED_MOVES * (3 if uneven else 1)
+    sample, room = (
+        [],
+        _SCREENED_MOVES * (3 if uneven and not any(replay.n_differences for replay in replays.values()) else 1),
+    )
     for game in sorted(replays, key=lambda game: (-replays[game].n_differences, game.level not in uneven)):
         if room > 0 and (uneven or replays[game].n_differences):
             sample.append(game)
-            room -= len(game.moves)
+            room -= len(game.moves) + _MOVES_FOR_A_DIFFERENCE * replays[game].n_differences
     return sample
 
 

@@ -80,6 +80,25 @@ FORMS = {
         _json([min(code, 2) for code in FLAT], hp=[max(code - 4, 0) for code in FLAT]),
     ),
     "cell lists": (_LISTS, "a.json", _json(0, **_LISTED)),
+    "grouped lists": (
+        f"""{SIZE}
+        layers = [
+            {{ path = "holes", row = "y", col = "x", order = "bottom_first", cell = "#" }},
+            {{ path = "things.*.cells", row = "y", col = "x", field = "hp", legend = ["", "box", "box:2"] }},
+        ]""",
+        "a.json",
+        _json(0, holes=_LISTED["holes"], things=[{"hp": n, "cells": [{"x": 2 * n - 1, "y": n}]} for n in (1, 2)]),
+    ),
+    "stacks": (
+        _layer(size=SIZE, legend='legend = { 0 = "#", 5 = "box", 6 = "box:2" }'),
+        "a.json",
+        _json([[code] * (code != 1) for code in FLAT]),
+    ),
+    "flat text": (
+        _layer(size='rows = "height"\ncols = "width"', path="cells"),
+        "a.txt",
+        f"Stage\t\t7\nmoves\t\t20\t\nwidth\t5\nheight\t4\ncells\t\t{','.join(map(str, FLAT))},\t\n",
+    ),
     "unity lists": (
         _LISTS,
         "a.asset",

@@ -41,7 +41,7 @@ def test_a_form_is_read_and_written(mapped, form, save):
     changed = LEVEL.with_cells({(1, 1): "box:2", (2, 3): "?", (3, 0): "box", (0, 4): "#"})
     m3.write_level(changed, path)
     assert m3.read_level(path) == changed
-    if "lists" not in form and form != "records":  # whose entries come back in another order, or with other fields
+    if "lists" not in form and form not in ("records", "stacks"):  # whose entries come back in another layout
         m3.write_level(LEVEL, path)
         assert path.read_bytes() == save(text)
 
@@ -89,7 +89,13 @@ def test_a_damaged_file_or_mapping_gets_an_error(mapped, form, data):
 
 def test_a_csv_grid_as_a_spreadsheet_saves_it(mapped):
     mapping, name, text = FORMS["csv"]
-    path = mapped(mapping, name, "Level one;;;;\n;;;;\n" + text.replace(",", ";").replace("moves", "Moves") + ";;;;\n")
+    path = mapped(
+        mapping,
+        name,
+        "Level one;;;;\nBy;Q;;;\n;;;;\n"
+        + text.replace("1,6", "1.0,6").replace(",", ";").replace("moves", "Moves")
+        + ";;;;\n",
+    )
     assert m3.read_level(path) == LEVEL
 
 
@@ -115,6 +121,11 @@ GOAL_FORMS = {
         'goals = { path = "g", split = ";", kind = 1, amount = 0 }',
         {"g": ["5;red", "7;blue"]},
         {"g": ["8;blue", "3;green"]},
+    ),
+    "pairs": (
+        f'goals = {{ path = "g", kind = 1, amount = 0, {RED_AND_BLUE} }}',
+        {"g": [[5, 0], [7, 2]]},
+        {"g": [[8, 2], [3, 1]]},
     ),
     "table": ('goals = { path = "g" }', {"g": {"red": 5, "blue": 7}}, {"g": {"blue": 8, "green": 3}}),
     "side by side": (
@@ -248,3 +259,24 @@ def test_what_a_format_cannot_hold_is_refused_by_name(mapped, keys, message):
     with pytest.raises(m3.LevelError, match=re.escape(f"match3np.toml cannot hold {message}")):
         m3.write_level(LEVEL.replace(**keys), path)
     assert path.read_text() == FORMS["tmx"][2]
+
+
+def test_a_list_of_all_cells_tells_the_size_and_keeps_its_entries(mapped):
+    mapping = """moves = 9
+        layers = [
+            { path = "floor", row = 1, col = 0, field = 2, legend = ["", "grass"], unlisted = "#" },
+            { path = "boxes", row = 1, col = 0, cell = "box" },
+        ]"""
+    floor = [[x, y, int(x == y == 0)] for x in (-1, 0, 1, 2) for y in (-1, 0, 1)][1:]
+    level = m3.read_level(path := mapped(mapping, "a.json", json.dumps({"floor": floor, "boxes": [[2, 1]]})))
+    assert " ".join(level.board.split()) == "# ? ? ? ? ?+grass ? ? ? ? ? box"
+    m3.write_level(level.with_cells({(2, 0): "box"}), path)
+    assert json.loads(path.read_text()) == {"floor": floor, "boxes": [[2, 1], [-1, 1]]}
+
+
+def test_a_default_hides_no_typo_and_a_value_can_be_refused(mapped):
+    mapping, name, text = FORMS["flat"]
+    with pytest.raises(m3.LevelError, match="grids: is missing; did the game file mean 'grid'"):
+        m3.read_level(mapped(mapping.replace('"grid"', '"grids"\ndefault = 1'), name, text))
+    with pytest.raises(m3.LevelError, match="line 3, w: the narrow mode is not supported"):
+        m3.read_level(mapped('refused = { w = { 5 = "narrow mode" } }\n' + mapping, name, text))
