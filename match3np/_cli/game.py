@@ -7,11 +7,11 @@ import click
 from match3np._cli.options import PATH, flag_for, json_option, output_options
 from match3np._cli.running import check_output, printing
 from match3np._core.errors import warn
-from match3np._core.files import write_text
+from match3np._core.files import short_path, write_text
 from match3np._core.text import counted, printable
 from match3np._io.game_draft import drafted_game
 from match3np._io.mapping.legends import TO_FILL_IN
-from match3np._level.game_file import GAME_FILE_NAME
+from match3np._level.game_file import GAME_FILE_NAME, found_game_path
 from match3np._studies.verification.verify import verify
 from match3np._views.report.pages import PAGE_KINDS
 from match3np._views.report.verification import verification_page
@@ -29,6 +29,10 @@ def init_command(folder: Path, output: Path | None, force: bool) -> None:
     What each code means is left for you to fill in.
     """
     check_output(path := output or folder / GAME_FILE_NAME, ["toml"], force=force)
+    if not (force or output) and (above := found_game_path(folder)):
+        raise ValueError(
+            f"{short_path(above)} is the game file of {folder} already. To draft one that hides it, add --force"
+        )
     draft = drafted_game(folder)
     write_text(path, draft.text)
     for file, reason in list(draft.skipped.items())[:_MOST_SKIPPED]:

@@ -24,7 +24,7 @@ from match3np._io.lookup import (
     has_many,
     level_origins,
 )
-from match3np._io.origins import Origin
+from match3np._io.origins import Origin, distinct_names
 from match3np._level.level import Level, headline
 from match3np._play.game import Game, replay_game
 from match3np._play.runs.arguments import bot_for
@@ -59,10 +59,10 @@ def show_command(level: str | None, use: str | None, output: Path | None, force:
 
 def _show_folder(files: list[Origin], output: Path | None) -> None:
     """A file that holds no level gets an error, and the others go on."""
-    levels = {}
+    levels, names = {}, distinct_names(files)
     for file in files:
         try:
-            levels[file.name] = read_origin(file)
+            levels[names[file]] = read_origin(file)
         except LevelError as error:
             click.echo(f"Error: {error}", err=True)
     if levels:

@@ -10,7 +10,7 @@ from match3np._level.keys import LEVEL_KEYS
 from match3np._level.values import plain_name
 
 FORMATS_READ = "our own TOML and JSON, and those of Jelly Garden, Candy Match 3 Kit, Sweet Sugar and Candy Crush Saga"
-_HOW_TO_MAP = "A game file reads others, if its format.files matches their names; `match3np init` drafts one"
+_HOW_TO_MAP = "For others, name a game file with --use, or draft one with `match3np init`"
 _BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv"), "a table"),
     **dict.fromkeys((".xlsx", ".xls", ".ods"), "a spreadsheet"),

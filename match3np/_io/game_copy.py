@@ -66,7 +66,7 @@ class GameCopy:
         self, others: Sequence[Output] = (), inputs: Iterable[object] = (), *, replace_originals: bool, force: bool
     ) -> None:
         """`others` are written along with the game."""
-        homes = {entry.path.parent for entry in self._entries if entry.path}
+        homes = {*self._sources, *(entry.path.parent for entry in self._entries if entry.path)}
         if not (replace_originals or force) and any(is_same_file(self._folder, home) for home in homes):
             raise ValueError(
                 f"{self._folder} holds the originals. "

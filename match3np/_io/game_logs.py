@@ -130,15 +130,16 @@ class _LogReader:
     def _read_level(self, named: object) -> Level:
         if isinstance(named, dict):
             return level_from_keys(named, Home(self._path.parent))
+        beside = origin_at(self._path.parent / (name := text(named, ("level",), MAX_NAME)), self._use)
         try:
-            name = text(named, ("level",), MAX_NAME)
-            beside = origin_at(self._path.parent / name, self._use)
             origin = beside if os.path.isfile(beside.path) else find_origin(name, self._use)  # noqa: PTH113 (any name)
             if not origin.path.is_file():
                 raise Refusal(f"{shown(name)} is not a file", ("level",))
             return read_origin(origin)
         except LevelError as error:
-            raise Refusal(str(error), ("level",)) from None
+            is_found = os.path.exists(beside.path) or os.path.exists(name)  # noqa: PTH110 (it takes any name)
+            where = "" if is_found else f"; it was looked for in {self._path.parent} and in the working folder"
+            raise Refusal(f"{error}{where}", ("level",)) from None
 
     def _position(self, keys: dict[str, Any], level: Level) -> Position:
         grids: dict[str, Any] = {name: keys[name] for name in ("board", "jelly") if name in keys}

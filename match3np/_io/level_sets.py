@@ -1,6 +1,5 @@
 """The levels that a study of many is given, and finding one among them by the name that a table has for it."""
 
-import itertools
 import re
 import unicodedata
 from collections import defaultdict
@@ -12,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from match3np._core.files import AnyPath, absolute
 from match3np._io.level_files import read_origin
 from match3np._io.lookup import as_level, has_many, origin_of, read_folder
-from match3np._io.origins import PART_MARK, Origin, file_name
+from match3np._io.origins import PART_MARK, Origin, distinct_names
 from match3np._level.game_file import Use
 from match3np._level.level import Level
 
@@ -80,7 +79,7 @@ def level_set(levels: Levels, use: Use = None) -> LevelSet:
     found = [each for source in sources for each in _entries_of(source, use, unread)]
     if not found:
         raise ValueError("levels is empty, but at least one is needed")
-    files = _distinct_names({path for _, path in found if path} | unread.keys())
+    files = distinct_names({path for _, path in found if path} | unread.keys())
     entries = [
         Entry(entry.level, entry.name or f"Level {number}", files[path] if path else entry.file, path or entry.origin)
         for number, (entry, path) in enumerate(found, 1)
@@ -110,16 +109,6 @@ def _entries_of(source: object, use: Use, unread: dict[Origin, str]) -> list[tup
     else:
         levels = {origin: read_origin(origin)}
     return [(Entry(level, level.name, ""), file.at(absolute(file.path))) for file, level in levels.items()]
-
-
-def _distinct_names(origins: set[Origin]) -> dict[Origin, str]:
-    """The files' names, with as many of their folders as it takes to tell them apart."""
-    paths = {origin.path for origin in origins}
-    depth = next(n for n in itertools.count(1) if len({path.parts[-n:] for path in paths}) == len(paths))
-    return {
-        origin: "/".join(file_name(Path(part)) for part in origin.path.parts[-depth:]) + origin.ending
-        for origin in origins
-    }
 
 
 # The headings of a column that tells which part of the game a level is in.

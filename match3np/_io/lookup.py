@@ -17,7 +17,7 @@ from match3np._io.games.sweet_sugar import is_bookkeeping
 from match3np._io.imports import level_parts
 from match3np._io.level_files import WRITERS, load, origin_at, read_level, read_origin
 from match3np._io.native.places import typed_name
-from match3np._io.origins import Origin, file_text
+from match3np._io.origins import Origin, distinct_names, file_text
 from match3np._io.recognition import keys_of_format, matches, plugins
 from match3np._io.titles import untitled
 from match3np._level.diagnostics import Diagnostic, Refusal, shown
@@ -192,12 +192,13 @@ class Folder(NamedTuple):
 
     def warn(self) -> None:
         """Say what was left out, and what the levels warn of: each thing once, however many files it is about."""
-        alike: dict[str, list[Origin]] = defaultdict(list)
+        alike: dict[str, list[str]] = defaultdict(list)
+        names = distinct_names([*self.levels, *self.left_out, *self.warnings])
         for file, reason in self.left_out.items():
-            alike[f"left out: {reason}"].append(file)
+            alike[f"left out: {reason}"].append(names[file])
         for file, diagnostics in self.warnings.items():
             for diagnostic in diagnostics:
-                alike[diagnostic.describe()].append(file)
+                alike[diagnostic.describe()].append(names[file])
         for message, files in sorted(alike.items(), key=lambda entry: -len(entry[1]))[:_MAX_WARNINGS]:
             warn(printable(f"{_named(files)}: {message}"))
         if len(alike) > _MAX_WARNINGS:
@@ -221,6 +222,6 @@ def read_folder(folder: Origin) -> Folder:
     return found
 
 
-def _named(files: list[Origin]) -> str:
-    names = ", ".join(file.name for file in files[:_MAX_NAMED])
+def _named(files: list[str]) -> str:
+    names = ", ".join(files[:_MAX_NAMED])
     return names if len(files) <= _MAX_NAMED else f"{names} and {len(files) - _MAX_NAMED:,} more"

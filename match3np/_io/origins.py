@@ -1,8 +1,10 @@
 """Where a level comes from, and the text that is there."""
 
 import functools
+import itertools
 import os
 import sys
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -91,3 +93,13 @@ def encoded(text: str, encoding: str, target: Path) -> bytes:
         raise LevelError(
             f"cannot write {target}: its encoding has no {letter!r}; save the file as UTF-8 first"
         ) from None
+
+
+def distinct_names(origins: Collection[Origin]) -> dict[Origin, str]:
+    """The files' names, with as many of their folders as it takes to tell them apart."""
+    paths = {origin.path for origin in origins}
+    depth = next(n for n in itertools.count(1) if len({path.parts[-n:] for path in paths}) == len(paths))
+    return {
+        origin: "/".join(file_name(Path(part)) for part in origin.path.parts[-depth:]) + origin.ending
+        for origin in origins
+    }

@@ -22,7 +22,8 @@ from match3np._io.mapping.cells import (
 )
 from match3np._io.mapping.keys import Layer
 from match3np._io.mapping.legends import CLASS_FIELD, TO_FILL_IN, code_text, code_value
-from match3np._io.mapping.planes import BoardShape, GridPlane, ListPlane, Plane, RowsPlane, Size
+from match3np._io.mapping.new_records import new_record
+from match3np._io.mapping.planes import BoardShape, GridPlane, ListPlane, RowsPlane, Size, StoredLayer
 from match3np._io.mapping.routes import route_keys, spawner_entries, wanted_routes
 from match3np._io.mapping.values import Values
 from match3np._level.cell_notation import Kinds
@@ -39,7 +40,7 @@ class MappedBoard:
 
     def __init__(self, layers: Sequence[Layer], values: Values, size: Size, kinds: Kinds) -> None:
         self._values, self._size, self._kinds = values, size, kinds
-        self._planes: list[Plane] = []
+        self._planes: list[StoredLayer] = []
         self._stacks: set[int] = set()  # the planes in which each cell is a list of codes
         self._numbers: dict[str, int] = {}  # of the planes, by path
         placed = list(_placed(layers, values))
@@ -67,7 +68,7 @@ class MappedBoard:
             raise Refusal("no layer tells the board's size, so the game file's format needs rows and cols")
         return rows, cols
 
-    def _plane(self, layer: Layer, path: str) -> Plane:
+    def _plane(self, layer: Layer, path: str) -> StoredLayer:
         root, syntax = self._values.root, self._values.document.syntax
         if layer.position:
             corner = next((plane.corner for plane in self._planes if isinstance(plane, ListPlane)), (0, 0))
@@ -165,11 +166,11 @@ class MappedBoard:
                 text = "+".join([typed.text(board.kinds), *sorted(routes[cell])])
                 raise Refusal(f"the cell {shown(text)} at {cell}, for which its legends spell out no codes")
             for number, own in enumerate(entries):
-                own[cell] = self._entry(number, model, codes)
+                own[cell] = self._entry(number, model, codes, own)
         for plane, own in zip(self._planes, entries, strict=True):
             plane.store({cell: entry for cell, entry in own.items() if entry is not MISSING}, board.shape)
 
-    def _entry(self, number: int, model: Cell, codes: CellCodes) -> Any:
+    def _entry(self, number: int, model: Cell, codes: CellCodes, so_far: Mapping[Cell, Any]) -> Any:
         """A plane's entry with these codes, in the form that it has at the cell `model`, or at another."""
         plane = self._planes[number]
         parts = {field: part for (own, field), part in codes.items() if own == number}
@@ -181,14 +182,21 @@ class MappedBoard:
             return [code_value(part, like) for part in parts.values() if part is not None]
         if None in parts.values() or set(parts.values()) == {"null"} or parts.get(CLASS_FIELD) == "null":
             return MISSING if None in parts.values() else None
-        others = [other for other in plane.entries.values() if other is not None]
-        record = Pointer(
-            [copy.deepcopy(next(iter(others), self._blank(number)) if entry in (MISSING, None) else entry)]
-        )
+        others = [other for other in (plane.entries | dict(so_far)).values() if other not in (None, MISSING)]
+        if entry not in (MISSING, None):
+            record = Pointer([copy.deepcopy(entry)])
+        elif others and isinstance(plane, ListPlane):
+            fields = {field: part for field, part in parts.items() if field}
+            alike = [
+                each for each in others if all(code_text(Pointer([each]).at(f).value, f) == fields[f] for f in fields)
+            ]
+            record = Pointer([new_record(others, alike, [*fields, *plane.placing_fields])])
+        else:
+            record = Pointer([copy.deepcopy(others[0]) if others else self._blank(number)])
         for field, part in parts.items():
             if part != LISTED and part is not None:
-                alike = (Pointer([other]).at(field).value for other in (record.value, *others))
-                like = next((value for value in alike if value is not MISSING), None)
+                present = (Pointer([other]).at(field).value for other in (record.value, *others))
+                like = next((value for value in present if value is not MISSING), None)
                 record.at(field).set(code_value(part, like, field))
         return record.value
 

@@ -10,7 +10,7 @@ from match3np._io.mapping.board import MappedBoard
 from match3np._io.mapping.keys import Setting, format_keys
 from match3np._io.mapping.legends import code_text, code_value
 from match3np._io.mapping.listings import read_colors_in, read_drops_in, read_goals_in, store_colors, store_goals
-from match3np._io.mapping.planes import Line, Size
+from match3np._io.mapping.planes import EntryList, Size
 from match3np._io.mapping.values import Values
 from match3np._io.native.places import comparable, typed_name
 from match3np._level.building import Home
@@ -108,8 +108,8 @@ class MappedFormat(Format):
             read_drops_in(keys.drops, values, {str(comparable(name)) for name in level.get("goals", ())})
         )
 
-    def _stars(self, values: Values) -> Line:
-        return Line(values.at(self._keys.stars or ""), values.document.syntax)
+    def _stars(self, values: Values) -> EntryList:
+        return EntryList(values.at(self._keys.stars or ""), values.document.syntax)
 
     def _setting(self, key: Key, setting: Setting, values: Values, board: MappedBoard) -> Any:
         if key[0] == "goals" and setting.path == "all":  # of what the board has

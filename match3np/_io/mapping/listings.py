@@ -11,7 +11,8 @@ from match3np._core.cells import MAX_CELLS
 from match3np._io.documents.document import Pointer, as_number
 from match3np._io.mapping.keys import KEY, TIMING_KEYS, Listing
 from match3np._io.mapping.legends import WILDCARD, code_text, code_value
-from match3np._io.mapping.planes import Line
+from match3np._io.mapping.new_records import new_record
+from match3np._io.mapping.planes import EntryList
 from match3np._io.mapping.values import Values
 from match3np._io.native.places import comparable
 from match3np._level.diagnostics import Key, Refusal, shown
@@ -36,9 +37,9 @@ class Records:
             Pointer([entry], (), (*self._key, *([at] * bool(self._key)))) for at, entry in enumerate(limited)
         ]
 
-    def _line(self, pointer: Pointer) -> Line:
+    def _line(self, pointer: Pointer) -> EntryList:
         separator = next(sign for sign in ",;| " if sign != self._listing.split) if self._listing.split else None
-        return Line(pointer, self._values.document.syntax, self._listing.n_bytes, separator)
+        return EntryList(pointer, self._values.document.syntax, self._listing.n_bytes, separator)
 
     def _listed(self, pointer: Pointer) -> list[Any]:
         value, split, self._key = pointer.required(), self._listing.split, pointer.key
@@ -116,7 +117,7 @@ class Records:
                 yield record, ""
 
     def store(self, wanted: Mapping[str, float]) -> None:
-        """Entries stay in their order. Several of one kind keep their proportions, and a new one is like the last."""
+        """EntryList stay in their order. Several of one kind keep their proportions, and a new one is like the last."""
         old, by_name, kept = self.totals(), defaultdict(list), []
         for record, name in self._named():
             if name in old and name not in wanted and self._is_fixed:
@@ -125,7 +126,11 @@ class Records:
                 by_name[name].append(record)
                 kept.append(record)
         for name, amount in wanted.items():
-            if name not in by_name and not self._is_fixed and (new := self._new_record(name)):
+            if (
+                name not in by_name
+                and not self._is_fixed
+                and (new := self._new_record(name, [each for each in kept if each not in self.records]))
+            ):
                 by_name[name].append(new)
                 kept.append(new)
             if old.get(name) != amount and by_name[name]:
@@ -135,13 +140,14 @@ class Records:
         if old != wanted:
             self._pack([record.value for record in kept])
 
-    def _new_record(self, name: str) -> Pointer | None:
+    def _new_record(self, name: str, added: list[Pointer]) -> Pointer | None:
         legend = self._listing.legend
         if not (codes := legend.codes_for(name) if legend else [(name,)]):
             return None
         fields = [*self._kinds, *([self._number] if isinstance(self._number, str) else [])]
         blank = [("" if self._listing.split else 0)] * len(fields) if all(map(str.isdecimal, fields)) else None
-        record = Pointer([copy.deepcopy(self.records[-1].value) if self.records else blank])
+        others = [each.value for each in (*self.records, *added)]
+        record = Pointer([new_record(others, [], fields) if others else blank])
         for kind, part in zip(self._kinds, codes[0], strict=True):
             like = record.at(kind).value
             record.at(kind).set(code_value("0" if part == WILDCARD and not isinstance(like, str) else part, like, kind))

@@ -28,7 +28,7 @@ _TYPO = 0.8  # by difflib's measure
 _ROW_STEP = ".*"  # in a path: each row, or each group of cells, has a table of its own
 
 
-class Line:
+class EntryList:
     """A list of entries, which the file may hold as text."""
 
     def __init__(self, pointer: Pointer, syntax: Syntax, n_bytes: int = 4, separator: str | None = None) -> None:
@@ -76,7 +76,7 @@ class Line:
             self._pointer.set(self._pack(entries))
 
 
-class Plane(Protocol):
+class StoredLayer(Protocol):
     shape: BoardShape
     entries: dict[Cell, Any]  # a code or a record, for each cell that has one
 
@@ -122,12 +122,12 @@ class GridPlane:
     def _rows(self) -> Pointer:
         return Pointer([self._text_rows], (), self._pointer.key) if self._text_rows else self._pointer
 
-    def _lines(self) -> list[Line]:
+    def _lines(self) -> list[EntryList]:
         layer, rows = self._layer, self._rows()
         count = 0 if self._is_flat else len(items(rows.required(), self._pointer.key, MAX_SIDE))
         pointers = [rows] if self._is_flat else [rows.at(f"{index}{self._inner}") for index in range(count)]
         separator = "" if layer.separator is None and (" ",) in layer.legend.meanings else layer.separator
-        return [Line(pointer, self._syntax, layer.n_bytes, separator) for pointer in pointers]
+        return [EntryList(pointer, self._syntax, layer.n_bytes, separator) for pointer in pointers]
 
     def _nested_shape(self, lines: list[list[Any]], size: Size) -> BoardShape:
         lengths = [len(line) for line in lines] or [0]
@@ -196,10 +196,11 @@ class ListPlane:
         """Without a shape, the listed cells tell it, and the corner from which their places count."""
         outer, _, self._inner = path.partition(_ROW_STEP)
         self._pointer, self._layer, self.position, self.corner = root.at(outer), layer, layer.position, corner
+        self.placing_fields = (*layer.position, self._inner)
         _require_no_typo(self._pointer)
         if layer.default is not None and self._pointer.value is MISSING:
             self._pointer = Pointer([[]], (), self._pointer.key)
-        self._line = Line(self._pointer, syntax, layer.n_bytes, layer.separator)
+        self._line = EntryList(self._pointer, syntax, layer.n_bytes, layer.separator)
         records = items(list(self._records()), self._pointer.key, MAX_CELLS)
         self.shape = shape or self._bounds(records)
         self.entries: dict[Cell, Any] = {}

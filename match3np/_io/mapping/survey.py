@@ -13,19 +13,22 @@ from match3np._io.documents.csv_grid import GRID
 from match3np._io.documents.document import MISSING, Pointer, as_number
 from match3np._io.mapping.cells import LISTED
 from match3np._io.mapping.legends import TO_FILL_IN, code_text
-from match3np._io.mapping.planes import Line
+from match3np._io.mapping.new_records import is_id
+from match3np._io.mapping.planes import EntryList
 from match3np._io.mapping.values import Values
 from match3np._level.diagnostics import Refusal
 
 _NAMES = {
     "rows": r"(n|num|max|grid|board)?_?(rows|row_?count)|.*height|h",
     "cols": r"(n|num|max|grid|board)?_?(cols|columns|col(umn)?_?count)|.*width|w",
-    "moves": r"(max|num|n|total|target)?_?(move|turn|step|swap)s?_?(limit|count|max|allowed|available|left)?|limit",
+    "moves": r"(max|num|n|total|target)?_?(move|turn|step|swap)s?_?"
+    r"(limit|count|max|allowed|available|budget|left)?|limit",
     "score": r"(target|goal|required)_?score|score_?(target|goal)|points_?to_?win",
     "goals": r".*(goal|objective|target|order|collect|mission|quest|task|want|need).*",
-    "colors": r".*(colou?r|palette).*|gems|(num_?)?(tile|gem|piece)_?types",
+    "colors": r".*(colou?r|palette).*|gems|gem_?set|(num_?)?(tile|gem|piece)_?types",
     "stars": r".*star.*|score_?(targets|\d)",
     "amount": r".*(amount|count|quantity|weight|number).*|n|num|qty|value|total|target|need(ed)?",
+    "kind": r".*(type|kind|colou?r)|target|item",
     "row": r"row|r|y",
     "col": r"col(umn)?|c|x",
 }
@@ -109,7 +112,9 @@ class _LevelSurvey:
         root = values.root.value
         if values.document.is_map:
             for _, layer in tiled.tile_layers(root):
-                tiles = Line(values.root.at(values.layer_path(name := str(layer.get("name")))), values.document.syntax)
+                tiles = EntryList(
+                    values.root.at(values.layer_path(name := str(layer.get("name")))), values.document.syntax
+                )
                 self._add("layers", [code_text(int(tile) & ~tiled.FLIP_BITS) for tile in tiles.entries], path=name)
             root = {str(each.get("name")): each.get("value") for each in root.get("properties", ())}
         self.others = {path: value for path, value in _tables_and_leaves(root) if not isinstance(value, dict)}
@@ -147,7 +152,7 @@ class _LevelSurvey:
 
     def _entries(self, path: str) -> list[Any] | None:
         try:
-            return Line(self._values.at(path), self._values.document.syntax).entries
+            return EntryList(self._values.at(path), self._values.document.syntax).entries
         except Refusal:
             return None
 
@@ -185,7 +190,7 @@ class _LevelSurvey:
 
     def _cells_in(self, row: Any) -> list[Any]:
         is_line = isinstance(row, list | str)
-        return Line(Pointer([row]), self._values.document.syntax).entries if is_line else []
+        return EntryList(Pointer([row]), self._values.document.syntax).entries if is_line else []
 
     def _size(self) -> list[int]:
         """As far as the file tells it."""
@@ -209,7 +214,9 @@ class _LevelSurvey:
                 if self._take_cell_list(f"{path}.*.{name}", list(groups)):
                     return True
         row, col = (next((name for name in first if is_named(name, role)), "") for role in ("row", "col"))
-        rest = [name for name in first if name not in (row, col) and not isinstance(first[name], list)]
+        rest = [
+            name for name in first if name not in (row, col) and not isinstance(first[name], list) and not is_id(name)
+        ]
         rest = [name for name in rest if "." not in row or not name.startswith(row.rpartition(".")[0])]
         if row and col:
             parts = ([code_text(Pointer([record]).at(name).value, name) for name in rest] for record in records)
@@ -224,11 +231,19 @@ class _LevelSurvey:
         elif not isinstance(value, list) or not value:
             return
         elif all(isinstance(entry, dict) for entry in value):
-            amount = next((name for name in value[0] if is_named(name, "amount")), "")
+            amount = next(
+                (
+                    name
+                    for name in value[0]
+                    if is_named(name, "amount") and type(as_number(value[0][name])) in (int, float)
+                ),
+                "",
+            )
             fields = {name: type(each) for name, each in value[0].items() if name != amount}
-            kinds = [name for name in fields if fields[name] is str][:1] or [
-                name for name in fields if fields[name] is int
-            ]
+            texts = sorted(
+                (name for name in fields if fields[name] is str), key=lambda name: not is_named(name, "kind")
+            )
+            kinds = texts[:1] or [name for name in fields if fields[name] is int]
             codes = [",".join(code_text(entry.get(kind, MISSING), kind) for kind in kinds) for entry in value]
             self._add(section, codes, path=path, kind=",".join(kinds), **{number: amount or TO_FILL_IN})
         elif all(isinstance(entry, list) and len(entry) > 1 for entry in value):

@@ -168,14 +168,23 @@ class _Replay:
         return self._found
 
     def _compare_deal(self) -> None:
-        """Only the numbers of a kind that lies just where the level has it, since a log may start anywhere."""
-        start, theirs = self._level._layout.start, self._last.position
-        own = {(sheet.kind.name, sheet.tier): sheet for sheet in start._sheets}
-        for sheet in () if self._game.is_resumed else theirs._sheets:
-            if (ours := own.get((sheet.kind.name, sheet.tier))) and np.array_equal(ours.layers > 0, sheet.layers > 0):
-                wrong = (ours.layers != sheet.layers) | (ours.countdowns != sheet.countdowns)
+        """Only what lies elsewhere, or is something else. What is merely gone may have gone before the log began."""
+        layout, start = self._level._layout, self._level._layout.start
+        put = {sheet.kind.name for sheet in pack(layout).plan.sheets if sheet.is_put}
+        ours, theirs = (_fixed_in_deal(each, put, layout) for each in (start, self._last.position))
+        extra = {
+            key: (sheet.layers > 0) & (ours[key].layers == 0 if key in ours else True) for key, sheet in theirs.items()
+        }
+        for key, sheet in () if self._game.is_resumed else ours.items():
+            other, name = theirs.get(key), sheet.kind.name
+            missing = (sheet.layers > 0) & (other.layers == 0 if other else True)
+            instead = np.any([cells for (_, place, _), cells in extra.items() if place == key[1]], axis=0)
+            if missing.any() and ((missing & instead).any() or (other and extra[key].any())):
+                self._differ(self._last, f"the {name} starts elsewhere", missing | extra.get(key, False), start)
+            elif other and not (missing.any() or extra[key].any()):
+                wrong = (sheet.layers != other.layers) | (sheet.countdowns != other.countdowns)
                 if wrong[sheet.layers > 0].all():
-                    self._differ(self._last, f"the {sheet.kind.name} starts with another number", wrong, start)
+                    self._differ(self._last, f"the {name} starts with another number", wrong, start)
 
     def _play(self, move: LoggedMove, *, goes_on: bool) -> None:
         current, boards = self._current, deque(move.boards)
@@ -360,6 +369,16 @@ class _Replay:
             found.differences.append(
                 Difference(self._game, *self._place, line or board.line, cause, cells, *pictures, fired)
             )
+
+
+def _fixed_in_deal(position: Position, put: set[str], layout: Layout) -> dict[tuple[str, Place, int], Sheet]:
+    """The sheets that neither `scatter` nor the opening fall can change."""
+    has_fall = layout.empty_cells.any()
+    return {
+        (sheet.kind.name, sheet.kind.place, sheet.tier): sheet
+        for sheet in position._sheets
+        if not (has_fall and sheet.kind.moves) and not (layout.scattered and sheet.kind.name in put)
+    }
 
 
 def _compared_planes(packed: Packed) -> Iterator[tuple[int, int, bool]]:

@@ -14,7 +14,7 @@ from match3np._io.game_logs import LoggedGame
 from match3np._io.native.level_text import one_line_item
 from match3np._level.diagnostics import Refusal
 from match3np._level.layout import SPECIAL_NAMES
-from match3np._level.level import Level
+from match3np._level.level import Level, weights_by_color
 from match3np._level.obstacles.declarations import EFFECT_TRAITS
 from match3np._level.obstacles.kind import TRAITS, Effect, Hit, Obstacle
 from match3np._level.rule_flags import PRESETS, RuleFlags
@@ -41,13 +41,13 @@ class Suggestion(dict[str, Any]):
     share: float = 0.0
 
     def __str__(self) -> str:
-        return ", ".join(f"{name} = {one_line_item(value).as_string()}" for name, value in self.items())
+        return " and ".join(f"{name} = {one_line_item(value).as_string()}" for name, value in self.items())
 
 
 def suggestions(replays: Mapping[LoggedGame, Replayed]) -> list[Suggestion]:
     """Best first. Where no single change explains all, the best is joined by others, one after another."""
     n_all = _n_differences(replays)
-    trials, changes = _Trials(replays), list(_changes_to_try(replays))
+    trials, changes = _Attempts(replays), list(_changes_to_try(replays))
     ranked = trials.ranked({}, changes)
     best, n_left = ranked[0] if ranked else ({}, 0)
     while n_left >= _LEAST_FURTHER_GAIN and len(best) < _MOST_TOGETHER:
@@ -68,7 +68,7 @@ def _n_differences(replays: Mapping[LoggedGame, Replayed]) -> int:
     return sum(replay.n_differences + replay.n_undecided for replay in replays.values()) + len(imbalances(replays))
 
 
-class _Trials:
+class _Attempts:
     def __init__(self, replays: Mapping[LoggedGame, Replayed]) -> None:
         self._replays = replays
         self._levels: dict[tuple[Level, str], Level | None] = {}
@@ -78,9 +78,12 @@ class _Trials:
         """The best of the changes, each on top of `base`, with the differences that it leaves in the whole log."""
         so_far = self._replayed(base, self._replays, BRISK) if base else self._replays
         sample = _sample_of(so_far)
-        n_before = _n_differences(self._replayed(base, sample, QUICK))
-        screened = [(base | one, _n_differences(self._replayed(base | one, sample, QUICK))) for one in changes]
-        better = sorted((entry for entry in screened if entry[1] < n_before), key=lambda entry: entry[1])
+        for n_tries in (QUICK, BRISK):  # a quick search may miss the draws that the right change needs
+            n_before = _n_differences(self._replayed(base, sample, n_tries))
+            screened = [(base | one, _n_differences(self._replayed(base | one, sample, n_tries))) for one in changes]
+            better = sorted((entry for entry in screened if entry[1] < n_before), key=lambda entry: entry[1])
+            if better or n_before > _LEAST_FURTHER_GAIN:
+                break
         least_gain = (n_before - better[0][1]) * _LEAST_RIVAL if better else 0
         finalists = [change for change, n_left in better[:_N_FINALISTS] if n_before - n_left >= least_gain]
         counted = [(change, _n_differences(self._replayed(change, self._replays, BRISK))) for change in finalists]
@@ -132,7 +135,7 @@ def _changes_to_try(replays: Mapping[LoggedGame, Replayed]) -> Iterator[Changes]
     for name in _suspect_kinds(differences):
         user = next(each for each in levels if name in each._layout.obstacles)
         yield from (
-            {f"obstacles.{name}.{trait}": value} for trait, value in _other_traits(user._kinds[name], differences)
+            {f"obstacles.{name}.{trait}": value} for trait, value in _other_traits(user._kinds[name], user, differences)
         )
     if any(one.cause.startswith("the count of score") for one in differences):
         yield from ({"scoring.points": points} for points in _POINTS)
@@ -165,7 +168,7 @@ def _suspect_kinds(differences: list[Difference]) -> list[str]:
     return [name for name, _ in counts.most_common(_MOST_KINDS)]
 
 
-def _other_traits(kind: Obstacle, differences: list[Difference]) -> Iterator[tuple[str, Any]]:
+def _other_traits(kind: Obstacle, level: Level, differences: list[Difference]) -> Iterator[tuple[str, Any]]:
     sheets = [sheet for one in differences[:50] for sheet in one.theirs._sheets if sheet.kind.name == kind.name]
     yield from (("layers", n) for n in sorted({int(sheet.layers.max()) for sheet in sheets} - {kind.layers}))
     countdowns = {int(sheet.countdowns.max()) for sheet in sheets if sheet.countdowns is not None}
@@ -179,7 +182,7 @@ def _other_traits(kind: Obstacle, differences: list[Difference]) -> Iterator[tup
             and name not in ("paints", "as_needed")
         ):
             yield name, not value
-    yield from (("color", name) for number, name in enumerate(COLOR_NAMES, 1) if number != kind.color)
+    yield from (("color", name) for name in weights_by_color(level) if COLOR_NAMES.index(name) + 1 != kind.color)
     effects = {name: getattr(kind, name) or Effect() for name in EFFECT_TRAITS[::-1]}
     yield from ((name, {}) for name in effects if kind.has(name))
     yield from ((f"{name}.blast", blast) for name in effects for blast in _BLASTS if blast != effects[name].blast)

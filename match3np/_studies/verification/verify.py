@@ -146,7 +146,7 @@ class Verification(Shown):
 def first_cell_text(difference: Difference) -> str:
     """Where a difference is, and what each side has in its first cell."""
     where = f"{difference.game.file}, line {difference.line:,}"
-    if not difference.cells or difference.ours is difference.before:
+    if not (difference.cells and difference.move) or difference.ours is difference.before:
         return f"{where}: {difference.cause}"
     row, col = cell = difference.cells[0]
     theirs, ours = (cell_texts(each, with_jelly=True)[row][col] for each in (difference.theirs, difference.ours))

@@ -280,3 +280,16 @@ def test_a_default_hides_no_typo_and_a_value_can_be_refused(mapped):
         m3.read_level(mapped(mapping.replace('"grid"', '"grids"\ndefault = 1'), name, text))
     with pytest.raises(m3.LevelError, match="line 3, w: the narrow mode is not supported"):
         m3.read_level(mapped('refused = { w = { 5 = "narrow mode" } }\n' + mapping, name, text))
+
+
+def test_a_new_record_gets_an_id_of_its_own_and_nothing_is_made_up(mapped):
+    mapping = """goals = { path = "goals", kind = "of", amount = "n" }
+        layers = [{ path = "props", row = "y", col = "x", field = "is", legend = { b = "box", v = "vase" } }]"""
+    props = [{"uid": f"p{x}", "is": kind, "art": f"{kind}.png", "x": x, "y": 5} for x, kind in enumerate("bv")]
+    goals = [{"of": color, "n": 5, "icon": f"{color}.png"} for color in ("red", "blue")]
+    level = m3.read_level(path := mapped(PLAIN + mapping, "a.json", json.dumps({"goals": goals, "props": props})))
+    m3.write_level(level.with_cells({(4, 0): "box", (4, 1): "box"}), path)
+    added = json.loads(path.read_text())["props"][2:]
+    assert [(each["uid"], each["art"]) for each in added] == [("p2", "b.png"), ("p3", "b.png")]
+    with pytest.raises(m3.LevelError, match="does not tell what its icon would be"):
+        m3.write_level(level.replace(goals={"red": 5, "blue": 5, "green": 5}), path)

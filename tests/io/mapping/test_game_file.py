@@ -219,3 +219,15 @@ def test_a_plugin_from_another_package(saved, tmp_path):
     assert re.fullmatch(rb"TINY [12]\d 30\r\n", (tmp_path / "out/1.tiny").read_bytes())
     assert b"the plug-in broken cannot be loaded" in done.stderr
     assert b"2.tiny: left out: invalid literal" in done.stderr
+
+
+def test_levels_in_the_folders_that_the_pattern_names(saved, tmp_path, capsys):
+    saved(GAME.replace("level_*.json", "world */level_*.json"), "game/match3np.toml")
+    for world in (1, 2):
+        saved(studio_level(30), f"game/world {world}/level_1.json")
+    game = tmp_path / "game"
+    assert run(capsys, "show", game).out.count("/level_1.json") == 2
+    assert "already" in run(capsys, "init", game / "world 1").err
+    assert "--replace-originals" in run(capsys, "retune", game, "-o", game).err
+    m3.retune(game, moves=(2, 40), **QUICK).write(game, replace_originals=True)
+    assert [m3.read_level(file).moves < 30 for file in game.rglob("*.json")] == [True, True]

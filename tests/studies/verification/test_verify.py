@@ -182,3 +182,12 @@ def test_the_page_has_three_boards_for_each_difference_and_keeps_text_as_text(tm
     assert "&lt;script&gt;alert" in page
     assert "<script>alert" not in page
     assert "<b>.jsonl" not in page
+
+
+@pytest.mark.parametrize(
+    "change", [lambda board: board[::-1], lambda board: [[c.replace("X", "box:") for c in row] for row in board]]
+)
+def test_a_level_that_is_mapped_wrongly_differs_in_the_deal(logged, change):
+    level = m3.Level(**plain_client.LEVEL | {"board": change(plain_client.LEVEL["board"])})
+    row = m3.verify(logged(plain_client.log_text(1)), level).table.iloc[0]
+    assert (row.move, row.cause.endswith("starts elsewhere")) == (0, True)
