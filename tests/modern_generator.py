@@ -9,15 +9,21 @@ from itertools import product
 from hypothesis import strategies as st
 
 import match3np as m3
+from tests.choosing import Chooser
 from tests.reference.board import SIDES
 from tests.reference.kinds import WITH_SHORTHAND
 from tests.reference.level import rule_flags_of
-from tests.table_generator import Chooser, Table
+from tests.table_generator import Table
 
 SPECIAL_SWITCHES = {"striped": "striped", "wrapped": "wrapped", "color_bomb": "color_bomb", "fish": "square"}
 OTHER_SETTINGS = {"wrapped_size": (3, 5), "blasted_bomb": ("stays", "vanishes"), "fish_count": (2, 3, 8)}
-OTHER_SETTINGS |= {"avoid_runs": (True, "new", "behind")}
-RARITY = {"refill": 12, "chain": 12, "one_special": 2}  # a switch is changed in one level of so many, or of 6
+OTHER_SETTINGS |= {"avoid_runs": (True, "new", "behind"), "lines_paint": (True, "onward"), "damage": ("blast",)}
+RARITY = {
+    "refill": 12,
+    "chain": 12,
+    "one_special": 2,
+    "damage": 3,
+}  # a switch is changed in one level of so many, or of 6
 ODD_SHAPES = ((16, 4), (4, 16), (16, 16), (2, 9), (9, 2), (1, 12))
 
 
@@ -61,6 +67,9 @@ class Draft(Chooser):
         self.cells = [[row, col] for row, line in enumerate(board) for col, text in enumerate(line) if text != "#"]
         self.keys = {"moves": self.between(4, 12), "colors": n_colors, "rules": rules}
         self.keys |= {"obstacles": self.table.declared, "board": "\n".join(map(" ".join, board))}
+        self.keys |= {"specials": self.table.own_specials, "pairs": self.table.pairs}
+        if "unless_blocked" in str(self.table.declared):
+            self.keys["paths"] = self._paths(board)
         for name in self.some(("gravity", "spawners", "scoring"), 2):
             self.keys[name] = getattr(self, "_" + name)()
         for name in self.some(("conveyors", "portals", "exits", "scatter", "boosters"), 5):
@@ -109,14 +118,21 @@ class Draft(Chooser):
         shifts = list(product(*map(range, kind.size)))
         area = [cells.get((row + down, col + right)) for down, right in shifts]
         side = self.pick(list(SIDES)) if kind.place == "wall" else None
-        slot, room = side or kind.place, 2 if kind.place in ("floor", "cover") else 1
+        slot, room = side or kind.place, 2 if kind.place in ("floor", "cover", "mark") else 1
+        slot = slot if kind.takes_room or kind.paints else kind.name
         rival = {"piece": "mark", "mark": "piece"}.get(slot)
         for at in area:
-            if at is None or rival in at or len(at.get(slot, ())) == room or kind in dict(at.get(slot, ())):
+            can_ride = at and kind.shields and any(each.falls for each, _ in at.get("piece", ())) and slot == "mark"
+            if (
+                at is None
+                or (rival in at and not can_ride)
+                or len(at.get(slot, ())) == room
+                or kind in dict(at.get(slot, ()))
+            ):
                 return
         if len({len(at.get(slot, ())) for at in area}) > 1:
             return
-        self.large += [[row + down, col + right] for down, right in shifts if len(shifts) > 1]
+        self.large += [[row + down, col + right] for down, right in shifts if len(shifts) > 1 or kind.renews]
         text = self.table.wall(kind, side) if side else self.table.part(kind)
         for at in area:
             at.setdefault(slot, []).append((kind, text))
@@ -144,11 +160,17 @@ class Draft(Chooser):
         ends = self.several(self.cells, 2 * self.between(1, 3))
         return [{"from": one, "to": other} for one, other in map(sorted, zip(ends[::2], ends[1::2], strict=False))]
 
+    def _paths(self, board):
+        ends = [cell for cell in self.cells if board[cell[0]][cell[1]] != "?"]
+        lines = ([[row, col - n] for n in (2, 1, 0)] for row, col in self.several(ends, 6))
+        return [[cell for cell in line if cell in self.cells] for line in lines]
+
     def _exits(self):
         return self.several(self.cells, self.between(1, 8))
 
     def _scatter(self):
-        return {self.table.cell_to_put(): self.between(1, 4) for _ in range(self.between(1, 2))}
+        large = {kind.name: 1 for kind in self.table.cast if kind.size != (1, 1) and self.one_in(2)}
+        return large | {self.table.cell_to_put(): self.between(1, 4) for _ in range(self.between(1, 2))}
 
     def _boosters(self):
         return [self.pick(self.table.specials) for _ in range(self.between(1, 4)) if self.table.specials]
@@ -160,9 +182,12 @@ class Draft(Chooser):
     def _spawners(self):
         entries = [self._drops()]
         if self.one_in(2):
-            own = self.pick((self._drops(), {"enabled": False}, {"colors": [2, 3, 4, 5, 8]}))
+            own = self.pick((self._drops(), {"enabled": False}, {"colors": [2, 3, 4, 5, 8]}, self._first()))
             entries.append({"cells": self.several(self.cells, self.between(1, 4))} | own)
         return entries
+
+    def _first(self):
+        return {"first": [self.pick((self.table.color(), self.table.cell_to_put())) for _ in range(self.between(1, 5))]}
 
     def _drops(self):
         drops, caps = {}, {}
@@ -171,6 +196,7 @@ class Draft(Chooser):
                 timing = self.pick(({"every": 2}, {"at_least": 1}, {"at_least": 2, "every": 3}, {"every": 1}))
                 # What is topped up without a limit may set itself off for ever.
                 drops[text] = timing | self.sometimes(2, at_most=(2, 3)) | {"per_move": self.pick((1, 2, 5))}
+                drops[text] |= self.sometimes(3, chance=(0.05,))
                 if not timing.get("at_least") and self.one_in(2):
                     del drops[text]["per_move"]
             else:

@@ -1,37 +1,28 @@
-"""Tables of obstacles with any sensible mix of traits, and the cells that name them.
+"""Tables of obstacles and specials with any sensible mix of traits and effects, and the cells that name them."""
 
-Every choice is one call of `pick(options)`, which Hypothesis or a seeded generator answers. The first option is the
-simplest, so that a failure shrinks to the traits that matter.
-"""
-
+from tests.choosing import Chooser
+from tests.effect_generator import EffectTables
 from tests.reference.board import SIDES
 from tests.reference.kinds import WITH_SHORTHAND, Kinds, catalog
+from tests.reference.specials import PRESET_CODES
 
 NAMES = ("ant", "drum", "egg", "gong", "moss", "urn", "yarn")
+SPECIAL_NAMES = ("comet", "dart", "nova", "wrapped", "striped")
 MOST_KINDS = 32
+ODD_KINDS = (
+    {"place": "floor", "marker": True},
+    {"place": "floor", "buried": True},
+    {"place": "floor", "buried": True, "anywhere": True},
+    {"place": "cover", "renews": True},
+    *({"shrinks": way} for way in ("left", "down")),
+    {"passable": True},
+    {"passable": True, "swaps": True, "hit_by": []},
+    {"size": [2, 2], "layers": 5, "once": True},
+    {"size": [2, 2], "colors": "all"},
+    {"colors": ["red", "red", "green"], "hit_by": ["beside"]},
+    {"size": [1, 2], "colors": ["blue", "red", "red", "green"], "layers": 3},
+)
 WAYS_TO_HIT = ("blast", "beside", "clear_beside", "match", "clear")
-
-
-class Chooser:
-    def __init__(self, pick):
-        self.pick = pick
-
-    def one_in(self, n):
-        return self.pick(range(n)) == n - 1
-
-    def between(self, low, high):
-        return self.pick(range(low, high + 1))
-
-    def some(self, options, one_in):
-        return [option for option in options if self.one_in(one_in)]
-
-    def several(self, options, count):
-        left = list(options)
-        return [left.pop(self.pick(range(len(left)))) for _ in range(min(count, len(left)))]
-
-    def sometimes(self, one_in, **options):
-        """A table with some of these keys, each with one of its values."""
-        return {key: self.pick(values) for key, values in options.items() if self.one_in(one_in)}
 
 
 class Table(Chooser):
@@ -39,22 +30,39 @@ class Table(Chooser):
 
     def __init__(self, pick, colors, specials):
         super().__init__(pick)
-        self.colors, self.specials = colors, specials
+        self.colors, self.specials = colors, list(specials)
+        self.own_specials = {
+            name: self._own_special() for name in self.several(SPECIAL_NAMES, self.pick((0, 0, 1, 2, 3)))
+        }
+        self.specials += [name for name, row in self.own_specials.items() if row.get("on_made") != "fire"]
         is_full = self.one_in(25)
         names = [f"kind{n}" for n in range(MOST_KINDS)] if is_full else self.several(NAMES, self.between(1, 5))
         borrowed = self.several(list(WITH_SHORTHAND if is_full else catalog()), self.between(0, 3))
         self.has_paint = "carpet" in borrowed
         self.declared = {name: self._own_traits(is_full) for name in names}
-        kinds = Kinds(self.declared, {})
+        kinds = Kinds(self.declared, {}, [1] * len(colors))
         self.cast = [kinds[name] for name in (*names, *borrowed)]
         for kind in self.cast[: len(names)]:
-            if not kind.paints:
+            if not (kind.paints or kind.buried or kind.renews):
                 self.declared[kind.name] |= self._links(kind)
+        effects = EffectTables(pick, self)
+        for name, row in self.own_specials.items():
+            row |= effects.of_special(name, row)
+        self.pairs = effects.pairs() if self.specials and self.one_in(3) else {}
 
     def kinds_at(self, place, *, any_size=False):
         return [kind for kind in self.cast if kind.place == place and (any_size or can_be_put(kind))]
 
+    def _own_special(self):
+        makers = ("line4", "corner", "line5", "square", "none", 4, 5, 6, ["line4", "square"])
+        row = self.sometimes(2, made_by=makers) | self.sometimes(4, colorless=(True,), points=(50,))
+        return row | self.sometimes(6, on_made=("fire",))
+
     def _own_traits(self, is_full):
+        if self.one_in(8):
+            return dict(self.pick(ODD_KINDS))
+        if self.one_in(25):
+            return {"charges": True, "color": self.pick(self.colors), "layers": self.pick((1, 4, 12))}
         if not self.has_paint and self.one_in(10):
             self.has_paint = True
             return {"place": "floor", "paints": True} | self.sometimes(2, points=(7,))
@@ -98,22 +106,14 @@ class Table(Chooser):
 
     def _links(self, kind):
         """The traits that name other kinds."""
-        links = {name: self._effect(kind) for name in self.some(("on_hit", "on_removed"), 3)}
-        if kind.place != "wall" and self.one_in(3):
+        links = EffectTables(self.pick, self).of_obstacle(kind)
+        if kind.place != "wall" and kind.takes_room and self.one_in(3):
             links["makes"] = self._making(kind)
+        if self.one_in(12):
+            links["counts_as"] = self.pick([other.name for other in self.cast if not other.paints])
         if self.one_in(8):
             links["opens_at"] = self.count()
         return links
-
-    def _effect(self, kind):
-        options = {
-            "blast": lambda: self.pick((1, 3, "row", "column", "row", "column", 5, "board")),
-            "fish": lambda: self.between(1, 3),
-            "hits": lambda: self.pick([other.name for other in self.cast if not other.paints]),
-            "becomes": lambda: "needed" if self.one_in(3) else self.cell_to_put(),
-        }
-        names = [name for name in options if name != "becomes" or kind.place != "wall"]
-        return {name: options[name]() for name in self.several(names, self.pick((1, 1, 2)))}
 
     def _making(self, kind):
         hosts = [name for name, traits in self.declared.items() if traits.get("makes", {}).get("shared")]
@@ -135,7 +135,7 @@ class Table(Chooser):
         return {"score": self.pick((200, 3000))} if about == "score" else {self.pick(self.colors): self.pick((6, 40))}
 
     def part(self, kind):
-        if kind.name in WITH_SHORTHAND or kind.paints or not self.one_in(4):
+        if kind.name in WITH_SHORTHAND or kind.colors or kind.renews or not kind.takes_room or not self.one_in(4):
             return kind.name
         return f"{kind.name}:{self.pick((5, 12, 30) if kind.countdown else (1, 2, 4))}"
 
@@ -148,6 +148,8 @@ class Table(Chooser):
 
     def special(self):
         name = self.pick(self.specials)
+        if name not in PRESET_CODES:
+            return self.pick(("", f"{self.color()}+")) + name
         letter = {"striped": self.pick("hv"), "wrapped": "w", "fish": "f"}.get(name)
         return self.pick(("?", "?", self.color(), "")) + letter if letter else "*"
 
@@ -164,4 +166,4 @@ class Table(Chooser):
 
 
 def can_be_put(kind):
-    return kind.size == (1, 1) and not kind.paints and kind.place != "wall"
+    return kind.size == (1, 1) and kind.takes_room and not kind.renews and kind.place != "wall"

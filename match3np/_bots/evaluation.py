@@ -28,12 +28,12 @@ from match3np._engine.moves import (
     swap_for_code,
     target_index,
 )
-from match3np._engine.packed_level import PackedLevel, is_specialized, uses
+from match3np._engine.packed_level import PackedLevel, is_specialized, may_use, uses
 from match3np._engine.pieces import NO_SPECIAL
 from match3np._engine.random import BOT, GOLDEN, advance, below, mix64
 from match3np._engine.specials import shaping_cells, special_for
 from match3np._engine.state import N_DIRECTIONS, State
-from match3np._engine.turn import advance_turn_by_call, begin_move_by_call, branch_off
+from match3np._engine.turn import advance_turn_by_call, begin_move_by_call, imagine
 from match3np._jit.bitboards.operations import any_set, count, everywhere_if, neighbors, rows
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.structs import Row, Struct, on_stack
@@ -61,7 +61,7 @@ def next_bot_key(state: State) -> np.uint64:
 
 @subroutine
 def _foresee_open_moves(imagined: State, state: State, level: PackedLevel, code: int, key: np.uint64) -> int:
-    branch_off(imagined, state, level, key)
+    imagine(imagined, state, level, key)
     begin_move_by_call(imagined, level, code)
     advance_turn_by_call(imagined, level)
     list_moves_by_call(imagined, level)
@@ -71,6 +71,7 @@ def _foresee_open_moves(imagined: State, state: State, level: PackedLevel, code:
 @inline
 def _value_of_making(matches: Matches, moved: Bitboard, others: Bitboard, level: PackedLevel, weights: Weights) -> int:
     kind = special_for(matches, rows(-1), level)
+    kind = level.specials[kind].family if may_use(level, features.WIDE) else kind
     is_paired = weights.pairing != 0 and any_set(neighbors(moved & matches.cells) & others) & (kind != NO_SPECIAL)
     return weights.making[kind] + weights.pairing * is_paired
 
@@ -121,7 +122,10 @@ def evaluate_move(state: State, level: PackedLevel, weights: Weights, cell_featu
     trial, for_depth = trial_of(code), weights.depth * depth
     if not any_set((trial.source | trial.target) & cell_features.restless):
         seen = foresee_at_a_glance(state, level, cell_features, trial)
-        if not any_set(seen.matches.cells & cell_features.delicate):
+        is_lively = may_use(level, features.WIDE) and level.fleeting_codes | level.greeting_codes != 0
+        if not any_set(
+            (seen.matches.cells & cell_features.delicate) | (shaping_cells(seen.matches) & everywhere_if(is_lively))
+        ):
             return for_depth + _value_of_hits(level, weights, cell_features, seen)[0]
     return for_depth + evaluate_by_the_engine(state, level, weights, cell_features, code)
 

@@ -7,8 +7,8 @@ import numpy as np
 from match3np._bots.weights import Weights
 from match3np._core.cells import MAX_COLORS
 from match3np._engine import features
-from match3np._engine.goals import is_met, needed_by, traits_of
-from match3np._engine.matches import Matches, matches_among, matching_colors
+from match3np._engine.goals import is_met, is_wanted, needed_by, traits_of
+from match3np._engine.matches import Matches, matches_among, matching_colors, pending_matches
 from match3np._engine.moves import (
     Step,
     Steps,
@@ -21,17 +21,26 @@ from match3np._engine.moves import (
     swap_for_code,
     swapped,
 )
-from match3np._engine.obstacles.damage import Hits, damaged_by, hit_cells
-from match3np._engine.obstacles.paint import wet_cells
-from match3np._engine.obstacles.sheets import cells_of_kind, ending_within, next_to, sheet_cells, stepped
+from match3np._engine.obstacles.damage import MUFFLES, Hits, damaged_by, hit_cells
+from match3np._engine.obstacles.paint import shielding_cells, wet_cells
+from match3np._engine.obstacles.sheets import (
+    cells_of_kind,
+    cells_of_kinds,
+    ending_within,
+    next_to,
+    sheet_cells,
+    stepped,
+)
 from match3np._engine.packed_level import (
-    NEEDED_RECIPE,
-    NONE,
-    PackedEffect,
+    ON_COUNT,
+    ON_HIT,
+    ON_MOVE,
     PackedGoal,
+    PackedKind,
     PackedLevel,
     PackedSheet,
     may_use,
+    rule_flag_value,
     uses,
 )
 from match3np._engine.pieces import ColorPlanes, colors_of, marks, specials, tiles
@@ -50,12 +59,14 @@ from match3np._engine.state import (
     SPECIAL_0,
     SPECIAL_1,
     SPECIAL_2,
+    SPECIAL_3,
+    SPECIAL_4,
     UP,
     Board,
     State,
 )
 from match3np._engine.turn import swap_and_detect
-from match3np._engine.wave import find_hits, pending_matches
+from match3np._engine.wave import SHIELDS_STOP_PAINT, find_hits
 from match3np._jit.bitboards.operations import (
     any_set,
     count,
@@ -64,6 +75,7 @@ from match3np._jit.bitboards.operations import (
     either,
     everywhere_if,
     left,
+    lowest_bit,
     neighbors,
     nothing,
     right,
@@ -118,6 +130,7 @@ def after_swap(swappable: Swappable, place: int, trial: Trial) -> Bitboard:
 
 # A countdown is pressing below 2**3 moves, and critical below 2**2.
 _PRESSING_BITS, _CRITICAL_BITS = 3, 2
+_RENEWS = features.trait_number("renews")
 
 
 class CellFeatures(Struct):
@@ -152,7 +165,7 @@ def is_in_the_way(sheet: PackedSheet) -> bool:
 
 @inline
 def _is_picky(traits: int) -> bool:
-    if traits & (features.BY_COLOR | features.BY_EFFECT | features.OPENS):
+    if traits & (features.BY_COLOR | features.BY_EFFECT | features.REMOVABLE):
         return True
     if traits & features.DAMAGEABLE and not traits & features.BY_BLAST:
         return True
@@ -163,12 +176,7 @@ def _is_picky(traits: int) -> bool:
 def _goes_with_its_tile(sheet: PackedSheet, level: PackedLevel) -> bool:
     """Whether this mark changes nothing about what a match hits."""
     kind, sways = level.kinds[sheet.kind], features.SHIELDS | features.BY_BESIDE | features.BY_CLEAR_BESIDE
-    return not (
-        sheet.traits & sways
-        or _is_picky(sheet.traits)
-        or _blasts(level, kind.on_hit)
-        or _blasts(level, kind.on_removed)
-    )
+    return not (sheet.traits & sways or _is_picky(sheet.traits) or kind.is_explosive)
 
 
 @inline
@@ -183,25 +191,12 @@ def _want(cell_features: CellFeatures, state: State, level: PackedLevel, goal: P
 
 
 @inline
-def _is_wanted(state: State, level: PackedLevel, kind: int) -> bool:
-    goal = NONE if kind == NONE else level.kinds[kind].goal
-    return goal != NONE and not is_met(state, level, level.goals[goal])
-
-
-@inline
-def _helps(state: State, level: PackedLevel, effect: PackedEffect) -> bool:
-    """Whether it is a key to something on the board, or gives what a goal needs."""
-    if effect.hits != NONE and any_set(cells_of_kind(state.board, level, effect.hits)):
-        return True
-    if effect.becomes < 0:
-        return effect.becomes == NEEDED_RECIPE
-    return _is_wanted(state, level, level.recipes[effect.becomes].like_kind)
-
-
-@inline
-def _blasts(level: PackedLevel, effect: PackedEffect) -> bool:
-    is_fuse = effect.hits != NONE and level.kinds[effect.hits].traits & features.EFFECTS != 0
-    return is_fuse or effect.blast != 0 or effect.n_fish > 0
+def _helps(state: State, level: PackedLevel, kind: PackedKind) -> bool:
+    """Whether it is a key to something on the board, or does something for a goal."""
+    served = kind.serves
+    while served and not is_wanted(state, level, lowest_bit(served)):
+        served &= served - 1
+    return served != 0 or kind.gives_needed != 0 or any_set(cells_of_kinds(state.board, level, kind.unlocks))
 
 
 @subroutine
@@ -209,18 +204,16 @@ def _heed_kinds(cell_features: CellFeatures, state: State, level: PackedLevel) -
     """Go for keys, and for what opens a lock."""
     for number in range(level.n_kinds):
         kind = level.kinds[number]
-        if not kind.traits & (features.OPENS | features.EFFECTS):
+        if kind.effects[ON_MOVE] == kind.effects[ON_HIT]:
             continue
         cells = cells_of_kind(state.board, level, number)
-        if kind.traits & features.OPENS and any_set(cells):
-            _want(cell_features, state, level, kind.opens_at)
-            cell_features.delicate |= everywhere_if(is_met(state, level, kind.opens_at))
-        if kind.traits & features.EFFECTS:
-            if _blasts(level, kind.on_hit) or _blasts(level, kind.on_removed):
-                cell_features.delicate |= cells | neighbors(cells)
-            if _helps(state, level, kind.on_hit) or _helps(state, level, kind.on_removed):
-                cell_features.needed_tiles |= cells & everywhere_if(kind.traits & features.MARK != 0)
-                cell_features.needed_cells |= cells & everywhere_if(kind.traits & features.MARK == 0)
+        for effect in range(kind.effects[ON_COUNT], kind.effects[ON_MOVE] * any_set(cells)):
+            _want(cell_features, state, level, level.effects[effect].when)
+        if kind.is_explosive:
+            cell_features.delicate |= cells | neighbors(cells)
+        if _helps(state, level, kind):
+            cell_features.needed_tiles |= cells & everywhere_if(kind.traits & features.MARK != 0)
+            cell_features.needed_cells |= cells & everywhere_if(kind.traits & features.MARK == 0)
 
 
 @inline
@@ -228,7 +221,11 @@ def _heed_sheet(cell_features: CellFeatures, board: Board, level: PackedLevel, s
     cells, traits = sheet_cells(board, sheet), sheet.traits
     if is_in_the_way(sheet):
         cell_features.blockers |= cells | stepped(cells, sheet.side) if traits & features.WALL else cells
-    if _is_picky(traits) and not traits & (features.WALL | features.PAINT):
+    if (
+        _is_picky(traits)
+        and not traits & (features.WALL | features.PAINT | features.MARKER)
+        and not sheet.values[_RENEWS]
+    ):
         cell_features.picky |= cells
     if traits & (features.BY_COLOR | features.INTRICATE):
         cell_features.delicate |= cells | neighbors(cells)
@@ -248,8 +245,10 @@ def _heed_sheets(cell_features: CellFeatures, state: State, level: PackedLevel) 
     if uses(level, features.BY_BESIDE | features.BY_CLEAR_BESIDE):
         beside_all = Hits(nothing(), nothing(), level.cells, nothing(), nothing(), level.cells, nothing())
         cell_features.exposed = damaged_by(board, level, beside_all)
-    if uses(level, features.BY_CLEAR_BESIDE):
+    if uses(level, features.BY_CLEAR_BESIDE) or rule_flag_value(level, MUFFLES):
         cell_features.delicate |= board.barriers.screened | marks(board, level)
+    if uses(level, features.PAINT) and rule_flag_value(level, SHIELDS_STOP_PAINT):
+        cell_features.unpainted &= ~shielding_cells(board, level)
     cell_features.delicate |= cell_features.picky
 
 
@@ -290,7 +289,7 @@ def extract_features(
     cell_features.picky = cell_features.delicate = cell_features.restless = nothing()
     if has_hindrances(level) and uses(level, features.OBSTACLES):
         _heed_sheets(cell_features, state, level)
-        if uses(level, features.EFFECTS | features.OPENS):
+        if uses(level, features.EFFECTS):
             _heed_kinds(cell_features, state, level)
         cell_features.of_interest = (
             cell_features.needed_cells
@@ -395,11 +394,14 @@ def _try_move(state: State, level: PackedLevel, swap: Swap, key: np.uint64) -> N
     planes, stream = board.planes, state.streams[RULES]
     colors, kinds = colors_of(board), (planes[SPECIAL_0], planes[SPECIAL_1], planes[SPECIAL_2])
     state.streams[RULES] = key
+    highest = planes[SPECIAL_3], planes[SPECIAL_4]
     swap_and_detect(state, level, swap)
+    state.wave.occasions = 0
     find_hits(state, level)
     state.streams[RULES], state.pending.is_wave_due = stream, False
     planes[COLOR_0], planes[COLOR_1], planes[COLOR_2], planes[COLORED] = colors
     planes[SPECIAL_0], planes[SPECIAL_1], planes[SPECIAL_2] = kinds
+    planes[SPECIAL_3], planes[SPECIAL_4] = highest
     for plane in range(level.first_carried, level.end_carried):
         board.extra[plane] = swapped(board.extra[plane], swap)
 

@@ -16,12 +16,12 @@ from match3np._bots.weights import MOST_CANDIDATES, Scratch, Weights
 from match3np._engine import features
 from match3np._engine.goals import amount_of, count_left, kind_of, needed_by, sources_of, subject_of, traits_of
 from match3np._engine.moves import count_moves, nth_code
-from match3np._engine.obstacles.sheets import sheet_cells, total
+from match3np._engine.obstacles.sheets import corners_of, sheet_cells, total
 from match3np._engine.packed_level import ALL, PackedGoal, PackedLevel
-from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_special
+from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, with_codes
 from match3np._engine.random import advance
 from match3np._engine.state import COMPLETED, FIRST_KIND, LIVE, OUT_OF_MOVES, SCORE, WON, Board, State
-from match3np._engine.turn import branch_off, play_move, play_on
+from match3np._engine.turn import imagine, play_move, play_on
 from match3np._jit.bitboards.operations import count
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.structs import is_raised
@@ -78,8 +78,10 @@ def _layers_in_the_way(board: Board, level: PackedLevel) -> int:
     for place in range(level.end_floors):
         sheet = level.sheets[place]
         if is_in_the_way(sheet) or sheet.traits & features.BY_EFFECT:
-            n_layers += total(board, sheet.layers, sheet.corners)
-            n_layers -= count(sheet_cells(board, sheet) & sheet.is_piece & board.barriers.screened) // sheet.area
+            n_layers += total(board, sheet.layers, corners_of(board, sheet))
+            n_layers -= count(sheet_cells(board, sheet) & sheet.is_piece & board.barriers.screened) // (
+                sheet.height * sheet.width
+            )
     return n_layers
 
 
@@ -90,14 +92,14 @@ def _evaluate_position(state: State, level: PackedLevel, weights: Weights) -> fl
     for place in range(level.n_goals):
         value -= weights.needed_cell * _work_left(state, level, level.goals[place])
     for kind in range(STRIPED_ROW, COLOR_BOMB + 1):
-        value += weights.making[kind] * count(of_special(state.board, kind))
+        value += weights.making[kind] * count(with_codes(state.board, level, level.family_codes[kind]))
     return value - weights.blocker * _layers_in_the_way(state.board, level)
 
 
 @inline
 def _roll_out(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, code: int, key: np.uint64) -> int:
     rollout = scratch.rollout
-    branch_off(rollout, state, level, key)
+    imagine(rollout, state, level, key)
     for depth in range(_DEPTH):
         play_move(rollout, level, code if depth == 0 else best_move_by_call(rollout, scratch.imagined, level, weights))
         # The move limit is ignored, so that one run gives the win rate at every limit.

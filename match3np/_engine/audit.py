@@ -4,18 +4,18 @@ from match3np._engine import features
 from match3np._engine.goals import count_left
 from match3np._engine.gravity.shifts import led_to
 from match3np._engine.matches import matches_on
-from match3np._engine.obstacles.sheets import cells_with, removed_counter, sheet_cells
-from match3np._engine.packed_level import NONE, SOUTH_EAST, SOUTH_WEST, PackedLevel, uses
+from match3np._engine.obstacles.sheets import cells_with, corners_of, from_corners, removed_counter, sheet_cells
+from match3np._engine.packed_level import NONE, ON_MAKING, SOUTH_EAST, SOUTH_WEST, PackedLevel, uses
 from match3np._engine.pieces import (
-    COLOR_BOMB,
+    all_pieces,
     empty_cells,
     held,
     loose_pieces,
     marks,
-    of_special,
     primed,
     specials,
     tiles,
+    with_codes,
 )
 from match3np._engine.state import BLANK, COLOR_0, COLOR_1, COLOR_2, COLORED, Board, State
 from match3np._jit.bitboards.operations import any_set, down, left, nothing, right
@@ -24,8 +24,8 @@ from match3np._jit.decorators import inline, subroutine
 INVARIANTS = (
     "no match or blast is left",
     "no piece can fall or slide, and no spawner is empty",
-    "no cell holds two pieces or two marks, and nothing is on a hole",
-    "every piece is one that exists, and every mark rides on a tile",
+    "no cell holds two pieces, and nothing is on a hole",
+    "every piece is one that exists, and every mark rides on one",
     "the planes that sum up the sheets agree with them",
     "no piece rests on its exit",
     "the layers of each kind that nothing adds to or takes away are conserved",
@@ -48,19 +48,21 @@ def _can_fall(board: Board, level: PackedLevel) -> bool:
 
 @inline
 def _overlaps(board: Board, level: PackedLevel) -> bool:
-    pieces, marked, clash = tiles(board, level), nothing(), tiles(board, level) & ~level.cells
+    pieces, clash = tiles(board, level), tiles(board, level) & ~level.cells
     for place in range(level.n_sheets):
         sheet = level.sheets[place]
         cells = sheet_cells(board, sheet)
-        clash |= cells & (~level.cells | (pieces & sheet.is_piece) | (marked & sheet.is_mark))
-        pieces, marked = pieces | (cells & sheet.is_piece), marked | (cells & sheet.is_mark)
+        clash |= cells & (~level.cells | (pieces & sheet.is_piece))
+        pieces |= cells & sheet.is_piece
     return any_set(clash)
 
 
 @inline
 def _has_impossible_piece(board: Board, level: PackedLevel) -> bool:
-    colorless = specials(board, level) if uses(level, features.COLORLESS) else of_special(board, COLOR_BOMB)
-    return any_set((colorless & board.planes[COLORED]) | (marks(board, level) & ~tiles(board, level)))
+    colorless = (
+        specials(board, level) if uses(level, features.COLORLESS) else with_codes(board, level, level.self_firing_codes)
+    )
+    return any_set((colorless & board.planes[COLORED]) | (marks(board, level) & ~all_pieces(board, level)))
 
 
 @inline
@@ -72,7 +74,7 @@ def _sums_are_amiss(board: Board, level: PackedLevel) -> bool:
         sheet, layered = level.sheets[place], nothing()
         for bit in range(sheet.layers.n_bits):
             layered |= board.extra[sheet.layers.first + bit]
-        amiss |= layered ^ sheet_cells(board, sheet)
+        amiss |= (layered ^ sheet_cells(board, sheet)) | (layered ^ from_corners(sheet, corners_of(board, sheet)))
     amiss |= barriers.fixed ^ cells_with(board, level, features.FIXED)
     amiss |= barriers.covered ^ cells_with(board, level, features.COVER)
     return any_set(amiss | (held(board, level) ^ cells_with(board, level, features.HOLDS)))
@@ -92,9 +94,9 @@ def _layers_are_amiss(state: State, level: PackedLevel) -> bool:
 def _makes_colors(level: PackedLevel) -> bool:
     n_colored = 0
     for kind in range(level.n_kinds):
-        making = level.kinds[kind].making
-        for place in range(making.n_recipes):
-            n_colored += level.recipes[making.recipes[place]].color != NONE
+        for number in range(level.kinds[kind].effects[ON_MAKING], level.kinds[kind].effects[ON_MAKING + 1]):
+            for place in range(level.effects[number].put.options.first, level.effects[number].put.options.end):
+                n_colored += level.recipes[level.options[place].recipe].color != NONE
     return n_colored > 0
 
 

@@ -14,13 +14,10 @@ _bits = (1 << place for place in count())
 # Rule flags
 CHAIN = next(_bits)
 SQUARE = next(_bits)
-MAKES_STRIPED = next(_bits)
-MAKES_WRAPPED = next(_bits)
-MAKES_BOMBS = next(_bits)
-OTHER_BLASTS = next(_bits)  # from specials that no group makes, or from effects
+BLASTS = next(_bits)  # from specials or from effects
+OWN_SPECIALS = next(_bits)  # codes past the presets', which take two more planes
 COLORLESS = next(_bits)
 TAP = next(_bits)
-WRAPPED_TWICE = next(_bits)
 ONE_SPECIAL = next(_bits)
 BLAST_ONLY = next(_bits)
 BOMB_HITS_BESIDE = next(_bits)
@@ -28,6 +25,7 @@ BOMBS_STAY = next(_bits)
 BOMBS_VANISH = next(_bits)
 AVOID_RUNS = next(_bits)
 SLIDE = next(_bits)
+DEEP_HITS = next(_bits)  # a wave can take several layers from a cell
 
 # The board
 WEIGHTED = next(_bits)  # some colors are other than 1 to n with equal weights
@@ -38,6 +36,7 @@ TURNED = next(_bits)  # gravity does not point down everywhere
 CONVEYORS = next(_bits)
 TIMED_DROPS = next(_bits)
 CHANCE_DROPS = next(_bits)
+FIRST_PIECES = next(_bits)
 FALL_BEFORE_SPAWN = next(_bits)  # it can matter that all falls end before a piece enters
 FIRED_GOALS = next(_bits)
 BONUSES = next(_bits)
@@ -47,8 +46,9 @@ TAKES_HITS = next(_bits)  # a wave has sheets to look at
 WIDE = next(_bits)  # only the kernels for ANY serve its kinds or flags, so that a new one needs no compile
 TRACE = next(_bits)  # follow each piece as it falls, for `Game`
 
-# Traits. Each sheet has one of the first seven.
+# Traits. Each sheet has one of the first eight.
 PAINT = next(_bits)
+MARKER = next(_bits)  # or buried
 FLOOR = next(_bits)
 FIXED = next(_bits)  # a piece that stays in place
 MOVING = next(_bits)  # a piece that falls or swaps
@@ -75,14 +75,15 @@ HIDES = next(_bits)
 SHIELDS = next(_bits)
 COUNTDOWN = next(_bits)
 MAKES = next(_bits)
-EFFECTS = next(_bits)
-OPENS = next(_bits)
+EFFECTS = next(_bits)  # of a sheet: when it is hit or removed. Of a level: any but those of its presets and generators
+REMOVABLE = next(_bits)  # by an effect
+PASSABLE = next(_bits)
 ONE_BY_ONE = next(_bits)  # damage does more to it than take one layer from a cell
 
-SPECIALS = SQUARE | MAKES_STRIPED | MAKES_WRAPPED | MAKES_BOMBS | OTHER_BLASTS
-DROPS = TIMED_DROPS | CHANCE_DROPS
+SPECIALS = SQUARE | BLASTS
+DROPS = TIMED_DROPS | CHANCE_DROPS | FIRST_PIECES
 PIECE = FIXED | MOVING
-OBSTACLES = PAINT | FLOOR | PIECE | MARK | COVER | WALL
+OBSTACLES = PAINT | MARKER | FLOOR | PIECE | MARK | COVER | WALL
 DAMAGEABLE = BY_MATCH | BY_BESIDE | BY_BLAST | BY_CLEAR | BY_CLEAR_BESIDE
 SHIELDED_TILES = COVER | MARK | BOMBS_STAY
 CARRIED = MOVING | MARK | AVOID_RUNS | TRACE  # pieces take planes of `Board.extra` along
@@ -90,7 +91,7 @@ CARRIED = MOVING | MARK | AVOID_RUNS | TRACE  # pieces take planes of `Board.ext
 # The hottest kernels are also compiled for levels within one of these sets, with all else left out.
 BARE = WEIGHTED
 TILES_ONLY = BARE | HOLES | CHAIN
-OPEN = BARE | HOLES | SPECIALS | COLORLESS | TAP | WRAPPED_TWICE | FIRED_GOALS | BONUSES
+OPEN = BARE | HOLES | SPECIALS | COLORLESS | TAP | FIRED_GOALS | BONUSES
 OPEN |= TAKES_HITS | FLOOR | FIXED | BY_BLAST | BY_CLEAR | SHIELDS
 COMMON = OPEN | CHAIN | SLIDE | SHELTERED | PORTALS | CHANCE_DROPS | FALL_BEFORE_SPAWN
 COMMON |= MOVING | COVER | BY_MATCH | BY_BESIDE | SWAPS | EXITS | STOPS_LINES | HOLDS | MAKES

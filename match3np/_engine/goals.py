@@ -3,21 +3,30 @@
 from match3np._core.cells import MAX_COLORS
 from match3np._engine import features
 from match3np._engine.obstacles.paint import unpainted
-from match3np._engine.obstacles.sheets import cells_of_kind, sheet_cells, stepped, total
-from match3np._engine.packed_level import ALL, PackedGoal, PackedLevel, may_use, uses
-from match3np._engine.pieces import COLOR_BOMB, FISH, WRAPPED, is_bare, of_color, of_special, striped
-from match3np._engine.state import (
-    BOMBS_FIRED,
-    FIRST_KIND,
-    FISH_FIRED,
-    SCORE,
-    STRIPED_FIRED,
-    WRAPPED_FIRED,
-    Board,
-    State,
+from match3np._engine.obstacles.sheets import (
+    cells_of_kind,
+    cells_of_kinds,
+    cells_with,
+    corners_of,
+    sheet_cells,
+    stepped,
+    total,
 )
-from match3np._jit.bitboards.operations import any_set, cell_at, count, first_index, lowest_bit, nothing
-from match3np._jit.decorators import inline, subroutine, unrolled
+from match3np._engine.packed_level import ALL, NONE, PackedGoal, PackedLevel, PackedPath, may_use, uses
+from match3np._engine.pieces import is_bare, of_color, with_codes
+from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, FIRST_FIRED, FIRST_KIND, SCORE, Board, State
+from match3np._jit.bitboards.operations import (
+    any_set,
+    cell_at,
+    count,
+    down,
+    everywhere_if,
+    first_index,
+    lowest_bit,
+    nothing,
+    right,
+)
+from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
 
 
@@ -30,14 +39,6 @@ def kind_of(goal: PackedGoal) -> int:
 @inline
 def traits_of(level: PackedLevel, goal: PackedGoal) -> int:
     return level.kinds[kind_of(goal)].traits if uses(level, features.OBSTACLES) and goal.subject >= FIRST_KIND else 0
-
-
-@inline
-def specials_for(board: Board, counter: int) -> Bitboard:
-    """The specials whose firing counts at this place in `State.done`."""
-    if counter == STRIPED_FIRED:
-        return striped(board)
-    return of_special(board, WRAPPED if counter == WRAPPED_FIRED else COLOR_BOMB if counter == BOMBS_FIRED else FISH)
 
 
 @inline
@@ -54,16 +55,17 @@ def subject_of(board: Board, level: PackedLevel, goal: PackedGoal) -> Bitboard:
         return of_color(board, goal.subject)
     if goal.subject >= FIRST_KIND:
         return _instances_left(board, level, kind_of(goal))
-    return nothing() if goal.subject == SCORE else specials_for(board, goal.subject)
+    return (
+        nothing()
+        if goal.subject == SCORE
+        else with_codes(board, level, level.codes_by_name[goal.subject - FIRST_FIRED])
+    )
 
 
 @inline
 def sources_of(board: Board, level: PackedLevel, goal: PackedGoal) -> Bitboard:
-    """The cells of what can still turn into the kind that a goal wants all of."""
-    cells, kinds = nothing(), goal.sources if may_use(level, features.EFFECTS) else 0
-    while kinds:
-        cells, kinds = cells | cells_of_kind(board, level, lowest_bit(kinds)), kinds & (kinds - 1)
-    return cells
+    """The cells of what counts as a goal's kind, and of what can still turn into one that it wants all of."""
+    return cells_of_kinds(board, level, goal.sources) if may_use(level, features.WIDE) else nothing()
 
 
 @inline
@@ -89,9 +91,7 @@ def count_left(board: Board, level: PackedLevel, kind: int, in_layers: bool) -> 
     n_left = 0
     for place in range(level.kinds[kind].n_sheets):
         sheet = level.sheets[level.kinds[kind].sheets[place]]
-        n_left += (
-            total(board, sheet.layers, sheet.corners) if in_layers else count(sheet_cells(board, sheet) & sheet.corners)
-        )
+        n_left += total(board, sheet.layers, corners_of(board, sheet)) if in_layers else count(corners_of(board, sheet))
     return n_left
 
 
@@ -137,6 +137,37 @@ def both_sides(board: Board, level: PackedLevel, kind: int) -> Bitboard:
 
 
 @inline
+def _obstructions(board: Board, level: PackedLevel, path: PackedPath) -> Bitboard:
+    planes, barriers = board.planes, board.barriers
+    pieces = barriers.fixed | ((planes[COLOR_0] | planes[COLOR_1]) & ~(planes[COLORED] | planes[COLOR_2]))
+    across, along = path.rightward & barriers.wall_right, path.downward & barriers.wall_below
+    return (path.cells & (pieces | barriers.held)) | across | right(across) | along | down(along)
+
+
+@subroutine
+def ends_of_clear_paths(board: Board, level: PackedLevel) -> Bitboard:
+    ends = nothing()
+    for place in range(level.n_paths):
+        ends |= level.paths[place].end & everywhere_if(not any_set(_obstructions(board, level, level.paths[place])))
+    return ends
+
+
+@subroutine
+def _obstructions_before(board: Board, level: PackedLevel, ends: Bitboard) -> Bitboard:
+    cells = nothing()
+    for place in range(level.n_paths):
+        cells |= _obstructions(board, level, level.paths[place]) & everywhere_if(any_set(level.paths[place].end & ends))
+    return cells
+
+
+@inline
+def is_wanted(state: State, level: PackedLevel, kind: int) -> bool:
+    """Whether an unmet goal is about this kind, which may be NONE."""
+    goal = NONE if kind == NONE else level.kinds[kind].goal
+    return goal != NONE and not is_met(state, level, level.goals[goal])
+
+
+@inline
 def needed_by(state: State, level: PackedLevel, goal: PackedGoal) -> Bitboard:
     """The cells that a goal would have hit (rule 19)."""
     cells, traits = unmet_subject(state, level, goal), traits_of(level, goal)
@@ -144,7 +175,12 @@ def needed_by(state: State, level: PackedLevel, goal: PackedGoal) -> Bitboard:
         cells = downstream_of(level, cells)
     elif uses(level, features.WALL) and traits & features.WALL and any_set(cells):
         cells = both_sides(state.board, level, kind_of(goal))
-    return cells | sources_of(state.board, level, goal)
+    if not may_use(level, features.WIDE) or (goal.amount != ALL and state.done[goal.counter] >= goal.amount):
+        return cells
+    cells |= sources_of(state.board, level, goal)
+    if goal.is_buried and any_set(cells):
+        return cells_with(state.board, level, features.FLOOR)
+    return _obstructions_before(state.board, level, cells) if goal.is_on_paths else cells
 
 
 @subroutine
@@ -162,7 +198,9 @@ def count_colors(state: State, level: PackedLevel, cleared: Bitboard) -> None:
         state.done[color] += count(cleared & of_color(state.board, color))
 
 
-@unrolled
-def count_fired(state: State, fired: Bitboard) -> None:
-    for counter in range(STRIPED_FIRED, FISH_FIRED + 1):
-        state.done[counter] += count(fired & specials_for(state.board, counter))
+@inline
+def count_fired(state: State, level: PackedLevel, fired: Bitboard) -> None:
+    names = level.counted_specials
+    while names:
+        name, names = lowest_bit(names), names & (names - 1)
+        state.done[FIRST_FIRED + name] += count(fired & with_codes(state.board, level, level.codes_by_name[name]))

@@ -148,3 +148,9 @@ def recolor(state: State, level: PackedLevel, stream: int, free: Bitboard, offen
             free, all_fit = free ^ cell, False
         else:
             set_color(board, cell, color)
+
+
+@inline
+def pending_matches(state: State) -> Matches:
+    seen = state.pending
+    return Matches(seen.row_middles, seen.column_middles, seen.corners, seen.in_rows, seen.in_columns, seen.cells)

@@ -17,8 +17,16 @@ from match3np._engine.matches import (
     twice_left_colors,
     up_colors,
 )
-from match3np._engine.packed_level import PackedLevel, may_use, uses
-from match3np._engine.pieces import COLOR_BOMB, assume_full, colors_of, of_special, specials, swappable_pieces, tiles
+from match3np._engine.packed_level import PackedLevel, may_use, rule_flag_value, uses
+from match3np._engine.pieces import (
+    assume_full,
+    colors_of,
+    empty_cells,
+    specials,
+    swappable_pieces,
+    tiles,
+    with_codes,
+)
 from match3np._engine.state import DOWN, IN_PLACE, LEFT, N_DIRECTIONS, RIGHT, SPECIAL_2, UP, Board, State
 from match3np._jit.bitboards.operations import (
     WORDS,
@@ -43,6 +51,8 @@ from match3np._jit.bitboards.operations import (
 from match3np._jit.decorators import inline, subroutine, unrolled
 from match3np._jit.structs import Row, Struct, on_stack
 from match3np._jit.vectors import Bitboard, rarely
+
+_INTO_EMPTY = features.flag_number("swap_into_empty")
 
 
 class Step(NamedTuple):
@@ -172,13 +182,15 @@ def _list_special_moves(state: State, level: PackedLevel) -> tuple[Bitboard, Bit
     """Lists the taps and the reversed pairs, and gives the other swaps that need no match."""
     board = state.board
     special = specials(board, level) & swappable_pieces(board, level)
-    centered = special & ~board.planes[SPECIAL_2]  # striped and wrapped
+    centered = special & ~board.planes[SPECIAL_2]  # of the presets, striped and wrapped
+    if may_use(level, features.WIDE) and any_set(special & (left(special) | up(special))):
+        centered = special & with_codes(board, level, level.centered_codes)
     across, along = _unwalled(centered & left(centered), centered & up(centered), board, level)
     state.legal[LEFT], state.legal[UP] = right(across), down(along)
     state.legal[IN_PLACE] = special if uses(level, features.TAP) else nothing()
     if uses(level, features.COLORLESS):
         return _touching(special, level.cells)
-    across, along = _touching(of_special(board, COLOR_BOMB), tiles(board, level))
+    across, along = _touching(with_codes(board, level, level.self_firing_codes), tiles(board, level))
     across, along = across | (special & left(special)), along | (special & up(special))
     if rarely(state.moves_used == 0) and any_set(special):
         more_across, more_along = _swaps_within_matches(board, level)
@@ -196,6 +208,8 @@ def list_moves(state: State, level: PackedLevel) -> bool:
         more_across, more_along = _list_special_moves(state, level)
         across, along, taps = across | more_across, along | more_along, state.legal[IN_PLACE]
     free = swappable_pieces(state.board, level)
+    if rule_flag_value(level, _INTO_EMPTY):
+        free |= empty_cells(state.board, level) & ~state.board.barriers.pinned
     across, along = _unwalled(across & free & left(free), along & free & up(free), state.board, level)
     state.legal[RIGHT], state.legal[DOWN] = across, along
     return any_set(across | along | taps)

@@ -7,8 +7,20 @@ from match3np._core.cells import Special
 from match3np._engine import features
 from match3np._engine.obstacles.sheets import cells_with, sheet_cells
 from match3np._engine.packed_level import PackedLevel, may_use, uses
-from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, N_PLANES, SPECIAL_0, SPECIAL_1, SPECIAL_2, Board
-from match3np._jit.bitboards.operations import any_set, code_bit, nothing
+from match3np._engine.state import (
+    COLOR_0,
+    COLOR_1,
+    COLOR_2,
+    COLORED,
+    N_PLANES,
+    SPECIAL_0,
+    SPECIAL_1,
+    SPECIAL_2,
+    SPECIAL_3,
+    SPECIAL_4,
+    Board,
+)
+from match3np._jit.bitboards.operations import any_set, code_bit, lowest_bit, nothing
 from match3np._jit.decorators import inline
 from match3np._jit.structs import copy_into, tag_of
 from match3np._jit.vectors import Bitboard
@@ -78,18 +90,40 @@ def set_colorless(board: Board, cells: Bitboard, bits: int) -> None:
 
 
 @inline
-def of_special(board: Board, kind: int) -> Bitboard:
-    return _where_code(board, SPECIAL_0, kind)
+def _has_high_bits(level: PackedLevel) -> bool:
+    return uses(level, features.OWN_SPECIALS)
+
+
+@inline
+def of_special(board: Board, level: PackedLevel, code: int) -> Bitboard:
+    cells, planes = _where_code(board, SPECIAL_0, code & 7), board.planes
+    if _has_high_bits(level):
+        cells &= ~((planes[SPECIAL_3] ^ code_bit(code >> 3, 0)) | (planes[SPECIAL_4] ^ code_bit(code >> 3, 1)))
+    return cells
+
+
+@inline
+def with_codes(board: Board, level: PackedLevel, codes: int) -> Bitboard:
+    """The specials whose codes have a bit here."""
+    cells = nothing()
+    while codes:
+        cells, codes = cells | of_special(board, level, lowest_bit(codes)), codes & (codes - 1)
+    return cells
 
 
 @inline
 def special_at(board: Board, cell: Bitboard) -> int:
-    return _code_at(board, SPECIAL_0, cell)
+    high = any_set(board.planes[SPECIAL_3] & cell) + 2 * any_set(board.planes[SPECIAL_4] & cell)
+    return _code_at(board, SPECIAL_0, cell) + 8 * high
 
 
 @inline
-def set_special(board: Board, cells: Bitboard, kind: int) -> None:
-    _set_code(board, SPECIAL_0, cells, kind)
+def set_special(board: Board, level: PackedLevel, cells: Bitboard, code: int) -> None:
+    planes = board.planes
+    _set_code(board, SPECIAL_0, cells, code & 7)
+    if _has_high_bits(level):
+        planes[SPECIAL_3] = (planes[SPECIAL_3] & ~cells) | (cells & code_bit(code >> 3, 0))
+        planes[SPECIAL_4] = (planes[SPECIAL_4] & ~cells) | (cells & code_bit(code >> 3, 1))
 
 
 @inline
@@ -97,11 +131,6 @@ def specials(board: Board, level: PackedLevel) -> Bitboard:
     if not may_use(level, features.SPECIALS):
         return nothing()
     return board.planes[SPECIAL_0] | board.planes[SPECIAL_1] | board.planes[SPECIAL_2]
-
-
-@inline
-def striped(board: Board) -> Bitboard:
-    return (board.planes[SPECIAL_0] ^ board.planes[SPECIAL_1]) & ~board.planes[SPECIAL_2]
 
 
 @inline
@@ -152,11 +181,17 @@ def swappable_pieces(board: Board, level: PackedLevel) -> Bitboard:
 
 
 @inline
-def empty_cells(board: Board, level: PackedLevel) -> Bitboard:
+def all_pieces(board: Board, level: PackedLevel) -> Bitboard:
     filled = tiles(board, level)
     if may_use(level, features.PIECE):
         filled |= board.planes[COLOR_0] | board.planes[COLOR_1] | board.barriers.fixed
-    return level.cells & ~filled
+    return filled
+
+
+@inline
+def empty_cells(board: Board, level: PackedLevel) -> Bitboard:
+    """Those that a piece can come into."""
+    return level.fillable & ~all_pieces(board, level)
 
 
 @inline
@@ -174,9 +209,9 @@ def assume_full(board: Board, level: PackedLevel) -> None:
 
 @inline
 def copy_board(target: Board, source: Board, level: PackedLevel) -> None:
-    for plane in range(N_PLANES):
+    for plane in range(N_PLANES if may_use(level, features.OWN_SPECIALS) else SPECIAL_3):
         target.planes[plane] = source.planes[plane]
-    if uses(level, features.OBSTACLES | features.CARRIED):
+    if uses(level, features.OBSTACLES | features.CARRIED | features.FIRST_PIECES):
         copy_into(target.barriers, source.barriers)
         for plane in range(level.first_carried, level.end_extra):
             target.extra[plane] = source.extra[plane]
@@ -209,6 +244,9 @@ def _move_details(board: Board, level: PackedLevel, motion: Motion, how: Any) ->
         planes[SPECIAL_0] = motion(planes[SPECIAL_0], how)
         planes[SPECIAL_1] = motion(planes[SPECIAL_1], how)
         planes[SPECIAL_2] = motion(planes[SPECIAL_2], how)
+    if _has_high_bits(level):
+        planes[SPECIAL_3] = motion(planes[SPECIAL_3], how)
+        planes[SPECIAL_4] = motion(planes[SPECIAL_4], how)
     if may_use(level, features.CARRIED):
         for plane in range(level.first_carried, level.end_carried):
             board.extra[plane] = motion(board.extra[plane], how)

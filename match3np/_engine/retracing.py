@@ -11,9 +11,17 @@ from match3np._engine.chance import seed_streams
 from match3np._engine.gravity.spawning import reset_queues
 from match3np._engine.moves import list_moves_by_call
 from match3np._engine.obstacles.sheets import cells_of_kind, review_barriers
-from match3np._engine.packed_level import NO_LIMIT, PackedLevel, level_in
+from match3np._engine.packed_level import NO_LIMIT, PackedLevel, level_in, uses
 from match3np._engine.packing.memory import Memory
-from match3np._engine.pieces import COLOR_BOMB, empty_cells, of_color, of_special, plain_tiles, primed, specials
+from match3np._engine.pieces import (
+    all_pieces,
+    of_color,
+    plain_tiles,
+    primed,
+    special_at,
+    specials,
+    with_codes,
+)
 from match3np._engine.random import RULES, advance, below, mix64
 from match3np._engine.state import (
     AT_REST,
@@ -28,26 +36,35 @@ from match3np._engine.state import (
     NO_MOVES,
     ORIGIN,
     SPECIAL_0,
-    SPECIAL_1,
-    SPECIAL_2,
     TIMER,
     Board,
     State,
     state_in,
 )
-from match3np._engine.turn import ENDED, FELL, advance_turn_by_call, play_on
-from match3np._engine.wave import detect_matches
-from match3np._jit.bitboards.operations import any_set, count, down, everywhere_if, left, nothing, right, up
+from match3np._engine.turn import ENDED, FELL, advance_turn_by_call, look_for_wave, play_on
+from match3np._jit.bitboards.operations import (
+    any_set,
+    cell_at,
+    count,
+    down,
+    everywhere_if,
+    left,
+    nothing,
+    nth_index,
+    right,
+    up,
+)
 from match3np._jit.decorators import inline, kernel, subroutine
 from match3np._jit.structs import Row, Struct, copy_into, viewer
 from match3np._jit.vectors import Bitboard
 from match3np._level.obstacles.kind import MAX_KINDS
+from match3np._level.specials.special import MAX_SPECIALS
 
 # What is counted of the pieces that enter: they themselves, each color, each special, and each kind of obstacle; and of
 # the steps: they themselves, and those in which a new tile is in a match, ends a run, or is in a run of new tiles.
 N_PIECES, FIRST_COLOR = 0, 1
 FIRST_SPECIAL = FIRST_COLOR + MAX_COLORS
-FIRST_OBSTACLE = FIRST_SPECIAL + COLOR_BOMB
+FIRST_OBSTACLE = FIRST_SPECIAL + MAX_SPECIALS
 N_STEPS, IN_MATCH, ENDS_RUN, NEW_RUN, N_TALLIES = range(FIRST_OBSTACLE + MAX_KINDS, FIRST_OBSTACLE + MAX_KINDS + 5)
 _N_SAMPLES = 4  # of our own new pieces, for each step
 _WAS_THERE = ORIGIN + N_ORIGIN_PLANES - 1
@@ -108,14 +125,9 @@ def _copy_state(words: NDArray[np.uint64], target: int, source: int) -> None:
         words[target, word] = words[source, word]
 
 
-@inline
-def _pieces(board: Board, level: PackedLevel) -> Bitboard:
-    return level.cells & ~empty_cells(board, level)
-
-
 @subroutine
 def _take_step(state: State, level: PackedLevel, task: Retrace) -> int:
-    state.board.extra[_WAS_THERE], state.script.n_made, state.script.n_bits = _pieces(state.board, level), 0, 0
+    state.board.extra[_WAS_THERE], state.script.n_made, state.script.n_bits = all_pieces(state.board, level), 0, 0
     step = advance_turn_by_call(state, level)
     if step == FELL and task.takes_end and not state.pending.is_wave_due:
         step = advance_turn_by_call(state, level)
@@ -126,14 +138,20 @@ def _take_step(state: State, level: PackedLevel, task: Retrace) -> int:
 
 @inline
 def _entered(board: Board, level: PackedLevel) -> Bitboard:
-    return _pieces(board, level) & ~board.extra[_WAS_THERE] & ~board.barriers.fixed
+    return all_pieces(board, level) & ~board.extra[_WAS_THERE] & ~board.barriers.fixed
 
 
-@inline
-def _special_bits(board: Board) -> tuple[Bitboard, Bitboard, Bitboard]:
-    """A primed tile is a wrapped one, since a log does not tell them apart."""
-    planes = board.planes
-    return planes[SPECIAL_0] | primed(board), planes[SPECIAL_1], planes[SPECIAL_2] & ~planes[SPECIAL_1]
+@subroutine
+def _other_specials(ours: Board, theirs: Board, level: PackedLevel) -> Bitboard:
+    """A primed tile is what it was before, since a log does not tell them apart."""
+    cells, own = nothing(), primed(ours)
+    for plane in range(SPECIAL_0, N_PLANES):
+        cells |= (ours.planes[plane] ^ theirs.planes[plane]) & ~own
+    for n in range(count(own)):
+        cell = cell_at(nth_index(own, n))
+        names = level.codes_by_name[level.specials[special_at(ours, cell)].name]
+        cells |= cell & ~with_codes(theirs, level, names)
+    return cells
 
 
 @subroutine
@@ -142,11 +160,10 @@ def _differences(ours: Board, theirs: Board, level: PackedLevel, task: Retrace, 
     colors, others = nothing(), ours.planes[COLORED] ^ theirs.planes[COLORED]
     for plane in range(COLOR_0, COLORED):
         colors |= (ours.planes[plane] ^ theirs.planes[plane]) & ours.planes[COLORED]
-    (own_0, own_1, own_2), (their_0, their_1, their_2) = _special_bits(ours), _special_bits(theirs)
-    others |= (own_0 ^ their_0) | (own_1 ^ their_1) | (own_2 ^ their_2)
-    may_drop = everywhere_if(level.n_drops > 0)
+    others |= _other_specials(ours, theirs, level)
+    may_drop = everywhere_if(uses(level, features.DROPS))
     anything = new & (may_drop | (ours.planes[COLORED] & ~specials(ours, level)))
-    wrong = (colors & ~new) | (others & ~anything) | (_pieces(ours, level) ^ _pieces(theirs, level))
+    wrong = (colors & ~new) | (others & ~anything) | (all_pieces(ours, level) ^ all_pieces(theirs, level))
     for place in range(task.n_compared):
         planes = task.compared[place]
         own = ours.extra[planes.lower] | ours.extra[planes.upper]
@@ -183,8 +200,8 @@ def _tally(tallies: Row[int], state: State, level: PackedLevel, new: Bitboard) -
     tallies[N_PIECES] += count(new)
     for color in range(MAX_COLORS):
         tallies[FIRST_COLOR + color] += count(new & of_color(board, color))
-    for code in range(COLOR_BOMB):
-        tallies[FIRST_SPECIAL + code] += count(new & of_special(board, code + 1))
+    for name in range(level.n_special_names):
+        tallies[FIRST_SPECIAL + name] += count(new & with_codes(board, level, level.codes_by_name[name]))
     for kind in range(level.n_kinds):
         if level.kinds[kind].traits & (features.MOVING | features.MARK):
             tallies[FIRST_OBSTACLE + kind] += count(new & cells_of_kind(board, level, kind))
@@ -208,7 +225,7 @@ def _adopt(state: State, theirs: Board, level: PackedLevel, wrong: Bitboard, new
     if state.phase == AT_REST:
         list_moves_by_call(state, level)
     else:
-        detect_matches(state, level)
+        look_for_wave(state, level)
 
 
 @subroutine

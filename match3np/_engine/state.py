@@ -8,8 +8,9 @@ from match3np._core.cells import END_REASONS, MAX_COLORS, MAX_SIDE
 from match3np._engine.random import N_STREAMS
 from match3np._jit.structs import Row, Struct, viewer
 from match3np._jit.vectors import Bitboard, Numbers
-from match3np._level.layout import MAX_DROPS, SPECIAL_NAMES
-from match3np._level.obstacles.kind import MAX_COUNTDOWN, MAX_KINDS, MAX_LARGE_LAYERS, SIDES
+from match3np._level.layout import MAX_DROPS
+from match3np._level.obstacles.kind import MAX_KINDS, SIDES
+from match3np._level.specials.special import MAX_SPECIALS
 
 MAX_SCRIPTED = 96
 MAX_SHEETS = len(SIDES) * MAX_KINDS
@@ -21,26 +22,32 @@ RIGHT, DOWN, LEFT, UP, IN_PLACE = range(5)
 N_DIRECTIONS = 5
 
 # The phases of a turn (rule 12).
-AT_REST, OPENING, CASCADING, CONVEYED = range(4)
+AT_REST, OPENING, CASCADING, CONVEYED, ACTED = range(5)
 
-# `Board.planes`. A tile has three bits of color, counted from 0, and three of `Special` code. Where there is no color,
-# the color bits describe an obstacle that moves: whether it falls, swaps and exits.
-COLOR_0, COLOR_1, COLOR_2, COLORED, SPECIAL_0, SPECIAL_1, SPECIAL_2 = range(7)
-N_PLANES = 7
+# `Board.planes`. A tile has three bits of color, counted from 0, and five of special. Where there is no
+# color, the color bits describe an obstacle that moves: whether it falls, swaps and exits.
+COLOR_0, COLOR_1, COLOR_2, COLORED, SPECIAL_0, SPECIAL_1, SPECIAL_2, SPECIAL_3, SPECIAL_4, N_PLANES = range(10)
+N_SPECIAL_PLANES = N_PLANES - SPECIAL_0
 FALLS_BIT, SWAPS_BIT, EXITS_BIT = 1, 2, 4
 
 # `Board.extra` starts with a plane that stays blank, and those that trace a piece: the index of the cell that it
 # started the wave on, and whether it did. Packing shares out the rest.
 BLANK, ORIGIN, N_ORIGIN_PLANES = 0, 1, 9
-N_SCRATCH_PLANES = 3  # for each sheet
-# A large floor at both heights has the most: its layers, its countdown, its cells and whether it was hit.
-_MOST_OF_A_KIND = 2 * (MAX_LARGE_LAYERS.bit_length() + MAX_COUNTDOWN.bit_length() + 2 + N_SCRATCH_PLANES)
-MAX_EXTRA_PLANES = ORIGIN + N_ORIGIN_PLANES + 1 + MAX_KINDS * _MOST_OF_A_KIND
+MAX_EXTRA_PLANES = 2560
+
+# A sheet's scratch planes: what the wave damages, and the obstacles whose `on_hit` and `on_removed` have gone off. Only
+# levels with effects or deep hits have the rest: what effects remove, the obstacles whose effects are about to go off,
+# and three bits of the hits beyond the first.
+DAMAGED, WAS_HIT, WAS_REMOVED, STRIPPED, NEWLY_HIT, NEWLY_REMOVED, SURPLUS = range(7)
+N_SCRATCH_PLANES = SURPLUS + 3
 
 # `State.done` counts each color, the score, each special fired, and then each kind's removals and hits.
-SCORE, STRIPED_FIRED, WRAPPED_FIRED, BOMBS_FIRED, FISH_FIRED, FIRST_KIND = range(
-    MAX_COLORS, MAX_COLORS + len(SPECIAL_NAMES) + 2
-)
+SCORE, FIRST_FIRED = MAX_COLORS, MAX_COLORS + 1
+FIRST_KIND = FIRST_FIRED + MAX_SPECIALS
+
+MAX_WAITING = 256  # effects at one time
+MAX_CHANGES = 512  # in one wave
+MAX_MEMOS = 128
 
 
 class Barriers(Struct):
@@ -94,30 +101,38 @@ class WaveState(Struct):
     damaged: Bitboard
     made: Bitboard
     fired: Bitboard
-    staying: Bitboard  # wrapped tiles that are to be primed
-    staying_wide: Bitboard
-    waiting_fish: Bitboard
+    staying: Bitboard  # specials that are to be primed
+    fired_in_pair: Bitboard
+    fleeting: Bitboard  # those of `made` that fire at once
     cleared: Bitboard
     collected: Bitboard
     shielded: Bitboard  # tiles that no hit clears
     bombed: Bitboard  # the tiles in the blasts of color bombs
     wet: Bitboard
     painted: Bitboard
-    kinds: Annotated[Row[Bitboard], 3]  # with TRACE, the kinds of specials before any were removed
+    across: Bitboard  # the cells in the blasts of rows, if any special turns
+    along: Bitboard
+    blows: Annotated[Row[Bitboard], 3]  # with DEEP_HITS, a `Tally` of each cell's blasts
+    blows_on_whole: Annotated[Row[Bitboard], 3]  # the same for each obstacle whose cells count as one
+    crushed: Bitboard  # by a blast that takes all layers
+    kinds: Annotated[Row[Bitboard], N_SPECIAL_PLANES]  # with TRACE, the specials before any were removed
     number: int
     is_idle: int
     is_blast_only: int
+    is_deep: int  # the SURPLUS planes hold
     commonest: int
-    n_paired_fish: int
-    carried: int  # the kind of special that a paired fish carries
-    n_free_fish: int  # those of effects
-    opening: int  # a bit for each kind whose `opens_at` is reached
+    pair_primes: int
+    occasions: int  # a bit for each trigger between waves that goes off in this one
+    n_waiting: int
+    n_changes: int
     has_effects: int  # some have gone off
-    has_blows: int
+    has_blows: int  # some have hit or removed obstacles by their kind
     may_set_off: int  # some of `struck` have effects
     n_struck: int
     struck: Annotated[Row[int], MAX_SHEETS + 1]  # the sheets that the wave may take layers from
     n_blows: Annotated[Row[int], MAX_KINDS]  # from effects that `hit` a kind
+    waiting: Annotated[Row[np.uint32], MAX_WAITING]  # cues
+    changes: Annotated[Row[np.uint32], MAX_CHANGES]
 
 
 class Script(Struct):
@@ -150,8 +165,7 @@ class State(Struct):
     done: Annotated[Row[int], FIRST_KIND + 2 * MAX_KINDS]
     due_drops: int  # a bit for each timed drop
     n_dropped: Annotated[Row[int], MAX_DROPS]  # in this move
-    n_made: Annotated[Row[int], MAX_KINDS]
-    hits_when_due: Annotated[Row[int], MAX_KINDS]  # of generators that share
+    memos: Annotated[Row[int], MAX_MEMOS]  # how far effects are through their lists, and the hits on shared generators
     queues: Annotated[Row[TileQueue], MAX_SIDE]  # by row of spawners
     script: Script
     board: Board

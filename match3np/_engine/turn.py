@@ -5,25 +5,26 @@ import numpy as np
 from match3np._engine import features
 from match3np._engine.chance import seed_streams
 from match3np._engine.deal import MAX_DEALS, lay_deal, shuffle_board
+from match3np._engine.effects.triggers import is_any_due, run_generators, take_occasion
 from match3np._engine.goals import all_met
 from match3np._engine.gravity.falling import settle
 from match3np._engine.gravity.shifts import turn_conveyors
 from match3np._engine.gravity.spawning import reset_queues, start_timers
 from match3np._engine.moves import Swap, list_moves, list_moves_by_call, swap_for_code, swapped
-from match3np._engine.obstacles.effects import run_generators
 from match3np._engine.obstacles.putting import scatter
-from match3np._engine.obstacles.sheets import count_down, removed_counter
-from match3np._engine.packed_level import PackedLevel, may_use, uses
+from match3np._engine.obstacles.sheets import cells_with, count_down, removed_counter, set_number
+from match3np._engine.packed_level import ON_MOVE, ON_REST, PackedLevel, has_trigger, may_use, uses
 from match3np._engine.pieces import are_mere_colors, copy_board, is_bare, move_colors, move_pieces
 from match3np._engine.random import N_STREAMS, stream_key
 from match3np._engine.specials import triggered_by_move
 from match3np._engine.state import (
+    ACTED,
     AT_REST,
     CASCADING,
     COMPLETED,
     CONVEYED,
     ENDLESS,
-    FIRST_KIND,
+    FIRST_FIRED,
     LIVE,
     N_DIRECTIONS,
     NO_MOVES,
@@ -32,10 +33,11 @@ from match3np._engine.state import (
     SCORE,
     TIMER,
     WON,
+    Board,
     State,
 )
 from match3np._engine.wave import detect_matches, strike_wave
-from match3np._jit.bitboards.operations import nothing
+from match3np._jit.bitboards.operations import any_set, nothing, rows
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import rarely
 from match3np._level.keys import MAX_SCORE
@@ -45,16 +47,15 @@ WAVE, FELL, ENDED, NOTHING = range(4)
 
 
 @inline
-def _open_game(state: State, level: PackedLevel) -> None:
-    """From the dealt board to that of the first move (rules 9 and 50)."""
+def _open_game(state: State, level: PackedLevel) -> bool:
+    """From the dealt board to that of the first move (rules 9 and 50). Tells whether all found room."""
     if uses(level, features.TIMED_DROPS):
         start_timers(state, level, 0)
     if uses(level, features.STARTS_WITH_GAPS):
         state.phase = OPENING
         advance_turn_by_call(state, level)
         state.phase, state.pending.is_wave_due = AT_REST, False
-    if uses(level, features.SCATTER):
-        scatter(state, level)
+    return not uses(level, features.SCATTER) or scatter(state, level)
 
 
 @inline
@@ -62,19 +63,19 @@ def start_game(state: State, level: PackedLevel, root: np.uint64, game: int) -> 
     """Tells whether the level could be dealt."""
     seed_streams(state, root, game)
     reset_queues(state, level)
-    for counter in range(FIRST_KIND):
+    for counter in range(FIRST_FIRED if is_bare(level) else FIRST_FIRED + level.n_special_names):
         state.done[counter] = 0
     for kind in range(0 if is_bare(level) else level.n_kinds):
         state.done[removed_counter(kind)] = state.done[removed_counter(kind) + 1] = 0
-        state.n_made[kind] = state.hits_when_due[kind] = 0
+    for memo in range(0 if is_bare(level) else level.n_memos):
+        state.memos[memo] = 0
     state.moves_used = state.n_cleared = state.n_waves = state.n_shuffles = 0
     state.longest_cascade = state.is_endless = state.pending.is_wave_due = 0
     state.phase, state.end = AT_REST, LIVE
     for attempt in range(MAX_DEALS):
-        if lay_deal(state, level, attempt):
-            _open_game(state, level)
-            if list_moves(state, level) if is_bare(level) else list_moves_by_call(state, level):
-                return True
+        is_laid = lay_deal(state, level, attempt) and _open_game(state, level)
+        if is_laid and (list_moves(state, level) if is_bare(level) else list_moves_by_call(state, level)):
+            return True
     return False
 
 
@@ -112,6 +113,8 @@ def _prepare_move(state: State, level: PackedLevel) -> None:
 
 @inline
 def _end_move(state: State, level: PackedLevel, is_won: bool) -> None:
+    if has_trigger(level, ON_MOVE) and state.phase != ACTED and not (is_won or state.is_endless):
+        take_occasion(state, level, ON_MOVE)  # none is due, but the time counts
     state.phase = AT_REST
     state.moves_used += 1
     state.n_waves += state.wave.number
@@ -130,6 +133,26 @@ def _end_move(state: State, level: PackedLevel, is_won: bool) -> None:
     state.done[SCORE] = min(state.done[SCORE], MAX_SCORE)
 
 
+@subroutine
+def _find_occasion(state: State, level: PackedLevel) -> None:
+    """A board at rest may make a wave due, and so may the end of the move (rule 52)."""
+    wave, is_last_phase = state.wave, state.phase == (CONVEYED if uses(level, features.CONVEYORS) else CASCADING)
+    if has_trigger(level, ON_REST) and is_any_due(state, level, ON_REST):
+        wave.occasions = 1 << ON_REST
+    elif has_trigger(level, ON_MOVE) and is_last_phase and not all_met(state, level):
+        wave.occasions = is_any_due(state, level, ON_MOVE) << ON_MOVE
+    state.pending.is_wave_due = wave.occasions != 0
+
+
+@inline
+def look_for_wave(state: State, level: PackedLevel) -> None:
+    """Call when a move's board has settled."""
+    detect_matches(state, level)
+    is_possible = has_trigger(level, ON_REST) or has_trigger(level, ON_MOVE)
+    if is_possible and not (state.pending.is_wave_due or state.is_endless) and state.phase != OPENING:
+        _find_occasion(state, level)
+
+
 @inline
 def advance_turn(state: State, level: PackedLevel) -> int:
     """Take the turn's next step, and tell what it was."""
@@ -146,7 +169,7 @@ def advance_turn(state: State, level: PackedLevel) -> int:
             state.phase, state.wave.is_idle = CONVEYED, False
             turn_conveyors(state.board, level)
     settle(state, level, state.phase != OPENING)
-    detect_matches(state, level)
+    look_for_wave(state, level)
     return step
 
 
@@ -190,8 +213,8 @@ def branch_off(branch: State, state: State, level: PackedLevel, key: np.uint64) 
         branch.done[counter] = state.done[counter]
     for direction in range(N_DIRECTIONS):
         branch.legal[direction] = state.legal[direction]
-    for kind in range(level.n_kinds):
-        branch.n_made[kind], branch.hits_when_due[kind] = state.n_made[kind], state.hits_when_due[kind]
+    for memo in range(level.n_memos):
+        branch.memos[memo] = state.memos[memo]
     branch.phase, branch.end, branch.moves_used, branch.due_drops = (
         AT_REST,
         state.end,
@@ -200,6 +223,23 @@ def branch_off(branch: State, state: State, level: PackedLevel, key: np.uint64) 
     )
     branch.n_cleared, branch.n_waves, branch.n_shuffles = state.n_cleared, state.n_waves, state.n_shuffles
     branch.longest_cascade, branch.is_endless, branch.pending.is_wave_due = state.longest_cascade, state.is_endless, 0
+
+
+@subroutine
+def blindfold(board: Board, level: PackedLevel) -> None:
+    """Take out what a player cannot know: the pieces to come, and under which floor something is buried."""
+    set_number(board, level.n_first_left, rows(-1), 0)
+    anywhere = cells_with(board, level, features.FLOOR) if level.end_buried > level.n_sheets else nothing()
+    for place in range(level.n_sheets, level.end_buried):
+        presence = level.sheets[place].presence
+        if any_set(board.extra[presence]):
+            board.extra[presence], anywhere = anywhere, nothing()
+
+
+@inline
+def imagine(branch: State, state: State, level: PackedLevel, key: np.uint64) -> None:
+    branch_off(branch, state, level, key)
+    blindfold(branch.board, level)
 
 
 @inline

@@ -2,18 +2,34 @@
 
 from match3np._core.cells import MAX_WAVES
 from match3np._engine import features
-from match3np._engine.goals import count_colors, count_fired, specials_for
-from match3np._engine.matches import Matches, chained, matches_on
-from match3np._engine.obstacles.damage import apply_damage, find_damage, find_shielded, hits_of
-from match3np._engine.obstacles.effects import opening_kinds, reset_effects, set_off_effects, transform
-from match3np._engine.obstacles.paint import spread_paint, wet_cells
-from match3np._engine.packed_level import PackedLevel, may_use, uses
-from match3np._engine.pieces import assume_full, primed, remove_pieces, specials
-from match3np._engine.specials import finish_specials, fire_specials, launch_fish, make_specials, start_firing
-from match3np._engine.state import FISH_FIRED, SCORE, SPECIAL_0, STRIPED_FIRED, State
+from match3np._engine.effects.cues import UNDECIDED
+from match3np._engine.effects.strikes import run_waiting
+from match3np._engine.effects.triggers import finish_effects, is_any_due, reset_effects, set_off_struck, take_occasion
+from match3np._engine.goals import count_colors, count_fired
+from match3np._engine.matches import chained, matches_on, pending_matches
+from match3np._engine.obstacles.damage import find_shielded, hits_of
+from match3np._engine.obstacles.deep_hits import review_damage
+from match3np._engine.obstacles.layers import apply_damage, charge
+from match3np._engine.obstacles.paint import shielding_cells, spread_paint, wet_cells
+from match3np._engine.obstacles.tallies import one_in, store_tally
+from match3np._engine.packed_level import (
+    ON_COUNT,
+    ON_MOVE,
+    ON_REST,
+    PackedLevel,
+    has_trigger,
+    may_use,
+    rule_flag_value,
+    uses,
+)
+from match3np._engine.pieces import assume_full, primed, remove_pieces, specials, with_codes
+from match3np._engine.specials import finish_specials, fire_specials, lasting_specials, make_specials, start_firing
+from match3np._engine.state import ACTED, N_SPECIAL_PLANES, SCORE, SPECIAL_0, State
 from match3np._jit.bitboards.operations import any_set, count, nothing
 from match3np._jit.decorators import inline
 from match3np._jit.vectors import Bitboard, rarely
+
+SHIELDS_STOP_PAINT = features.flag_number("shields_stop_paint")
 
 
 @inline
@@ -28,15 +44,23 @@ def detect_matches(state: State, level: PackedLevel) -> None:
     pending.is_wave_due = any_set(to_come)
     if may_use(level, features.SHIELDED_TILES):
         pending.is_wave_due &= not state.wave.is_idle
-    if uses(level, features.OPENS):
-        state.wave.opening = opening_kinds(state, level)
-        pending.is_wave_due |= state.wave.opening != 0
+    if may_use(level, features.WIDE):
+        state.wave.occasions = (has_trigger(level, ON_COUNT) and is_any_due(state, level, ON_COUNT)) << ON_COUNT
+        pending.is_wave_due |= state.wave.occasions != 0
 
 
 @inline
-def pending_matches(state: State) -> Matches:
-    seen = state.pending
-    return Matches(seen.row_middles, seen.column_middles, seen.corners, seen.in_rows, seen.in_columns, seen.cells)
+def _start_strikes(state: State, level: PackedLevel) -> None:
+    wave = state.wave
+    wave.made = wave.fired = wave.staying = wave.fired_in_pair = wave.bombed = nothing()
+    wave.blasted, wave.commonest = primed(state.board) | wave.triggered, UNDECIDED
+    if may_use(level, features.WIDE):
+        wave.fleeting = wave.across = wave.along = wave.crushed = nothing()
+        wave.is_deep = False
+        store_tally(wave.blows, 0, one_in(nothing()))
+        store_tally(wave.blows_on_whole, 0, one_in(nothing()))
+    if uses(level, features.BLAST_ONLY):
+        wave.is_blast_only = any_set(wave.matched & specials(state.board, level))
 
 
 @inline
@@ -48,26 +72,31 @@ def find_hits(state: State, level: PackedLevel) -> None:
         find_shielded(state, level)
     if uses(level, features.PAINT):
         wave.wet = wave.painted = wet_cells(board, level, matches)
-    if may_use(level, features.EFFECTS) and wave.has_effects:
+    if uses(level, features.EFFECTS) and wave.has_effects:
         reset_effects(state, level)
     if not may_use(level, features.SPECIALS):
         return
-    wave.made = wave.fired = wave.staying = wave.staying_wide = wave.bombed = nothing()
-    if uses(level, features.BLAST_ONLY):
-        wave.is_blast_only = any_set(wave.matched & specials(board, level))
+    _start_strikes(state, level)
     if not (uses(level, features.BLAST_ONLY) and wave.is_blast_only):
         make_specials(state, level, matches)
     start_firing(state, level)
-    # This ends, since each special fires once, each effect goes off once, and each fish is launched once.
+    if may_use(level, features.WIDE) and rarely(wave.occasions != 0):
+        state.phase = ACTED if wave.occasions >> ON_MOVE & 1 else state.phase
+        for trigger in range(ON_COUNT, ON_REST + 1):
+            if wave.occasions >> trigger & 1:
+                take_occasion(state, level, trigger)
+    # This ends, since each special fires once, each obstacle's effects go off once, and no special fires itself.
     while True:
         fire_specials(state, level)
-        if uses(level, features.TAKES_HITS):
-            wave.damaged = find_damage(state, level, hits_of(state, level))
-        if may_use(level, features.EFFECTS) and wave.may_set_off and set_off_effects(state, level):
+        if uses(level, features.TAKES_HITS) and review_damage(state, level):
             continue
-        if not (any_set(wave.waiting_fish) | (wave.n_free_fish > 0)):
+        if may_use(level, features.EFFECTS) and wave.may_set_off and set_off_struck(state, level):
+            continue
+        if wave.n_waiting == 0:
             break
-        launch_fish(state, level)
+        run_waiting(state, level)
+    if uses(level, features.PAINT) and rule_flag_value(level, SHIELDS_STOP_PAINT):
+        wave.painted &= ~shielding_cells(board, level)
     wave.source = wave.target = wave.triggered = nothing()
 
 
@@ -78,11 +107,11 @@ def _score(state: State, level: PackedLevel, cleared_tiles: Bitboard) -> None:
     state.done[SCORE] += n_tiles * level.points * (1 + level.multiplier * (state.wave.number - 1))
     count_colors(state, level, cleared_tiles)
     if uses(level, features.FIRED_GOALS) and any_set(state.wave.fired):
-        count_fired(state, state.wave.fired)
+        count_fired(state, level, state.wave.fired)
     if uses(level, features.BONUSES) and any_set(state.wave.made):
-        for counter in range(STRIPED_FIRED, FISH_FIRED + 1):
-            n_made = count(state.wave.made & specials_for(state.board, counter))
-            state.done[SCORE] += n_made * level.bonuses[counter - STRIPED_FIRED]
+        for name in range(level.n_special_names):
+            n_made = count(state.wave.made & with_codes(state.board, level, level.codes_by_name[name]))
+            state.done[SCORE] += n_made * level.bonuses[name]
 
 
 @inline
@@ -92,20 +121,25 @@ def _apply_hits(state: State, level: PackedLevel) -> None:
     _score(state, level, cleared)
     if may_use(level, features.SHIELDED_TILES):
         wave.is_idle = not any_set(cleared | wave.fired)
+    tiles_cleared = cleared
     if uses(level, features.TAKES_HITS):
         cleared |= apply_damage(state, level)
+    if may_use(level, features.WIDE) and level.charging_kinds:
+        charge(state, level, tiles_cleared)
     if uses(level, features.PAINT):
         spread_paint(state, level)
     wave.cleared = cleared
     if uses(level, features.TRACE):
-        for bit in range(3):
+        for bit in range(N_SPECIAL_PLANES):
             wave.kinds[bit] = board.planes[SPECIAL_0 + bit]
     if may_use(level, features.SPECIALS):
         finish_specials(state, level)
-        cleared &= ~wave.made
+        cleared &= ~lasting_specials(state, level)
     remove_pieces(board, level, cleared)
-    if may_use(level, features.EFFECTS) and wave.has_effects:
-        transform(state, level)
+    if uses(level, features.EFFECTS) and wave.has_effects:
+        finish_effects(state, level)
+    if may_use(level, features.WIDE):
+        wave.is_idle &= wave.occasions == 0
 
 
 @inline

@@ -26,7 +26,6 @@ from match3np._level.game_file import Use, read_game
 from match3np._level.grids import Grid
 from match3np._level.keys import MAX_NAME, MAX_SCORE
 from match3np._level.level import Level, level_from_keys
-from match3np._level.obstacles.declarations import kinds_of
 from match3np._level.position import Position
 from match3np._level.starting import read_position
 from match3np._level.syntax import Span, parse_values, require_shallow
@@ -164,7 +163,7 @@ class _LogReader:
         for name in (name.partition(".*")[0] for layer in keys.layers for name in layer.paths):
             if (short := values.root.at(name.rpartition(".")[2])).value is not MISSING:
                 values.root.at(name).set(short.value)
-        return MappedBoard(keys.layers, values, level.shape, kinds_of(game.obstacles)).grid()
+        return MappedBoard(keys.layers, values, level.shape, game.kinds).grid()
 
 
 def _keys_in(line: str) -> dict[str, Any]:

@@ -15,13 +15,24 @@ from match3np._level.checks.warnings import lesser_problems, loading_warnings
 from match3np._level.diagnostics import MAX_ERRORS, Diagnostic, Errors, Refusal
 from match3np._level.game_file import GameFile, game_path, read_game, with_defaults_of
 from match3np._level.goals import goals_of, read_goals
-from match3np._level.keys import CELL_KEYS, DEFAULTS, GRID_KEYS, LEVEL_KEYS, SCHEMA_KEY, LevelKeys
+from match3np._level.keys import (
+    CELL_KEYS,
+    DECLARING_KEYS,
+    DEFAULTS,
+    GRID_KEYS,
+    LEVEL_KEYS,
+    SCHEMA_KEY,
+    SHARED_KEYS,
+    LevelKeys,
+)
 from match3np._level.layout import Layout
-from match3np._level.obstacles.declarations import in_use, kinds_of, read_declarations
+from match3np._level.obstacles.declarations import read_declarations
+from match3np._level.specials.declarations import read_pairs, read_specials
 from match3np._level.starting import Start, read_start
 from match3np._level.values import choice, open_table, plain_name, read_field, table
+from match3np._level.vocabulary import in_use, kinds_of
 
-_BEHIND_ALL = {"use", "obstacles", "scoring", "rules"}  # these decide what the other keys mean
+_BEHIND_ALL = {"use", "colors", *SHARED_KEYS}  # these decide what the other keys mean
 _GRIDS = {*CELL_KEYS, *GRID_KEYS}
 _ON_THEIR_OWN = {"name", "moves", "colors", "rules", "scoring", "stars", "boosters", "meta", "goals", "scatter"}
 
@@ -56,6 +67,7 @@ def kept_of(keys: dict[str, Any], layout: Layout, kinds: Kinds, changed: Set[str
     if not changed & _GRIDS:
         start = Start({key: keys[key] for key in keys.keys() & _GRIDS}, layout.start, layout.dealt, layout.gravity)
         read |= {"spawners": keys.get("spawners", []), "portals": layout.portals, "conveyors": layout.conveyors}
+        read |= {"paths": layout.paths}
     return Kept({key: read[key] for key in read.keys() - changed}, kinds, start)
 
 
@@ -110,33 +122,36 @@ class Reader:
                     goals |= read_goals({name: self.given["goals"][name]}, kinds)
         return goals
 
-    def read_kinds(self, scoring: Mapping[str, int]) -> Kinds:
-        """A kind whose declaration is wrong goes on as one without traits."""
+    def read_kinds(self) -> Kinds:
+        """An obstacle whose declaration is wrong goes on as one without traits."""
         declared = self.given.get("obstacles", {})
         if self.kept.kinds:
-            self.simplest["obstacles"] = declared
+            self.simplest |= {key: self.given.get(key, {}) for key in DECLARING_KEYS}
             return self.kept.kinds
-        while True:
+        self.read("specials", read_specials)
+        self.read("pairs", read_pairs)
+        while not self.is_wrong("specials", "pairs"):
             n_errors = len(self.errors.diagnostics)
             with self.errors:
                 self.simplest["obstacles"] = read_declarations(declared)
-                return kinds_of(self.simplest["obstacles"], scoring)
+                return kinds_of(_MOST_LENIENT | self.simplest)
             broken = {plain_name(str(error.key[1])) for error in self.errors.diagnostics[n_errors:] if error.key[1:]}
             if broken <= self._broken or len(self.errors.diagnostics) >= MAX_ERRORS:
-                self.finish()
+                break
             self._broken |= broken
             declared = {name: {} if plain_name(str(name)) in broken else declared[name] for name in declared}
+        return self.finish()
 
     def may_explain(self, name: str) -> bool:
         """Whether an error in a cell speaks of this name, as when a typo is why a goal finds too few."""
         return any(name in _words_of(error) for error in self.errors.diagnostics if error.cell)
 
-    def finish(self) -> None:
+    def finish(self) -> Any:
         """Refuse the level if anything is wrong. Of a kind that is declared wrongly, only that is told."""
         self.errors.diagnostics = [
             error
             for error in dict.fromkeys(self.errors.diagnostics)
-            if error.key[:1] == ("obstacles",) or self._broken.isdisjoint(_words_of(error))
+            if (error.key and error.key[0] in DECLARING_KEYS) or self._broken.isdisjoint(_words_of(error))
         ]
         self.errors.refuse_if_any()
 
@@ -186,18 +201,22 @@ def build(given: Mapping[Any, Any], home: Home = NO_HOME, kept: Kept = NOTHING_K
     weights = plain_keys.weights_of(reader.read("colors", _read_level_colors, flags.refill))
     scoring = reader.read("scoring", plain_keys.read_scoring, absent={})
     stars = reader.read("stars", plain_keys.read_stars, absent=())
-    boosters = reader.read("boosters", routes.read_boosters, absent=[])
     reader.read("meta", plain_keys.read_meta)
-    kinds = reader.read_kinds(scoring)
+    kinds = reader.read_kinds()
+    flags = replace(
+        flags, square=flags.square or any("square" in kind.made_by for kind in kinds.specials.kinds.values())
+    )
+    boosters = reader.read("boosters", routes.read_boosters, kinds, absent=[])
     goals = goals_of(reader.read_goals(kinds), kinds)
     scatter = reader.read("scatter", routes.read_scatter, kinds, absent={})
-    start: Start = kept.start or reader.need(read_start, reader.given, kinds, reader.errors, colorless=flags.colorless)
+    start: Start = kept.start or reader.need(read_start, reader.given, kinds, reader.errors)
     layout = Layout(
         start=start.position,
         dealt=start.dealt,
         moves=moves,
         weights=weights,
         flags=flags,
+        specials=kinds.specials,
         scoring=plain_keys.scoring_of(scoring),
         goals=goals,
         spawners=(),
@@ -205,6 +224,7 @@ def build(given: Mapping[Any, Any], home: Home = NO_HOME, kept: Kept = NOTHING_K
         exits=(),
         gravity=start.gravity,
         conveyors=reader.read("conveyors", routes.read_conveyors, start.position, absent=()),
+        paths=reader.read("paths", routes.read_paths, start.position, absent=()),
         scattered=reader.need(routes.scattered, scatter, boosters, kinds),
         stars=tuple(stars),
     )
@@ -233,10 +253,10 @@ def _with_routes(layout: Layout, reader: Reader, kinds: Kinds) -> Layout:
     heads = flow.heads(layout)
     entries = reader.read("spawners", routes.read_spawners, layout.start, heads, kinds, absent=[])
     spawners = reader.need(routes.place_spawners, entries, layout, heads, kinds) if layout.flags.refill else ()
-    fillings = {drop.filling for spawner in spawners for drop in (*spawner.chance_drops, *spawner.timed_drops)}
-    named = {part.name for filling in (*fillings, *layout.scattered) for part in filling.parts}
+    layout = replace(layout, spawners=spawners)
+    named = {part.name for filling in layout.arrivals for part in filling.parts}
     named |= {sheet.kind.name for sheet in layout.start._sheets} | {goal.kind for goal in layout.goals if goal.kind}
-    layout = replace(layout, spawners=spawners, obstacles=reader.need(in_use, named, kinds))
+    layout = replace(layout, obstacles=reader.need(in_use, named, kinds))
     exits = reader.read("exits", routes.read_exits, layout)
     return replace(layout, exits=routes.default_exits(layout) if exits is None else exits)
 

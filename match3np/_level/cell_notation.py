@@ -7,29 +7,20 @@ import difflib
 import functools
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping
-from functools import cache
+from collections.abc import Collection, Container, Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import COLOR_NAMES, EMPTY, HOLE, Cell, Special
+from match3np._level.contents import Filling, Part, Tile
 from match3np._level.diagnostics import shown
 from match3np._level.keys import MAX_CELL_TEXT
 from match3np._level.obstacles.catalog import SHORTHANDS
-from match3np._level.obstacles.kind import (
-    MAX_COUNTDOWN,
-    MAX_LARGE_LAYERS,
-    MAX_LAYERS,
-    SIDES,
-    Filling,
-    Obstacle,
-    Part,
-    Place,
-    Tile,
-)
+from match3np._level.obstacles.kind import MAX_COUNTDOWN, SIDES, Obstacle, Place
 from match3np._level.position import Position, height_of
+from match3np._level.specials.special import STRIPES, SpecialKind, Specials
 from match3np._level.values import plain_name
 
 # No level starts with a primed tile, so files have no token for one; these appear only in the middle of a move.
@@ -47,6 +38,8 @@ _LOCKED = "L"  # it ends the token of a piece
 
 
 def tile_text(tile: Tile) -> str:
+    if tile.name:
+        return f"{tile.color}+{tile.name}" if tile.color else tile.name
     if tile.either_stripe:
         return "striped"
     has_color = not tile.is_colorless and tile.special != Special.COLOR_BOMB
@@ -74,7 +67,7 @@ def cell_text(
 ) -> str:
     """The piece, and then the other `parts`, bottom first. Those that are `numbered` show even a usual number."""
     piece, others = tile_text(tile) if tile else no_piece, list[str]()
-    takes_lock = tile is not None and not tile.either_stripe
+    takes_lock = tile is not None and not (tile.either_stripe or tile.name)
     for part in parts:
         kind = kinds[part.name]
         text = _part_text(part, kind, part in numbered)
@@ -86,11 +79,6 @@ def cell_text(
             others.append(kind.name if text == _LOCKED else text)
             takes_lock &= kind.place != Place.COVER
     return "+".join([piece, *others] if piece else others)
-
-
-def tile_texts(position: Position, dealt: NDArray[np.bool_] | None = None) -> list[list[str]]:
-    """The token of each cell's tile, or "" where there is none. `dealt` marks the cells that await a color."""
-    return [[tile_text(tile) if tile else "" for tile in row] for row in _tiles(position, dealt)]
 
 
 def cell_texts(
@@ -105,46 +93,42 @@ def cell_texts(
         return cell_text(tile, shown, kinds, no_piece="#" if position.board[cell] == HOLE else ".", numbered=numbered)
 
     return [
-        [text((row, col), tile) for col, tile in enumerate(tiles)] for row, tiles in enumerate(_tiles(position, dealt))
+        [text((row, col), tile) for col, tile in enumerate(tiles)]
+        for row, tiles in enumerate(tiles_of(position, dealt))
     ]
 
 
-def _tiles(position: Position, dealt: NDArray[np.bool_] | None) -> list[list[Tile | None]]:
+def tiles_of(position: Position, dealt: NDArray[np.bool_] | None = None) -> list[list[Tile | None]]:
+    """Each cell's tile. `dealt` marks the cells that await a color."""
     awaiting = np.zeros(position.board.shape, bool) if dealt is None else dealt
     rows = zip(position.board.tolist(), position.specials.tolist(), awaiting.tolist(), strict=True)
-    return [list(map(_tile, *row)) for row in rows]
+    return [[_tile(*cell, position._specials) for cell in zip(*row, strict=True)] for row in rows]
 
 
-@cache
-def _tile(color: int, special: int, awaits: bool) -> Tile | None:
-    return Tile(color, Special(special), not (color or awaits)) if color > 0 or special or awaits else None
+@functools.lru_cache(maxsize=4096)
+def _tile(color: int, code: int, awaits: bool, specials: Specials | None) -> Tile | None:
+    if not (color > 0 or code or awaits):
+        return None
+    return specials.tile(color, code, not (color or awaits)) if specials else Tile(color, code, not (color or awaits))
 
 
 class Kinds(dict[str, Obstacle]):
     """Every kind that a level can name. It is never changed once made, so what is read with it can be cached."""
 
+    def __init__(self, obstacles: Mapping[str, Obstacle], specials: Specials) -> None:
+        super().__init__(obstacles)
+        self.specials = specials
+
     def __hash__(self) -> int:  # type: ignore[override]
         return id(self)
 
 
-SPECIAL_NAME_OF = {
-    Special.STRIPED_ROW: "striped",
-    Special.STRIPED_COLUMN: "striped",
-    Special.WRAPPED: "wrapped",
-    Special.COLOR_BOMB: "color_bomb",
-    Special.FISH: "fish",
-}
-NAMED_TILES = {
-    "striped": Tile(special=Special.STRIPED_ROW, either_stripe=True),
-    "wrapped": Tile(special=Special.WRAPPED),
-    "color_bomb": Tile(special=Special.COLOR_BOMB, is_colorless=True),
-    "fish": Tile(special=Special.FISH),
-} | {name: Tile(color) for color, name in enumerate(COLOR_NAMES, 1)}
 TOKEN = re.compile(r"([1-8?][hvwf]?|[hvwf*@ISC]|X[1-7])L?|[.#]", re.IGNORECASE | re.ASCII)
 
-_SPECIALS = {token: Special(special) for special, token in SPECIAL_TOKENS.items()}
+_TILE_TOKEN = re.compile(r"[1-8?][hvwf]?|[hvwf*]", re.IGNORECASE | re.ASCII)
+_SPECIALS = {token: special for special, token in SPECIAL_TOKENS.items()}
 _NAME_OF_TOKEN = {shorthand.token[0]: name for name, shorthand in SHORTHANDS.items() if shorthand.token}
-ROOM = {Place.FLOOR: 2, Place.PIECE: 1, Place.MARK: 1, Place.COVER: 2, Place.WALL: len(SIDES)}
+ROOM = {Place.FLOOR: 2, Place.PIECE: 1, Place.MARK: 2, Place.COVER: 2, Place.WALL: len(SIDES)}
 _ARRAY_CODES = {str(EMPTY): ".", str(HOLE): "#"}
 _NAMED_PART = re.compile(r"([^.:]+)(?:\.([^.:]*))?(?::([^.:]*))?(?:\.([^.:]*))?")
 _HINTS = (
@@ -182,7 +166,7 @@ def read_cell(typed: str, kinds: Kinds) -> TypedCell:
     for word in (word for part in typed.split("+") for word in _spelled_out(part.strip())):
         if word in (".", "#"):
             pieces.append(word)
-        elif tile := _read_tile(word) if TOKEN.fullmatch(word) else NAMED_TILES.get(plain_name(word)):
+        elif tile := tile_named(word, kinds):
             pieces.append(tile)
         else:
             parts.append(part := _read_part(word, kinds, typed))
@@ -191,6 +175,7 @@ def read_cell(typed: str, kinds: Kinds) -> TypedCell:
                 part.name in SHORTHANDS and part == kinds[part.name].as_part() == Part(part.name, 1)
             ):
                 numbered.add(part)
+    pieces = _with_color(pieces)
     _require_room(typed, pieces, parts, kinds)
     parts.sort(key=lambda part: height_of(kinds[part.name], SIDES.index(part.side) if part.side else 0))
     piece = pieces[0] if pieces else ""
@@ -207,9 +192,25 @@ def _spelled_out(word: str) -> list[str]:
     return [piece, _NAME_OF_TOKEN["L"]] if len(body) < len(word) else [piece]
 
 
-def _read_tile(token: str) -> Tile:
-    color, special = int(token[0]) if token[0].isdigit() else 0, _SPECIALS.get(token[-1].lower(), Special.NONE)
-    return Tile(color, special, is_colorless=not color and token[0] != "?")
+def tile_named(word: str, kinds: Kinds) -> Tile | None:
+    """By its token, its color or the name of its special."""
+    if _TILE_TOKEN.fullmatch(word):
+        color, special = int(word[0]) if word[0].isdigit() else 0, _SPECIALS.get(word[-1].lower(), Special.NONE)
+        return Tile(color, special, is_colorless=not color and word[0] != "?")
+    name, _, stripe = plain_name(word).partition(".")
+    if not (kind := kinds.specials.kinds.get(name)):
+        return Tile(COLOR_NAMES.index(name) + 1) if name in COLOR_NAMES and not stripe else None
+    if stripe and (stripe not in STRIPES or len(kind.codes) < len(STRIPES)):
+        raise ValueError(f"unknown cell {shown(word)}; a special whose blast is a line takes .h or .v, and no other")
+    return kind.tile(kind.codes[STRIPES.index(stripe)] if stripe else None)
+
+
+def _with_color(pieces: list[Tile | str]) -> list[Tile | str]:
+    """A color and a declared special are one tile."""
+    match sorted((piece for piece in pieces if isinstance(piece, Tile)), key=lambda tile: tile.special):
+        case [plain, special] if special.name and not plain.special and len(pieces) == 2:
+            return [special if special.is_colorless else special._replace(color=plain.color)]
+    return pieces
 
 
 def _read_part(word: str, kinds: Kinds, cell: str) -> Part:
@@ -225,26 +226,22 @@ def _read_part(word: str, kinds: Kinds, cell: str) -> Part:
         raise ValueError(f"{kind.name} is a {kind.place}, and only a wall has a side")
     if found[3] is None:
         return kind.as_part()._replace(side=side)
-    what, most = ("a countdown", MAX_COUNTDOWN) if kind.countdown else ("layers", most_layers(kind))
+    what, most = ("a countdown", MAX_COUNTDOWN) if kind.countdown else ("layers", kind.most_layers)
     if not found[3].isdecimal() or not 1 <= (number := int(found[3])) <= most:
         raise ValueError(f"{kind.name} can have {what} from 1 to {most}, not {shown(found[3])}")
     return Part(kind.name, kind.layers, number, side) if kind.countdown else Part(kind.name, number, side=side)
 
 
-def most_layers(kind: Obstacle) -> int:
-    return 1 if kind.paints else MAX_LARGE_LAYERS if kind.is_large else MAX_LAYERS
-
-
 def _unknown(word: str, kinds: Kinds) -> str:
     if len(word) > 1 and word[0].isalpha() and not re.fullmatch(r"X\d*L?", word.upper()):
-        return unknown_kind(word, kinds)
+        return unknown_kind(word, kinds, kinds.specials.kinds)
     hint = next(hint for pattern, hint in _HINTS if re.fullmatch(pattern, word, re.DOTALL | re.IGNORECASE))
     return f"unknown cell {shown(word)}; {hint}"
 
 
-def unknown_kind(typed: str, kinds: Kinds) -> str:
+def unknown_kind(typed: str, kinds: Collection[str], specials: Collection[str] = ()) -> str:
     """The message for a name that neither the level nor the catalog has."""
-    near = difflib.get_close_matches(plain_name(typed[:60]), [*kinds, *NAMED_TILES], cutoff=0.7)
+    near = difflib.get_close_matches(plain_name(typed[:60]), [*kinds, *specials, *COLOR_NAMES], cutoff=0.7)
     if near:
         return f"unknown obstacle {shown(typed)}; did you mean {' or '.join(map(repr, near))}?"
     return f"unknown obstacle {shown(typed)}; declare it under [obstacles], or use one of {', '.join(kinds)}"
@@ -252,10 +249,10 @@ def unknown_kind(typed: str, kinds: Kinds) -> str:
 
 def _require_room(typed: str, pieces: list[Tile | str], parts: list[Part], kinds: Kinds) -> None:
     """Rule 34."""
-    places = Counter(kinds[part.name].place for part in parts)
-    has_tile = not places[Place.PIECE] and "." not in pieces
+    present = [kinds[part.name] for part in parts]
+    places = Counter(kind.place for kind in present if kind.takes_room or kind.paints)
     places[Place.PIECE] += len(pieces)
-    if "#" in pieces and places.total() > 1:
+    if "#" in pieces and len(pieces) + len(parts) > 1:
         raise ValueError(f"{shown(typed)}: a hole holds nothing")
     for place, count in places.items():
         if count > ROOM[place]:
@@ -263,19 +260,35 @@ def _require_room(typed: str, pieces: list[Tile | str], parts: list[Part], kinds
     for what, count in Counter(f"a wall on its {part.side}" if part.side else part.name for part in parts).items():
         if count > 1:
             raise ValueError(f"{shown(typed)} has {what} twice")
-    if places[Place.MARK] and not has_tile:
-        raise ValueError(f"{shown(typed)} has a mark, which only a tile can carry")
+    piece = next((kind for kind in present if kind.place == Place.PIECE), None)
+    for mark in (kind for kind in present if kind.place == Place.MARK):
+        if "." in pieces or (piece and not (piece.falls and mark.shields)):
+            raise ValueError(
+                f"{shown(typed)} has a mark, which only a tile can carry, or if it shields, a piece that falls"
+            )
+    for tile in (piece for piece in pieces if isinstance(piece, Tile) and piece.special):
+        if (special := special_of(tile, kinds)).fires_when_made:
+            raise ValueError(f"{special.name} fires when it is made, so it never lies on the board")
 
 
-def read_filling(typed: str, kinds: Kinds) -> Filling:
-    """A cell that is put on the board during a game (rule 42)."""
+def special_of(tile: Tile, kinds: Kinds) -> SpecialKind:
+    return next(kind for kind in kinds.specials.kinds.values() if tile.special in kind.codes)
+
+
+def read_filling(typed: str, kinds: Kinds, size: tuple[int, int] | None = (1, 1)) -> Filling:
+    """A cell that is put on the board during a game (rule 42). A large obstacle needs its own `size`, or None."""
     cell = read_cell(typed, kinds)
     if cell.no_piece:
         raise ValueError(f"{shown(typed)} cannot be put on the board, since it is empty or a hole")
-    for kind in (kinds[part.name] for part in cell.parts):
-        if kind.place == Place.WALL or kind.paints or kind.is_large:
-            what = "paint" if kind.paints else "a wall" if kind.place == Place.WALL else "large"
-            raise ValueError(f"{kind.name} is {what}, so only the board can place it")
-    if sum(kinds[part.name].place == Place.FLOOR for part in cell.parts) > 1:
+    present = [kinds[part.name] for part in cell.parts]
+    for kind in present:
+        if kind.place == Place.WALL or kind.renews or not kind.takes_room:
+            what = "is paint" if kind.paints else "is a wall" if kind.place == Place.WALL else "belongs to its cell"
+            raise ValueError(f"{kind.name} {what}, so only the board can place it")
+        if kind.is_large and (size not in (None, kind.size) or cell.tile or len(present) > 1):
+            raise ValueError(
+                f"{kind.name} is large, so only the board, scatter or one of its size can place it, by itself"
+            )
+    if sum(kind.place == Place.FLOOR for kind in present) > 1:
         raise ValueError(f"{shown(typed)} has two floors, and a cell that is put on the board has one at most")
     return Filling(cell.tile, cell.parts)

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from match3np._core.cells import STEPS, Cell
 from match3np._level.cell_notation import Kinds, TypedCell, read_cell
+from match3np._level.contents import Part, Tile
 from match3np._level.diagnostics import Refusal, shown
 from match3np._level.grids import Grid
 from match3np._level.obstacles.catalog import JELLY, STONE
-from match3np._level.obstacles.kind import SIDES, Part, Place, Tile
+from match3np._level.obstacles.kind import SIDES, Place
 from match3np._level.position import Sheet, height_of, sheets_of
 from match3np._level.values import cell_on
 
@@ -118,7 +119,8 @@ class EditableBoard:
         if not all(map(self.is_open, instance.cells)):
             return False
         there = (part.name for cell in instance.cells for part in self.cells[cell].parts)
-        places = {self.kinds[name].place for name in there if name not in shared_with}
+        present = (self.kinds[name] for name in there if name not in shared_with)
+        places = {kind.place for kind in present if not (kind.marker or kind.buried)}
         place = self.kinds[instance.part.name].place
         if place == Place.WALL:
             return not any(other.points == instance.points for other in self.instances if other.part.side)

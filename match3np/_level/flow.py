@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import HOLE, STEPS, Cell
+from match3np._level.effects.effect import Trigger
 from match3np._level.layout import Layout
 from match3np._level.obstacles.kind import Place
 
@@ -40,11 +41,18 @@ def directions(layout: Layout) -> list[list[int]]:
 
 
 def lasts_for_ever(layout: Layout, name: str) -> bool:
-    """Whether no game can take an obstacle of this kind from its cell, but for a conveyor."""
+    """Whether no game can take an obstacle of this kind from its cell or pass through it, but for a conveyor."""
     kind = layout.obstacles[name]
-    if kind.moves or kind.opens_at or (kind.on_hit and kind.on_hit.becomes):
+    if kind.moves or kind.passable or name in layout.removed_by_effects | layout.moved_by_effects:
+        return False
+    if any(effect.becomes and effect.trigger != Trigger.REMOVED for effect in kind.effects):
         return False
     return kind.lasting or not (kind.hit_by or name in layout.hit_by_effects)
+
+
+def sealed_cells(layout: Layout) -> NDArray[np.bool_]:
+    """Those into which no piece comes from elsewhere."""
+    return layout.start._layers(lambda kind: kind.renews) > 0
 
 
 def permanent_pieces(layout: Layout) -> NDArray[np.bool_]:

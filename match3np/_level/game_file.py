@@ -6,9 +6,10 @@ import functools
 import math
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -17,11 +18,16 @@ from match3np._core.cells import COLOR_NAMES, MAX_COLORS
 from match3np._core.files import AnyPath, absolute, decoded, plain_text, read_bytes, short_path
 from match3np._core.text import read_rate
 from match3np._level import plain_keys
+from match3np._level.cell_notation import Kinds
 from match3np._level.diagnostics import Diagnostic, Refusal, shown
 from match3np._level.keys import MAX_NAME, SCHEMA_KEY, SHARED_KEYS, ScoringKeys
-from match3np._level.obstacles.declarations import Declarations, kinds_of, over, read_declarations
+from match3np._level.naming import Declarations, over
+from match3np._level.obstacles.declarations import read_declarations
+from match3np._level.specials.declarations import pairs_over, read_pairs, read_specials
+from match3np._level.specials.presets import PRESET_SPECIALS
 from match3np._level.syntax import parse
 from match3np._level.values import choice, each, plain_name, read_table, table, text
+from match3np._level.vocabulary import kinds_of
 
 GAME_FILE_NAME = "match3np.toml"
 MAX_GAME_FILE_BYTES = 1_000_000
@@ -50,20 +56,30 @@ class GameFile:
     def obstacles(self) -> Declarations:
         return self.keys.get("obstacles", {})
 
+    @cached_property
+    def kinds(self) -> Kinds:
+        return kinds_of({**self.keys, "rules": plain_keys.read_rules(self.keys.get("rules", "classic"))})
+
     def under(self, keys: Mapping[str, Any]) -> dict[str, Any]:
-        """The keys of a level, or of another game, over these obstacles, rules and scoring."""
-        own = read_declarations(keys.get("obstacles", {}), self.obstacles)
-        for name, traits in own.items():
-            if traits.get("like") == name and name in self.obstacles:
-                del traits["like"]
-                own[name] = over(self.obstacles[name], traits)
+        """The keys of a level, or of another game, over those that a game shares with its levels."""
+        specials = self.keys.get("specials", {})
         rules = plain_keys.read_rules(self.keys.get("rules", "classic"))
         return {
             **keys,
-            "obstacles": self.obstacles | own,
+            "obstacles": _laid_over(self.obstacles, read_declarations(keys.get("obstacles", {}))),
+            "specials": _laid_over(specials, read_specials(keys.get("specials", {})), PRESET_SPECIALS),
+            "pairs": pairs_over(self.keys.get("pairs", {}), read_pairs(keys.get("pairs", {}))),
             "rules": plain_keys.rules_over(rules, keys.get("rules", {})),
             "scoring": self.keys.get("scoring", {}) | read_table(keys.get("scoring", {}), ScoringKeys, ("scoring",)),
         }
+
+
+def _laid_over(base: Declarations, own: Declarations, changed_in_part: Container[str] = ()) -> Declarations:
+    """A kind that is like its own name changes only some keys of the base's."""
+    for name, entries in own.items():
+        if name in base and entries.get("like", name if name in changed_in_part else "") == name:
+            own[name] = over(base[name], {key: value for key, value in entries.items() if key != "like"})
+    return base | own
 
 
 @functools.lru_cache(maxsize=32)
@@ -132,7 +148,9 @@ def _game_of(path: Path, data: bytes) -> GameFile:
         raise Refusal(f"has none of {', '.join(GAME_KEYS)}")
     base = _base_of(keys.pop("use")) if "use" in keys else None
     readers: dict[str, Callable[[Any], Any]] = {
-        "obstacles": lambda value: read_declarations(value, base.obstacles if base else ()),
+        "obstacles": read_declarations,
+        "specials": read_specials,
+        "pairs": read_pairs,
         "scoring": lambda value: read_table(value, ScoringKeys, ("scoring",)),
         "palette": _read_palette,
         "bot": lambda value: text(value, ("bot",), MAX_NAME),
@@ -142,7 +160,7 @@ def _game_of(path: Path, data: bytes) -> GameFile:
     plain_keys.read_rules(keys.get("rules", "classic"))
     game = GameFile(path, {key: readers[key](value) if key in readers else value for key, value in keys.items()})
     game = laid_over(base, game) if base else game
-    kinds_of(game.obstacles)
+    _ = game.kinds  # which refuses what is declared wrongly
     return game
 
 

@@ -1,4 +1,4 @@
-"""Goals, and `opens_at`, which is written as one (rule 30)."""
+"""Goals, and the counts that are written as one (rule 30)."""
 
 import functools
 from collections.abc import Mapping
@@ -6,18 +6,17 @@ from typing import Any
 
 from match3np._core.cells import COLOR_NAMES
 from match3np._level.cell_notation import Kinds
+from match3np._level.contents import Goal
 from match3np._level.diagnostics import Key, Refusal, shown
 from match3np._level.keys import MAX_AMOUNT, MAX_SCORE
-from match3np._level.layout import SPECIAL_NAMES
 from match3np._level.obstacles.catalog import counts_layers
-from match3np._level.obstacles.kind import Goal, Obstacle
 from match3np._level.values import plain_name, table, whole
 
 
-def goal_kinds(kinds: Mapping[str, Obstacle]) -> dict[str, str]:
+def goal_kinds(kinds: Kinds) -> dict[str, str]:
     """Every name that a goal can have, in the order of goals, and the obstacle that it is about."""
     of_obstacles = {kind.goal_name: name for name, kind in kinds.items()}
-    return dict.fromkeys((*COLOR_NAMES, "score"), "") | of_obstacles | dict.fromkeys(SPECIAL_NAMES, "")
+    return dict.fromkeys((*COLOR_NAMES, "score"), "") | of_obstacles | dict.fromkeys(kinds.specials.kinds, "")
 
 
 _goal_kinds = functools.lru_cache(maxsize=256)(goal_kinds)

@@ -5,12 +5,21 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Required, TypedDict
 from msgspec import Meta
 
 from match3np._core.cells import COLOR_NAMES, MAX_CELLS, MAX_COLORS, MAX_SIDE
-from match3np._level.layout import MAX_SCATTERED, SPECIAL_NAMES
-from match3np._level.obstacles.kind import MAX_MADE_CELLS, MAX_POINTS, TRAITS, Hit, Obstacle, Place
+from match3np._level.effects.effect import (
+    DIRECTIONS,
+    MAX_DRAWN_SIDE,
+    MAX_EFFECTS_OF_A_TRIGGER,
+    MAX_OPTIONS,
+    MOVES,
+    OBSTACLE_TRIGGERS,
+)
+from match3np._level.layout import MAX_SCATTERED
+from match3np._level.obstacles.kind import MAX_LAYERS, MAX_POINTS, TRAITS, Hit, Obstacle, Place
 from match3np._level.obstacles.looks import MAX_LABEL, SHAPE_NAMES
 from match3np._level.rule_flags import MAX_FISH_COUNT, PRESETS, RULE_FLAGS, RuleFlags
+from match3np._level.specials.special import GROUP_SHAPES
 
-FORMAT = 2
+FORMAT = 3
 MAX_MOVES = 100_000
 MAX_NAME = 300
 MAX_WEIGHT = 1_000_000_000
@@ -20,19 +29,25 @@ MAX_MULTIPLIER = 100
 MAX_DECLARATIONS = 256
 MAX_PERIOD = 1_000  # moves between makings or timed drops
 MAX_CELL_TEXT = 500
+MAX_FIRST_PIECES = 63  # of one spawner
+MAX_PATHS = 128
 
 if TYPE_CHECKING:  # a type checker takes no Literal that is made from a table
     ColorName = str
-    SpecialName = str
-    Shape = str
+    Figure = str
+    Move = str
+    Direction = str
+    GroupShape = str
     PlaceName = str
     HitName = str
     Preset = str
 else:
     ColorName = Literal[COLOR_NAMES]
-    SpecialName = Literal[SPECIAL_NAMES]
+    Move = Literal[MOVES]
+    Direction = Literal[DIRECTIONS]
+    GroupShape = Literal[(*GROUP_SHAPES, "none")]
     Preset = Literal[tuple(PRESETS)]
-    Shape = Literal[SHAPE_NAMES]
+    Figure = Literal[SHAPE_NAMES]
     PlaceName = Literal[tuple(map(str, Place))]
     HitName = Literal[tuple(hit.name.lower() for hit in Hit)]
 
@@ -81,7 +96,7 @@ class ScoringKeys(TypedDict, total=False):
 class MakingKeys(TypedDict, total=False):
     """After a move it puts `count` of `what` on the nearest plain tiles."""
 
-    what: CellText | Annotated[list[CellText], Meta(min_length=1, max_length=MAX_MADE_CELLS)]
+    what: CellText | Annotated[list[CellText], Meta(min_length=1, max_length=MAX_OPTIONS)]
     count: Annotated[int, Meta(ge=1, le=MAX_CELLS)]
     every: Period
     unless_hit: bool
@@ -91,21 +106,92 @@ class MakingKeys(TypedDict, total=False):
     joins: CellText
 
 
-class EffectKeys(TypedDict, total=False):
-    """What it sets off."""
+Names = CellText | Annotated[list[CellText], Meta(max_length=MAX_DECLARATIONS)]
+TypedSet = (
+    CellText | Annotated[int, Meta(ge=1, le=MAX_COLORS)] | Annotated[list[CellText], Meta(max_length=MAX_DECLARATIONS)]
+)
+TypedShape = (
+    Annotated[int, Meta(ge=1, le=2 * MAX_SIDE - 1)]
+    | CellText
+    | Annotated[list[CellText], Meta(max_length=MAX_DRAWN_SIDE)]
+)
+TypedChoice = (
+    CellText
+    | Annotated[list[CellText], Meta(max_length=MAX_OPTIONS)]
+    | dict[str, Annotated[float, Meta(ge=0, le=MAX_WEIGHT)]]
+)
 
-    becomes: CellText
-    blast: Literal["row", "column", "board"] | Annotated[int, Meta(ge=1, le=2 * MAX_SIDE - 1)]
+
+class AimKeys(TypedDict, total=False):
+    """It picks cells in the place of its own."""
+
+    pick: Annotated[int, Meta(ge=1, le=MAX_CELLS)] | Literal["all"]
+    of: TypedSet
+    within: Count
+    prefer: CellText | Annotated[list[TypedSet], Meta(max_length=MAX_OPTIONS)]
+
+
+class EffectKeys(TypedDict, total=False):
+    """When it goes off, on which cells, and what it does there."""
+
+    every: Period
+    unless_hit: bool
+    when: Goals
+    unless_joined: CellText
+    unless_blocked: bool
+    while_needed: bool
+    at: AimKeys
+    becomes: TypedChoice
+    blast: TypedShape
+    strength: Annotated[int, Meta(ge=1, le=MAX_LAYERS)] | Literal["all"]
+    width: Annotated[int, Meta(ge=1, le=MAX_SIDE - 1)]
+    length: Annotated[int, Meta(ge=1, le=MAX_SIDE)]
+    again: bool
+    converts: CellText
+    fire: CellText
+    remove: bool | Names
     fish: Annotated[int, Meta(ge=0, le=MAX_FISH_COUNT)]
     hits: CellText
+    put: TypedChoice
+    area: TypedShape
+    at_most: Annotated[int, Meta(ge=1, le=MAX_CELLS)]
+    recolor: CellText | Annotated[int, Meta(ge=1, le=MAX_COLORS)]
+    move: Move
+    stopped_by: Names
+    destroys: Names
+
+
+Effects = EffectKeys | Annotated[list[EffectKeys], Meta(max_length=MAX_EFFECTS_OF_A_TRIGGER)]
+
+
+class WeightKeys(TypedDict):
+    """The level's colors that have at least this weight."""
+
+    at_least: Annotated[float, Meta(ge=0, le=MAX_WEIGHT)]
 
 
 class LookKeys(TypedDict, total=False):
     """How it is drawn."""
 
-    shape: Shape
+    shape: Figure
     color: CellText
     label: Annotated[str, Meta(max_length=MAX_LABEL)]
+
+
+Maker = GroupShape | Annotated[int, Meta(ge=4, le=MAX_SIDE)]
+
+
+class SpecialKeys(TypedDict, total=False):
+    """A kind of special."""
+
+    like: CellText
+    made_by: Maker | Annotated[list[Maker], Meta(max_length=MAX_SIDE)]
+    colorless: bool
+    turns: bool
+    on_made: Literal["fire"] | Effects
+    on_fired: Effects
+    points: Points
+    look: LookKeys
 
 
 def _table(name: str, about: str, types: dict[str, Any], meanings: dict[str, str]) -> Any:
@@ -123,8 +209,10 @@ _TYPED_TRAITS = {
     "color": Color,
     "size": Annotated[list[Side], Meta(min_length=2, max_length=2)],
     "makes": MakingKeys,
-    "on_hit": EffectKeys,
-    "on_removed": EffectKeys,
+    **dict.fromkeys(map(str, OBSTACLE_TRIGGERS), Effects),
+    "colors": Literal["all"] | Annotated[list[Color], Meta(max_length=MAX_COLORS)] | WeightKeys,
+    "shrinks": Direction,
+    "counts_as": CellText,
     "opens_at": Goals,
     "look": LookKeys,
 }
@@ -143,12 +231,13 @@ RuleKeys = _table(
 
 
 class TimingKeys(TypedDict, total=False):
-    """A drop that comes by count or by time, and not by chance."""
+    """A drop that comes by count or by time, and beyond that by a chance."""
 
     at_least: Count
     every: Period
     at_most: Count
     per_move: Annotated[int, Meta(ge=1, le=MAX_CELLS)]
+    chance: Annotated[float, Meta(ge=0, le=1)]
 
 
 class SpawnerKeys(TypedDict, total=False):
@@ -159,6 +248,10 @@ class SpawnerKeys(TypedDict, total=False):
     colors: TypedColors
     drops: dict[str, Annotated[float, Meta(ge=0, le=1)] | TimingKeys]
     caps: dict[str, Count]
+    first: (
+        Annotated[str, Meta(max_length=MAX_FIRST_PIECES * MAX_CELL_TEXT)]
+        | Annotated[list[CellText | Annotated[int, Meta(ge=1, le=MAX_COLORS)]], Meta(max_length=MAX_FIRST_PIECES)]
+    )
     enabled: bool
 
 
@@ -185,11 +278,14 @@ class LevelKeys(TypedDict, total=False):
     gravity: Annotated[TypedGrid, _means("down, up, left, right, or a grid of v ^ < >")]
     exits: Annotated[list[RowCol], _means("The cells by which ingredients leave, if not those where falls end")]
     conveyors: Annotated[list[list[RowCol]], _means("Loops of cells")]
-    boosters: Annotated[list[SpecialName], Meta(max_length=MAX_SCATTERED), _means("Specials to start with")]
+    paths: Annotated[list[list[RowCol]], _means("Lines of cells, for the effects that wait until one is clear")]
+    boosters: Annotated[list[CellText], Meta(max_length=MAX_SCATTERED), _means("Specials to start with")]
     scatter: Annotated[dict[str, Count], _means("How many of each cell start in place of random plain tiles")]
     stars: Annotated[list[Score], Meta(min_length=3, max_length=3), _means("The scores for one, two and three stars")]
     portals: Annotated[list[PortalKeys], _means("Each portal's `from` and `to` cells")]
     obstacles: Annotated[dict[str, Traits], _means("The traits of each kind that is not the catalog's")]  # type: ignore[valid-type]
+    specials: Annotated[dict[str, SpecialKeys], _means("The specials that are not the presets', and changes to those")]
+    pairs: Annotated[dict[str, Effects], _means('What two specials do when they are swapped, as "tnt+tnt"')]
     goals: Annotated[Goals, _means('Each goal\'s amount, "all", or table of `hits`')]
     scoring: Annotated[ScoringKeys, _means("The entries that differ from the default scoring")]
     spawners: Annotated[list[SpawnerKeys], _means("The changes and additions to the default spawners")]
@@ -204,5 +300,6 @@ LEVEL_KEYS = tuple(LevelKeys.__annotations__)
 DEFAULTS: dict[str, Any] = {"colors": 5, "rules": "classic"}
 GRID_KEYS = ("board", "jelly", "gravity")
 CELL_KEYS = ("rows", "cols", "board", "jelly")  # together they say what each cell holds
-SHARED_KEYS = ("obstacles", "rules", "scoring")  # those that a level takes from its game file
+DECLARING_KEYS = ("obstacles", "specials", "pairs")
+SHARED_KEYS = (*DECLARING_KEYS, "rules", "scoring")  # those that a level takes from its game file
 SCHEMA_KEY = "$schema"  # tells an editor where the schema is, and means nothing to the level

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import HOLE, Cell
-from match3np._level.obstacles.kind import Filling, Goal, Obstacle
+from match3np._level.contents import Filling, Goal
+from match3np._level.effects.effect import Effect
+from match3np._level.obstacles.kind import Obstacle, Place
 from match3np._level.position import Position
 from match3np._level.rule_flags import RuleFlags
-
-SPECIAL_NAMES = ("striped", "wrapped", "color_bomb", "fish")
+from match3np._level.specials.special import Specials
 
 MAX_DROPS = 16  # at one spawner, and timed ones in a whole level
 MAX_SCATTERED = 64
@@ -25,7 +26,7 @@ class Scoring:
 
     points: int = 10
     multiplier: int = 1
-    bonuses: tuple[int, ...] = (0, 0, 0, 0)  # by SPECIAL_NAMES
+    bonuses: tuple[int, ...] = (0, 0, 0, 0)  # by PRESET_SPECIALS
     move_left: int = 0
 
 
@@ -55,6 +56,7 @@ class Spawner:
     weights: tuple[float, ...]  # by COLOR_NAMES
     chance_drops: tuple[ChanceDrop, ...] = ()  # in the order of rule 32
     timed_drops: tuple[TimedDrop, ...] = ()  # the same
+    first: tuple[Filling, ...] = ()  # its first pieces
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,7 @@ class Layout:
     moves: int
     weights: tuple[float, ...]  # by COLOR_NAMES, 0 for a color that is not in play
     flags: RuleFlags
+    specials: Specials
     scoring: Scoring
     goals: tuple[Goal, ...]  # colors, score, obstacles in their order, specials
     spawners: tuple[Spawner, ...]  # in reading order, default ones too; none without refill
@@ -75,6 +78,7 @@ class Layout:
     obstacles: Mapping[str, Obstacle] = field(default_factory=dict)
     gravity: NDArray[np.int8] | None = None  # each cell's place in `cells.STEPS`; None if all point down
     conveyors: tuple[tuple[Cell, ...], ...] = ()
+    paths: tuple[tuple[Cell, ...], ...] = ()
     scattered: tuple[Filling, ...] = ()  # rule 50: `scatter`, and then `boosters`
     stars: tuple[int, ...] = ()
 
@@ -83,7 +87,33 @@ class Layout:
         """Those that only the opening fall can fill."""
         return (self.start.board != HOLE) & ~(self.start._has_piece | self.dealt)
 
+    @property
+    def arrivals(self) -> set[Filling]:
+        """All that the spawners and `scatter` put on the board."""
+        fillings = {*self.scattered, *(filling for spawner in self.spawners for filling in spawner.first)}
+        fillings |= {drop.filling for spawner in self.spawners for drop in spawner.chance_drops}
+        return fillings | {drop.filling for spawner in self.spawners for drop in spawner.timed_drops}
+
+    @cached_property
+    def effects(self) -> tuple[Effect, ...]:
+        """Those of its obstacles, specials and pairs."""
+        return (*(effect for kind in self.obstacles.values() for effect in kind.effects), *self.specials.effects)
+
     @cached_property
     def hit_by_effects(self) -> frozenset[str]:
-        """The kinds that an effect `hits`."""
-        return frozenset(effect.hits for kind in self.obstacles.values() for effect in kind.effects if effect.hits)
+        return frozenset(effect.hits for effect in self.effects if effect.hits)
+
+    @cached_property
+    def removed_by_effects(self) -> frozenset[str]:
+        return frozenset(name for effect in self.effects for name in (*effect.remove, *effect.destroys))
+
+    @cached_property
+    def moved_by_effects(self) -> frozenset[str]:
+        """The pieces of one cell that move themselves, or that an effect picks by name and moves."""
+        picked = {name for effect in self.effects if effect.move and effect.at for name in effect.at.of}
+        return frozenset(
+            name
+            for name, kind in self.obstacles.items()
+            if kind.place == Place.PIECE and not kind.is_large
+            if name in picked or any(effect.move and not effect.at for effect in kind.effects)
+        )

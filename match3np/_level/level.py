@@ -14,6 +14,7 @@ from match3np._core.showing import Pictured
 from match3np._level.building import NO_HOME, Built, Home, build, kept_of, known_keys
 from match3np._level.cell_notation import Kinds
 from match3np._level.checks.warnings import loading_warnings
+from match3np._level.contents import Goal
 from match3np._level.diagnostics import Refusal
 from match3np._level.editing import EditableBoard
 from match3np._level.game_file import GameFile
@@ -21,7 +22,6 @@ from match3np._level.goals import names_hits
 from match3np._level.grids import grid_text
 from match3np._level.keys import DEFAULTS, LEVEL_KEYS, LevelKeys, meaning_of
 from match3np._level.layout import Layout
-from match3np._level.obstacles.kind import Goal
 from match3np._level.plain_keys import rules_over
 from match3np._level.values import read_field
 
@@ -69,6 +69,9 @@ class Level(Pictured):
     stars = _Key([])
     portals = _Key([])
     obstacles = _Key({})
+    specials = _Key({})
+    pairs = _Key({})
+    paths = _Key([])
     goals = _Key({})
     scoring = _Key({})
     spawners = _Key([])

@@ -11,15 +11,15 @@ import numpy as np
 from match3np._core.cells import COLOR_NAMES, MAX_COLORS
 from match3np._level.diagnostics import Key, Refusal, shown
 from match3np._level.keys import FORMAT, MAX_AMOUNT, MAX_NAME, MAX_WEIGHT, LevelKeys, RuleKeys, ScoringKeys
-from match3np._level.layout import SPECIAL_NAMES, Scoring
+from match3np._level.layout import Scoring
 from match3np._level.rule_flags import PRESETS, RuleFlags
+from match3np._level.specials.presets import PRESET_SPECIALS
 from match3np._level.values import choice, is_list, items, number, place_of, read_field, read_table, table, text, whole
 
 MAX_META_VALUES = 10_000
 MAX_META_DEPTH = 12
 MAX_META_TEXT = 100_000
 
-FLAG_FOR_SPECIAL = {"striped": "striped", "wrapped": "wrapped", "color_bomb": "color_bomb", "fish": "square"}
 RULE_KEYS = tuple(RuleKeys.__annotations__)
 _DEFAULT_SCORING = {"points": Scoring.points, "multiplier": Scoring.multiplier}
 
@@ -105,7 +105,7 @@ def read_scoring(value: object) -> dict[str, int]:
 
 def scoring_of(entries: dict[str, int]) -> Scoring:
     full = _DEFAULT_SCORING | entries
-    bonuses = tuple(full.get(name, 0) for name in SPECIAL_NAMES)
+    bonuses = tuple(full.get(name, 0) for name in PRESET_SPECIALS)
     return Scoring(full["points"], full["multiplier"], bonuses, full.get("move_left", 0))
 
 

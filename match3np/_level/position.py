@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from match3np._core.cells import Cell
 from match3np._core.showing import Pictured
-from match3np._level.obstacles.kind import SIDES, Obstacle, Part, Place
+from match3np._level.contents import Part
+from match3np._level.obstacles.kind import SIDES, Obstacle, Place
+from match3np._level.specials.special import Specials
 
 _PLACES = tuple(Place)
 
@@ -22,6 +24,7 @@ class Sheet(NamedTuple):
     tier: int  # 1 for the upper of two floors or covers; for a wall, its place in SIDES
     layers: NDArray[np.int8]
     countdowns: NDArray[np.int8] | None = None
+    taken: NDArray[np.int8] | None = None  # a bit for each of its `colors` that a game has taken
 
     def part_at(self, cell: Cell) -> Part:
         countdown = 0 if self.countdowns is None else int(self.countdowns[cell])
@@ -39,16 +42,16 @@ class Sheet(NamedTuple):
 
 def height_of(kind: Obstacle, tier: int) -> tuple[int, int]:
     """Sorts sheets from the bottom up."""
-    return _PLACES.index(kind.place), -1 if kind.paints else tier
+    return _PLACES.index(kind.place), tier if kind.takes_room else -1 - kind.buried
 
 
 def tiers_of(parts: Iterable[Part], kinds: Mapping[str, Obstacle]) -> Iterator[tuple[Part, int]]:
-    """The sheet of its kind on which each of a cell's parts lies. Paint takes no room."""
+    """The sheet of its kind on which each of a cell's parts lies."""
     taken: list[Place] = []
     for part in parts:
         kind = kinds[part.name]
-        yield part, SIDES.index(part.side) if part.side else 0 if kind.paints else taken.count(kind.place)
-        taken += [] if kind.paints else [kind.place]
+        yield part, SIDES.index(part.side) if part.side else taken.count(kind.place) * kind.takes_room
+        taken += [kind.place] * kind.takes_room
 
 
 def sheets_of(
@@ -79,17 +82,20 @@ class Position(Pictured):
     board: NDArray[np.int8]
     """Colors from 1. A hole is -1; 0 is an empty cell or a piece without a color."""
     specials: NDArray[np.int8]
-    """`Special` codes."""
+    """`Special` codes, and higher ones for the specials that a level declares."""
     # Every obstacle, from the bottom up. A sheet may be blank.
     _sheets: tuple[Sheet, ...] = field(default=(), init=False)
+    _specials: Specials | None = field(default=None, init=False)  # what the codes stand for
 
     def __post_init__(self) -> None:
         self.board.flags.writeable = self.specials.flags.writeable = False
 
     @classmethod
-    def _of(cls, board: NDArray[np.int8], specials: NDArray[np.int8], sheets: tuple[Sheet, ...]) -> Self:
-        position = cls(board, specials)
-        vars(position)["_sheets"] = sheets
+    def _of(
+        cls, board: NDArray[np.int8], codes: NDArray[np.int8], sheets: tuple[Sheet, ...], specials: Specials | None
+    ) -> Self:
+        position = cls(board, codes)
+        vars(position).update(_sheets=sheets, _specials=specials)
         return position
 
     @property

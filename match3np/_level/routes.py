@@ -6,9 +6,11 @@ from typing import Any
 
 from match3np._core.cells import HOLE, MAX_CELLS, Cell
 from match3np._level import flow
-from match3np._level.cell_notation import SPECIAL_NAME_OF, Kinds, read_cell, read_filling
+from match3np._level.cell_notation import Kinds, read_cell, read_filling
+from match3np._level.contents import Filling
 from match3np._level.diagnostics import Key, Refusal, shown
-from match3np._level.keys import LevelKeys, SpawnerKeys, TimingKeys
+from match3np._level.effects.reading import filling_in
+from match3np._level.keys import MAX_FIRST_PIECES, MAX_PATHS, SpawnerKeys, TimingKeys
 from match3np._level.layout import (
     MAX_DROPS,
     MAX_SCATTERED,
@@ -18,17 +20,16 @@ from match3np._level.layout import (
     TimedDrop,
 )
 from match3np._level.obstacles.catalog import STONE
-from match3np._level.obstacles.kind import Filling
 from match3np._level.plain_keys import read_colors, weights_of
 from match3np._level.position import Position
 from match3np._level.values import (
     boolean,
     cell_on,
+    choice,
     each,
     items,
     number,
     open_table,
-    read_field,
     read_table,
     table,
     whole,
@@ -85,13 +86,21 @@ def read_conveyors(value: object, start: Position) -> tuple[tuple[Cell, ...], ..
                 raise Refusal("is on a conveyor already", (*key, index), cell=cell)
             taken.add(cell)
             for sheet in start._sheets:
-                if sheet.kind.is_large and sheet.layers[cell]:
-                    raise Refusal(
-                        f"{sheet.kind.name} has a size, so it cannot lie on a conveyor", (*key, index), cell=cell
-                    )
+                if (sheet.kind.is_large or sheet.kind.renews) and sheet.layers[cell]:
+                    cause = f"{sheet.kind.name} {'renews' if sheet.kind.renews else 'has a size'}"
+                    raise Refusal(f"{cause}, so it cannot lie on a conveyor", (*key, index), cell=cell)
         return tuple(loop)
 
     return tuple(each(value, ("conveyors",), MAX_CELLS, read))
+
+
+def read_paths(value: object, start: Position) -> tuple[tuple[Cell, ...], ...]:
+    def read(entry: object, key: Key) -> tuple[Cell, ...]:
+        if not (path := board_cells(entry, key, start)):
+            raise Refusal("a path needs at least one cell", key)
+        return tuple(path)
+
+    return tuple(each(value, ("paths",), MAX_PATHS, read))
 
 
 def read_exits(value: object, layout: Layout) -> tuple[Cell, ...]:
@@ -125,18 +134,19 @@ _NAMED_DROPS = {"I": "ingredient", "@": "swirl", "striped": "striped", "?w": "wr
 _RANKS = {name: rank for rank, name in enumerate(_NAMED_DROPS.values())}
 
 
+def _spelled(typed: object, kinds: Kinds, key: Key, size: tuple[int, int] | None = (1, 1)) -> str:
+    text = typed if isinstance(typed, str) else shown(typed)
+    filling_in(text, kinds, key, size)
+    return read_cell(text, kinds).text(kinds)
+
+
 def _cell_table(
     value: object, key: Key, kinds: Kinds, read: Callable[[Any, Key], Any], names: Mapping[str, str]
 ) -> dict[str, Any]:
-    """A table whose keys are cells to put on the board. Those with `names` come first."""
+    """A table whose keys are cells to put on the board. Those with `names` come first; without, they may be large."""
 
     def spell(typed: object, place: Key) -> str:
-        text = typed if isinstance(typed, str) else shown(typed)
-        try:
-            read_filling(text, kinds)
-        except ValueError as error:
-            raise Refusal(str(error), place) from None
-        text = read_cell(text, kinds).text(kinds)
+        text = _spelled(typed, kinds, place, (1, 1) if names else None)
         return names.get(text, text)
 
     entries = open_table(value, key, spell, lambda text, entry: read(entry, (*key, text)), "cell")
@@ -152,6 +162,7 @@ def read_spawners(value: object, start: Position, heads: tuple[Cell, ...], kinds
         "colors": read_colors,
         "drops": lambda value, key: _read_drops(value, key, kinds),
         "caps": lambda value, key: _cell_table(value, key, kinds, _read_count, _NAMED_DROPS),
+        "first": lambda value, key: _read_first(value, key, kinds),
         "enabled": boolean,
     }
 
@@ -177,6 +188,11 @@ def _read_columns(value: object, key: Key, start: Position, heads: tuple[Cell, .
     return sorted(columns)
 
 
+def _read_first(value: object, key: Key, kinds: Kinds) -> str:
+    cells = value.replace(",", " ").split() if isinstance(value, str) else value
+    return " ".join(each(cells, key, MAX_FIRST_PIECES, lambda typed, place: _spelled(typed, kinds, place)))
+
+
 def _read_count(value: object, key: Key) -> int:
     return whole(value, key, 0, MAX_CELLS)
 
@@ -185,7 +201,7 @@ def _read_drops(value: object, key: Key, kinds: Kinds) -> dict[str, Any]:
     drops = _cell_table(value, key, kinds, _read_drop, _NAMED_DROPS)
     if len(drops) > MAX_DROPS:
         raise Refusal(f"has {len(drops)} drops, and the limit is {MAX_DROPS}", key)
-    if (total := fsum(chance for chance in drops.values() if not isinstance(chance, dict))) > 1 + 1e-9:
+    if (total := fsum(drop.get("chance", 0) if isinstance(drop, dict) else drop for drop in drops.values())) > 1 + 1e-9:
         raise Refusal(f"the chances add up to {total:g}, which is more than 1", key)
     return drops
 
@@ -194,18 +210,18 @@ def _read_drop(value: object, key: Key) -> float | dict[str, int]:
     if not isinstance(value, Mapping):
         return number(value, key, 1)
     timing = read_table(value, TimingKeys, key)
-    if not (timing.get("at_least") or timing.get("every")):
-        raise Refusal("needs at_least or every, or it would never drop", key)
+    if not (timing.get("at_least") or timing.get("every") or timing.get("chance")):
+        raise Refusal("needs at_least or every or a chance, or it would never drop", key)
     if timing.get("at_least", 0) > timing.get("at_most", MAX_CELLS):
         raise Refusal(f"at_least = {timing['at_least']} is more than at_most = {timing['at_most']}", key)
     return timing
 
 
-def like_of(filling: Filling) -> str | int:
+def like_of(filling: Filling, kinds: Kinds) -> str | int:
     """What a cap counts (rule 32): the name of an obstacle or a special, or else a color."""
     if filling.parts or filling.tile is None:
         return filling.parts[-1].name
-    return SPECIAL_NAME_OF.get(filling.tile.special, filling.tile.color)
+    return kinds.specials.name_of(filling.tile.special) if filling.tile.special else filling.tile.color
 
 
 def place_spawners(
@@ -235,18 +251,21 @@ def _settings(entry: dict[str, Any], layout: Layout, kinds: Kinds) -> dict[str, 
     if not entry.get("enabled", True):
         return {}
     drops, caps = entry.get("drops", {}), entry.get("caps", {})
-    caps_by_like = {like_of(read_filling(text, kinds)): cap for text, cap in caps.items()}
+    caps_by_like = {like_of(read_filling(text, kinds), kinds): cap for text, cap in caps.items()}
     by_chance, timed = [], []
     for text, drop in drops.items():
         filling = read_filling(text, kinds)
+        chance, cap = drop, caps.get(text, caps_by_like.get(like_of(filling, kinds)))
         if isinstance(drop, dict):
-            timed.append(TimedDrop(filling, **drop))
-        elif drop:
-            by_chance.append(ChanceDrop(filling, float(drop), caps.get(text, caps_by_like.get(like_of(filling)))))
+            timing = dict(drop)
+            chance, cap = timing.pop("chance", 0), timing.get("at_most")
+            timed += [TimedDrop(filling, **timing)] if timing.get("at_least") or timing.get("every") else []
+        by_chance += [ChanceDrop(filling, float(chance), cap)] if chance else []
     return {
         "weights": weights_of(entry["colors"]) if "colors" in entry else layout.weights,
         "chance_drops": tuple(by_chance),
         "timed_drops": tuple(timed),
+        "first": tuple(read_filling(text, kinds) for text in entry.get("first", "").split()),
     }
 
 
@@ -255,12 +274,13 @@ def read_scatter(value: object, kinds: Kinds) -> dict[str, int]:
     return {text: count for text, count in counts.items() if count}
 
 
-def read_boosters(value: object) -> list[str]:
-    return read_field(value, LevelKeys, ("boosters",))
+def read_boosters(value: object, kinds: Kinds) -> list[str]:
+    names = [name for name, kind in kinds.specials.kinds.items() if not kind.fires_when_made]
+    return each(value, ("boosters",), MAX_SCATTERED, lambda name, key: choice(name, names, key, "value"))
 
 
 def scattered(scatter: dict[str, int], boosters: list[str], kinds: Kinds) -> tuple[Filling, ...]:
     if (count := sum(scatter.values()) + len(boosters)) > MAX_SCATTERED:
         raise Refusal(f"scatter and boosters put {count} cells, and the limit is {MAX_SCATTERED}", ("scatter",))
     amounts = [*scatter.items(), *((name, 1) for name in boosters)]
-    return tuple(filling for text, count in amounts for filling in [read_filling(text, kinds)] * count)
+    return tuple(filling for text, count in amounts for filling in [read_filling(text, kinds, None)] * count)

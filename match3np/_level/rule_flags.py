@@ -60,8 +60,18 @@ class RuleFlags:
         "any blast that it carries before the next is picked",
     )
     any_special: bool = rule_flag(False, "Every special may be placed or dropped, also one that no group makes")
-    lines_paint: bool = rule_flag(
-        False, "The row or column blast of a special paints all its cells if any of them is wet (rule 40)"
+    lines_paint: bool | Literal["onward"] = rule_flag(
+        False,
+        'The row or column blast of a special paints all its cells if any of them is wet, or with `"onward"` those '
+        "past a wet one (rule 40)",
+    )
+    shields_stop_paint: bool = rule_flag(False, "A cell in which a wave finds an obstacle that shields gets no paint")
+    shields_muffle: bool = rule_flag(False, "A matched tile that is shielded, as by a lock, hits nothing beside it")
+    swap_into_empty: bool = rule_flag(False, "A piece can be swapped into an empty cell (rule 8)")
+    damage: Literal["wave", "blast"] = rule_flag(
+        "wave",
+        'An obstacle loses one layer in a `"wave"`. With `"blast"`, each match and each blast takes its own, and goes '
+        "on to what is under a cover that an earlier one removed (rule 58)",
     )
 
 

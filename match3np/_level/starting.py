@@ -8,17 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import ARROWS, EMPTY, HOLE, Cell, Special
-from match3np._level.cell_notation import Kinds, cell_texts, read_cell
+from match3np._level.cell_notation import Kinds, cell_texts, read_cell, special_of
+from match3np._level.contents import Part, Tile
 from match3np._level.diagnostics import Errors, Refusal, shown
+from match3np._level.effects.effect import DIRECTIONS
 from match3np._level.flow import cells_of
 from match3np._level.grids import Grid, grid_text, read_cells, read_grid
 from match3np._level.keys import GRID_KEYS, LevelKeys
 from match3np._level.obstacles.catalog import JELLY
-from match3np._level.obstacles.kind import MAX_LAYERS, Part, Place, Tile
+from match3np._level.obstacles.kind import MAX_LAYERS, Place
 from match3np._level.position import Position, Sheet, sheets_of
 from match3np._level.values import choice, read_field
 
-DIRECTIONS = ("right", "down", "left", "up")  # in the order of `cells.STEPS`
 _DOWN = DIRECTIONS.index("down")
 _GRAVITY = ("gravity",)
 
@@ -74,8 +75,11 @@ class _Square(NamedTuple):
     numbered: frozenset[Part]
 
 
-def read_start(keys: Mapping[str, Any], kinds: Kinds, errors: Errors, *, colorless: bool) -> Start:
-    """A grid of the wrong shape is refused. What is wrong with its cells is added to `errors`."""
+def read_start(keys: Mapping[str, Any], kinds: Kinds, errors: Errors, *, colorless: bool = True) -> Start:
+    """Without `colorless`, every special keeps its color.
+
+    A grid of the wrong shape is refused. What is wrong with its cells is added to `errors`.
+    """
     grids = _read_grids(keys, kinds)
     if JELLY in grids and not kinds[JELLY].is_in_grid:
         raise Refusal("holds only a plain floor, which this level's jelly is not; name it in the board", (JELLY,))
@@ -97,7 +101,7 @@ def read_start(keys: Mapping[str, Any], kinds: Kinds, errors: Errors, *, colorle
     if "gravity" in keys:
         with errors:
             simplest["gravity"], gravity = read_gravity(grids.get("gravity", keys["gravity"]), planes[0] == HOLE)
-    return Start(simplest, Position._of(planes[0], planes[1], sheets), dealt, gravity)
+    return Start(simplest, Position._of(planes[0], planes[1], sheets, kinds.specials), dealt, gravity)
 
 
 def _read_grids(keys: Mapping[str, Any], kinds: Kinds) -> dict[str, Grid]:
@@ -126,16 +130,18 @@ def _shape(keys: Mapping[str, Any], grids: dict[str, Grid]) -> tuple[int, int]:
 def _square(text: str, kinds: Kinds, colorless: bool) -> _Square:
     cell = read_cell(text, kinds)
     tile, parts = cell.tile, cell.parts
-    if tile and tile.either_stripe:
+    if tile and tile.either_stripe and not tile.name:
         raise ValueError("on the board, a striped tile is ?h or ?v")
+    if tile and tile.either_stripe:
+        tile = kinds.specials.tile(tile.color, tile.special, tile.is_colorless)
     if not (tile or cell.no_piece or any(kinds[part.name].place == Place.PIECE for part in parts)):
         tile = Tile()
-    lowest = next((part for part in parts if not kinds[part.name].paints), None)
+    lowest = next((part for part in parts if kinds[part.name].takes_room), None)
     jelly = lowest.layers if lowest and kinds[lowest.name].is_in_grid else 0
     parts = tuple(part for part in parts if not (jelly and part == lowest))
     if tile is None:
         planes = HOLE if cell.no_piece == "#" else EMPTY, 0, False
-    elif tile.is_colorless or (colorless and tile.special):
+    elif tile.is_colorless or (colorless and tile.special and special_of(tile, kinds).colorless):
         planes = EMPTY, tile.special, False
     else:
         planes = tile.color, tile.special, not tile.color
@@ -165,7 +171,10 @@ def _parts(
     for row, line in enumerate(squares):
         for col, square in enumerate(line):
             if jelly[row][col] and (square.jelly or square.parts):
-                floors = [part.name for part in square.parts if kinds[part.name].place == Place.FLOOR]
+                present = (kinds[part.name] for part in square.parts)
+                floors = [
+                    kind.name for kind in present if kind.place == Place.FLOOR and (kind.takes_room or kind.paints)
+                ]
                 if square.jelly or JELLY in floors:
                     errors.add("the board has jelly in this cell already", ("jelly",), (row, col))
                 elif len(floors) > 1:
@@ -217,7 +226,7 @@ def _grid_keys(squares: list[list[_Square]], jelly: list[list[int]]) -> dict[str
 
 
 def position_line(position: Position) -> str:
-    """A position in the cell notation, on one line. A primed tile is a wrapped one there."""
+    """A position in the cell notation, on one line. A primed tile is what it was there."""
     return " / ".join(map(" ".join, cell_texts(position, with_jelly=True))).replace("!", "")
 
 

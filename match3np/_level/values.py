@@ -182,6 +182,13 @@ def read_field(value: object, declaration: type, key: Key) -> Any:
     return _read(value, _fields(declaration)[str(key[-1])], key)
 
 
+def read_as(value: object, annotation: Any, key: Key) -> Any:
+    return _read(value, _type_of(annotation), key)
+
+
+_type_of = functools.cache(inspect.type_info)
+
+
 def _read(value: Any, expected: Any, key: Key) -> Any:
     match expected:
         case inspect.Metadata():
@@ -192,6 +199,8 @@ def _read(value: Any, expected: Any, key: Key) -> Any:
             return boolean(value, key)
         case inspect.IntType(ge=int(low), le=int(high)):
             return whole(value, key, low, high)
+        case inspect.FloatType():
+            return number(value, key, int(expected.le or 1))
         case inspect.StrType(max_length=int(limit)):
             return text(value, key, limit)
         case inspect.LiteralType(values=(str(), *_)):
@@ -208,7 +217,13 @@ def _read(value: Any, expected: Any, key: Key) -> Any:
         case inspect.TypedDictType():
             return read_table(value, expected.cls, key)
         case inspect.DictType():
-            return value  # its names are the level's own, which its reader knows
+            return open_table(  # its names are the level's own, which its reader knows
+                value,
+                key,
+                lambda typed, _: typed if isinstance(typed, str) else shown(typed),
+                lambda name, entry: _read(entry, expected.value_type, (*key, name)),
+                "name",
+            )
     raise TypeError(f"{expected} is declared without the limits that reading needs")
 
 

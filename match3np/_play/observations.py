@@ -13,7 +13,7 @@ from match3np._engine.packed_level import Counter, PackedLevel, level_in
 from match3np._engine.packing.level import Packed
 from match3np._engine.packing.memory import Memory, fill
 from match3np._engine.packing.sheet_plan import PlannedSheet
-from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_color, of_special
+from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_color, with_codes
 from match3np._engine.state import LIVE, Board, State, state_in
 from match3np._jit.bitboards.byte_rows import load_row, store_row
 from match3np._jit.bitboards.operations import any_set, down, everywhere_if, nothing, rows, up_by
@@ -35,6 +35,7 @@ _LAYER_PLANES = {
     (Place.FLOOR, 1): "upper_floor_layers",
     (Place.PIECE, 0): "piece_layers",
     (Place.MARK, 0): "mark_layers",
+    (Place.MARK, 1): "upper_mark_layers",
     (Place.COVER, 0): "cover_layers",
     (Place.COVER, 1): "upper_cover_layers",
     **{(Place.WALL, tier): f"{side}_wall_layers" for tier, side in enumerate(SIDES)},
@@ -80,11 +81,12 @@ class Observer:
 
     def __init__(self, packed: Packed) -> None:
         self._packed, self._canvas = packed, _Canvas.allocate()
-        self._sheets, canvas = _ShownSheet.allocate(len(packed.plan.sheets)), _Canvas.records(self._canvas)[0]
+        seen = [sheet for sheet in reversed(packed.plan.sheets) if sheet.kind.takes_room or sheet.kind.paints]
+        self._sheets, canvas = _ShownSheet.allocate(len(seen)), _Canvas.records(self._canvas)[0]
         fixed, blank = _fixed_planes(packed.layout), np.zeros(packed.layout.dealt.shape, np.uint8)
         self._fixed = np.array([fixed.get(name, blank) for name in PLANE_NAMES]).ravel()
         n_bits = {name: int(name in _FLAG_NAMES and name not in fixed) for name in PLANE_NAMES}
-        for shown, sheet in zip(_ShownSheet.records(self._sheets), reversed(packed.plan.sheets), strict=True):
+        for shown, sheet in zip(_ShownSheet.records(self._sheets), seen, strict=True):
             for name, needed in _show_sheet(shown, sheet).items():
                 n_bits[name] = max(n_bits[name], needed)
         canvas["planes"]["n_bits"] = list(n_bits.values())
@@ -169,7 +171,9 @@ def _gather_tiles(canvas: _Canvas, state: State, level: PackedLevel) -> None:
     for color in range(MAX_COLORS):
         canvas.planes[color].bits[0] = of_color(state.board, color)
     for kind in range(STRIPED_ROW, COLOR_BOMB + 1):
-        canvas.planes[MAX_COLORS + kind - STRIPED_ROW].bits[0] = of_special(state.board, kind)
+        canvas.planes[MAX_COLORS + kind - STRIPED_ROW].bits[0] = with_codes(
+            state.board, level, level.family_codes[kind]
+        )
     canvas.planes[_NEEDED].bits[0] = needed_cells(state, level)
 
 

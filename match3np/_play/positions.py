@@ -12,6 +12,7 @@ from match3np._engine.packed_level import PackedLevel
 from match3np._engine.packing.level import Packed, pack, pack_position
 from match3np._engine.packing.memory import Memory
 from match3np._engine.state import State
+from match3np._level.checks.supply import allowed_specials
 from match3np._level.diagnostics import Refusal, shown
 from match3np._level.flow import lasts_for_ever
 from match3np._level.layout import Layout
@@ -29,9 +30,12 @@ def level_for(level: Level, position: object) -> Level:
         raise ValueError(f"the position has the shape {position.board.shape}, but the level has {level.shape}")
     if not (
         HOLE <= position.board.min() <= position.board.max() <= MAX_COLORS
-        and set(position.specials.flat) <= set(Special)
+        and set(position.specials.flat) <= {*Special, *level._layout.specials.faces}
     ):
         raise ValueError(f"a position has colors from 1 to {MAX_COLORS}, 0 or {HOLE}, and the codes of Special")
+    position = Position._of(
+        position.board, position.specials, position._sheets, position._specials or level._layout.specials
+    )
     try:
         read = read_position({"board": (line := position_line(position))}, level._kinds)
     except Refusal as refusal:
@@ -47,7 +51,11 @@ def _has_room(layout: Layout, position: Position) -> bool:
         np.array_equal(holes, layout.start.board == HOLE)
         and pack_position(position, packed)
         and has_same_fixtures(layout, position)
-        and (packed.features & features.SPECIALS or not position.specials.any())
+        and all(
+            layout.specials.name_of(code) in allowed_specials(layout)
+            for code in set(position.specials.ravel().tolist()) - {0}
+        )
+        and (packed.features & features.OWN_SPECIALS or position.specials.max() <= Special.PRIMED_WIDE)
         and (packed.features & features.SHELTERED or not layout.flags.refill or (position._has_piece | holes).all())
     )
 

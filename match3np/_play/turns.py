@@ -14,16 +14,15 @@ from numpy.typing import NDArray
 from match3np._core.cells import MAX_CELLS, MAX_SIDE
 from match3np._core.showing import Pictured
 from match3np._engine.actions import Move
-from match3np._engine.obstacles.damage import WAS_HIT, WAS_REMOVED
 from match3np._engine.obstacles.sheets import removed_counter
 from match3np._engine.packing.level import Packed, unpack_position
 from match3np._engine.packing.memory import Memory, bitboard, masks, numbers_of_bits
-from match3np._engine.packing.obstacles import counter_of, paintable_cells
-from match3np._engine.state import N_ORIGIN_PLANES, ORIGIN, SCORE, State
+from match3np._engine.packing.obstacles import counter_of
+from match3np._engine.state import N_ORIGIN_PLANES, ORIGIN, SCORE, WAS_HIT, WAS_REMOVED, State
 from match3np._engine.stepping import take_one_step
 from match3np._engine.turn import ENDED, WAVE
-from match3np._level.checks.supply import sources
-from match3np._level.obstacles.kind import Goal
+from match3np._level.checks.supply import paintable_cells, sources
+from match3np._level.contents import Goal
 from match3np._level.position import Position
 
 

@@ -3,31 +3,39 @@
 import itertools
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
 from match3np._core.arguments import nearest, whole_number
 from match3np._core.cells import COLOR_NAMES
 from match3np._core.errors import LevelError
-from match3np._level.checks.supply import allowed_specials
+from match3np._level.checks.supply import allowed_specials, possible_specials
+from match3np._level.diagnostics import shown
+from match3np._level.effects.effect import OBSTACLE_TRIGGERS
 from match3np._level.goals import goal_kinds
-from match3np._level.keys import LEVEL_KEYS, ScoringKeys, Traits
+from match3np._level.keys import DECLARING_KEYS, LEVEL_KEYS, ScoringKeys, SpecialKeys, Traits
 from match3np._level.layout import MAX_SCATTERED
 from match3np._level.level import Level
-from match3np._level.obstacles.declarations import catalog, with_inherited
+from match3np._level.obstacles.declarations import with_inherited
 from match3np._level.plain_keys import RULE_KEYS
+from match3np._level.specials.declarations import inherited_row, pairs_over
+from match3np._level.specials.presets import PRESET_SPECIALS, preset_pairs
+from match3np._level.specials.special import ANY_SPECIAL
+from match3np._level.vocabulary import kinds_of
 
 SETTINGS = (
     *(key for key in (*LEVEL_KEYS, "size") if key not in ("format", "name", "use", "meta")),
-    *(f"goals.{name}" for name in goal_kinds(catalog())),
+    *(f"goals.{name}" for name in goal_kinds(kinds_of())),
     *(f"colors.{name}" for name in COLOR_NAMES),
     *(f"rules.{name}" for name in RULE_KEYS if name != "preset"),
     *(f"scoring.{name}" for name in ScoringKeys.__annotations__),
 )
 # These hold names that only a level can vouch for.
-_OPEN_SETTING = re.compile(r"goals\.\w+(\.hits)?|scatter\.[^.]+|obstacles\.\w+\.(?P<trait>\w+)(\.\w+)?")
-_OPEN_EXAMPLES = ("goals.NAME.hits", "obstacles.NAME.layers")
+_OPEN_SETTING = re.compile(
+    r"goals\.\w+(\.hits)?|scatter\.[^.]+|obstacles\.\w+\.(?P<trait>\w+)(\.\w+)*|specials\.\w+\.(?P<key>\w+)(\.\w+)*|pairs\.\w+\+\w+(\.\w+)*"
+)
+_OPEN_EXAMPLES = ("goals.NAME.hits", "obstacles.NAME.layers", "specials.NAME.on_fired.blast")
 
 
 def as_setting(name: object) -> str:
@@ -38,6 +46,8 @@ def as_setting(name: object) -> str:
     if found := _OPEN_SETTING.fullmatch(setting):
         if found["trait"] and found["trait"] not in Traits.__annotations__:
             raise ValueError(f"{name!r} names no trait{nearest(found['trait'], Traits.__annotations__)}")
+        if found["key"] and found["key"] not in SpecialKeys.__annotations__:
+            raise ValueError(f"{name!r} names no key of a special{nearest(found['key'], SpecialKeys.__annotations__)}")
     elif setting not in SETTINGS:
         endings = [known for known in SETTINGS if known.endswith(f".{setting}")]
         endings += [f"obstacles.{setting}"] if _OPEN_SETTING.fullmatch(f"obstacles.{setting}") else []
@@ -52,6 +62,12 @@ def as_setting(name: object) -> str:
 
 def require_effect(levels: Sequence[Level], setting: str) -> None:
     """Refuse the trait of an obstacle if it would change none of the levels."""
+    if setting.startswith(("specials.", "pairs.")):
+        known = {name for level in levels for name in (*possible_specials(level._layout), ANY_SPECIAL)}
+        for name in set(setting.split(".")[1].split("+")) - known:
+            raise ValueError(
+                f"{setting!r} would change nothing: there is no {name}{nearest(name, known - {ANY_SPECIAL})}"
+            )
     if not setting.startswith("obstacles."):
         return
     _, name, trait, *_ = setting.split(".")
@@ -120,18 +136,59 @@ def _entry(level: Level, key: str, entries: Mapping[str, Any], path: list[str], 
     if key == "goals":
         counts_hits = within or (isinstance(entries.get(name), Mapping) and not isinstance(value, Mapping))
         return {name: {"hits": value} if counts_hits else value}
-    if key != "obstacles":
+    if key not in DECLARING_KEYS:
         return {name: value}
-    if name not in entries and not _has_kind(level, name):
+    if key == "pairs":
+        name = next((other for other in entries if sorted(other.split("+")) == sorted(name.split("+"))), name)
+        return {name: _with_part(_declaration(level, key, name, entries), within, value)}
+    if name not in entries and not (_has_kind(level, name) if key == "obstacles" else name in PRESET_SPECIALS):
         return {}  # one of the levels of a folder that do without it
-    trait, *part = within
-    traits = entries.get(name, {"like": name})
-    if part:  # a trait replaces an inherited one whole, so its other parts are written out
-        whole = with_inherited(name, {**entries, name: traits}).get(trait, {})
-        if not isinstance(whole, Mapping):
-            raise LevelError(f"the trait {trait} has no part {part[0]!r}")
-        value = {**whole, part[0]: value}
-    return {name: {**traits, trait: value}}
+    # A key replaces an inherited one whole, so its other parts are written out.
+    own, whole = entries.get(name, {"like": name}), _declaration(level, key, name, entries)
+    return {name: {**own, within[0]: _with_part(whole, within, value)[within[0]]}}
+
+
+def _declaration(level: Level, key: str, name: str, entries: Mapping[str, Any]) -> Any:
+    """With all that it inherits."""
+    if key == "pairs":
+        rows = pairs_over(preset_pairs(level._layout.flags), entries)
+        return rows.get(name, rows.get("+".join(reversed(name.split("+"))), {}))
+    if key == "specials":
+        return inherited_row(name, dict(entries), level._layout.flags)[0]
+    return with_inherited(name, {name: {"like": name}, **entries})
+
+
+def _with_part(whole: Any, path: list[str], value: Any) -> Any:
+    """In a list of effects, a number from 0 names one. A key names the first that has it."""
+    if not path:
+        return value
+    step, *rest = path
+    if isinstance(whole, list) and whole and isinstance(whole[0], Mapping):
+        at = int(step) if step.isdecimal() else next((at for at, each in enumerate(whole) if step in each), 0)
+        if at >= len(whole):
+            raise LevelError(f"there is no effect {at}, since the list has {len(whole)}, counted from 0")
+        return [*whole[:at], _with_part(whole[at], rest if step.isdecimal() else path, value), *whole[at + 1 :]]
+    if not isinstance(whole, Mapping):
+        raise LevelError(f"the value {shown(whole)} has no part {step!r}")
+    return {**whole, step: _with_part(whole.get(step, {}), rest, value)}
+
+
+def effect_settings(level: Level, name: str) -> dict[str, Any]:
+    """The value of each setting within the effects of one obstacle, special or pair."""
+    key = "pairs" if "+" in name else "specials" if name in level._layout.specials.kinds else "obstacles"
+    declaration = _declaration(level, key, name, level.to_dict().get(key, {}))
+    if key == "obstacles":
+        declaration = {trait: declaration[trait] for trait in (*OBSTACLE_TRIGGERS, "opens_at") if trait in declaration}
+    return dict(_parts(f"{key}.{name}", declaration))
+
+
+def _parts(setting: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, list) and value and isinstance(value[0], Mapping):
+        value = dict(enumerate(value))
+    if not isinstance(value, Mapping):
+        yield setting, value
+    elif not setting.endswith((".look", ".put", ".becomes")):
+        yield from (part for step, inner in value.items() for part in _parts(f"{setting}.{step}", inner))
 
 
 def _boosters(level: Level, value: Any) -> list[str]:

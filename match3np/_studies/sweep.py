@@ -16,6 +16,7 @@ from match3np._core.files import AnyPath, as_path
 from match3np._core.statistics import Interval, Stage, half_width
 from match3np._engine.random import RULES_VERSION, Rng, as_seed
 from match3np._io.level_sets import Entry, LeftOut, Levels, LevelSet, level_set
+from match3np._level.keys import DECLARING_KEYS
 from match3np._level.level import IMPORT_NOTES, Level, import_notes
 from match3np._play.runs.arguments import BotLike, RunArguments, bot_for, runner_of, stages_of, study
 from match3np._play.runs.job import Job, play_job
@@ -137,7 +138,7 @@ def _as_grid(settings: Mapping[str, Iterable[Any]] | None) -> dict[str, list[Any
 def _rows(entries: list[Entry], grid: dict[str, list[Any]], bots: list[Bot]) -> list[SweepRow]:
     if len(entries) * math.prod(map(len, grid.values())) * len(bots) > MAX_ROWS:
         raise ValueError(f"the levels, settings and bots make more than the limit of {MAX_ROWS:,} rows")
-    for setting in () if grid.keys() & {"board", "obstacles", "scatter", "spawners"} else grid:
+    for setting in () if grid.keys() & {"board", *DECLARING_KEYS, "rules", "boosters", "scatter", "spawners"} else grid:
         require_effect([entry.level for entry in entries], setting)
     combinations = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
     rows = []

@@ -13,13 +13,16 @@ from match3np._core.text import counted
 from match3np._engine.actions import Move
 from match3np._level.obstacles.kind import Obstacle
 from match3np._level.position import Position
+from match3np._level.specials.special import Specials
 from match3np._play.game import Game
 from match3np._play.turns import WAVES_AT_ONCE, GoalProgress, Turn, Wave
 from match3np._studies.results.printout import goal_words, level_title
 from match3np._views import narration
+from match3np._views.effect_words import specials_about
 from match3np._views.legend import traits_text
 from match3np._views.pictures.art.fixtures import DOWN, GLOW, SCORE
 from match3np._views.pictures.art.obstacles import icon
+from match3np._views.pictures.art.specials import special_icon
 from match3np._views.pictures.art.tiles import tile_art
 from match3np._views.pictures.scene import (
     Fixtures,
@@ -43,14 +46,11 @@ def asset(*names: str) -> str:
     return "\n".join((files(__package__) / "web" / name).read_text(encoding="utf-8") for name in names)
 
 
-_SPECIAL_TOKENS = {"striped": "h", "wrapped": "w", "fish": "f", "color_bomb": "*"}
-
-
-def goal_icon(name: str, styles: Mapping[Obstacle, Style], *, colorless: bool) -> str:
+def goal_icon(name: str, styles: Mapping[Obstacle, Style], specials: Specials) -> str:
     if name in COLOR_NAMES:
         return tile_art(str(COLOR_NAMES.index(name) + 1))
-    if name in _SPECIAL_TOKENS:
-        return tile_art(("" if colorless else "0") + _SPECIAL_TOKENS[name])
+    if name in specials.kinds:
+        return special_icon(specials, name)
     return next((icon(kind, style) for kind, style in styles.items() if kind.goal_name == name), SCORE)
 
 
@@ -78,6 +78,7 @@ class Backdrop:
         """All that the frames have in common. Ask for it after the last of them."""
         board, fixtures, sprites = self._board, self._fixtures, self.sprites
         gravity, about = fixtures.get("gravity"), {kind.name: traits_text(kind) for kind in self.styles}
+        about |= specials_about(fixtures["specials"]) if "specials" in fixtures else {}
         return {
             "rows": board.shape[0],
             "cols": board.shape[1],
@@ -111,7 +112,7 @@ def film(game: Game, about: str = "") -> dict[str, Any]:
     steps = list(_steps(stage, game))
     if game.over:
         steps[-1] |= {"note": narration.ending_text(game), "end": game.end_reason}
-    icons = [goal_icon(goal.name, stage.styles, colorless=level._layout.flags.colorless) for goal in game.goals]
+    icons = [goal_icon(goal.name, stage.styles, level._layout.specials) for goal in game.goals]
     return {
         "name": level_title(level),
         "about": about or narration.about_game(game),

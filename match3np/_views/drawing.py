@@ -150,7 +150,7 @@ def _cropped(panel: Panel) -> Panel:
         return panel
     whole = panel.position
     sheets = tuple(sheet._replace(layers=sheet.layers[corner]) for sheet in whole._sheets)
-    position = Position._of(whole.board[corner], whole.specials[corner], sheets)
+    position = Position._of(whole.board[corner], whole.specials[corner], sheets, whole._specials)
     return panel._replace(position=position, highlight=None if panel.highlight is None else panel.highlight[corner])
 
 

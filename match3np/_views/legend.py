@@ -4,24 +4,18 @@ import dataclasses
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from match3np._core.cells import COLOR_NAMES, Special
+from match3np._core.cells import COLOR_NAMES
 from match3np._core.text import printable
 from match3np._level.cell_notation import TOKEN, cell_texts
-from match3np._level.layout import SPECIAL_NAMES
+from match3np._level.checks.supply import bonuses
+from match3np._level.effects.effect import OBSTACLE_TRIGGERS
+from match3np._level.layout import Layout
 from match3np._level.level import Level
 from match3np._level.obstacles.catalog import SHORTHANDS
-from match3np._level.obstacles.kind import TRAITS, Effect, Filling, Hit, Making, Obstacle, Place
+from match3np._level.obstacles.kind import TRAITS, Hit, Making, Obstacle, Place
+from match3np._views.effect_words import count_text, effects_text, filling_name, specials_about
 from match3np._views.pictures.scene import fixtures_of
 
-SPECIAL_WORDS: dict[int, str] = {
-    Special.STRIPED_ROW: "striped",
-    Special.STRIPED_COLUMN: "striped",
-    Special.WRAPPED: "wrapped",
-    Special.FISH: "fish",
-    Special.COLOR_BOMB: "color bomb",
-    Special.PRIMED: "second blast",
-    Special.PRIMED_WIDE: "second blast",
-}
 _WAYS = {
     Hit.MATCH: "a {}match through it",
     Hit.BESIDE: "a {}match beside it",
@@ -36,12 +30,17 @@ def traits_text(kind: Obstacle) -> str:
     return "; ".join(_clauses(kind))
 
 
+def all_about(layout: Layout) -> dict[str, str]:
+    """The words for each of a level's obstacles, and for the specials and pairs that it declares."""
+    return {name: traits_text(kind) for name, kind in layout.obstacles.items()} | specials_about(layout.specials)
+
+
 def _clauses(kind: Obstacle) -> Iterator[str]:
     yield (f"{kind.size[0]}x{kind.size[1]} " if kind.is_large else "") + kind.place
     color = f"{COLOR_NAMES[kind.color - 1]} " if kind.color else ""
     if ways := [text.format(color) for way, text in _WAYS.items() if way in kind.hit_by and not kind.paints]:
         yield "hit by " + " or ".join(ways)
-    elif not kind.paints:
+    elif kind.takes_room and not (kind.renews or kind.charges):
         yield "no match or blast damages it"
     for name, trait in TRAITS.items():
         if trait.phrase and kind.has(name):
@@ -52,39 +51,21 @@ def _clauses(kind: Obstacle) -> Iterator[str]:
         yield "lets its piece be swapped" if kind.place == Place.COVER else "can be swapped"
     if kind.makes:
         yield _making(kind.makes)
-    for when, effect in (("hit", kind.on_hit), ("removed", kind.on_removed)):
-        if effect:
-            yield f"when {when}, " + " and ".join(_effects(effect))
+    if kind.colors:
+        yield "has a layer for each of " + ", ".join(COLOR_NAMES[color - 1] for color in kind.colors)
+    yield from effects_text(tuple(effect for trigger in OBSTACLE_TRIGGERS for effect in getattr(kind, trigger)))
     if not kind.as_needed:
         yield "is never given as what a goal needs"
     if goal := kind.opens_at:
-        yield f"opens at {goal.amount or 'all'} {'hits on ' * goal.counts_hits}{goal.name}"
+        yield f"opens at {count_text(goal)}"
 
 
 def _making(making: Making) -> str:
     if making.joins:
         return f"spreads with {making.joins}"
-    what = ", ".join(dict.fromkeys(map(_filling_name, making.what)))
+    what = ", ".join(dict.fromkeys(map(filling_name, making.what)))
     every = f" every {making.every} moves" if making.every > 1 else " after each move"
     return f"makes {what}{every}" + " unless it is hit" * making.unless_hit
-
-
-def _effects(effect: Effect) -> Iterator[str]:
-    if effect.blast:
-        yield f"blasts {effect.blast}x{effect.blast}" if isinstance(effect.blast, int) else f"blasts the {effect.blast}"
-    if effect.fish:
-        yield f"sends {effect.fish} fish"
-    if effect.hits:
-        yield f"hits each {effect.hits}"
-    if effect.becomes:
-        yield "becomes " + ("what a goal needs" if isinstance(effect.becomes, str) else _filling_name(effect.becomes))
-
-
-def _filling_name(filling: Filling) -> str:
-    if filling.parts:
-        return "+".join(part.name for part in filling.parts)
-    special = filling.tile.special if filling.tile else Special.NONE
-    return f"a {SPECIAL_WORDS[special]} tile" if special else "a tile"
 
 
 _KEY = {
@@ -114,9 +95,9 @@ def _facts(level: Level) -> Iterator[tuple[str, str]]:
     pieces = {text.partition("+")[0] for row in cell_texts(layout.start, layout.dealt) for text in row}
     signs = {sign for piece in pieces if TOKEN.fullmatch(piece) for sign in piece}
     yield "Key", ", ".join(f"{sign} {meaning}" for sign, meaning in _KEY.items() if sign in signs)
-    yield from (("", f"{kind.name}: {traits_text(kind)}") for kind in layout.obstacles.values())
+    yield from (("", f"{name}: {text}") for name, text in all_about(layout).items())
     yield "Colors", _colors(layout.weights)
-    flags = {name: value for name, value in dataclasses.asdict(layout.flags).items() if value}
+    flags = {name: value for name, value in dataclasses.asdict(layout.flags).items() if value not in (False, "wave")}
     in_force = {name: value for name, value in flags.items() if layout.flags.wrapped or "wrapped" not in name}
     yield (
         "Rules",
@@ -124,10 +105,10 @@ def _facts(level: Level) -> Iterator[tuple[str, str]]:
     )
     scoring = layout.scoring
     growth = f", {scoring.points * scoring.multiplier:,} more in each later wave" if scoring.multiplier else ""
-    bonuses = (f"; {bonus:,} for a {name}" for name, bonus in zip(SPECIAL_NAMES, scoring.bonuses, strict=True) if bonus)
+    making = (f"; {bonus:,} for a {name}" for name, bonus in bonuses(layout).items() if bonus)
     layers = (f"; {kind.points:,} for a layer of {kind.name}" for kind in layout.obstacles.values() if kind.points)
     left = f"; {scoring.move_left:,} for a move left" if scoring.move_left else ""
-    yield "Scoring", f"{scoring.points:,} points a tile{growth}{''.join(bonuses)}{''.join(layers)}{left}"
+    yield "Scoring", f"{scoring.points:,} points a tile{growth}{''.join(making)}{''.join(layers)}{left}"
     yield "Stars", "; ".join(f"{score:,}" for score in layout.stars)
     yield "Exits", ", ".join(map(str, fixtures_of(level)["exits"]))
     yield "Portals", ", ".join(f"{entrance} to {outlet}" for entrance, outlet in layout.portals)

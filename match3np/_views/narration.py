@@ -1,5 +1,6 @@
 """What happened in a game, in words. The widget, the report and the terminal all tell it the same way."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -16,7 +17,7 @@ from match3np._play.game import Game
 from match3np._play.turns import WAVES_AT_ONCE, GoalProgress, Turn, Wave
 from match3np._studies.results.printout import goal_amount, goal_words
 from match3np._views import narration
-from match3np._views.legend import SPECIAL_WORDS
+from match3np._views.effect_words import special_word
 from match3np._views.pictures.scene import fixtures_of
 from match3np._views.pictures.terminal import position_text, routes_text
 
@@ -57,9 +58,9 @@ def _worded(waves: tuple[Wave, ...], first: int) -> Iterator[tuple[Wave, str]]:
 def wave_text(wave: Wave) -> str:
     parts = [f"{counted(wave.n_cleared, 'tile')}, +{wave.score:,}"]
     for verb, plane in (("fired", wave.fired), ("made", wave.made)):
-        if specials := Counter(SPECIAL_WORDS[code] for code in plane[plane > 0].tolist()):
+        if specials := Counter(special_word(code, wave.before._specials) for code in plane[plane > 0].tolist()):
             parts.append(f"{verb} {_listed(specials)}")
-    return "; ".join([*parts, *_harm(wave), *_collection(wave)])
+    return "; ".join([*parts, *_harm(wave), *_arrivals(wave), *_collection(wave)])
 
 
 def _conveyors_text(step: Wave) -> str:
@@ -73,6 +74,16 @@ def _harm(wave: Wave) -> Iterator[str]:
         done["hit"][name] = -(-int((hurt & ~removed).sum()) // (height * width))
         done["spread" if kinds[name].paints else "removed"][name] = int(removed.sum()) // (height * width)
     return (f"{verb} {_listed(+counts)}" for verb, counts in done.items() if +counts)
+
+
+def _arrivals(wave: Wave) -> Iterator[str]:
+    """The kinds of which more are on the board than the wave left, by an effect or a spawner."""
+    before, kinds, more = wave.before.obstacles, _kinds(wave.after), Counter[str]()
+    for name, plane in wave.after.obstacles.items():
+        n_left = np.count_nonzero(before.get(name, 0)) - np.count_nonzero(wave.obstacles_removed.get(name, 0))
+        more[name] = int(np.count_nonzero(plane) - n_left) // math.prod(kinds[name].size) * kinds[name].takes_room
+    if +more:
+        yield f"added {_listed(+more)}"
 
 
 def _collection(wave: Wave) -> Iterator[str]:
@@ -104,7 +115,8 @@ def _makings(turn: Turn) -> Iterator[str]:
     for cell in turn.placed:
         there = {part.name for part in before.get(cell, ())}
         names = "+".join(part.name for part in after.get(cell, ()) if part.name not in there)
-        cells[names or f"a {SPECIAL_WORDS.get(turn.after.specials[cell], 'new')} tile"].append(cell)
+        code = int(turn.after.specials[cell])
+        cells[names or f"a {special_word(code, turn.after._specials) if code else 'new'} tile"].append(cell)
     kinds = _kinds(turn.after)
     for name, places in cells.items():
         yield f"{name} {'spreads to' if name in kinds and kinds[name].makes else 'is put on'} {listed(places)}"

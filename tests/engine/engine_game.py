@@ -2,10 +2,12 @@
 
 from functools import cache
 
+import numpy as np
+
 import match3np as m3
 from tests.reference.board import Position
 from tests.reference.game import Turn
-from tests.reference.tiles import Tile
+from tests.reference.tiles import PRIMED, Tile
 from tests.reference.waves import Wave
 
 _tile = cache(Tile)
@@ -18,8 +20,13 @@ def plain_position(position):
     return position.plain
 
 
+def plain_codes(codes, position):
+    """Where a level declares specials, the reference has one code for all that are primed."""
+    return codes if position._specials.are_presets else np.where(codes % 8 >= PRIMED, PRIMED, codes)
+
+
 def _plain_position(position):
-    lines = zip(position.board.tolist(), position.specials.tolist(), strict=True)
+    lines = zip(position.board.tolist(), plain_codes(position.specials, position).tolist(), strict=True)
     # The product's parts are tuples with the fields of the reference's, so they are equal if the fields are.
     return Position([list(map(_tile, *line)) for line in lines], position._parts())
 
@@ -47,7 +54,7 @@ def plain_wave(wave):
         goals=plain_goals(wave.goals),
         hit=cells_in(wave.hit),
         cleared=cells_in(wave.cleared),
-        fired=codes_in(wave.fired),
+        fired=codes_in(plain_codes(wave.fired, wave.before)),
         made=codes_in(wave.made),
         origin={(r, c): tuple(cell) for r, line in origin for c, cell in enumerate(line) if cell != [-1, -1]},
         collected=cells_in(wave.collected),

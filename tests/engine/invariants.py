@@ -34,7 +34,7 @@ def check_no_match_is_left(level, board, last_wave):
 
 def check_nothing_can_fall(level, board):
     routes, walls = level.routes, board.walls
-    for cell in (cell for cell in level.cells if not board.has_piece(cell)):
+    for cell in (cell for cell in level.cells if not (board.has_piece(cell) or cell in level.sealed)):
         ways = routes.falls_into.get(cell, []) + routes.slides_into.get(cell, [])
         assert not any(board.is_loose(way.source) and is_open(way, walls) for way in ways)
         assert cell not in [spawner.cell for spawner in level.spawners]
@@ -43,8 +43,9 @@ def check_nothing_can_fall(level, board):
 
 def check_instances_are_conserved(level, wave):
     """Of a kind that nothing puts on the board, those that are gone are those that were removed or left."""
-    effects = [effect for kind in level.kinds.values() for effect in (kind.on_hit, kind.on_removed)]
-    if any("becomes" in effect for effect in effects) or any(each.drops or each.timed for each in level.spawners):
+    has_riders = any(kind.place == "mark" and kind.shields for kind in level.kinds.values())
+    is_put = any(effect.keys() & {"becomes", "put"} and effect.trigger != "makes" for effect in level.effects)
+    if is_put or has_riders or any(each.drops or each.timed or each.first for each in level.spawners):
         return
     n_left = 0
     for name, kind in level.kinds.items():
@@ -69,7 +70,9 @@ def check_no_special_fires_twice(wave):
 def check_every_piece_is_accounted_for(level, wave):
     pieces = cells_with(level, wave.before, lambda kind: kind.place == "piece")
     stayed = pieces.union(cells_where(wave.before.board, is_tile)) - wave.cleared | wave.made.keys()
-    may_go = cells_with(level, wave.before, lambda kind: kind.exits or "becomes" in kind.on_hit | kind.on_removed)
+    may_go = cells_with(level, wave.before, lambda kind: kind.exits) | (wave.made.keys() & wave.fired.keys())
+    if any(effect.keys() & {"becomes", "put", "destroys"} and effect.trigger != "makes" for effect in level.effects):
+        may_go = stayed
     origins = list(wave.origin.values())
     assert len(origins) == len(set(origins))
     assert stayed - may_go <= set(origins) <= stayed
@@ -77,7 +80,8 @@ def check_every_piece_is_accounted_for(level, wave):
 
 def check_turn(level, turn):
     assert 1 <= len(turn.waves) <= 10_000
-    assert all(wave.hit or wave.kinds_hit for wave in turn.waves)
+    has_own_waves = any(level.triggered[name] for name in ("on_count", "on_move", "on_rest"))
+    assert has_own_waves or all(wave.hit or wave.kinds_hit for wave in turn.waves)
     for wave in in_order(turn):
         check_instances_are_conserved(level, wave)
         check_no_special_fires_twice(wave)

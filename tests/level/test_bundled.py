@@ -7,9 +7,10 @@ import pytest
 
 import match3np as m3
 from match3np._level.keys import LEVEL_KEYS
-from match3np._level.layout import SPECIAL_NAMES, Scoring
+from match3np._level.layout import Scoring
 from match3np._level.obstacles.catalog import SHORTHANDS
-from match3np._level.obstacles.declarations import catalog
+from match3np._level.specials.presets import PRESET_SPECIALS
+from tests.reference.kinds import catalog
 
 SWITCHES_OF_FORMAT_1 = [
     *("refill", "chain", "striped", "wrapped", "color_bomb", "square", "colorless", "tap"),
@@ -50,7 +51,7 @@ def test_the_pack_has_every_kind_of_piece_and_goal(pack):
     assert {layers for start in starts for layers in start._layers_of("crate").flat} == set(range(6))
     assert {layers for start in starts for layers in start._layers_of("jelly").flat} == set(range(4))
     removable = {catalog()[name].goal_name for name in SHORTHANDS} - {"stone"}
-    assert {name for level in pack for name in level.goals} >= {"red", "score", *removable, *SPECIAL_NAMES}
+    assert {name for level in pack for name in level.goals} >= {"red", "score", *removable, *PRESET_SPECIALS}
 
 
 @pytest.mark.parametrize("rule_flag", SWITCHES_OF_FORMAT_1)
@@ -61,7 +62,7 @@ def test_the_pack_has_a_rule_flag_both_ways(pack, rule_flag):
 def test_the_pack_has_every_kind_of_route_and_scoring(pack):
     entries = [entry for level in pack for entry in level.spawners]
     assert {key for entry in entries for key in entry} >= {"columns", "cells", "colors", "drops", "caps"}
-    assert {drop for entry in entries for drop in entry.get("drops", ())} == {"ingredient", "swirl", *SPECIAL_NAMES}
+    assert {drop for entry in entries for drop in entry.get("drops", ())} == {"ingredient", "swirl", *PRESET_SPECIALS}
     assert any(level.portals and level.exits for level in pack)
     assert any(len(set(level._layout.weights)) > 2 for level in pack)
     assert any(level._layout.scoring.bonuses != Scoring.bonuses for level in pack)

@@ -8,9 +8,12 @@ from pathlib import Path
 import pytest
 
 import match3np as m3
+from match3np._level.contents import Filling, Goal
+from match3np._level.effects.effect import Effect
 from match3np._level.keys import LEVEL_KEYS
 from match3np._level.layout import ChanceDrop, TimedDrop
-from match3np._level.obstacles.kind import Effect, Filling, Goal, Part, Tile
+from tests.reference.tiles import Tile
+from tests.reference.tokens import Part
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 URN = Filling(parts=(Part("urn", 2),))

@@ -6,9 +6,13 @@ import re
 import pytest
 
 import match3np as m3
+from match3np._level.contents import Filling
+from match3np._level.effects.effect import Effect
 from match3np._level.obstacles.catalog import NO_SHORTHAND, SHORTHANDS
-from match3np._level.obstacles.declarations import catalog
-from match3np._level.obstacles.kind import Effect, Filling, Hit, Look, Making, Obstacle, Part, Place, Tile
+from match3np._level.obstacles.kind import Hit, Look, Making, Obstacle, Place
+from tests.reference.kinds import catalog
+from tests.reference.tiles import Tile
+from tests.reference.tokens import Part
 
 
 def kind(**traits):

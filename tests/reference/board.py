@@ -1,5 +1,6 @@
 """The section "Words", and rules 34, 35 and 38: what the cells hold."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from tests.reference.classic import copied
@@ -27,10 +28,22 @@ class Thing:
     def __init__(self, kind, part):
         self.kind = kind
         self.layers, self.countdown, self.side = part.layers, part.countdown, part.side
-        self.was_hit = False  # since it was last due to make
+        self.colors, self.is_charged = list(kind.colors), False
+        # By effect:
+        self.ticks, self.facing, self.done, self.hit_since = Counter(), {}, set(), set()
+
+    def is_nth_time(self, effect):
+        return (self.ticks[effect] + 1) % effect.get("every", 1) == 0
+
+    def tick(self, effect):
+        if self.is_nth_time(effect):
+            self.hit_since.discard(effect)
+        self.ticks[effect] += 1
 
     def height(self):
-        return PLACES.index(self.kind.place), list(SIDES).index(self.side) if self.side else not self.kind.paints
+        if not self.kind.takes_room:
+            return 0, -2 if self.kind.buried else -1, self.kind.name
+        return PLACES.index(self.kind.place), list(SIDES).index(self.side) if self.side else 0, ""
 
 
 def step(cell, direction):
@@ -101,6 +114,22 @@ class Board:
             del self.lying[instance.kind][instance]
         if instance.side:
             self.walls = self.edges()
+
+    def lift(self, instance):
+        """The whole obstacle, and the marks on a piece. Returns its cells."""
+        cells = list(self.lying[instance.kind].get(instance, ()))
+        for cell in cells:
+            for each in [instance, *self.at(cell, "mark")] if instance.kind.place == "piece" else [instance]:
+                self.remove(cell, each)
+        return cells
+
+    def trade(self, one, other):
+        a, b = self.take(one, "piece", "mark"), self.take(other, "piece", "mark")
+        self.set_down(one, b)
+        self.set_down(other, a)
+
+    def floored(self):
+        return self.cells_with(kind for kind in self.kinds if kind.place == "floor" and kind.takes_room)
 
     def take(self, cell, *places):
         """Lift the tile, and the obstacles in these places."""
@@ -173,7 +202,7 @@ class Board:
         return falls
 
     def can_swap(self, cell):
-        has_piece = is_tile(self[cell])
+        has_piece = is_tile(self[cell]) or self.rules.swap_into_empty
         for instance in self.stacks.get(cell, ()):
             if instance.kind.place in ("piece", "mark", "cover") and not instance.kind.swaps:
                 return False

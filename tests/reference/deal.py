@@ -5,7 +5,7 @@ from tests.reference.classic import copied
 from tests.reference.falling import Fall
 from tests.reference.matches import match_through
 from tests.reference.moves import legal_moves
-from tests.reference.putting import kinds_in, put
+from tests.reference.putting import kinds_in, put, put_large, rectangle, room_for
 from tests.reference.streams import REDRAWS, Stream, first_above, shares
 from tests.reference.tiles import BY_CHANCE, COLOR_NAMES, Tile, cells_where, colors_of
 
@@ -40,13 +40,50 @@ class Laying:
             color = stream.pick(amounts)
 
 
+def places_for(shape, room):
+    """The shape in each place where it fits, by its first cell."""
+    top, left = min(shape)
+    moved = {cell: [(row + cell[0] - top, col + cell[1] - left) for row, col in shape] for cell in room}
+    return {cell: cells for cell, cells in moved.items() if room.issuperset(cells)}
+
+
+def scatter_large(state, written, kind):
+    room = room_for(state, written) - state.level.routes.conveyed
+    room = {cell for cell in room if kind.place == "floor" or (state.is_plain(cell) and not state.at(cell, "cover"))}
+    if corners := places_for(rectangle((0, 0), kind.size), room):
+        put_large(state, state.extras.one_cell(corners), written)
+    return bool(corners)
+
+
+def bury(state):
+    kinds = sorted((kind for kind in state.kinds if kind.buried), key=lambda kind: kind.name)
+    room = state.floored() - state.cells_with(kind for kind in kinds if not kind.anywhere)
+    for kind in (kind for kind in kinds if kind.anywhere and state.lying[kind]):
+        if not (places := places_for(state.cells_with([kind]), room)):
+            return False
+        instances, cells = list(state.lying[kind]), places[state.extras.one_cell(places)]
+        for instance in instances:
+            state.lift(instance)
+        for instance, cell in zip(instances, cells, strict=True):
+            state.note("anywhere")
+            state.add(cell, instance)
+        room -= set(cells)
+    return True
+
+
 def scatter(state):
+    """Returns whether all that is large or buried found room."""
     for written in state.level.scattered:
+        if large := [kind for part in written.parts if (kind := state.level.kinds[part.name]).size != (1, 1)]:
+            if not scatter_large(state, written, *large):
+                return False
+            continue
         barred = state.level.routes.exits if any(kind.exits for kind in kinds_in(state, written, "piece")) else ()
         cells = [cell for cell in state.level.cells if state.is_plain(cell) and not state.at(cell, "cover")]
         if cells := [cell for cell in cells if cell not in barred]:
             state.note("scattered obstacle" if written.parts else "booster")
             put(state, state.extras.one_cell(cells), written)
+    return bury(state)
 
 
 def try_deal(state, attempt):
@@ -60,8 +97,7 @@ def try_deal(state, attempt):
         return False
     if (fall := Fall(state, exits=())).empty:
         fall.run()
-    scatter(state)
-    return any(legal_moves(state))
+    return scatter(state) and any(legal_moves(state))
 
 
 def deal(state):

@@ -1,6 +1,7 @@
 """Rules 31, 47 and 48."""
 
 from tests.reference.avoiding import avoid_runs
+from tests.reference.goals import count_losses
 from tests.reference.routes import is_open
 from tests.reference.spawning import spawn
 from tests.reference.tiles import NO_TILE, cells_without_tile
@@ -16,7 +17,7 @@ class Fall:
         self.exits = exits if state.level.has_exiting_kind else ()
         self.walls = state.walls
         self.empty = self.find_empty()
-        self.origin = {cell: cell for cell in state.cells - self.empty} if state.is_watched else {}
+        self.origin = {cell: cell for cell in state.cells if state.has_piece(cell)} if state.is_watched else {}
         self.new = set()  # the tiles that entered with no drop
         self.collected, self.points = [], 0
         self.n_leaving_steps = 0
@@ -26,11 +27,15 @@ class Fall:
         return self.n_leaving_steps == MAX_LEAVING_STEPS
 
     def find_empty(self):
-        return set(cells_without_tile(self.state.board)) - self.state.cells_with(self.state.level.piece_kinds)
+        return (
+            set(cells_without_tile(self.state.board))
+            - self.state.cells_with(self.state.level.piece_kinds)
+            - self.state.level.sealed
+        )
 
     def run(self):
         self.order = None if self.routes.all_down else self.state.chance.one_order()
-        while not self.endless and (self.drop() or self.spawn() or self.leave() or self.slide()):
+        while not self.endless and (self.drop() or self.spawn() or self.pass_through() or self.leave() or self.slide()):
             pass
         if self.state.rules.avoid_runs:
             avoid_runs(self.state, self.new)
@@ -103,6 +108,36 @@ class Fall:
             self.new.update(spawn(self.state, ready))
         return bool(ready)
 
+    def before_passable(self, cell):
+        """The loose piece that would come to a cell through passable ones, and the nearest spawner among those."""
+        state, spawners, passed = self.state, {spawner.cell: spawner for spawner in self.state.level.spawners}, []
+        while len(ways := self.routes.falls_into.get(cell, ())) == 1 and is_open(ways[0], self.walls):
+            cell = ways[0].source
+            if not any(piece.kind.passable for piece in state.at(cell, "piece")):
+                if passed and state.is_loose(cell):
+                    return cell, None
+                break
+            passed.append(cell)
+        return None, next((spawners[cell] for cell in passed if cell in spawners), None)
+
+    def pass_through(self):
+        state = self.state
+        found = {cell: self.before_passable(cell) for cell in self.empty} if state.level.has_passable_kind else {}
+        moves = [(source, cell) for cell, (source, _) in found.items() if source]
+        for source, cell in moves:
+            state.note("a piece falls through another")
+            self.move(source, cell)
+        outlets = {} if moves else {spawner.cell: (spawner, cell) for cell, (_, spawner) in found.items() if spawner}
+        for start, (_, cell) in outlets.items():
+            state.note("a new piece falls through another")
+            state.trade(start, cell)
+        new = list(spawn(state, [spawner for _, (spawner, _) in sorted(outlets.items())])) if outlets else []
+        for start, (_, cell) in outlets.items():
+            state.trade(start, cell)
+            self.empty.remove(cell)
+            self.new |= {cell} if start in new else set()
+        return bool(moves or outlets)
+
     def leave(self):
         if not self.exits:
             return False
@@ -110,13 +145,10 @@ class Fall:
         leaving = [(cell, piece) for cell in self.exits for piece in state.at(cell, "piece") if piece.kind.exits]
         leaving = [(cell, piece) for cell, piece in leaving if not state.is_held(cell)]
         for cell, piece in leaving:
-            state.remove(cell, piece)
-            state.done[piece.kind.goal_name] += 1
-            state.hits[piece.kind.goal_name] += piece.layers
-            state.kinds_hit.add(piece.kind)
-            self.points += piece.layers * piece.kind.points
+            state.lift(piece)
+            self.points += count_losses(state, piece.kind, 1, piece.layers, piece.layers)
             state.note("exits", piece.kind.name != "ingredient")
-            self.empty.add(cell)
+            self.empty |= {cell} - state.level.sealed
             self.origin.pop(cell, None)
             self.collected.append(cell)
         self.n_leaving_steps += bool(leaving)

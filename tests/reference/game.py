@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tests.reference import goals, spawning
+from tests.reference import goals, occasions, spawning
 from tests.reference.board import Position
 from tests.reference.classic import MAX_WAVES
 from tests.reference.deal import deal, shuffle
@@ -91,13 +91,15 @@ class Game:
         if self.end_reason or not (move in self.listed or is_legal(state, move)):
             raise IllegalMoveError(move)
         before, score_before, waves, conveyed = state.snapshot(), self.score, [], None
-        state.move_number += 1
+        state.move_number, state.has_acted = state.move_number + 1, False
         spawning.begin_move(state)
         swap(state, move[:2], move[2:])
         self.end_reason = self._check(self._cascade(waves, move))
         if not self.end_reason and self.level.conveyors:
             conveyed = run_conveyors(state)
             self.end_reason = self._check(self._cascade(waves, None))
+        if not (self.end_reason or state.has_acted):
+            assert not list(occasions.take(state, "on_move"))  # but the time counts
         self.end_reason = self.end_reason or self._count_down() or self._limit()
         if self.end_reason == "won":
             goals.add_score(state, bonus := self.level.scoring["move_left"] * (self.level.moves - state.move_number))
@@ -122,17 +124,29 @@ class Game:
     def _cascade(self, waves, move):
         """Add the waves of a move or, with None, of the conveyors. Returns whether it was cut off."""
         state, by_conveyor, is_idle = self.state, move is None, False
-        while not state.fall_cut_off and (move or wave_to_come(state, is_idle)):
+        while not state.fall_cut_off:
+            triggers = ["on_count"] if occasions.any_due(state, "on_count") else []
+            if not (move or triggers or wave_to_come(state, is_idle) or (triggers := self._occasion(by_conveyor))):
+                break
             if len(waves) == MAX_WAVES:
                 return True
             if len(waves) == self.patience:
                 raise OutOfPatienceError
-            wave, is_idle = run_wave(state, len(waves) + 1, move, by_conveyor)
+            wave, is_idle = run_wave(state, len(waves) + 1, move, by_conveyor, triggers)
             waves.append(wave)
             state.note("a wave after the conveyors", by_conveyor)
             state.note("idle wave", is_idle)
             move = None
         return state.fall_cut_off
+
+    def _occasion(self, by_conveyor):
+        """Rule 52, on a board that is at rest."""
+        state = self.state
+        if occasions.any_due(state, "on_rest"):
+            return ["on_rest"]
+        is_last = (by_conveyor or not self.level.conveyors) and not (state.has_acted or self._check(False))
+        state.has_acted |= is_last and occasions.any_due(state, "on_move")
+        return ["on_move"] if is_last and state.has_acted else []
 
     def _check(self, was_cut_off):
         if self.level.goals and not goals.unmet(self.state):

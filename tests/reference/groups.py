@@ -1,8 +1,6 @@
 """Rules 14 and 15: the specials that matches make."""
 
-from tests.reference.tiles import COLOR_BOMB, FISH, STRIPED_COLUMN, STRIPED_ROW, WRAPPED, new_tile
-
-RANKS = {COLOR_BOMB: 0, WRAPPED: 1, STRIPED_ROW: 2, STRIPED_COLUMN: 2, FISH: 3}
+SHAPES = {"square": 4, "line4": 4, "corner": 5, "line5": 5}  # from the least to the best, with their tiles
 
 
 def groups_of(all_matches):
@@ -14,36 +12,40 @@ def groups_of(all_matches):
     return groups
 
 
-def specials_for(rules, rows, columns, crossings, squares):
-    """The best of those that fit: one, both stripes, or none."""
-    fits = {
-        COLOR_BOMB: rules.color_bomb and any(len(run) >= 5 for run in rows + columns),
-        WRAPPED: rules.wrapped and crossings,
-        STRIPED_ROW: rules.striped and any(len(run) >= 4 for run in columns),
-        STRIPED_COLUMN: rules.striped and any(len(run) >= 4 for run in rows),
-        FISH: squares,
-    }
-    fitting = [special for special, fit in fits.items() if fit]
-    return [special for special in fitting if RANKS[special] == RANKS[fitting[0]]]
+def special_for(specials, group, rows, columns, crossings, squares):
+    longest = max(map(len, rows + columns), default=0)
+    fits = {"square": squares, "line4": longest >= 4, "corner": crossings, "line5": longest >= 5}
+    shape = next((shape for shape in reversed(SHAPES) if fits[shape] and shape in specials.makers), None)
+    least = SHAPES[shape] + (specials.makers[shape].name in specials.declared) if shape else 0
+    numbers = [maker for maker in specials.makers if maker not in SHAPES and least <= maker <= len(group)]
+    return specials.makers.get(max(numbers, default=shape))
+
+
+def rank_of(special):
+    return max(
+        (SHAPES[maker], 1 + list(SHAPES).index(maker)) if maker in SHAPES else (maker, 0) for maker in special.made_by
+    )
 
 
 def specials_made(state, all_matches, groups, swapped):
-    """The new special for each cell that gets one."""
-    made = {}
+    """The code of the new special for each cell that gets one."""
+    made, specials = {}, state.level.specials
     for group in sorted((group for group in groups if len(group) > 3), key=min):
         rows, columns, squares = ([match for match in matches if match <= group] for matches in all_matches)
         crossings = set().union(*rows) & set().union(*columns)
-        if not (specials := specials_for(state.rules, rows, columns, crossings, squares)):
+        if not (special := special_for(specials, group, rows, columns, crossings, squares)):
             continue
         if plain := set(filter(state.is_plain, group)):
             place = state.chance.one_cell(plain & swapped or plain & crossings or plain)
-            special = state.chance.one_of(specials) if len(specials) > 1 else specials[0]
-            made[place] = new_tile(state[place].color, special, state.rules)
+            is_across, is_along = (any(len(run) >= 4 for run in runs) for runs in (rows, columns))
+            is_drawn = len(special.codes) == 2 and is_across == is_along
+            made[place] = state.chance.one_of(special.codes) if is_drawn else special.codes[-is_across]
+            state.note("made by a number", not SHAPES.keys() & set(special.made_by))
         else:
             state.note("group without a plain tile")
     if state.rules.one_special and made:
         state.note("one_special", len(made) > 1)
-        best = min(RANKS[tile.special] for tile in made.values())
-        place = state.chance.one_cell(cell for cell, tile in made.items() if RANKS[tile.special] == best)
+        ranks = {cell: rank_of(specials.of(code)) for cell, code in made.items()}
+        place = state.chance.one_cell(cell for cell in made if ranks[cell] == max(ranks.values()))
         return {place: made[place]}
     return made

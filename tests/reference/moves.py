@@ -3,7 +3,7 @@
 from tests.reference.board import SIDES
 from tests.reference.matches import match_through
 from tests.reference.streams import column_order
-from tests.reference.tiles import COLOR_BOMB, STRIPED_COLUMN, STRIPED_ROW, WRAPPED, cells_with_special, is_tile
+from tests.reference.tiles import cells_with_special, is_tile
 
 
 class Swaps:
@@ -20,7 +20,7 @@ class Swaps:
         if a.special or b.special:
             if (a.special and b.special) or state.rules.colorless:
                 return True
-            if COLOR_BOMB in (a.special, b.special) and is_tile(a) and is_tile(b):
+            if state.level.specials.of(a.special or b.special).colorless and is_tile(a) and is_tile(b):
                 return True
         if a.color == b.color and (a == b or state.move_number > 0):
             return False
@@ -45,7 +45,7 @@ def legal_moves(state):
     """In the random bot's order."""
     swaps, movable = Swaps(state), set(filter(state.can_swap, state.cells))
     specials = [cell for cell in cells_with_special(state.board) if cell in movable]
-    aimed = {cell for cell in specials if state[cell].special in (STRIPED_ROW, STRIPED_COLUMN, WRAPPED)}
+    aimed = {cell for cell in specials if state.level.specials.of(state[cell].special).is_centered}
     for side, among in zip(SIDES, (movable, movable, aimed, aimed), strict=True):
         for cell, other in state.level.pairs[side] if among else ():
             if cell in among and other in among and swaps.allow(cell, other):
@@ -58,6 +58,5 @@ def swap(state, one, other):
     if one != other:
         state.note("swap under a cover", state.at(one, "cover") or state.at(other, "cover"))
         state.note("swap of an obstacle", state.at(one, "piece") or state.at(other, "piece"))
-        a, b = state.take(one, "piece", "mark"), state.take(other, "piece", "mark")
-        state.set_down(one, b)
-        state.set_down(other, a)
+        state.note("swap_into_empty", not (state.has_piece(one) and state.has_piece(other)))
+        state.trade(one, other)

@@ -1,36 +1,35 @@
-"""Rule 42, and the cells that effects put (rule 41)."""
+"""Rule 42, and what is "needed" (rule 41)."""
 
 from tests.reference.board import Thing
 from tests.reference.goals import unmet
 from tests.reference.streams import shares
-from tests.reference.tiles import BY_CHANCE, COLOR_NAMES, NO_TILE, Tile, color_number, is_tile, new_tile, stripe
+from tests.reference.tiles import BY_CHANCE, COLOR_NAMES, NO_TILE, Tile, color_number, is_tile, new_tile
 
 
 def kinds_in(state, written, place):
     return [kind for part in written.parts if (kind := state.level.kinds[part.name]).place == place]
 
 
-def put(state, cell, written, *, on_new_tile=False):
+def put(state, cell, written, *, on_new_tile=False, fills=True):
     """Returns whether it is a new piece, and not the old tile changed."""
-    tile, is_empty = written.tile, not state.has_piece(cell)
+    tile, is_empty = written.tile, not state.has_piece(cell) and (on_new_tile or cell not in state.level.sealed)
     has_room = is_empty or on_new_tile or state.is_plain(cell)
     is_obstacle = bool(kinds_in(state, written, "piece"))
-    if tile is None and is_empty and not is_obstacle:
+    if tile is None and is_empty and fills and not is_obstacle:
         tile = Tile(BY_CHANCE)
     if has_room and is_obstacle:
         state[cell] = NO_TILE
     elif has_room and tile:
-        color = tile.color
+        color, code = tile
         if color == BY_CHANCE:
             state.note("a tile is put in an empty cell", is_empty)
             color = state[cell].color or state.extras.pick(shares(state.level.color_bounds))
-        state[cell] = new_tile(
-            color, stripe(state.extras.below(2)) if written.either_stripe else tile.special, state.rules
-        )
+        code = state.level.specials.of(code).codes[state.extras.below(2)] if written.either_stripe else code
+        state[cell] = new_tile(color, code, state.level.specials)
     fits = {
         "piece": has_room,
-        "floor": all(floor.kind.paints for floor in state.at(cell, "floor")),
-        "mark": is_tile(state[cell]) and not state.at(cell, "mark"),
+        "floor": cell not in state.floored(),
+        "mark": (has_room and is_obstacle) or (is_tile(state[cell]) and not state.at(cell, "mark")),
         "cover": not state.at(cell, "cover"),
     }
     for part in written.parts:
@@ -41,8 +40,44 @@ def put(state, cell, written, *, on_new_tile=False):
     return is_empty or (has_room and is_obstacle)
 
 
+def room_for(state, written):
+    """The cells in which no part of it would be left out."""
+    places, cells = (
+        {state.level.kinds[part.name].place for part in written.parts},
+        state.cells - state.level.routes.permanent,
+    )
+    if written.tile or "piece" in places:
+        cells = {
+            cell
+            for cell in state.cells
+            if state.is_plain(cell) or not (state.has_piece(cell) or cell in state.level.sealed)
+        }
+    elif "mark" in places:
+        cells = {cell for cell in state.cells if is_tile(state[cell]) and not state.at(cell, "mark")}
+    cells -= state.floored() if "floor" in places else set()
+    return {cell for cell in cells if "cover" not in places or not state.at(cell, "cover")}
+
+
+def put_large(state, corner, written):
+    """Whole or not at all. Returns the cells that have a new piece."""
+    kind = state.level.kinds[written.parts[0].name]
+    instance, cells = Thing(kind, written.parts[0]), rectangle(corner, kind.size)
+    if not room_for(state, written).issuperset(cells):
+        return []
+    state.note("a large obstacle is put")
+    for cell in cells:
+        state[cell] = NO_TILE if kind.place == "piece" else state[cell]
+        state.add(cell, instance)
+    return cells if kind.place == "piece" else []
+
+
+def rectangle(corner, size):
+    return [(corner[0] + down, corner[1] + right) for down in range(size[0]) for right in range(size[1])]
+
+
 def something_needed(state):
     goals = [goal for goal in unmet(state) if goal.amount != "all" and goal.name != "score" and _can_be_put(goal.kind)]
+    goals = [goal for goal in goals if not getattr(state.level.specials.get(goal.name), "is_fleeting", False)]
     state.note("needed" if goals else "nothing is needed")
     if not goals:
         return "?"
@@ -51,19 +86,6 @@ def something_needed(state):
 
 
 def _can_be_put(kind):
-    return not kind or not (kind.size != (1, 1) or kind.place == "wall" or kind.paints or not kind.as_needed)
-
-
-def transform(state, losses):
-    """`becomes`, after all removal. Returns the cells that have a new piece."""
-    replaced = set()
-    for instance, (cells, _, _) in losses.items():
-        text = (not instance.layers and instance.kind.on_removed.get("becomes")) or instance.kind.on_hit.get("becomes")
-        if not text:
-            continue
-        state.note("becomes while it is there" if instance.layers else "becomes")
-        for cell in cells if instance.layers else ():
-            state.remove(cell, instance)
-        written = state.level.read(something_needed(state) if text == "needed" else text)
-        replaced.update([cell for cell in cells if put(state, cell, written)])
-    return replaced
+    return not kind or not (
+        kind.size != (1, 1) or kind.place == "wall" or kind.renews or not kind.takes_room or not kind.as_needed
+    )

@@ -70,10 +70,18 @@ class Routes:
         return {(row, col): ARROWS[lines[row][col]] for row, col in self.level.cells}
 
     def _is_permanent(self, kind):
-        if kind.falls or kind.swaps or kind.opens_at or "becomes" in kind.on_hit:
+        level = self.level
+        if (
+            kind.falls
+            or kind.swaps
+            or kind.passable
+            or kind in level.moved_kinds
+            or kind.name in level.removed_by_effects
+        ):
             return False
-        effects = [effect for other in self.level.kinds.values() for effect in (other.on_hit, other.on_removed)]
-        return kind.lasting or not (kind.hit_by or any(effect.get("hits") == kind.name for effect in effects))
+        if any("becomes" in effect and effect.trigger != "on_removed" for effect in kind.effects):
+            return False
+        return kind.lasting or not (kind.hit_by or kind.name in level.hit_by_effects)
 
     def _ahead(self, past_holes):
         ahead = {}

@@ -24,6 +24,8 @@ class Spawner(NamedTuple):
     drop_bounds: list
     caps: dict
     timed: list
+    first: list
+    own_caps: dict  # of the drops that have both a table and a chance
 
 
 def weights_of(colors):
@@ -52,13 +54,19 @@ def _spawner(cell, all_cells, settings):
     n_above = sum(col == cell[1] and row < cell[0] for row, col in all_cells)
     drops = settings.get("drops", {})
     texts = [name for name in DROP_NAMES if name in drops] + sorted(drops.keys() - set(DROP_NAMES))
-    by_chance = [text for text in texts if not isinstance(drops[text], dict)]
+    tables = {text: dict(drops[text]) for text in texts if isinstance(drops[text], dict)}
+    chances = {text: tables[text].pop("chance", 0) if text in tables else drops[text] for text in texts}
+    by_chance = [text for text in texts if chances[text] or text not in tables]
     return Spawner(
         cell=cell,
         lane=cell[1] + 16 * n_above,
         color_bounds=weight_bounds(weights_of(settings["colors"])),
         drops=by_chance,
-        drop_bounds=chance_bounds(tuple(drops[text] for text in by_chance)),
+        drop_bounds=chance_bounds(tuple(chances[text] for text in by_chance)),
         caps=settings.get("caps", {}),
-        timed=[TimedDrop(text, **drops[text]) for text in texts if text not in by_chance],
+        timed=[
+            TimedDrop(text, **table) for text, table in tables.items() if table.get("at_least") or table.get("every")
+        ],
+        first=settings.get("first", "").split(),
+        own_caps={text: table.get("at_most") for text, table in tables.items()},
     )

@@ -3,8 +3,8 @@
 from tests.reference.goals import tiles_named
 from tests.reference.kinds import Kind
 from tests.reference.putting import kinds_in, put
-from tests.reference.streams import first_above
-from tests.reference.tiles import PLAIN_TILES, cells_where
+from tests.reference.streams import column_order, first_above
+from tests.reference.tiles import PLAIN_TILES, is_primed
 
 
 def begin_move(state):
@@ -28,6 +28,10 @@ def spawn(state, ready):
         state.note("dropped " + text)
         put(state, cell, state.level.read(text), on_new_tile=True)
         del without_drop[cell]
+
+    for cell in sorted((cell for cell in without_drop if state.first_pieces[cell]), key=column_order):
+        state.note("first pieces")
+        drop_at(cell, state.first_pieces[cell].pop(0))
 
     def cells_for(drop):
         return [cell for cell, spawner in without_drop.items() if drop in spawner.timed]
@@ -55,8 +59,8 @@ def lucky_drop(state, spawner):
 
 def n_like(state, text):
     like, (tile, _, either_stripe) = state.level.like_of(text), state.level.read(text)
-    if like == "striped" and not either_stripe:
-        return len(cells_where(state.board, lambda other: other.special == tile.special))
+    if like in state.level.specials and not either_stripe:
+        return sum(state[cell].special == tile.special or is_primed(state[cell]) for cell in tiles_named(state, like))
     return len(state.lying[like] if isinstance(like, Kind) else tiles_named(state, like))
 
 
@@ -74,6 +78,8 @@ def is_wanted(state, drop):
 def is_held_back(state, spawner, text):
     caps = {state.level.like_of(other): cap for other, cap in spawner.caps.items()}
     cap = spawner.caps.get(text, caps.get(state.level.like_of(text)))
+    state.note("a drop by count and by chance", text in spawner.own_caps)
+    cap = spawner.own_caps.get(text, cap)
     is_capped = cap is not None and n_like(state, text) >= cap
     state.note("cap reached", is_capped)
     return is_capped or are_enough(state, text)

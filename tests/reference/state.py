@@ -16,8 +16,9 @@ class State(Board):
         self.done = defaultdict(int)  # progress under every goal name, whether or not the level has that goal
         self.hits = defaultdict(int)  # the same for `{ hits = n }`
         self.n_spawned = defaultdict(int)
-        self.n_made = defaultdict(int)  # how far each kind is through its list
-        self.kinds_hit = set()  # since they were last due to make
+        self.n_put = defaultdict(int)  # how far each effect is through its lists
+        self.hits_when_due = defaultdict(int)  # of generators that share
+        self.has_acted = False  # whether this move's `on_move` has gone off
         self.drops_due = set()
         self.fall_cut_off = False
         self.seen = Counter()  # how often each rule came into play, so that tests can tell what they covered
@@ -34,6 +35,7 @@ class State(Board):
         """Each try of the deal begins with this."""
         self.lay_out(self.level.tiles, self.level.parts, self.level.kinds)
         self.n_dropped = defaultdict(int)  # of each timed drop, in this move
+        self.first_pieces = {spawner.cell: list(spawner.first) for spawner in self.level.spawners}
 
     def snapshot(self):
         return self.position() if self.is_watched else None

@@ -5,9 +5,6 @@ from typing import NamedTuple
 STRIPED_ROW, STRIPED_COLUMN, WRAPPED, FISH, COLOR_BOMB, PRIMED, PRIMED_WIDE = range(1, 8)
 
 COLOR_NAMES = ("red", "green", "blue", "yellow", "purple", "orange", "cyan", "pink")
-SPECIALS = {"striped": STRIPED_ROW, "wrapped": WRAPPED, "color_bomb": COLOR_BOMB, "fish": FISH}
-SPECIAL_NAMES = {code: name for name, code in SPECIALS.items()}
-SPECIAL_NAMES |= {STRIPED_COLUMN: "striped", PRIMED: "wrapped", PRIMED_WIDE: "wrapped"}
 BY_CHANCE = -2  # the color of a `?` until it gets one
 
 
@@ -29,13 +26,9 @@ def is_primed(tile):
     return tile.special in (PRIMED, PRIMED_WIDE)
 
 
-def new_tile(color, special, rules):
-    """Rule 15: a special keeps the color unless it is a color bomb or specials are colorless."""
-    return Tile(0 if special == COLOR_BOMB or (special and rules.colorless) else color, special)
-
-
-def stripe(k):
-    return STRIPED_COLUMN if k % 2 else STRIPED_ROW
+def new_tile(color, special, specials):
+    """Rule 15: a special keeps the color unless it has none."""
+    return Tile(0 if special and specials.of(special).colorless else color, special)
 
 
 def color_name(color):

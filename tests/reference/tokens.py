@@ -12,7 +12,6 @@ from tests.reference.tiles import (
     NO_TILE,
     PRIMED,
     PRIMED_WIDE,
-    SPECIALS,
     STRIPED_COLUMN,
     STRIPED_ROW,
     WRAPPED,
@@ -46,19 +45,22 @@ def tokens_of(text):
 
 
 def read_cell(text, kinds):
-    tile, parts = None, []
+    tile, parts, either_stripe = None, [], False
     for word in (word for token in text.split("+") for word in _spelled_out(token)):
         if word in (".", "#"):
             tile = NO_TILE if word == "." else HOLE
-        elif word in SPECIALS:
-            tile = Tile(0 if word == "color_bomb" else BY_CHANCE, SPECIALS[word])
+        elif (name := word.partition(".")[0]) in kinds.specials:
+            special, stripe = kinds.specials[name], word.partition(".")[2]
+            has_no_color = name == "color_bomb" or (special.colorless and special.codes[0] > PRIMED_WIDE)
+            tile = Tile(0 if has_no_color else tile.color if tile else BY_CHANCE, special.codes[stripe == "v"])
+            either_stripe = len(special.codes) == 2 and not stripe
         elif word in COLOR_NAMES:
             tile = Tile(color_number(word))
         elif found := re.fullmatch(r"([1-8?]?)([hvwf*]?)", word):
             tile = Tile(BY_CHANCE if found[1] == "?" else int(found[1] or 0), SPECIAL_LETTERS[found[2]])
         else:
             parts.append(_part(word, kinds))
-    return Written(tile, parts, "striped" in text.split("+"))
+    return Written(tile, parts, either_stripe)
 
 
 def _spelled_out(token):

@@ -1,16 +1,18 @@
 """Rules 3, 11, 22 and 37: one wave, from its matches to the end of its fall."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from tests.reference import goals
 from tests.reference.blasts import Blasts
 from tests.reference.board import Position, Thing
+from tests.reference.changes import Changes
 from tests.reference.damage import Damage
 from tests.reference.falling import Fall
 from tests.reference.groups import groups_of, specials_made
 from tests.reference.matches import all_matches, chained
-from tests.reference.putting import transform
-from tests.reference.tiles import COLOR_NAMES, NO_TILE, PRIMED, PRIMED_WIDE, SPECIAL_NAMES, primed_cells
+from tests.reference.occasions import is_covered
+from tests.reference.tiles import COLOR_NAMES, NO_TILE, PRIMED, PRIMED_WIDE, Tile, new_tile, primed_cells
 from tests.reference.tokens import Part
 
 
@@ -38,13 +40,13 @@ class Wave(NamedTuple):
 
 
 def wave_to_come(state, after_idle_wave):
-    """Rules 7, 37 and 45."""
+    """Rules 7 and 37."""
     if not after_idle_wave and any(all_matches(state.seen_colors(), state.rules.square, state.walls)):
         return True
-    return bool(primed_cells(state.board) or state.cells_with(goals.opened_kinds(state)))
+    return bool(primed_cells(state.board))
 
 
-def run_wave(state, number, move=None, by_conveyor=False):
+def run_wave(state, number, move=None, by_conveyor=False, triggers=()):
     """Play wave `number` of a move, from 1. Returns it, and whether it was idle."""
     rules, before, colors, walls = state.rules, state.snapshot(), state.seen_colors(), state.walls
     matches = all_matches(colors, rules.square, walls)
@@ -53,31 +55,39 @@ def run_wave(state, number, move=None, by_conveyor=False):
     if rules.chain:
         matched = chained(colors, matched, walls)
     swapped = {move[:2], move[2:]} if move and move[:2] != move[2:] else set()
-    damage = Damage(state, matched)
-    new_tiles = {} if damage.is_blast_only else specials_made(state, matches, groups, swapped)
+    damage = Damage(state, matched, groups)
+    made = {} if damage.is_blast_only else specials_made(state, matches, groups, swapped)
+    for cell, code in made.items():
+        state[cell] = Tile(state[cell].color, code)
     paint = state.cells_with([state.level.paint]) if state.level.paint else set()
-    blasts = Blasts(state, damage, new_tiles, wet=paint.union(*(group for group in groups if group & paint)))
-    blasts.work_out(move)
+    blasts = Blasts(state, damage, made, wet=paint.union(*(group for group in groups if group & paint)))
+    blasts.work_out(move, triggers)
     losses = damage.losses()
     if state.is_watched:
         note_coverage(state, damage, losses, groups)
-
-    kinds_hit, removed = {}, {}
-    points = clear_tiles(state, number, damage, blasts.fired, new_tiles)
-    points += take_layers(state, losses, kinds_hit, removed)
-    points += spread_paint(state, (blasts.painted & state.level.paintable) - paint, kinds_hit, removed)
-    goals.add_score(state, points)
-    pieces_gone = [cells for name, cells in removed.items() if state.level.kinds[name].place == "piece"]
-    replaced = transform(state, losses)
-
+    painted = (blasts.painted & state.level.paintable) - paint
+    if rules.shields_stop_paint:
+        dry = {cell for cell in painted if any(each.kind.shields for each in state.at(cell, "piece", "mark", "cover"))}
+        state.note("shields_stop_paint", dry)
+        painted -= dry
+    kinds_hit, removed, colors_cleared = {}, {}, Counter(state[cell].color for cell in damage.cleared)
+    colors_left = {each: damage.colors_taken(each)[0] for each in damage.instances_hit if each.kind.colors}
+    points = clear_tiles(state, number, damage, blasts.fired, made)
+    points += take_layers(state, losses, colors_left, kinds_hit, removed) + charge(state, colors_cleared)
+    points += spread_paint(state, painted, kinds_hit, removed)
+    pieces_gone = [set(cells) for name, cells in removed.items() if state.level.kinds[name].place == "piece"]
+    changes = Changes(state, blasts).make_all()
+    for kind, cells in changes.destroyed:
+        for record in (kinds_hit, removed):
+            record.setdefault(kind.name, set()).update(cells)
+    goals.add_score(state, points := points + changes.points)
     fall = Fall(state, state.level.routes.exits)
-    for cell in replaced:
-        fall.origin.pop(cell, None)
+    fall.origin = fall.origin if changes.origin is None or not state.is_watched else changes.origin
     wave = Wave(
         before=before,
         by_conveyor=by_conveyor,
         matched=matched,
-        made={cell: tile.special for cell, tile in new_tiles.items()},
+        made=made,
         fired=blasts.fired,
         blasted=damage.blasted,
         damaged=damage.damaged,
@@ -88,7 +98,7 @@ def run_wave(state, number, move=None, by_conveyor=False):
         n_cleared=len(damage.cleared),
         **after_the_fall(state, fall, points),
     )
-    return wave, not (damage.cleared or blasts.fired or any(n_lost for _, _, n_lost in losses.values()))
+    return wave, not (damage.cleared or blasts.fired or triggers or any(n_lost for _, _, n_lost in losses.values()))
 
 
 def run_conveyors(state):
@@ -107,40 +117,65 @@ def after_the_fall(state, fall, points):
     return left | {"after": state.snapshot(), "origin": fall.origin, "goals": goals.progress(state)}
 
 
-def clear_tiles(state, number, damage, fired, new_tiles):
-    """Like the next two, it returns the points."""
+def clear_tiles(state, number, damage, fired, made):
+    """Like the next three, it returns the points."""
+    specials, scoring = state.level.specials, state.level.scoring
     for cell, special in damage.primed.items():
         state[cell] = state[cell]._replace(special=special)
     for cell in damage.cleared:
-        if state[cell].color:
-            state.done[COLOR_NAMES[state[cell].color - 1]] += 1
-        state[cell] = new_tiles.get(cell, NO_TILE)
+        color = state[cell].color
+        if color:
+            state.done[COLOR_NAMES[color - 1]] += 1
+        state[cell] = new_tile(color, made[cell], specials) if cell in made and cell not in fired else NO_TILE
     for special in fired.values():
         if special in (PRIMED, PRIMED_WIDE):
             state.note("second blast" if special == PRIMED else "wide second blast")
         else:
-            state.done[SPECIAL_NAMES[special]] += 1
-    scoring, names = state.level.scoring, [SPECIAL_NAMES[tile.special] for tile in new_tiles.values()]
-    for name in names:
-        state.note("made " + name)
+            state.done[specials.of(special).name] += 1
+    new = list(map(specials.of, made.values()))
+    for special in new:
+        state.note("made " + special.name)
     each = scoring["points"] * (1 + scoring["multiplier"] * (number - 1))
-    return len(damage.cleared) * each + sum(scoring[name] for name in names)
+    return len(damage.cleared) * each + sum(
+        scoring.get(special.name) or special.row.get("points", 0) for special in new
+    )
 
 
-def take_layers(state, losses, kinds_hit, removed):
+def take_layers(state, losses, colors_left, kinds_hit, removed):
     points = 0
     for instance, (cells, n_hits, n_lost) in losses.items():
         kind = instance.kind
         kinds_hit.setdefault(kind.name, set()).update(cells)
         instance.layers -= n_lost
-        instance.was_hit = True
-        state.kinds_hit.add(kind)
-        state.hits[kind.goal_name] += n_hits
-        state.done[kind.goal_name] += n_lost if kind.name == "jelly" else not instance.layers
-        points += n_lost * kind.points
-        for cell in () if instance.layers else cells:
-            state.remove(cell, instance)
-            removed.setdefault(kind.name, set()).add(cell)
+        instance.colors = colors_left.get(instance, instance.colors)
+        instance.hit_since.update(effect for effect in kind.effects if "unless_hit" in effect)
+        for effect in kind.on_hit:
+            instance.tick(effect)
+        points += goals.count_losses(state, kind, not instance.layers, n_hits, n_lost)
+        if not instance.layers:
+            state.lift(instance)
+            removed.setdefault(kind.name, set()).update(cells)
+    return points
+
+
+def charge(state, colors_cleared):
+    """Rule 59."""
+    points = 0
+    for kind in (kind for kind in state.level.kinds.in_order() if kind.charges):
+        n_tiles = colors_cleared[kind.color]
+        while n_tiles > 0:
+            waiting = {
+                cell: each
+                for each, [cell] in state.lying[kind].items()
+                if not (each.is_charged or is_covered(state, each))
+            }
+            if not waiting:
+                break
+            fewest = min(each.layers for each in waiting.values())
+            instance = waiting[state.chance.one_cell(cell for cell in waiting if waiting[cell].layers == fewest)]
+            n_taken, instance.is_charged = min(n_tiles, fewest - 1), n_tiles >= fewest
+            instance.layers, n_tiles = fewest - n_taken, n_tiles - fewest
+            points += goals.count_losses(state, kind, 0, n_taken, n_taken)
     return points
 
 
@@ -176,5 +211,9 @@ def note_coverage(state, damage, losses, groups):
         state.note("layers", 0 < n_lost < instance.layers)
         state.note(f"a large {instance.kind.place} is hit twice", len(cells) > 1 and n_hits > 1)
         state.note("effect: hits", instance.kind in damage.struck)
-        state.note("opens_at", instance.kind in damage.opened)
+        state.note("effect: remove", instance in damage.stripped)
+        state.note(
+            "several layers in one wave",
+            len(cells) == 1 and max(damage.instances_hit.get(instance, {0: 0}).values()) > 1,
+        )
         state.note("points", instance.kind.points * n_lost)

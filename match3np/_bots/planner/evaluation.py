@@ -8,8 +8,8 @@ from match3np._bots.weights import UNIT
 from match3np._core.cells import MAX_COLORS
 from match3np._engine import features
 from match3np._engine.goals import count_left, downstream_of, is_met, kind_of, sources_of, subject_of, traits_of
-from match3np._engine.obstacles.sheets import ending_within, removed_counter, sheet_cells, total
-from match3np._engine.packed_level import ALL, PackedGoal, PackedLevel, PackedSheet, uses
+from match3np._engine.obstacles.sheets import corners_of, ending_within, removed_counter, sheet_cells, total
+from match3np._engine.packed_level import ALL, ON_MOVE, PackedGoal, PackedLevel, PackedSheet, has_trigger, uses
 from match3np._engine.pieces import (
     COLOR_BOMB,
     FISH,
@@ -17,10 +17,9 @@ from match3np._engine.pieces import (
     STRIPED_ROW,
     WRAPPED,
     empty_cells,
-    of_special,
     specials,
-    striped,
     swappable_pieces,
+    with_codes,
 )
 from match3np._engine.state import FIRST_KIND, N_PLANES, SCORE, Board, State
 from match3np._jit.bitboards.operations import (
@@ -117,7 +116,9 @@ def _find_hard_cells(
     blast_only = beside = nothing()
     for place in range(level.end_walls, level.n_sheets):
         sheet = level.sheets[place]
-        if not sheet.traits & (_BY_TILES | features.EXITS | features.PAINT | features.OPENS | features.BY_EFFECT):
+        if not sheet.traits & (
+            _BY_TILES | features.EXITS | features.PAINT | features.MARKER | features.REMOVABLE | features.BY_EFFECT
+        ):
             blast_only |= sheet_cells(board, sheet)
         beside |= sheet_cells(board, sheet) & (sheet.by_beside | sheet.by_clear_beside)
     shut = board.barriers.fixed | board.barriers.hidden
@@ -172,7 +173,7 @@ def _cost_of_sheet(board: Board, sheet: PackedSheet, terms: Terms, goal_features
         cost += terms.critical * count(ending_within(board, sheet, 2) & running)
         cost += _LOSS * any_set(ending_within(board, sheet, 1) & running)
     if is_in_the_way(sheet) or sheet.traits & features.BY_EFFECT:
-        cost += terms.in_the_way * total(board, layers, sheet.corners)
+        cost += terms.in_the_way * total(board, layers, corners_of(board, sheet))
         cost += terms.last_layer * count(sheet_cells(board, sheet))
         by_cell += terms.on_needed * total(board, layers, goal_features.needed)
         by_cell += terms.near_needed * total(board, layers, goal_features.near_needed)
@@ -181,7 +182,7 @@ def _cost_of_sheet(board: Board, sheet: PackedSheet, terms: Terms, goal_features
         if any_set(goal_features.buried | goal_features.remote):
             by_cell += terms.buried * total(board, layers, goal_features.buried)
             by_cell += terms.remote * total(board, layers, goal_features.remote)
-    return cost + (by_cell if sheet.area == 1 else by_cell // sheet.area)
+    return cost + (by_cell // (sheet.height * sheet.width) if sheet.traits & features.LARGE else by_cell)
 
 
 @inline
@@ -196,15 +197,23 @@ def _are_two_near(cells: Bitboard) -> bool:
 
 
 @inline
+def _of_family(board: Board, level: PackedLevel, code: int) -> Bitboard:
+    return with_codes(board, level, level.family_codes[code])
+
+
+@inline
 def _value_of_specials(board: Board, level: PackedLevel, terms: Terms, goal_features: GoalFeatures) -> int:
-    value = terms.striped * count(striped(board)) + terms.wrapped * count(of_special(board, WRAPPED))
-    value += terms.fish * count(of_special(board, FISH)) + terms.color_bomb * count(of_special(board, COLOR_BOMB))
+    in_rows, in_columns = _of_family(board, level, STRIPED_ROW), _of_family(board, level, STRIPED_COLUMN)
+    wrapped = _of_family(board, level, WRAPPED)
+    value = terms.striped * count(in_rows | in_columns) + terms.wrapped * count(wrapped)
+    value += terms.fish * count(_of_family(board, level, FISH)) + terms.color_bomb * count(
+        _of_family(board, level, COLOR_BOMB)
+    )
     free = specials(board, level) & swappable_pieces(board, level)
     beside = neighbors(free)
     value += terms.pair * any_set(free & beside)
     value += terms.near_pair * _are_two_near(free)
-    fire = whole_rows(of_special(board, STRIPED_ROW)) | whole_columns(of_special(board, STRIPED_COLUMN))
-    fire |= grown(of_special(board, WRAPPED))
+    fire = whole_rows(in_rows) | whole_columns(in_columns) | grown(wrapped)
     aim = terms.aimed * count(fire & goal_features.needed) + terms.aimed_remote * count(
         fire & (goal_features.remote | goal_features.buried)
     )
@@ -215,7 +224,7 @@ def _value_of_specials(board: Board, level: PackedLevel, terms: Terms, goal_feat
 def _n_calmed(after: State, before: State, level: PackedLevel) -> int:
     n_calmed = 0
     for kind in range(level.n_kinds):
-        if level.kinds[kind].traits & features.MAKES and level.kinds[kind].making.unless_hit:
+        if level.kinds[kind].is_calmed:
             n_calmed += after.done[removed_counter(kind) + 1] > before.done[removed_counter(kind) + 1]
     return n_calmed
 
@@ -236,7 +245,7 @@ def evaluate_position(after: State, before: State, level: PackedLevel, plan: Pla
         value -= terms.at_edge * count(bare & goal_features.at_edge) + terms.remote * count(bare & goal_features.remote)
     if any_set(specials(board, level)):
         value += _value_of_specials(board, level, terms, goal_features)
-    if uses(level, features.MAKES):
+    if uses(level, features.MAKES) or has_trigger(level, ON_MOVE):
         value += terms.calmed * _n_calmed(after, before, level)
     value += (terms.refilled + terms.refilled_few_colors * max(6 - level.n_colors, 0)) * count(
         empty_cells(board, level)

@@ -38,7 +38,7 @@ from match3np._engine.packed_level import PackedLevel, uses
 from match3np._engine.pieces import copy_board, specials
 from match3np._engine.random import below
 from match3np._engine.state import CASCADING, COLOR_2, COLORED, DOWN, IN_PLACE, LEFT, N_DIRECTIONS, RIGHT, UP, State
-from match3np._engine.turn import advance_turn_by_call, begin_move_by_call, branch_off
+from match3np._engine.turn import advance_turn_by_call, begin_move_by_call, blindfold, branch_off
 from match3np._jit.bitboards.operations import any_set, down, left, right, up
 from match3np._jit.decorators import inline, subroutine, unrolled
 from match3np._jit.structs import Row
@@ -105,6 +105,7 @@ def _list_candidates(
 def _play_dry(after: State, before: State, dry: PackedLevel, code: int) -> bool:
     """A move's waves, and those after the conveyors. Tells whether it wins. `after` is a branch."""
     copy_board(after.board, before.board, dry)
+    blindfold(after.board, dry)
     for counter in range(removed_counter(dry.n_kinds)):
         after.done[counter] = before.done[counter]
     after.is_endless = False

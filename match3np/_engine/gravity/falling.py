@@ -2,9 +2,10 @@
 
 from match3np._engine import features
 from match3np._engine.chance import roll
+from match3np._engine.gravity.passing import pass_through
 from match3np._engine.gravity.shifts import fall_by_route
 from match3np._engine.gravity.spawning import add_tiles, avoid_runs, dropping_spawners, review_timed_drops, spawn
-from match3np._engine.obstacles.sheets import note_losses, sheet_cells, total
+from match3np._engine.obstacles.sheets import note_all_losses, sheet_cells, total
 from match3np._engine.packed_level import NORTH_EAST, NORTH_WEST, SOUTH_EAST, SOUTH_WEST, PackedLevel, may_use, uses
 from match3np._engine.pieces import empty_cells, held, loose_pieces, move_few_pieces, move_pieces, remove_pieces
 from match3np._engine.random import RULES, advance, below
@@ -229,7 +230,7 @@ def _let_out(state: State, level: PackedLevel, leaving: Bitboard) -> None:
         sheet = level.sheets[place]
         if sheet.traits & features.EXITS:
             n_layers = total(board, sheet.layers, leaving)
-            note_losses(state, sheet, count(leaving & sheet_cells(board, sheet)), n_layers, n_layers)
+            note_all_losses(state, sheet, count(leaving & sheet_cells(board, sheet)), n_layers, n_layers)
     remove_pieces(board, level, leaving)
     state.wave.collected |= leaving
     review_timed_drops(state, level)
@@ -260,6 +261,8 @@ def settle(state: State, level: PackedLevel, are_exits_open: bool) -> None:
         empty &= ~sky
         has_gaps = may_use(level, features.SHELTERED) and any_set(empty)
         if has_gaps and _fall_and_spawn(state, level, empty, sky, dropping):
+            continue
+        if has_gaps and uses(level, features.PASSABLE) and pass_through(state, level, empty):
             continue
         if uses(level, features.EXITS) and are_exits_open and _take_exits(state, level):
             n_exit_steps += 1

@@ -112,6 +112,6 @@ def fall_by_route(board: Board, level: PackedLevel, takers: Bitboard, order: int
 def turn_conveyors(board: Board, level: PackedLevel) -> None:
     route = level.conveyors
     _carry(board, level, route, route.sources, level.end_conveyed)
-    if level.end_conveyed > level.end_carried:
+    if level.end_conveyed > level.end_carried or uses(level, features.WIDE):
         board.barriers.fixed = _carried(board.barriers.fixed, route, route.sources)
         review_covers(board, level)

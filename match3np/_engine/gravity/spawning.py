@@ -8,10 +8,10 @@ from match3np._core.cells import MAX_COLORS, MAX_SIDE
 from match3np._engine import features
 from match3np._engine.chance import random_bit, random_cell
 from match3np._engine.matches import matches_among, matching_colors, recolor
-from match3np._engine.obstacles.putting import put
-from match3np._engine.obstacles.sheets import cells_of_kind
-from match3np._engine.packed_level import NEW_RUNS, NONE, RUNS_BEHIND, PackedLevel, Recipe, SpawnerRow, may_use, uses
-from match3np._engine.pieces import ColorPlanes, is_bare, of_color, of_special
+from match3np._engine.obstacles.putting import count_like, put
+from match3np._engine.obstacles.sheets import cells_of_kind, set_number, total
+from match3np._engine.packed_level import NEW_RUNS, NONE, RUNS_BEHIND, PackedLevel, SpawnerRow, may_use, uses
+from match3np._engine.pieces import ColorPlanes, is_bare
 from match3np._engine.random import DROP_LUCK, EXTRAS, TILES, nth_draw
 from match3np._engine.state import COLOR_0, COLOR_1, COLOR_2, COLORED, Board, State, TileQueue
 from match3np._jit.bitboards.draws import (
@@ -38,8 +38,8 @@ from match3np._jit.bitboards.operations import (
     down,
     everywhere_if,
     first_index,
-    lowest_bit,
     nothing,
+    nth_index,
     overflow,
     right,
     rows,
@@ -135,17 +135,6 @@ def take_tiles(state: State, level: PackedLevel, place: int, top_rows: Bitboard)
 
 
 @inline
-def _count_like(state: State, level: PackedLevel, recipe: Recipe) -> int:
-    if recipe.like_kind != NONE:
-        return count(cells_of_kind(state.board, level, recipe.like_kind))
-    cells = of_color(state.board, recipe.color) if recipe.like_specials == 0 and recipe.color != NONE else nothing()
-    codes = recipe.like_specials
-    while codes:
-        cells, codes = cells | of_special(state.board, lowest_bit(codes)), codes & (codes - 1)
-    return count(cells)
-
-
-@inline
 def _is_wanted(state: State, level: PackedLevel, place: int) -> bool:
     drop = level.drops[place]
     most, recipe = drop.at_most, level.recipes[drop.recipe]
@@ -153,7 +142,7 @@ def _is_wanted(state: State, level: PackedLevel, place: int) -> bool:
         most = most if state.due_drops >> place & 1 else min(most, drop.at_least)
         if most == 0 or state.n_dropped[place] >= drop.per_move:
             return False
-    n_like = n_exiting = _count_like(state, level, recipe)
+    n_like = n_exiting = count_like(state, level, recipe)
     if rarely(recipe.exiting_kind != NONE and recipe.exiting_kind != recipe.like_kind):
         n_exiting = count(cells_of_kind(state.board, level, recipe.exiting_kind))
     return (n_like < most) & (n_exiting + state.done[drop.counter] < drop.enough)
@@ -184,10 +173,21 @@ def _uncapped_spawners(state: State, level: PackedLevel) -> Bitboard:
 
 
 @inline
+def _with_first_pieces(board: Board, level: PackedLevel) -> Bitboard:
+    cells = nothing()
+    for bit in range(level.n_first_left.n_bits):
+        cells |= board.extra[level.n_first_left.first + bit]
+    return cells
+
+
+@inline
 def dropping_spawners(state: State, level: PackedLevel, empty: Bitboard) -> Bitboard:
     """Those that may drop something before these gaps are closed."""
+    sure = state.timed_spawners if may_use(level, features.TIMED_DROPS) else nothing()
+    if uses(level, features.FIRST_PIECES):
+        sure |= _with_first_pieces(state.board, level)
     if not uses(level, features.CHANCE_DROPS):
-        return state.timed_spawners if may_use(level, features.TIMED_DROPS) else nothing()
+        return sure
     is_mixed, lucky = uses(level, features.PORTALS | features.TURNED), nothing()
     n_coming = rows((1 << min(count(empty), 8)) - 1) if is_mixed else as_many_top_rows(empty)
     for place in range(level.n_spawner_rows):
@@ -195,7 +195,7 @@ def dropping_spawners(state: State, level: PackedLevel, empty: Bitboard) -> Bitb
         # Eight may stand for more, and a tile that is not drawn yet may be lucky.
         may_drop = overflow(queue.lucky | ~queue.present, n_coming + rows(1)) | (n_coming & rows(1 << 7))
         lucky |= level.spawner_rows[place].cells & whole_columns(may_drop)
-    return state.timed_spawners | (lucky & _uncapped_spawners(state, level) if any_set(lucky) else lucky)
+    return sure | (lucky & _uncapped_spawners(state, level) if any_set(lucky) else lucky)
 
 
 @inline
@@ -208,10 +208,22 @@ def start_timers(state: State, level: PackedLevel, move_number: int) -> None:
 
 
 @inline
-def _put_drop(state: State, level: PackedLevel, place: int, cell: Bitboard) -> None:
-    put(state, level, level.drops[place].recipe, cell, cell)
+def _put_drop(state: State, level: PackedLevel, recipe: int, cell: Bitboard) -> None:
+    put(state, level, recipe, cell, cell, True)
     if uses(level, features.AVOID_RUNS):
         state.board.extra[level.fresh_plane] &= ~cell
+
+
+@subroutine
+def _give_first_pieces(state: State, level: PackedLevel, new: Bitboard) -> Bitboard:
+    """Gives the cells that got one."""
+    cells = new & _with_first_pieces(state.board, level)
+    for n in range(count(cells)):
+        index = nth_index(cells, n)
+        n_left = total(state.board, level.n_first_left, cell_at(index))
+        set_number(state.board, level.n_first_left, cell_at(index), n_left - 1)
+        _put_drop(state, level, level.options[level.spawners[index].first_pieces.end - n_left].recipe, cell_at(index))
+    return cells
 
 
 @inline
@@ -224,10 +236,10 @@ def _drop_by_time(state: State, level: PackedLevel, new: Bitboard) -> Bitboard:
         return nothing()
     place = random_bit(state, EXTRAS, wanted)
     drop = level.drops[place]
-    if _count_like(state, level, level.recipes[drop.recipe]) >= drop.at_least:
+    if count_like(state, level, level.recipes[drop.recipe]) >= drop.at_least:
         state.due_drops &= ~(1 << place)
     cell = random_cell(state, EXTRAS, new & drop.spawners)
-    _put_drop(state, level, place, cell)
+    _put_drop(state, level, drop.recipe, cell)
     state.n_dropped[place] += 1
     return cell
 
@@ -271,7 +283,7 @@ def drop_on(state: State, level: PackedLevel, new: Bitboard) -> None:
         if not any_set(new):
             break
         cell = random_cell(state, EXTRAS, new)  # a cap may leave room for only some
-        _put_drop(state, level, _lucky_drop(state, level, first_index(cell)), cell)
+        _put_drop(state, level, level.drops[_lucky_drop(state, level, first_index(cell))].recipe, cell)
         new, has_dropped = new ^ cell, True
     state.script.is_on = is_scripted
     if has_dropped and level.n_timed_drops > 0:
@@ -302,6 +314,8 @@ def spawn(state: State, level: PackedLevel, vacant: Bitboard) -> None:
             lucky |= cells & whole_columns((queue.lucky | ~queue.present) & rows(1 << 15))
             add_tiles(state, level, place, rows(1) & whole_columns(cells))
     dropping = (vacant & state.timed_spawners) | (lucky & everywhere_if(uses(level, features.CHANCE_DROPS)))
+    if uses(level, features.FIRST_PIECES):
+        dropping &= ~_give_first_pieces(state, level, vacant)
     if any_set(dropping):
         drop_on(state, level, dropping)
 

@@ -1,31 +1,27 @@
-"""Which tiles a wave clears and which obstacles it damages, and then taking their layers (rules 22 and 35 to 38)."""
+"""Which tiles a wave clears and which obstacles it damages (rules 22, 35 and 36)."""
 
 from typing import NamedTuple
 
+from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.obstacles.sheets import (
     next_to,
-    note_losses,
-    review_covers,
-    review_walls,
-    set_number,
     sheet_cells,
     stepped,
-    take_away,
-    total,
+    walled_on,
     whole_instances,
 )
-from match3np._engine.packed_level import PackedLevel, PackedSheet, may_use, uses
-from match3np._engine.pieces import COLOR_BOMB, of_color, of_special, primed, tiles
-from match3np._engine.state import BLANK, N_SCRATCH_PLANES, Board, State
-from match3np._jit.bitboards.operations import any_set, cell_at, count, everywhere_if, first_index, nothing, unforeseen
+from match3np._engine.obstacles.tallies import Tally, several
+from match3np._engine.packed_level import PackedLevel, PackedSheet, may_use, rule_flag_value, uses
+from match3np._engine.pieces import of_color, primed, tiles, with_codes
+from match3np._engine.state import DAMAGED, STRIPPED, Board, State
+from match3np._jit.bitboards.operations import any_set, nothing
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard, rarely
 
-# A sheet's scratch planes: what the wave damages, and the obstacles whose `on_hit` and `on_removed` have gone off.
-DAMAGED, WAS_HIT, WAS_REMOVED = range(N_SCRATCH_PLANES)
 _UNCOMMON = features.BY_COLOR | features.BY_CLEAR_BESIDE | features.INTRICATE
 UNRAVELS = features.trait_number("unravels")
+MUFFLES = features.flag_number("shields_muffle")
 
 
 class Hits(NamedTuple):
@@ -49,7 +45,7 @@ def find_shielded(state: State, level: PackedLevel) -> None:
         for place in range(level.end_covers, level.end_marks):
             cells |= sheet_cells(board, level.sheets[place]) & level.sheets[place].shields
     if uses(level, features.BOMBS_STAY):
-        cells |= of_special(board, COLOR_BOMB)
+        cells |= with_codes(board, level, level.bomb_codes)
     state.wave.shielded = cells & ~(state.wave.triggered | primed(board))
 
 
@@ -67,6 +63,8 @@ def hits_of(state: State, level: PackedLevel) -> Hits:
     as_matched = nothing() if uses(level, features.BLAST_ONLY) and wave.is_blast_only else wave.matched
     if uses(level, features.BOMB_HITS_BESIDE):
         as_matched |= wave.bombed
+    if rule_flag_value(level, MUFFLES):
+        as_matched &= ~shielded_tiles(state, level)
     beside = next_to(as_matched, board, level) if may_use(level, features.BY_BESIDE) else nothing()
     clear_beside = next_to(cleared, board, level) if uses(level, features.BY_CLEAR_BESIDE) else nothing()
     return Hits(wave.matched, as_matched, beside, blasted, cleared, clear_beside, reached ^ cleared)
@@ -94,10 +92,35 @@ def _damaged_in(board: Board, level: PackedLevel, sheet: PackedSheet, hits: Hits
     if sheet.traits & features.BY_COLOR:
         own_color = of_color(board, sheet.color)
         reach = _reach(sheet, hits, hits.matched & own_color, next_to(hits.as_matched & own_color, board, level))
-    hurt = cells & (((reach | (hits.clear_beside & sheet.by_clear_beside)) & ~shielded) | with_tiles)
-    if sheet.values[UNRAVELS] and any_set(hurt):
-        hurt |= unravelled(board, level, sheet, hurt)
+    reach |= hits.clear_beside & sheet.by_clear_beside
+    if sheet.traits & features.INTRICATE:
+        return _damaged_intricately(board, level, sheet, hits, cells & reach & ~shielded) | (cells & with_tiles)
+    return cells & ((reach & ~shielded) | with_tiles)
+
+
+@subroutine
+def _damaged_intricately(board: Board, level: PackedLevel, sheet: PackedSheet, hits: Hits, hurt: Bitboard) -> Bitboard:
+    kind, cells = level.kinds[sheet.kind], sheet_cells(board, sheet)
+    if kind.n_colors > 0:
+        wanted = hits.blasted & sheet.by_blast
+        for n in range(kind.n_colors):
+            beside = next_to(hits.as_matched & of_color(board, kind.colors[n]), board, level)
+            wanted |= beside & ~board.extra[sheet.notes.first + kind.note + n]
+        hurt &= wanted
+    if kind.shrinks:
+        away, bars = (kind.shrinks + 1) & 3, hurt
+        for _ in range(MAX_SIDE if any_set(hurt) else 0):
+            bars |= stepped(bars & ~walled_on(board, away), away) & cells
+        hurt = bars & ~(stepped(cells, away ^ 2) & ~walled_on(board, away)) & ~board.barriers.screened
+    if sheet.values[UNRAVELS]:
+        hurt |= unravelled(board, level, sheet, hurt & ~several(layers_of(board, sheet)))
     return hurt
+
+
+@inline
+def layers_of(board: Board, sheet: PackedSheet) -> Tally:
+    """Of a kind with no more than seven."""
+    return Tally(board.extra[sheet.bit_0], board.extra[sheet.bit_1], board.extra[sheet.bit_2])
 
 
 @inline
@@ -110,14 +133,13 @@ def _damaged_walls(board: Board, sheet: PackedSheet, hits: Hits) -> Bitboard:
 
 
 @subroutine
-def unravelled(board: Board, level: PackedLevel, sheet: PackedSheet, hurt: Bitboard) -> Bitboard:
-    """Those of the damaged pieces that have one layer left, and all that are joined to them."""
-    strands = sheet_cells(board, sheet) & ~board.barriers.screened
-    found = new = hurt & ~(board.extra[sheet.bit_1] | board.extra[sheet.bit_2])
+def unravelled(board: Board, level: PackedLevel, sheet: PackedSheet, ends: Bitboard) -> Bitboard:
+    """These pieces, and all that are joined to them."""
+    strands, new = sheet_cells(board, sheet) & ~board.barriers.screened, ends
     while any_set(new):
-        new = next_to(new, board, level) & strands & ~found
-        found |= new
-    return found
+        new = next_to(new, board, level) & strands & ~ends
+        ends |= new
+    return ends
 
 
 @inline
@@ -146,11 +168,22 @@ def find_damage(state: State, level: PackedLevel, hits: Hits) -> Bitboard:
     wave.n_struck = n_struck
     if may_use(level, features.EFFECTS):
         wave.may_set_off = any_set(with_effects)
-    if may_use(level, features.BY_EFFECT | features.OPENS) and rarely(wave.has_blows | wave.opening != 0):
-        for place in range(level.end_floors):
-            wave.struck[place] = place
-        wave.n_struck, wave.may_set_off = level.end_floors, uses(level, features.EFFECTS)
+    if may_use(level, features.EFFECTS) and rarely(wave.has_blows != 0):
+        list_struck(state, level)
     return damaged
+
+
+@subroutine
+def list_struck(state: State, level: PackedLevel) -> None:
+    """With those that effects hit or remove."""
+    wave, state.wave.n_struck = state.wave, 0
+    for place in range(level.end_buried):
+        wave.struck[wave.n_struck] = place
+        if any_set(struck(state, level, level.sheets[place])):
+            wave.n_struck, wave.may_set_off = (
+                wave.n_struck + 1,
+                wave.may_set_off | (level.sheets[place].traits & features.EFFECTS),
+            )
 
 
 @inline
@@ -167,90 +200,9 @@ def damaged_by(board: Board, level: PackedLevel, hits: Hits) -> Bitboard:
 @inline
 def struck(state: State, level: PackedLevel, sheet: PackedSheet) -> Bitboard:
     """The obstacles that the wave damages or takes layers from."""
-    cells = state.board.extra[sheet.scratch + DAMAGED]
-    if sheet.traits & (features.BY_EFFECT | features.OPENS) and (
-        state.wave.n_blows[sheet.kind] > 0 or state.wave.opening >> sheet.kind & 1
-    ):
-        return sheet_cells(state.board, sheet)
-    return whole_instances(level, sheet, cells)
-
-
-@subroutine
-def _damage_one_by_one(state: State, level: PackedLevel, sheet: PackedSheet, is_for_real: bool) -> Bitboard:
-    """Gives the obstacles that lose their last layer."""
-    board, wave, gone, waiting = state.board, state.wave, nothing(), struck(state, level, sheet)
-    hurt, n_blows = board.extra[sheet.scratch + DAMAGED], wave.n_blows[sheet.kind]
-    stripped = (hits_of(state, level).cleared & sheet.is_mark) | everywhere_if(wave.opening >> sheet.kind & 1 != 0)
-    if sheet.values[UNRAVELS]:
-        stripped |= unravelled(board, level, sheet, hurt)
-    while any_set(waiting):
-        instance = whole_instances(level, sheet, cell_at(first_index(waiting)))
-        waiting &= ~instance
-        n_layers, n_hits = total(board, sheet.layers, instance & sheet.corners), count(instance & hurt) + n_blows
-        if any_set(instance & stripped):
-            n_taken = n_hits = n_layers
-        elif sheet.traits & features.LASTING:
-            n_taken = 0
-        else:
-            n_taken = n_hits = min(n_hits, n_layers)
-        gone |= instance & everywhere_if(n_taken == n_layers)
-        if is_for_real:
-            set_number(board, sheet.layers, instance, n_layers - n_taken)
-            note_losses(state, sheet, n_taken == n_layers, n_hits, n_taken)
-            wave.is_idle &= n_taken == 0
-            board.extra[sheet.memory] |= instance & everywhere_if(sheet.memory != BLANK)
-    if is_for_real:
-        take_away(board, sheet, gone)
-    return gone
-
-
-@inline
-def doomed(state: State, level: PackedLevel, sheet: PackedSheet) -> Bitboard:
-    """The obstacles whose last layer the wave takes."""
-    if sheet.traits & features.ONE_BY_ONE:
-        return _damage_one_by_one(state, level, sheet, False)
-    extra = state.board.extra
-    return extra[sheet.scratch + DAMAGED] & sheet.loses_layers & ~(extra[sheet.bit_1] | extra[sheet.bit_2])
-
-
-@inline
-def _damage_all_at_once(state: State, level: PackedLevel, sheet: PackedSheet) -> Bitboard:
-    extra = state.board.extra
-    ones, twos, fours = extra[sheet.bit_0], extra[sheet.bit_1], extra[sheet.bit_2]
-    hurt = extra[sheet.scratch + DAMAGED]
-    thinned = hurt & sheet.loses_layers
-    gone = thinned & ~(twos | fours)
-    extra[sheet.bit_0], extra[sheet.bit_1] = ones ^ thinned, twos ^ (thinned & ~ones)
-    extra[sheet.bit_2] = fours ^ (thinned & ~(ones | twos))
-    extra[sheet.presence] &= ~gone
-    n_hits = count(hurt)
-    n_taken = n_hits * (not may_use(level, features.LASTING) or sheet.traits & features.LASTING == 0)
-    note_losses(state, sheet, count(gone), n_hits, n_taken)
-    if may_use(level, features.SHIELDED_TILES):
-        state.wave.is_idle &= n_taken == 0
-    if uses(level, features.COUNTDOWN):
-        set_number(state.board, sheet.countdown, gone, 0)
-    return gone
-
-
-@inline
-def apply_damage(state: State, level: PackedLevel) -> Bitboard:
-    """Gives the cells of the pieces that are removed. Those that move are still to be taken from the board's planes."""
-    board, pieces, removed_traits = state.board, nothing(), 0
-    for n in range(state.wave.n_struck):
-        sheet = level.sheets[state.wave.struck[n]]
-        if uses(level, features.TRACE):
-            board.extra[sheet.scratch + WAS_HIT] = struck(state, level, sheet)
-        if may_use(level, features.ONE_BY_ONE) and sheet.traits & features.ONE_BY_ONE:
-            gone = _damage_one_by_one(state, level, sheet, True)
-        else:
-            gone = _damage_all_at_once(state, level, sheet)
-        board.extra[sheet.scratch + WAS_REMOVED] = gone
-        pieces |= gone & sheet.is_piece
-        removed_traits |= sheet.traits * unforeseen(any_set(gone))
-    board.barriers.fixed &= ~pieces
-    if may_use(level, features.COVER) and removed_traits & features.COVER:
-        review_covers(board, level)
-    if may_use(level, features.WALL) and removed_traits & features.WALL:
-        review_walls(board, level)
-    return pieces
+    board, cells = state.board, state.board.extra[sheet.scratch + DAMAGED]
+    if sheet.traits & features.BY_EFFECT and state.wave.n_blows[sheet.kind] > 0:
+        return sheet_cells(board, sheet)
+    if sheet.traits & features.REMOVABLE:
+        cells |= board.extra[sheet.scratch + STRIPPED]
+    return whole_instances(board, sheet, cells)

@@ -1,12 +1,11 @@
 """The floor that spreads (rule 40)."""
 
 from match3np._engine.matches import Matches, groups_of
-from match3np._engine.obstacles.damage import WAS_HIT, WAS_REMOVED
 from match3np._engine.obstacles.sheets import note_losses, sheet_cells
 from match3np._engine.packed_level import PackedLevel
-from match3np._engine.state import Board, State
-from match3np._jit.bitboards.operations import any_set, count
-from match3np._jit.decorators import inline
+from match3np._engine.state import WAS_HIT, WAS_REMOVED, Board, State
+from match3np._jit.bitboards.operations import any_set, count, nothing
+from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
 
 
@@ -30,3 +29,13 @@ def spread_paint(state: State, level: PackedLevel) -> None:
     extra[sheet.presence] |= new
     extra[sheet.scratch + WAS_HIT] = extra[sheet.scratch + WAS_REMOVED] = new
     note_losses(state, sheet, count(new), count(new), count(new))
+
+
+@subroutine
+def shielding_cells(board: Board, level: PackedLevel) -> Bitboard:
+    """Those with a piece, a mark or a cover that shields."""
+    cells = nothing()
+    for place in range(level.n_sheets):
+        sheet = level.sheets[place]
+        cells |= sheet_cells(board, sheet) & sheet.shields & ~sheet.is_floor
+    return cells

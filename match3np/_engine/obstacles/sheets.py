@@ -1,9 +1,20 @@
 """The planes of `Board.extra` in which obstacles are kept, with covers, walls and countdowns (rules 35, 39 and 44)."""
 
 from match3np._engine import features
-from match3np._engine.packed_level import Counter, PackedLevel, PackedSheet, may_use
+from match3np._engine.packed_level import NONE, Counter, PackedLevel, PackedSheet, may_use
 from match3np._engine.state import DOWN, FIRST_KIND, LEFT, RIGHT, SCORE, Board, State
-from match3np._jit.bitboards.operations import any_set, count, down, everywhere_if, left, neighbors, nothing, right, up
+from match3np._jit.bitboards.operations import (
+    any_set,
+    count,
+    down,
+    everywhere_if,
+    left,
+    lowest_bit,
+    neighbors,
+    nothing,
+    right,
+    up,
+)
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
 
@@ -32,10 +43,57 @@ def cells_with(board: Board, level: PackedLevel, traits: int) -> Bitboard:
 
 
 @inline
-def whole_instances(level: PackedLevel, sheet: PackedSheet, cells: Bitboard) -> Bitboard:
+def corners_of(board: Board, sheet: PackedSheet) -> Bitboard:
+    """The top left cell of each obstacle."""
+    return board.extra[sheet.corners]
+
+
+@inline
+def from_corners(sheet: PackedSheet, corners: Bitboard) -> Bitboard:
+    for _ in range(sheet.height - 1):
+        corners |= down(corners)
+    for _ in range(sheet.width - 1):
+        corners |= right(corners)
+    return corners
+
+
+@inline
+def whole_instances(board: Board, sheet: PackedSheet, cells: Bitboard) -> Bitboard:
     """These cells, and all others of the large objects that they belong to."""
-    for place in range(sheet.first_large, sheet.end_large):
-        cells |= level.large[place] & everywhere_if(any_set(cells & level.large[place]))
+    if not sheet.traits & features.LARGE:
+        return cells
+    near = cells
+    for _ in range(sheet.height - 1):
+        near |= up(near)
+    for _ in range(sheet.width - 1):
+        near |= left(near)
+    return cells | from_corners(sheet, near & corners_of(board, sheet))
+
+
+@inline
+def cells_of_kinds(board: Board, level: PackedLevel, kinds: int) -> Bitboard:
+    """Of those that have a bit here."""
+    cells = nothing()
+    while kinds:
+        cells, kinds = cells | cells_of_kind(board, level, lowest_bit(kinds)), kinds & (kinds - 1)
+    return cells
+
+
+@inline
+def sheet_at(board: Board, level: PackedLevel, kind: int, cell: Bitboard) -> int:
+    """The place of the sheet on which the kind lies in this cell, or NONE."""
+    for n in range(level.kinds[kind].n_sheets):
+        if any_set(cell & sheet_cells(board, level.sheets[level.kinds[kind].sheets[n]])):
+            return level.kinds[kind].sheets[n]
+    return NONE
+
+
+@inline
+def shifted(cells: Bitboard, n_down: int, n_right: int) -> Bitboard:
+    for _ in range(abs(n_down)):
+        cells = down(cells) if n_down > 0 else up(cells)
+    for _ in range(abs(n_right)):
+        cells = right(cells) if n_right > 0 else left(cells)
     return cells
 
 
@@ -60,8 +118,25 @@ def take_away(board: Board, sheet: PackedSheet, cells: Bitboard) -> None:
     """Blank these cells of a sheet. What follows from it elsewhere is left to the caller."""
     set_number(board, sheet.layers, cells, 0)
     set_number(board, sheet.countdown, cells, 0)
+    set_number(board, sheet.notes, cells, 0)
     board.extra[sheet.presence] &= ~cells
-    board.extra[sheet.memory] &= ~cells
+    board.extra[sheet.corners] &= ~cells
+
+
+@inline
+def with_note(board: Board, sheet: PackedSheet, note: Counter, number: int) -> Bitboard:
+    """The obstacles that have this number in that note."""
+    cells = sheet_cells(board, sheet)
+    for bit in range(note.n_bits):
+        cells &= board.extra[sheet.notes.first + note.first + bit] ^ everywhere_if(number >> bit & 1 == 0)
+    return cells
+
+
+@inline
+def set_note(board: Board, sheet: PackedSheet, note: Counter, cells: Bitboard, number: int) -> None:
+    for bit in range(note.n_bits):
+        plane = sheet.notes.first + note.first + bit
+        board.extra[plane] = (board.extra[plane] & ~cells) | (cells & everywhere_if(number >> bit & 1 != 0))
 
 
 @inline
@@ -75,6 +150,15 @@ def note_losses(state: State, sheet: PackedSheet, n_removed: int, n_hits: int, n
     state.done[removed_counter(sheet.kind)] += n_removed
     state.done[removed_counter(sheet.kind) + 1] += n_hits
     state.done[SCORE] += n_layers * sheet.points
+
+
+@inline
+def note_all_losses(state: State, sheet: PackedSheet, n_removed: int, n_hits: int, n_layers: int) -> None:
+    """Also toward the kind that it counts as."""
+    note_losses(state, sheet, n_removed, n_hits, n_layers)
+    if sheet.host != NONE:
+        state.done[removed_counter(sheet.host)] += n_removed
+        state.done[removed_counter(sheet.host) + 1] += n_hits
 
 
 @inline
@@ -149,7 +233,7 @@ def count_down(board: Board, level: PackedLevel) -> bool:
     for place in range(level.n_sheets):
         sheet = level.sheets[place]
         if sheet.traits & features.COUNTDOWN:
-            borrowing = running = sheet_cells(board, sheet) & ~whole_instances(level, sheet, hidden)
+            borrowing = running = sheet_cells(board, sheet) & ~whole_instances(board, sheet, hidden)
             for plane in range(sheet.countdown.first, sheet.countdown.first + sheet.countdown.n_bits):
                 board.extra[plane] ^= borrowing
                 borrowing, running = borrowing & board.extra[plane], running & ~board.extra[plane]

@@ -17,21 +17,51 @@ from match3np._engine.packing.memory import (
     bit_planes,
     bitboard,
     bitboard_of,
+    cell_index,
     fill,
     masks,
     numbers_of_bits,
 )
 from match3np._engine.packing.obstacles import ObstaclePacker, moving_bits
-from match3np._engine.packing.sheet_plan import PlannedSheet, Room, SheetPlan, plan_sheets, those_that_hold
-from match3np._engine.packing.ways import jumping_portals, pack_colors, pack_flow, pack_routes, pack_spawners
-from match3np._engine.state import COLOR_0, COLORED, MAX_EXTRA_PLANES, N_ORIGIN_PLANES, ORIGIN, SPECIAL_0, State
-from match3np._level.flow import lasts_for_ever
+from match3np._engine.packing.sheet_plan import (
+    PlannedSheet,
+    Room,
+    SheetPlan,
+    has_deep_hits,
+    has_effects,
+    notes_of,
+    plan_sheets,
+    those_that_hold,
+)
+from match3np._engine.packing.ways import (
+    jumping_portals,
+    pack_colors,
+    pack_flow,
+    pack_paths,
+    pack_routes,
+    pack_spawners,
+    pack_streams,
+)
+from match3np._engine.pieces import PRIMED_WIDE
+from match3np._engine.state import (
+    COLOR_0,
+    COLORED,
+    MAX_EXTRA_PLANES,
+    N_ORIGIN_PLANES,
+    N_SPECIAL_PLANES,
+    ORIGIN,
+    SPECIAL_0,
+    State,
+)
+from match3np._level.checks.supply import possible_specials
+from match3np._level.effects.effect import DOWNSTREAM, UPSTREAM
+from match3np._level.flow import lasts_for_ever, permanent_pieces, sealed_cells
 from match3np._level.layout import Layout
 from match3np._level.obstacles.catalog import SHORTHANDS
-from match3np._level.obstacles.declarations import kinds_of
 from match3np._level.obstacles.kind import Obstacle, Place
 from match3np._level.position import Position, Sheet
-from match3np._level.rule_flags import RULE_FLAGS
+from match3np._level.rule_flags import RULE_FLAGS, RuleFlags
+from match3np._level.vocabulary import kinds_of
 
 # These get bits or fields below, or act through the level's routes. The engine reads any other by its number.
 _FLAGS_WITH_OWN_CODE = {
@@ -71,13 +101,29 @@ def pack(layout: Layout, *, is_traced: bool = False, rooms: frozenset[Room] = fr
     obstacles = ObstaclePacker(level, layout, plan)
     used = obstacles.pack() | pack_colors(level, layout) | pack_routes(level, layout, portals)
     used |= pack_spawners(level, layout, portals, obstacles.recipe) | _board_features(layout)
-    used |= _flag_features(layout, used) | features.TRACE * is_traced
+    used |= _flag_features(layout, used) | _effect_features(layout, is_traced) | features.TRACE * is_traced
+    _pack_first_pieces(level, layout, plan, obstacles)
+    pack_paths(level, layout)
+    if used & features.PASSABLE or any(effect.move in (UPSTREAM, DOWNSTREAM) for effect in layout.effects):
+        pack_streams(level, layout)
     if used & _SHELTERING or any(_can_block_a_fall(sheet, layout) for sheet in plan.sheets):
         used |= features.SHELTERED
     if used & features.SHELTERED and layout.flags.slide:
         used |= features.SLIDE
     level["features"] = used
     return Packed(memory, used, layout, plan)
+
+
+def _pack_first_pieces(level: Any, layout: Layout, plan: SheetPlan, obstacles: ObstaclePacker) -> None:
+    planes, counts = plan.n_first_left, np.zeros(layout.dealt.shape, np.int64)
+    lists = dict.fromkeys(spawner.first for spawner in layout.spawners if spawner.first)
+    spans = {first: obstacles.effects.pack_options(list(map(obstacles.recipe, first))) for first in lists}
+    for spawner in (spawner for spawner in layout.spawners if spawner.first):
+        level["spawners"][cell_index(spawner.cell)]["first_pieces"] = spans[spawner.first]
+        counts[spawner.cell] = len(spawner.first)
+    if planes:
+        level["n_first_left"] = planes.start, len(planes)
+        level["start"]["extra"][planes.start : planes.stop] = bit_planes(counts, len(planes))
 
 
 def _can_block_a_fall(sheet: PlannedSheet, layout: Layout) -> bool:
@@ -88,9 +134,11 @@ def _can_block_a_fall(sheet: PlannedSheet, layout: Layout) -> bool:
 
 def _pack_settings(level: Any, layout: Layout) -> None:
     flags, scoring = layout.flags, layout.scoring
-    fill(level, moves=layout.moves, wrapped_reach=flags.wrapped_size // 2, fish_count=flags.fish_count)
-    fill(level, avoided_runs=_AVOIDED_RUNS.get(str(flags.avoid_runs), ALL_RUNS), bonuses=scoring.bonuses)
-    level["flags"] = [value if isinstance(value, int) else 0 for value in vars(flags).values()]
+    fill(level, moves=layout.moves, avoided_runs=_AVOIDED_RUNS.get(str(flags.avoid_runs), ALL_RUNS))
+    level["flags"] = [
+        value if isinstance(value, int) else 2 * (value != getattr(RuleFlags, name))
+        for name, value in vars(flags).items()
+    ]
     fill(level, points=scoring.points, multiplier=scoring.multiplier, move_left_points=scoring.move_left)
 
 
@@ -98,6 +146,12 @@ def _pack_pieces(level: Any, layout: Layout) -> None:
     start = layout.start
     level["n_rows"], level["n_cols"] = start.board.shape
     fill(level, frame=bitboard(np.ones_like(start.board)), cells=bitboard(start.board != HOLE))
+    is_cell = start.board != HOLE
+    fill(
+        level,
+        fillable=bitboard(is_cell & ~sealed_cells(layout)),
+        open_cells=bitboard(is_cell & ~permanent_pieces(layout)),
+    )
     fill(level, dealt=bitboard(layout.dealt), exits=bitboard_of(layout.exits))
     level["start"]["planes"] = _piece_planes(start, layout.obstacles)
 
@@ -105,7 +159,7 @@ def _pack_pieces(level: Any, layout: Layout) -> None:
 def _piece_planes(position: Position, kinds: Mapping[str, Obstacle]) -> NDArray[np.uint16]:
     moving = sum(moving_bits(kinds[sheet.kind.name]) * (sheet.layers > 0) for sheet in position._sheets)
     colors, is_colored = np.maximum(position.board - 1, 0) + moving, bitboard(position.board > 0)
-    return np.concatenate([bit_planes(colors, 3), [is_colored], bit_planes(position.specials, 3)])
+    return np.concatenate([bit_planes(colors, 3), [is_colored], bit_planes(position.specials, N_SPECIAL_PLANES)])
 
 
 def _board_features(layout: Layout) -> int:
@@ -114,39 +168,52 @@ def _board_features(layout: Layout) -> int:
         {
             features.HOLES: (start.board == HOLE).any(),
             features.STARTS_WITH_GAPS: layout.empty_cells.any(),
-            features.SCATTER: layout.scattered,
+            features.SCATTER: layout.scattered or any(kind.anywhere for kind in layout.obstacles.values()),
             features.WIDE: not all(map(_suits_narrow_kernels, layout.obstacles.values()))
-            or any(getattr(layout.flags, name) for name in RULE_FLAGS.keys() - _FLAGS_WITH_OWN_CODE),
+            or not layout.specials.are_presets
+            or any(
+                getattr(layout.flags, name) != getattr(RuleFlags, name)
+                for name in RULE_FLAGS.keys() - _FLAGS_WITH_OWN_CODE
+            ),
         }
     )
 
 
 def _suits_narrow_kernels(kind: Obstacle) -> bool:
     """Those are built for the kinds that have a shorthand, as the catalog has them."""
-    return kind.name in SHORTHANDS and replace(kind, points=0) == kinds_of({})[kind.name]
+    return kind.name in SHORTHANDS and replace(kind, points=0) == kinds_of()[kind.name]
 
 
 def _flag_features(layout: Layout, used: int) -> int:
     flags = layout.flags
-    has_specials = flags.square or flags.striped or flags.wrapped or flags.color_bomb or flags.any_special
+    has_specials = used & features.BLASTS
     return those_that_hold(
         {
             features.CHAIN: flags.chain,
             features.SQUARE: flags.square,
-            features.MAKES_STRIPED: flags.striped,
-            features.MAKES_WRAPPED: flags.wrapped,
-            features.MAKES_BOMBS: flags.color_bomb,
-            features.OTHER_BLASTS: flags.any_special or used & features.EFFECTS,
             features.COLORLESS: has_specials and flags.colorless,
             features.TAP: has_specials and flags.tap,
-            features.WRAPPED_TWICE: (flags.wrapped or flags.any_special) and flags.wrapped_twice,
             features.ONE_SPECIAL: has_specials and flags.one_special,
             features.BLAST_ONLY: has_specials and flags.blast_only,
-            features.BOMB_HITS_BESIDE: has_specials and flags.bomb_hits_beside and used & features.BY_BESIDE,
+            features.BOMB_HITS_BESIDE: flags.bomb_hits_beside and used & features.BY_BESIDE,
             features.BOMBS_STAY: has_specials and flags.blasted_bomb == "stays",
             features.BOMBS_VANISH: has_specials and flags.blasted_bomb == "vanishes",
             features.AVOID_RUNS: flags.avoid_runs,
-            features.BONUSES: has_specials and any(layout.scoring.bonuses),
+        }
+    )
+
+
+def _effect_features(layout: Layout, is_traced: bool) -> int:
+    """A game that is traced may be given a board with any special."""
+    specials = layout.specials
+    may_appear = specials.kinds if is_traced or specials.are_presets else possible_specials(layout)
+    return those_that_hold(
+        {
+            features.EFFECTS | features.BLASTS: has_effects(layout),
+            features.DEEP_HITS: has_deep_hits(layout),
+            features.OWN_SPECIALS: any(
+                code > PRIMED_WIDE and face.kind.name in may_appear for code, face in specials.faces.items()
+            ),
         }
     )
 
@@ -163,7 +230,8 @@ class PackedPosition(NamedTuple):
 def pack_position(position: Position, packed: Packed) -> PackedPosition | None:
     """None if the level's sheets have no room for it. Of two heights, an obstacle takes the one that has."""
     extra = np.zeros((packed.plan.end_extra, MAX_SIDE), np.uint16)
-    for kind, tier, layers, countdowns in (sheet for sheet in position._sheets if sheet.layers.any()):
+    for given in (sheet for sheet in position._sheets if sheet.layers.any()):
+        kind, tier, layers, countdowns, _ = given
         fitting = [
             sheet
             for sheet in packed.plan.sheets
@@ -177,6 +245,8 @@ def pack_position(position: Position, packed: Packed) -> PackedPosition | None:
         sheet = min(fitting, key=lambda sheet: sheet.tier != tier)
         extra[sheet.layers.start : sheet.layers.stop] |= bit_planes(layers, len(sheet.layers))
         extra[sheet.presence] |= bitboard(layers)
+        if kind.is_large:
+            extra[sheet.corners] |= np.array(bitboard_of(given.corners()), np.uint16)
         if countdowns is not None:
             extra[sheet.countdown.start : sheet.countdown.stop] |= bit_planes(countdowns, len(sheet.countdown))
     return PackedPosition(_piece_planes(position, packed.layout.obstacles), extra)
@@ -192,7 +262,11 @@ def unpack_position(state: Any, packed: Packed) -> Position:
     def counter(bits: range) -> Any:
         return numbers_of_bits(extra[bits.start : bits.stop]) if bits else None
 
+    def taken(sheet: PlannedSheet) -> Any:
+        return counter(sheet.notes[notes_of(sheet.kind).own :]) if sheet.kind.colors else None
+
     sheets = (
-        Sheet(sheet.kind, sheet.tier, counter(sheet.layers), counter(sheet.countdown)) for sheet in packed.plan.sheets
+        Sheet(sheet.kind, sheet.tier, counter(sheet.layers), counter(sheet.countdown), taken(sheet))
+        for sheet in packed.plan.sheets
     )
-    return Position._of(colors, numbers_of_bits(planes[SPECIAL_0:]), tuple(sheets))
+    return Position._of(colors, numbers_of_bits(planes[SPECIAL_0:]), tuple(sheets), packed.layout.specials)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import MAX_SIDE, Cell
+from match3np._core.errors import LevelError
 
 Memory = NDArray[np.uint8]
 
@@ -42,7 +43,7 @@ def numbers_of_bits(bits: NDArray[np.bool_]) -> NDArray[np.int8]:
     """The numbers whose bits lie along the first axis."""
     values = bits[0].astype(np.int8)
     for bit in range(1, len(bits)):
-        values += bits[bit].view(np.int8) * np.int8(1 << bit)
+        values += bits[bit].view(np.int8) * np.uint8(1 << bit).view(np.int8)
     return values
 
 
@@ -53,3 +54,8 @@ def cell_index(cell: Cell) -> int:
 def fill(record: Any, **fields: Any) -> None:
     for name, value in fields.items():
         record[name] = value
+
+
+def require_within(n_needed: int, limit: int, what: str) -> None:
+    if n_needed > limit:
+        raise LevelError(f"the level has more than {limit:,} {what}, which is the limit")

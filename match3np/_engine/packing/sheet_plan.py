@@ -1,20 +1,44 @@
 """Which sheets a level's games can come to need, and which planes of `Board.extra` each gets."""
 
-from collections.abc import Iterable, Mapping
+import functools
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from match3np._core.cells import COLOR_NAMES, Cell
+from match3np._core.errors import LevelError
 from match3np._engine import features
-from match3np._engine.state import BLANK, N_ORIGIN_PLANES, N_SCRATCH_PLANES, ORIGIN
-from match3np._level.cell_notation import NAMED_TILES
+from match3np._engine.state import BLANK, MAX_EXTRA_PLANES, N_ORIGIN_PLANES, N_SCRATCH_PLANES, ORIGIN, STRIPPED
+from match3np._level.cell_notation import tiles_of
 from match3np._level.checks.supply import can_be_needed
+from match3np._level.contents import Filling, Goal, Tile
+from match3np._level.effects.effect import AHEAD, DIRECTIONS, NEEDED, Effect, Trigger
+from match3np._level.flow import cells_of, sealed_cells
 from match3np._level.layout import Layout
-from match3np._level.obstacles.kind import NEEDED, TRAITS, Filling, Goal, Obstacle, Place
+from match3np._level.obstacles.kind import TRAITS, Obstacle, Place
 from match3np._level.position import height_of, tiers_of
 
 _CARRIED, _CONVEYED, _STAYING = range(3)
 # Any other trait makes its sheets INTRICATE.
-_BITS = dict.fromkeys(("place", "layers", "hit_by", "falls", "as_needed", "points", "look"), 0) | {
+_BITS = dict.fromkeys(
+    (
+        *(
+            "place",
+            "layers",
+            "hit_by",
+            "falls",
+            "as_needed",
+            "points",
+            "look",
+            "opens_at",
+            "on_count",
+            "on_move",
+            "on_rest",
+        ),
+        *("charges", "renews", "anywhere", "counts_as"),
+    ),
+    0,
+) | {
     "color": features.BY_COLOR,
     "lasting": features.LASTING,
     "swaps": features.SWAPS,
@@ -29,7 +53,9 @@ _BITS = dict.fromkeys(("place", "layers", "hit_by", "falls", "as_needed", "point
     "makes": features.MAKES,
     "on_hit": features.EFFECTS,
     "on_removed": features.EFFECTS,
-    "opens_at": features.OPENS,
+    "passable": features.PASSABLE,
+    "marker": features.MARKER,
+    "buried": features.MARKER,
 }
 
 
@@ -45,7 +71,8 @@ class PlannedSheet:
     layers: range = range(0)
     countdown: range = range(0)
     presence: int = BLANK  # the plane that tells where it is
-    memory: int = BLANK
+    corners: int = BLANK
+    notes: range = range(0)
     scratch: int = 0
 
 
@@ -61,6 +88,7 @@ class Room(NamedTuple):
 class SheetPlan(NamedTuple):
     sheets: list[PlannedSheet]  # from the bottom up
     fresh_plane: int
+    n_first_left: range
     end_carried: int
     end_conveyed: int
     end_extra: int
@@ -72,7 +100,7 @@ def traits_of_kind(kind: Obstacle, layout: Layout) -> int:
     is_piece, is_mark = kind.place == Place.PIECE, kind.place == Place.MARK
     return those_that_hold(
         {
-            features.FLOOR: kind.place == Place.FLOOR and not kind.paints,
+            features.FLOOR: kind.place == Place.FLOOR and kind.takes_room,
             features.FIXED: is_piece and not kind.moves,
             features.MOVING: is_piece and kind.moves,
             features.MARK: is_mark,
@@ -81,6 +109,7 @@ def traits_of_kind(kind: Obstacle, layout: Layout) -> int:
             features.PINS: is_mark and not kind.swaps,
             features.ANCHORS: is_mark and kind.holds,
             features.BY_EFFECT: kind.name in layout.hit_by_effects,
+            features.REMOVABLE: any(kind.name in effect.remove for effect in layout.effects),
             **{getattr(features, f"BY_{hit.name}"): not kind.paints for hit in kind.hit_by},
             **{_BITS.get(name, features.INTRICATE): True for name in TRAITS if kind.has(name)},
         }
@@ -93,32 +122,80 @@ def those_that_hold(conditions: Mapping[int, object]) -> int:
 
 def needed_fillings(layout: Layout) -> dict[Goal, Filling]:
     """What an effect that becomes "needed" can give for each goal (rule 41)."""
-    if not any(effect.becomes == NEEDED for kind in layout.obstacles.values() for effect in kind.effects):
+    if not any(NEEDED in effect.options for effect in layout.effects):
         return {}
     fillings = {}
     for goal in (goal for goal in layout.goals if can_be_needed(layout, goal)):
         if goal.kind:
             fillings[goal] = Filling(parts=(layout.obstacles[goal.kind].as_part(),))
-        elif goal.name in NAMED_TILES:
-            fillings[goal] = Filling(NAMED_TILES[goal.name])
+        elif goal.name in COLOR_NAMES:
+            fillings[goal] = Filling(Tile(COLOR_NAMES.index(goal.name) + 1))
+        elif (special := layout.specials.kinds.get(goal.name)) and not special.fires_when_made:
+            fillings[goal] = Filling(special.tile())
     return fillings
 
 
+def renewed_fillings(layout: Layout) -> dict[Cell, Filling]:
+    """The piece that each renewing cell starts with, and its marks."""
+    if not (cells := cells_of(sealed_cells(layout))):
+        return {}
+    tiles, parts = tiles_of(layout.start, layout.dealt), layout.start._parts()
+    carried = {
+        name for name, kind in layout.obstacles.items() if kind.place in (Place.PIECE, Place.MARK) and not kind.is_large
+    }
+    fillings = {
+        cell: Filling(tiles[cell[0]][cell[1]], tuple(part for part in parts[cell] if part.name in carried))
+        for cell in cells
+    }
+    return {cell: filling for cell, filling in fillings.items() if filling != Filling()}
+
+
 def _all_fillings(layout: Layout) -> set[Filling]:
-    dropped = [drop.filling for spawner in layout.spawners for drop in spawner.chance_drops]
-    dropped += [drop.filling for spawner in layout.spawners for drop in spawner.timed_drops]
-    made = (filling for kind in layout.obstacles.values() for filling in kind.fillings)
-    return {*dropped, *made, *layout.scattered, *needed_fillings(layout).values()}
+    made = (filling for effect in layout.effects for filling in effect.fillings)
+    return {*layout.arrivals, *made, *needed_fillings(layout).values(), *renewed_fillings(layout).values()}
 
 
-def _remembers_hits(kind: Obstacle) -> bool:
-    return kind.makes is not None and kind.makes.unless_hit and not kind.makes.shared
+def has_effects(layout: Layout) -> bool:
+    """Other than those of generators and of the presets' specials."""
+    own = (effect for kind in layout.obstacles.values() for effect in kind.effects)
+    return not layout.specials.are_presets or any(effect.trigger != Trigger.MAKING for effect in own)
+
+
+def has_deep_hits(layout: Layout) -> bool:
+    return layout.flags.damage == "blast" or any(effect.strength != 1 for effect in layout.effects)
+
+
+class Notes(NamedTuple):
+    """What a kind keeps for each of its obstacles, as places among its planes of notes. Those that watch come first."""
+
+    of_effects: list[dict[str, tuple[int, int]]]  # the first place and the bits of each `Counter` of each effect
+    n_watches: int
+    own: int  # the first for its colors, or its charge
+    end: int
+
+
+@functools.lru_cache(maxsize=1024)
+def notes_of(kind: Obstacle) -> Notes:
+    of_effects: list[dict[str, tuple[int, int]]] = [{} for _ in kind.effects]
+    widths: dict[str, Callable[[Effect], int]] = {
+        "watch": lambda effect: effect.unless_hit and not effect.is_shared,
+        "ticks": lambda effect: (effect.every - 1).bit_length() * (effect.trigger != Trigger.MAKING),
+        "done": lambda effect: effect.trigger == Trigger.COUNT and not (kind.name in effect.remove and not effect.at),
+        "facing": lambda effect: len(DIRECTIONS).bit_length() * (effect.move == AHEAD and not effect.at),
+    }
+    end, n_watches = 0, 0
+    for name, width in widths.items():
+        for effect, counters in zip(kind.effects, of_effects, strict=True):
+            if n_bits := int(width(effect)):
+                counters[name], end = (end, n_bits), end + n_bits
+        n_watches = end if name == "watch" else n_watches
+    return Notes(of_effects, n_watches, end, end + len(kind.colors) + kind.charges)
 
 
 def _list_sheets(layout: Layout, rooms: Iterable[Room]) -> list[PlannedSheet]:
     kinds = layout.obstacles
     sheets = {(name, 0): PlannedSheet(kind, 0) for name, kind in kinds.items() if kind.paints}
-    for kind, tier, layers, countdowns in layout.start._sheets:
+    for kind, tier, layers, countdowns, _ in layout.start._sheets:
         most_countdown = 0 if countdowns is None else int(countdowns.max())
         sheets[kind.name, tier] = PlannedSheet(kinds[kind.name], tier, max(int(layers.max()), 1), most_countdown)
         sheets[kind.name, tier].starts_on_conveyor = any(layers[cell] for loop in layout.conveyors for cell in loop)
@@ -136,14 +213,17 @@ def _list_sheets(layout: Layout, rooms: Iterable[Room]) -> list[PlannedSheet]:
     for sheet in sheets.values():
         traits = traits_of_kind(sheet.kind, layout)
         is_stripped = traits & features.MARK and (sheet.most_layers > 1 or sheet.kind.lasting)
-        intricate = features.LARGE | features.BY_EFFECT | features.OPENS | features.INTRICATE
-        is_intricate = traits & intricate or _remembers_hits(sheet.kind)
+        intricate = features.LARGE | features.BY_EFFECT | features.REMOVABLE | features.INTRICATE
+        is_intricate = traits & intricate or notes_of(sheet.kind).end or sheet.kind.counts_as
         sheet.traits = traits | features.ONE_BY_ONE * bool(is_stripped or is_intricate)
     return sorted(sheets.values(), key=lambda sheet: (height_of(sheet.kind, sheet.tier), sheet.kind.name))
 
 
 def _mobility(sheet: PlannedSheet, layout: Layout) -> int:
-    if sheet.traits & (features.MOVING | features.MARK):
+    if (
+        sheet.traits & (features.MOVING | features.MARK | features.PASSABLE)
+        or sheet.kind.name in layout.moved_by_effects
+    ):
         return _CARRIED
     may_meet_conveyor = sheet.starts_on_conveyor or (sheet.is_put and layout.conveyors)
     return _CONVEYED if may_meet_conveyor and sheet.traits & (features.FIXED | features.COVER) else _STAYING
@@ -165,8 +245,15 @@ def plan_sheets(layout: Layout, rooms: Iterable[Room] = ()) -> SheetPlan:
                 take(sheet.most_countdown.bit_length()),
             )
             sheet.presence = (take(1) if len(sheet.layers) > 1 else sheet.layers).start
-            sheet.memory = take(1).start if _remembers_hits(sheet.kind) else BLANK
+            sheet.corners = take(1).start if sheet.kind.is_large else sheet.presence
+            sheet.notes = take(notes_of(sheet.kind).end)
         ends.append(end)
+    n_first_left = take(max((len(spawner.first) for spawner in layout.spawners), default=0).bit_length())
+    end_extra, n_scratch = end, N_SCRATCH_PLANES if has_effects(layout) or has_deep_hits(layout) else STRIPPED
     for sheet in sheets:
-        sheet.scratch = take(N_SCRATCH_PLANES).start
-    return SheetPlan(sheets, fresh_plane, ends[0], ends[1], ends[2], end)
+        sheet.scratch = take(n_scratch).start
+    if end > MAX_EXTRA_PLANES:
+        raise LevelError(
+            f"the level's obstacles and their effects need {end:,} planes, and the limit is {MAX_EXTRA_PLANES:,}"
+        )
+    return SheetPlan(sheets, fresh_plane, n_first_left, ends[0], ends[1], end_extra, end)

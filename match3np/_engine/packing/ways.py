@@ -1,6 +1,7 @@
 """Packing where pieces enter and the ways that they go: spawners, drops, falls, portals, slides and conveyors."""
 
 import functools
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -13,17 +14,19 @@ from match3np._engine import features
 from match3np._engine.packed_level import (
     MAX_RECIPES,
     NO_LIMIT,
+    NONE,
     NORTH_EAST,
     NORTH_WEST,
     SOUTH_EAST,
     SOUTH_WEST,
     THROUGH_WALLS,
 )
-from match3np._engine.packing.memory import EVERYWHERE, bitboard_of, cell_index, fill
-from match3np._engine.packing.obstacles import counter_of, too_many
+from match3np._engine.packing.memory import EVERYWHERE, bitboard_of, cell_index, fill, require_within
+from match3np._engine.packing.obstacles import counter_of
 from match3np._engine.packing.sheet_plan import those_that_hold
 from match3np._engine.random import chance_bounds, color_bounds
 from match3np._jit.bitboards.operations import column_choice
+from match3np._level.contents import Filling
 from match3np._level.flow import (
     cells_of,
     conveyor_steps,
@@ -36,7 +39,7 @@ from match3np._level.flow import (
     slides,
 )
 from match3np._level.layout import Layout, Spawner, TimedDrop
-from match3np._level.obstacles.kind import Filling, Place
+from match3np._level.obstacles.kind import Place
 
 _DIAGONALS = {(1, 1): SOUTH_EAST, (1, -1): SOUTH_WEST, (-1, 1): NORTH_EAST, (-1, -1): NORTH_WEST}
 
@@ -99,6 +102,26 @@ def pack_flow(level: Any, layout: Layout) -> None:
     ways = [(cell_index(cell), *later) for cell, way in downstream(layout).items() for later in way]
     indexes, rows, cols = np.array(ways, np.intp).reshape(-1, 3).T
     np.bitwise_or.at(level["downstream"], (indexes, cols), (1 << rows).astype(np.uint16))
+
+
+def pack_streams(level: Any, layout: Layout) -> None:
+    """For what goes a cell at a time, with the flow or against it."""
+    ahead, ways, entrances = falls(layout), directions(layout), dict(layout.portals)
+    n_ways_in = Counter(ahead.values())
+    level["ahead"] = level["behind"] = NONE
+    for cell, target in ahead.items():
+        level["ahead"][cell_index(cell)] = cell_index(target)
+        level["ways"][cell_index(cell)] = THROUGH_WALLS if cell in entrances else ways[cell[0]][cell[1]]
+        level["behind"][cell_index(target)] = cell_index(cell) if n_ways_in[target] == 1 else NONE
+
+
+def pack_paths(level: Any, layout: Layout) -> None:
+    level["n_paths"] = len(layout.paths)
+    for record, path in zip(level["paths"], layout.paths, strict=False):
+        edges = [sorted(pair) for pair in itertools.pairwise(path)]
+        for name, (down, right) in (("rightward", (0, 1)), ("downward", (1, 0))):
+            record[name] = bitboard_of(one for one, other in edges if other == (one[0] + down, one[1] + right))
+        fill(record, cells=bitboard_of(path), end=bitboard_of(path[-1:]))
 
 
 def _pack_slides(level: Any, pairs: list[tuple[Cell, Cell]], ways: list[list[int]]) -> None:
@@ -174,7 +197,8 @@ def pack_spawners(level: Any, layout: Layout, portals: Mapping[Cell, Cell], reci
     fallen, drops = open_falls(layout), _pack_drops(level, layout, recipe)
     patient, is_open = _patient_spawners(layout, fallen), (layout.start.board != HOLE) & ~permanent_pieces(layout)
     # A cap on tiles of a color would count those that other spawners gave ahead of their turn.
-    if not all(drop.parts or (drop.tile and drop.tile.special) for drop in drops):
+    has_first = any(spawner.first for spawner in layout.spawners)
+    if has_first or not all(drop.parts or (drop.tile and drop.tile.special) for drop in drops):
         patient = {spawner.cell for spawner in layout.spawners}
     has_sky = layout.gravity is None
     n_sky_cells = 0
@@ -193,7 +217,8 @@ def pack_spawners(level: Any, layout: Layout, portals: Mapping[Cell, Cell], reci
         {
             features.TIMED_DROPS: level["n_timed_drops"],
             features.CHANCE_DROPS: level["n_drops"] > level["n_timed_drops"],
-            features.SHELTERED: drops or len(rows) != 1 or n_sky_cells < is_open.sum(),
+            features.FIRST_PIECES: has_first,
+            features.SHELTERED: drops or has_first or len(rows) != 1 or n_sky_cells < is_open.sum(),
             # Portals can delay a spawner's turn, and the order of turns matters to drops.
             features.FALL_BEFORE_SPAWN: patient or (drops and (portals or layout.gravity is not None)),
         }
@@ -238,8 +263,7 @@ def _pack_drops(level: Any, layout: Layout, recipe: Callable[[Filling], int]) ->
         for drop in spawner.chance_drops:
             by_chance.setdefault(TimedDrop(drop.filling, at_most=drop.cap), []).append(spawner.cell)
     drops, lists = [*timed.items(), *by_chance.items()], dict.fromkeys(s.chance_drops for s in layout.spawners)
-    if max(len(drops), sum(map(len, lists))) > MAX_RECIPES:
-        raise too_many("different drops")
+    require_within(max(len(drops), sum(map(len, lists))), MAX_RECIPES, "different drops")
     for record, ((filling, at_least, every, *most), cells) in zip(level["drops"], drops, strict=False):
         fill(record, spawners=bitboard_of(cells), recipe=recipe(filling), at_least=at_least, every=every)
         record["counter"], record["enough"] = _enough(filling, layout)

@@ -13,10 +13,11 @@ from typing import NamedTuple, cast
 
 from match3np._core.cells import Special
 from match3np._io.mapping.legends import TO_FILL_IN, WILDCARD, Code, Legend
-from match3np._level.cell_notation import NAMED_TILES, Kinds, TypedCell, read_cell, tile_text
+from match3np._level.cell_notation import Kinds, TypedCell, read_cell, tile_text
+from match3np._level.contents import Tile
 from match3np._level.diagnostics import Refusal
-from match3np._level.obstacles.kind import Place, Tile
-from match3np._level.starting import DIRECTIONS
+from match3np._level.effects.effect import DIRECTIONS
+from match3np._level.obstacles.kind import Place
 
 LISTED = "listed"  # the code of a cell in a list whose entries have no other
 SPAWNER, EXIT, PORTAL_IN, PORTAL_OUT, PASSABLE, GRAVITY = (
@@ -93,8 +94,12 @@ def _merged(tiles: list[Tile]) -> list[Tile]:
     colors, specials = ({getattr(tile, name) for tile in marked} - {0} for name in ("color", "special"))
     if len(tiles) < 2 or not marked or len(colors) > 1 or len(specials) > 1:
         return marked
-    special = Special(max(specials, default=0))
-    return [NAMED_TILES["color_bomb"] if special == Special.COLOR_BOMB else Tile(max(colors, default=0), special)]
+    tile = max(marked, key=lambda tile: tile.special)
+    return [
+        tile
+        if tile.special == Special.COLOR_BOMB or (tile.name and tile.is_colorless)
+        else tile._replace(color=max(colors, default=0), is_colorless=False)
+    ]
 
 
 @dataclass(frozen=True, eq=False)

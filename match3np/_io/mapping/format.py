@@ -18,7 +18,6 @@ from match3np._level.diagnostics import Key, Refusal, shown
 from match3np._level.game_file import GameFile
 from match3np._level.keys import MAX_MOVES
 from match3np._level.level import Level, level_from_keys, weights_by_color
-from match3np._level.obstacles.declarations import kinds_of
 from match3np._level.obstacles.kind import TRAITS, Obstacle
 from match3np._level.rule_flags import RuleFlags
 from match3np._level.values import plain_name
@@ -29,7 +28,7 @@ _SIDES = (("rows",), ("cols",))
 
 class MappedFormat(Format):
     def __init__(self, game: GameFile) -> None:
-        self._game, self._keys, self._kinds = game, format_keys(game), kinds_of(game.obstacles)
+        self._game, self._keys, self._kinds = game, format_keys(game), game.kinds
         self.name = game.label
 
     def recognizes(self, source: Source) -> bool:
@@ -113,7 +112,8 @@ class MappedFormat(Format):
 
     def _setting(self, key: Key, setting: Setting, values: Values, board: MappedBoard) -> Any:
         if key[0] == "goals" and setting.path == "all":  # of what the board has
-            names = {comparable(part.name) for each in board.meanings.values() for part in each.cell.parts}
+            kinds = {self._kinds[part.name] for each in board.meanings.values() for part in each.cell.parts}
+            names = {comparable(name) for kind in kinds for name in (kind.name, kind.counts_as)}
             return "all" if comparable(key[1]) in names else MISSING
         pointer = values.pointer(setting)
         if key == ("moves",):

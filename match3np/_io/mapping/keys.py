@@ -16,7 +16,6 @@ from match3np._level.diagnostics import Key, Refusal, shown
 from match3np._level.game_file import MAX_GAME_FILE_BYTES, GameFile, faults_of_game
 from match3np._level.keys import TimingKeys
 from match3np._level.layout import MAX_DROPS
-from match3np._level.obstacles.declarations import kinds_of
 from match3np._level.routes import as_tables
 from match3np._level.syntax import MAX_DEPTH
 from match3np._level.values import boolean, choice, each, items, open_table, plain_name, table, text
@@ -40,7 +39,7 @@ _LAYER_KEYS = (
     "rows",
 )
 _LIST_KEYS = ("path", "kind", "split", "bytes")
-TIMING_KEYS = tuple(TimingKeys.__annotations__)
+TIMING_KEYS = tuple(key for key in TimingKeys.__annotations__ if key != "chance")
 _SETTING_KEYS = ("name", "moves", "rows", "cols", "scoring", "scatter", "rules", "obstacles", "meta")
 _KEYS = (
     "files",
@@ -112,7 +111,7 @@ class FormatKeys:
 def format_keys(game: GameFile) -> FormatKeys:
     with faults_of_game(game.path):
         try:
-            return _read(table(game.keys["format"], (*_KEYS, *_SETTING_KEYS), KEY), kinds_of(game.obstacles))
+            return _read(table(game.keys["format"], (*_KEYS, *_SETTING_KEYS), KEY), game.kinds)
         except Refusal as refusal:
             refusal.diagnostics = all_located(refusal.diagnostics, read_text(game.path, MAX_GAME_FILE_BYTES))
             raise

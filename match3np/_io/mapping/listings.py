@@ -238,9 +238,10 @@ def read_drops_in(listings: Sequence[Listing], values: Values, goals: Container[
             if cell in keys.get("drops", ()):
                 raise record.refusal(f"a second drop of {cell} is not supported")
             is_timed = bool(timing.keys() & {"at_least", "every"})
-            if chance and is_timed and timing.get("at_least", 0) < timing.get("at_most", math.inf):
-                raise record.refusal("a drop with both a minimum and a chance is not supported")
-            keys.setdefault("drops", {})[cell] = timing if is_timed else chance
+            has_both = chance and is_timed and timing.get("at_least", 0) < timing.get("at_most", math.inf)
+            keys.setdefault("drops", {})[cell] = (
+                (timing | ({"chance": chance} if has_both else {})) if is_timed else chance
+            )
             if not is_timed and "at_most" in timing:
                 keys.setdefault("caps", {})[cell] = timing["at_most"]
     return spawners

@@ -10,9 +10,9 @@ from natsort import natsorted
 from match3np._core.cells import ARROWS, HOLE, Cell
 from match3np._io.mapping.cells import EXIT, GRAVITY, PASSABLE, PORTAL_IN, PORTAL_OUT, SPAWNER
 from match3np._level.diagnostics import Refusal
+from match3np._level.effects.effect import DIRECTIONS
 from match3np._level.grids import in_rows
 from match3np._level.layout import Layout
-from match3np._level.starting import DIRECTIONS
 
 Routes = Mapping[Cell, frozenset[str]]
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from match3np._io.native.places import typed_name
 from match3np._level.diagnostics import Key, Refusal
 from match3np._level.grids import grid_text, read_grid
-from match3np._level.keys import GRID_KEYS
+from match3np._level.keys import DECLARING_KEYS, GRID_KEYS
 
 _CELL_AND_GAP = re.compile(r"""([^\s,;|/"']+)( *)""")
 
@@ -43,7 +43,7 @@ def _table_changes(typed: dict[str, Any], old: dict[str, Any], new: dict[str, An
         if spelled is not None:
             yield from _changes_of(typed[spelled], old.get(name), new.get(name), (*key, spelled))
         elif name in new:  # what is not typed has a default, or comes from the studio's file entry by entry
-            is_merged = not key and name in ("obstacles", "scoring") and name in old
+            is_merged = not key and name in (*DECLARING_KEYS, "scoring") and name in old
             own = (
                 {entry: value for entry, value in new[name].items() if value != old[name].get(entry)}
                 if is_merged

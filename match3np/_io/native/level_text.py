@@ -9,7 +9,7 @@ from tomlkit.items import Item
 from match3np._level.keys import FORMAT, GRID_KEYS
 from match3np._level.level import Level
 
-_SECTIONS = ("goals", "scoring", "meta")
+_SECTIONS = ("pairs", "goals", "scoring", "meta")
 _LISTS_OF_SECTIONS = ("spawners", "portals")
 _MAX_LINE = 100  # beyond which a list or table is spread over lines
 
@@ -36,7 +36,7 @@ def top_item(key: str, value: Any) -> Item:
     """One of a level's keys, in the form that reads best."""
     if is_grid(key, value):
         return tomlkit.string(f"\n{value}\n", multiline=True, escape=False)
-    if key == "obstacles":
+    if key in ("obstacles", "specials"):
         tables = tomlkit.table(is_super_table=True)
         tables.update({name: section(traits) for name, traits in value.items()})
         return tables
@@ -46,7 +46,7 @@ def top_item(key: str, value: Any) -> Item:
     is_long = len(item.as_string()) > _MAX_LINE
     if isinstance(value, dict) and (key in _SECTIONS or is_long):
         return section(value)
-    return item.multiline(True) if key == "conveyors" and isinstance(item, tomlkit.items.Array) else item
+    return item.multiline(True) if key in ("conveyors", "paths") and isinstance(item, tomlkit.items.Array) else item
 
 
 def section(table: dict[str, Any]) -> tomlkit.items.Table:
@@ -80,9 +80,9 @@ def json_text(level: Level, use: str | None = None) -> str:
 
 def json_value(key: str, value: Any) -> str:
     """One of a level's keys, in the form that reads best."""
-    if key == "obstacles":
+    if key in ("obstacles", "specials"):
         return "{\n" + ",\n".join(f"    {dumped({name: value[name]})[1:-1]}" for name in value) + "\n  }"
-    if is_grid(key, value) or key in (*_LISTS_OF_SECTIONS, "conveyors"):
+    if is_grid(key, value) or key in (*_LISTS_OF_SECTIONS, "conveyors", "paths"):
         rows = value.split("\n") if isinstance(value, str) else value
         return "[\n" + ",\n".join(f"    {dumped(row)}" for row in rows) + "\n  ]"
     return dumped(value)

@@ -57,7 +57,9 @@ def _item(change: Change, parent: Any) -> Item:
         raw = opening + value
         return tomlkit.string(raw, literal=is_literal, multiline=bool(quotes), escape="\n" in raw and not quotes)
     is_section = isinstance(former, dict) and not isinstance(former, InlineTable)
-    if isinstance(value, dict) and (is_section or (above == ["obstacles"] and not isinstance(parent, InlineTable))):
+    if isinstance(value, dict) and (
+        is_section or (above in (["obstacles"], ["specials"]) and not isinstance(parent, InlineTable))
+    ):
         return section(value)
     keeps_its_line = former is not None and not isinstance(former, AoT) and not typed_name(GRID_KEYS, name)
     return one_line_item(value) if above or keeps_its_line else top_item(str(name).lower(), value)

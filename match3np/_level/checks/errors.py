@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from match3np._core.cells import COLOR_NAMES, HOLE, Special
+from match3np._core.cells import COLOR_NAMES, HOLE
 from match3np._level import flow
-from match3np._level.cell_notation import SPECIAL_NAME_OF, Kinds, read_filling
+from match3np._level.cell_notation import Kinds, read_filling
 from match3np._level.checks import supply
+from match3np._level.contents import Filling, Goal
 from match3np._level.diagnostics import Diagnostic, Key, error, error_at_each
 from match3np._level.flow import distances_to, ways_down
 from match3np._level.goals import goal_text
-from match3np._level.layout import SPECIAL_NAMES, Layout
+from match3np._level.layout import Layout
 from match3np._level.obstacles.catalog import STONE
-from match3np._level.obstacles.kind import Filling, Goal, Obstacle
-from match3np._level.plain_keys import FLAG_FOR_SPECIAL
+from match3np._level.obstacles.kind import Obstacle
+from match3np._level.specials.presets import FLAG_FOR_SPECIAL
 
 _CERTAIN = 1 - 2**-24  # a draw has 24 bits, so any chance above this never fails
 
@@ -51,10 +52,14 @@ def _lacking(special: str) -> str:
 def _lacking_specials(layout: Layout, keys: dict[str, Any], kinds: Kinds) -> Iterator[Diagnostic]:
     allowed, specials = supply.allowed_specials(layout), layout.start.specials
     for code in sorted(set(specials.ravel().tolist()) - {0}):
-        if (name := SPECIAL_NAME_OF[Special(code)]) not in allowed:
+        if (name := layout.specials.name_of(code)) not in allowed:
             yield from error_at_each(_lacking(name), ("board",), flow.cells_of(specials == code))
     for key, filling in _fillings(layout, keys, kinds):
-        if filling.tile and filling.tile.special and (name := SPECIAL_NAME_OF[filling.tile.special]) not in allowed:
+        if (
+            filling.tile
+            and filling.tile.special
+            and (name := layout.specials.name_of(filling.tile.special)) not in allowed
+        ):
             yield error(_lacking(name), key)
 
 
@@ -62,7 +67,10 @@ def _fillings(layout: Layout, keys: dict[str, Any], kinds: Kinds) -> Iterator[tu
     for index, entry in enumerate(keys.get("spawners", ())):
         drops = (text for text, drop in entry.get("drops", {}).items() if drop)
         yield from ((("spawners", index, "drops", text), read_filling(text, kinds)) for text in drops)
-    yield from ((("scatter", text), read_filling(text, kinds)) for text in keys.get("scatter", ()))
+        yield from (
+            (("spawners", index, "first"), read_filling(text, kinds)) for text in entry.get("first", "").split()
+        )
+    yield from ((("scatter", text), read_filling(text, kinds, None)) for text in keys.get("scatter", ()))
     yield from ((("boosters", index), read_filling(name, kinds)) for index, name in enumerate(keys.get("boosters", ())))
     yield from ((("obstacles", name), filling) for name, kind in layout.obstacles.items() for filling in kind.fillings)
 
@@ -155,8 +163,9 @@ def shortage(layout: Layout, goal: Goal, most: float) -> str:
     """Why a count stops at `most`."""
     if goal.name in COLOR_NAMES:
         return f"no {goal.name} tile ever appears; add it to colors"
-    if goal.name in SPECIAL_NAMES:
-        return f"no {goal.name} special is made, placed or dropped" if layout.flags.any_special else _lacking(goal.name)
+    if goal.name in layout.specials.kinds:
+        is_allowed = goal.name in supply.allowed_specials(layout)
+        return f"no {goal.name} special is made, placed or dropped" if is_allowed else _lacking(goal.name)
     if goal.name == "score":
         return "nothing scores any points"
     kind = layout.obstacles[goal.kind]

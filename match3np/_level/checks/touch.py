@@ -6,10 +6,12 @@ from match3np._core.cells import COLOR_NAMES, HOLE, STEPS, Cell
 from match3np._level import flow
 from match3np._level.checks import supply
 from match3np._level.checks.errors import unreachable
+from match3np._level.contents import Part
 from match3np._level.diagnostics import Diagnostic, listed
+from match3np._level.effects.effect import Effect, Trigger
 from match3np._level.flow import distances, open_neighbors, ways_unaided
 from match3np._level.layout import Layout
-from match3np._level.obstacles.kind import SIDES, Hit, Obstacle, Part, Place
+from match3np._level.obstacles.kind import SIDES, Hit, Obstacle, Place
 from match3np._level.position import Sheet
 
 Walls = set[tuple[Cell, int]]  # each as a cell and a place in STEPS, from both its sides
@@ -48,7 +50,11 @@ def cells_in_matches(colors: dict[Cell, int], walls: Walls, *, square: bool) -> 
 
 def _has_blasts(layout: Layout) -> bool:
     effects = (effect for kind in supply.cast_of(layout).kinds.values() for effect in kind.effects)
-    return bool(supply.possible_specials(layout)) or any(effect.blast or effect.fish for effect in effects)
+    return bool(supply.possible_specials(layout)) or any(effect.has_blasts for effect in effects)
+
+
+def _can_fill(effect: Effect) -> bool:
+    return bool(effect.options or effect.move) and effect.trigger != Trigger.MAKING
 
 
 def _matchable_cells(layout: Layout) -> set[Cell]:
@@ -56,7 +62,7 @@ def _matchable_cells(layout: Layout) -> set[Cell]:
     start, ways = layout.start, ways_unaided(layout)
     occupied = flow.cells_of(layout.dealt | start._has_piece)
     fillable = distances(ways, occupied + [spawner.cell for spawner in layout.spawners])
-    if layout.flags.chain or any(effect.becomes for kind in layout.obstacles.values() for effect in kind.effects):
+    if layout.flags.chain or layout.flags.swap_into_empty or any(_can_fill(effect) for effect in layout.effects):
         return set(ways)
     return set(cells_in_matches(dict.fromkeys(fillable, 1), flow.permanent_walls(layout), square=False))
 
@@ -80,7 +86,7 @@ def untouchable_instances(layout: Layout) -> Iterator[Diagnostic]:
     matchable = set(flow.cells_of(layout.start.board != HOLE)) if has_blasts else _matchable_cells(layout)
     riding = {cell for loop in layout.conveyors for cell in loop}
     for kind in layout.obstacles.values():
-        if not kind.hit_by or kind.opens_at or kind.exits or kind.place == Place.MARK or supply.is_target(layout, kind):
+        if not kind.hit_by or kind.exits or kind.place == Place.MARK or supply.is_target(layout, kind):
             continue
         hits, why_not = _possible_hits(layout, kind, has_blasts)
         buried = {} if kind.moves or kind.place == Place.WALL else _buried(layout, kind)
@@ -93,7 +99,12 @@ def untouchable_instances(layout: Layout) -> Iterator[Diagnostic]:
             elif all(cell in buried for cell in cells):
                 cause = f"{buried[corner]} stays for ever, and shields"
             elif not (
-                kind.moves or corner in riding or Hit.BLAST in hits or matchable & _touching(cells, part, hits, walls)
+                kind.moves
+                or kind.shrinks
+                or kind.name in layout.moved_by_effects
+                or corner in riding
+                or Hit.BLAST in hits
+                or matchable & _touching(cells, part, hits, walls)
             ):
                 cause = f"no match can ever lie {'on' if hits & _ON_ITS_CELL else 'next to'}"
             if cause:
@@ -105,7 +116,12 @@ def _possible_hits(layout: Layout, kind: Obstacle, has_blasts: bool) -> tuple[Hi
     """The ways of its `hit_by` that can come about in this level, and why the others cannot."""
     hits, causes = kind.hit_by, []
     lacks_color = kind.color and not supply.supply(layout, COLOR_NAMES[kind.color - 1])
+    lacking = [COLOR_NAMES[color - 1] for color in kind.colors if not supply.supply(layout, COLOR_NAMES[color - 1])]
     for impossible, cause in (
+        (
+            Hit.BESIDE if len(kind.colors) - len(lacking) < kind.layers and lacking else Hit(0),
+            f"no {' or '.join(lacking)} tile ever appears",
+        ),
         (Hit(0) if has_blasts else Hit.BLAST, "the level has no blasts"),
         (Hit.MATCH | Hit.BESIDE if lacks_color else Hit(0), f"no {COLOR_NAMES[kind.color - 1]} tile ever appears"),
         (Hit.MATCH if kind.place == Place.PIECE or kind.hides else Hit(0), "no match passes through its cell"),

@@ -15,6 +15,7 @@ from match3np._level.checks.supply import (
     cast_of,
     droppers,
     ever_placed,
+    is_removed_by_effect,
     most_points,
     sources,
     starting_count,
@@ -26,7 +27,26 @@ from match3np._level.checks.supply import (
 )
 from match3np._level.checks.touch import cells_in_matches, untouchable_instances, walls_on
 from match3np._level.diagnostics import Diagnostic, Key, error, listed
-from match3np._level.flow import Ways, cells_of, distances, distances_to, open_falls, ways_down, ways_unaided
+from match3np._level.effects.effect import (
+    COLOR,
+    FOR_BARE_MAKING,
+    FOR_MAKING,
+    OWN,
+    SET_WORDS,
+    Condition,
+    Effect,
+    Trigger,
+)
+from match3np._level.flow import (
+    Ways,
+    cells_of,
+    distances,
+    distances_to,
+    open_falls,
+    sealed_cells,
+    ways_down,
+    ways_unaided,
+)
 from match3np._level.goals import goal_text
 from match3np._level.layout import Layout
 from match3np._level.obstacles.kind import Hit, Obstacle, Place
@@ -113,7 +133,7 @@ def _goals_met_at_once(layout: Layout) -> Iterator[Diagnostic]:
 
 def _unfilled_cells(layout: Layout, ways: Ways) -> Iterator[Diagnostic]:
     filled = distances(ways, [spawner.cell for spawner in layout.spawners])
-    unfilled = [cell for cell in ways if cell not in filled]
+    unfilled = [cell for cell in ways if cell not in filled and not sealed_cells(layout)[cell]]
     if unfilled and layout.flags.refill:
         remedy = "a spawner or a portal" if layout.flags.slide else "a spawner, a portal or slide = true"
         message = f"nothing fills these cells once they are empty: {listed(unfilled)}; add {remedy}"
@@ -147,8 +167,10 @@ def _where(layout: Layout, kind: Obstacle, trait: str) -> tuple[Key, Any]:
 
 
 def _idle_in(layout: Layout, kind: Obstacle) -> Iterator[tuple[str, str]]:
-    name, present = kind.name, cast_of(layout).kinds
-    if kind.color and not kind.hit_by & (Hit.MATCH | Hit.BESIDE):
+    name = kind.name
+    if kind.color and not (
+        kind.hit_by & (Hit.MATCH | Hit.BESIDE) or kind.charges or any(map(_uses_color, kind.effects))
+    ):
         yield "color", f"the color of {name} changes nothing, since its hit_by has neither match nor beside"
     if kind.place == Place.PIECE and kind.hit_by & (Hit.MATCH | Hit.BESIDE) == Hit.MATCH:
         yield "hit_by", f"no match passes through a piece, so none hits {name}; a match next to it is called beside"
@@ -156,27 +178,63 @@ def _idle_in(layout: Layout, kind: Obstacle) -> Iterator[tuple[str, str]]:
         yield "on_hit", f"nothing hits {name}, so its on_hit is never set off"
     if kind.on_removed and not can_be_destroyed(layout, kind):
         yield "on_removed", f"{name} never loses its last layer, so its on_removed is never set off"
-    for target in sorted({effect.hits for effect in kind.effects} - {"", *present}):
-        yield "", f"{name} hits {target}, but the level has no {target}"
-    if (count := kind.opens_at) and count.amount and (most := supply_of(layout, count)) < count.amount:
-        yield "opens_at", f"{name} never opens at {goal_text(count)}: {shortage(layout, count, most)}"
+    if kind.charges and not supply(layout, COLOR_NAMES[kind.color - 1]):
+        yield "charges", f"no {COLOR_NAMES[kind.color - 1]} tile ever appears, so {name} is never charged"
+    for effect in kind.effects:
+        yield from ((effect.trigger, f"{name} {cause}") for cause in _idle_effect(layout, kind, effect))
     ticking = [part.countdown for _, part in starting_instances(layout, name)]
     if 0 < min(ticking, default=0) < layout.moves and not (kind.exits or can_vanish(layout, kind)):
         yield "countdown", f"nothing removes {name}, so its countdown ends the game after move {min(ticking)}"
 
 
+def _uses_color(effect: Effect) -> bool:
+    return effect.recolor == OWN or COLOR in effect.shapes
+
+
+def _idle_effect(layout: Layout, kind: Obstacle, effect: Effect) -> Iterator[str]:
+    present = cast_of(layout).kinds
+    if effect.hits and effect.hits not in present:
+        yield f"hits {effect.hits}, but the level has no {effect.hits}"
+    if (count := effect.when) and count.amount and (most := supply_of(layout, count)) < count.amount:
+        verb = "opens" if count == kind.opens_at else "goes off"
+        yield f"never {verb} at {goal_text(count)}: {shortage(layout, count, most)}"
+    if effect.trigger == Trigger.MOVE and effect.every > layout.moves:
+        yield f"goes off every {effect.every} moves, and the level has {layout.moves}"
+    if effect.at and effect.at.of and not any(_can_be_picked(layout, name) for name in effect.at.of):
+        yield f"picks from {' and '.join(effect.at.of)}, but the level has none"
+    ends = {path[-1] for path in layout.paths}
+    stuck = [cell for cell, _ in starting_instances(layout, kind.name) if cell not in ends and not kind.moves]
+    if effect.condition == Condition.UNBLOCKED and stuck:
+        yield f"waits for a clear path, but none of the level's paths ends at {listed(stuck)}"
+    is_in_own_cell = effect.put and not (effect.at or effect.area or effect.becomes or effect.remove)
+    if is_in_own_cell and kind.place == Place.PIECE and effect.trigger in (Trigger.MOVE, Trigger.COUNT):
+        places = {layout.obstacles[part.name].place for filling in effect.fillings for part in filling.parts}
+        if places.isdisjoint((Place.FLOOR, Place.COVER)):
+            yield "puts on its own cell, where there is no room; give it at or area, or use becomes"
+
+
+def _can_be_picked(layout: Layout, name: str) -> bool:
+    if name in COLOR_NAMES or name in layout.specials.kinds:
+        return bool(supply(layout, name))
+    return name in (*SET_WORDS, FOR_MAKING, FOR_BARE_MAKING, *cast_of(layout).kinds)
+
+
 def _too_few_hits(layout: Layout, kind: Obstacle) -> Iterator[Diagnostic]:
     """A kind that only effects damage, as keys do a chest, needs as many of them as it has layers."""
-    if kind.hit_by or kind.opens_at or kind.exits or kind.lasting or kind.place == Place.MARK:
+    if kind.hit_by or kind.exits or kind.lasting or kind.place == Place.MARK or is_removed_by_effect(layout, kind):
         return
     present = cast_of(layout).kinds.values()
-    sources = [(other, True) for other in present if other.on_hit and other.on_hit.hits == kind.name]
-    sources += [(other, False) for other in present if other.on_removed and other.on_removed.hits == kind.name]
+    sources = [(other, effect.trigger) for other in present for effect in other.effects if effect.hits == kind.name]
     most = sum(
-        inf if on_hit and other.lasting else ever_placed(layout, other.name, on_hit) for other, on_hit in sources
+        inf
+        if trigger == Trigger.MOVE or (trigger == Trigger.HIT and other.lasting)
+        else ever_placed(layout, other.name, trigger == Trigger.HIT)
+        for other, trigger in sources
     )
+    if any(effect.hits == kind.name for effect in layout.specials.effects):
+        return
     stuck = [(cell, part) for cell, part in starting_instances(layout, kind.name) if part.layers > most]
-    if not (sources and stuck) or (kind.on_hit and kind.on_hit.becomes):
+    if not (sources and stuck) or any(effect.becomes and effect.trigger != Trigger.REMOVED for effect in kind.effects):
         return
     (cell, part), names = stuck[0], " and ".join(dict.fromkeys(other.name for other, _ in sources))
     cause = f"this {kind.name} has {part.layers} layers, and {names} can take only {most}"

@@ -4,11 +4,25 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from enum import IntFlag, StrEnum
-from typing import Annotated, Any, Literal, NamedTuple
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
-from match3np._core.cells import Cell, Special
+from match3np._core.cells import Cell
+from match3np._level.contents import Filling, Goal, Part
+from match3np._level.effects.effect import (
+    FOR_BARE_MAKING,
+    FOR_MAKING,
+    NEAREST_CELL,
+    OBSTACLE_TRIGGERS,
+    RENEWED,
+    Aim,
+    CellChoice,
+    Condition,
+    Effect,
+    Trigger,
+)
 from match3np._level.obstacles.catalog import NO_SHORTHAND, Shorthand
 
 MAX_KINDS = 40
@@ -16,10 +30,8 @@ MAX_LAYERS = 7
 MAX_LARGE_LAYERS = 63
 MAX_COUNTDOWN = 127
 MAX_POINTS = 1_000_000
-MAX_MADE_CELLS = 32  # in one generator's list
 
 SIDES = ("right", "bottom", "left", "top")  # in the order of `cells.STEPS`
-NEEDED = "needed"
 
 
 class Place(StrEnum):
@@ -42,48 +54,6 @@ class Hit(IntFlag):
     CLEAR_BESIDE = 16
 
 
-class Part(NamedTuple):
-    """One obstacle in a cell."""
-
-    name: str
-    layers: int
-    countdown: int = 0
-    side: str = ""  # of a wall
-
-
-class Tile(NamedTuple):
-    color: int = 0  # from 1; 0 is left to chance
-    special: Special = Special.NONE
-    is_colorless: bool = False
-    either_stripe: bool = False  # "striped": its direction is drawn
-
-
-class Filling(NamedTuple):
-    """A cell that is put on the board during a game (rule 42). With no tile and no piece, it keeps the tile there."""
-
-    tile: Tile | None = None
-    parts: tuple[Part, ...] = ()  # bottom first
-
-
-class Goal(NamedTuple):
-    """Rule 30. `opens_at` is written in the same way."""
-
-    name: str  # its key: a color, "score", a special, or an obstacle's `goal_name`
-    amount: int | None  # None asks for all
-    kind: str = ""  # the name of the obstacle that it is about
-    counts_hits: bool = False  # layers taken, and not obstacles removed
-
-
-@dataclass(frozen=True)
-class Effect:
-    """Rule 41."""
-
-    becomes: Filling | Literal["needed"] | None = None
-    blast: Literal["row", "column", "board"] | int | None = None  # a number is a square's side, and odd
-    fish: int = 0
-    hits: str = ""
-
-
 @dataclass(frozen=True)
 class Making:
     """Rule 43."""
@@ -96,6 +66,12 @@ class Making:
     reach: int = 0  # in steps; 0 is any distance
     bare: bool = False
     joins: str = ""  # the kind whose shared making it takes part in. Then nothing else is set
+
+    def as_effect(self) -> Effect:
+        at = Aim(self.count, (FOR_BARE_MAKING if self.bare else FOR_MAKING,), self.reach or None, order=NEAREST_CELL)
+        return Effect(
+            Trigger.MAKING, self.every, self.unless_hit, is_shared=self.shared, at=at, put=CellChoice(self.what)
+        )
 
 
 @dataclass(frozen=True)
@@ -122,6 +98,8 @@ def trait(default: Any, meaning: str, **record: Any) -> Any:
     return field(default=default, metadata={Trait: Trait(meaning, **record)})
 
 
+_ACTIVE = ("countdown", "makes", "opens_at", *OBSTACLE_TRIGGERS)
+_OF_HITS = ("layers", "size", "hit_by", "color", "lasting", "stops_lines")
 _PIECE, _IN_CELL = (Place.PIECE,), tuple(place for place in Place if place != Place.WALL)
 
 
@@ -131,7 +109,8 @@ class Obstacle:
     place: Place = trait(
         Place.PIECE,
         "A `piece` fills a cell. A `floor` lies under the piece, and a `cover` over it. A `mark` rides on a tile, and "
-        "moves and goes with it. A `wall` stands on one side of a cell, and only blasts cross it",
+        "moves and goes with it. One that shields can ride on any piece that falls. "
+        "A `wall` stands on one side of a cell, and only blasts cross it",
         has_plane=False,
     )
     layers: Annotated[int, Meta(ge=1, le=MAX_LARGE_LAYERS)] = trait(1, "Hits to remove it", has_plane=False)
@@ -196,10 +175,7 @@ class Obstacle:
         'A floor is never removed, and spreads. Its `"all"` is every cell that can have it',
         phrase="spreads with matches and blasts",
         places=(Place.FLOOR,),
-        not_with=(
-            *("layers", "size", "hit_by", "color", "lasting", "stops_lines"),
-            *("countdown", "makes", "on_hit", "on_removed", "opens_at"),
-        ),
+        not_with=(*_OF_HITS, *_ACTIVE, "marker", "buried", "counts_as"),
         has_plane=False,
     )
     countdown: Annotated[int, Meta(ge=0, le=MAX_COUNTDOWN)] = trait(
@@ -211,9 +187,92 @@ class Obstacle:
         has_plane=False,
     )
     makes: Making | None = trait(None, "A table of what it puts on the board after a move", places=_IN_CELL)
-    on_hit: Effect | None = trait(None, "A table of the effects that each hit sets off")
-    on_removed: Effect | None = trait(None, "A table of the effects that its last hit sets off")
+    on_hit: tuple[Effect, ...] = trait((), "The [effects](effects.md) that go off in each wave that damages it")
+    on_removed: tuple[Effect, ...] = trait((), "Those that its last hit sets off")
+    on_count: tuple[Effect, ...] = trait((), "Those that go off once their count is reached", has_plane=False)
+    on_move: tuple[Effect, ...] = trait((), "Those that go off after each move")
+    on_rest: tuple[Effect, ...] = trait(
+        (), "Those that go off whenever the board is at rest and they can do something", has_plane=False
+    )
     opens_at: Goal | None = trait(None, "It is removed when one count is reached, written as a goal is: `{ key = 3 }`")
+    passable: bool = trait(
+        False,
+        "Other pieces fall through its cell",
+        phrase="lets pieces fall through it",
+        places=_PIECE,
+        not_with=("falls", "size"),
+    )
+    once: bool = trait(
+        False,
+        "Its cells count as one: a match or a blast takes one layer, however many of them it reaches",
+        phrase="loses one layer to each match or blast",
+        places=_PIECE,
+        has_plane=False,
+    )
+    colors: tuple[int, ...] = trait(
+        (),
+        "A layer for each of these, which only a match of that color beside it takes, or a blast if `hit_by` has that. "
+        '`"all"` is the colors of the level, and `{ at_least = 25 }` those of such a weight',
+        places=_PIECE,
+        not_with=("color", "lasting", "unravels", "countdown"),
+        usual="None",
+        has_plane=False,
+    )
+    shrinks: str = trait(
+        "",
+        "A direction. A line of them is one bar, and a hit on any takes the cell at the other end",
+        phrase="is a bar that shrinks {}ward",
+        places=_PIECE,
+        not_with=("size", "falls", "swaps", "unravels", "colors", "once"),
+        usual="None",
+        has_plane=False,
+    )
+    charges: bool = trait(
+        False,
+        "Each tile of its `color` that is cleared anywhere takes a layer from the one that has the fewest",
+        phrase="is charged by each tile of its color that is cleared",
+        places=_PIECE,
+        not_with=("size", "falls", "swaps", "hit_by", "lasting", "colors"),
+        has_plane=False,
+    )
+    renews: bool = trait(
+        False,
+        "A cover into which nothing falls. When the board is at rest, the piece that it started with comes back",
+        phrase="brings its piece back",
+        places=(Place.COVER,),
+        not_with=(*_OF_HITS, *_ACTIVE, "swaps", "hides"),
+        has_plane=False,
+    )
+    marker: bool = trait(
+        False,
+        "A floor that only marks its cell for effects. It takes no room, and no hit reaches it",
+        phrase="marks its cell",
+        places=(Place.FLOOR,),
+        not_with=(*_OF_HITS, "countdown", "makes", "on_hit", "buried"),
+        has_plane=False,
+    )
+    buried: bool = trait(
+        False,
+        "A floor that no bot sees. It takes no room, and is found when no other floor lies over it",
+        phrase="is hidden until no floor lies over it",
+        places=(Place.FLOOR,),
+        not_with=(*_OF_HITS, *_ACTIVE),
+        has_plane=False,
+    )
+    anywhere: bool = trait(
+        False,
+        "In each game, all of a buried kind move as one shape to a drawn place",
+        phrase="lies elsewhere in each game",
+        places=(Place.FLOOR,),
+        has_plane=False,
+    )
+    counts_as: str = trait(
+        "",
+        "Another kind, toward whose goal this one counts too",
+        phrase="counts as {}",
+        usual="None",
+        has_plane=False,
+    )
     as_needed: bool = trait(
         True, 'An effect that becomes `"needed"` may give one, if a goal asks for it', has_plane=False
     )
@@ -242,7 +301,7 @@ class Obstacle:
     @property
     def is_in_grid(self) -> bool:
         """Whether its layers are written in a grid of their own. That can hold only a plain floor."""
-        is_plain_floor = self.place == Place.FLOOR and not (self.paints or self.is_large or self.countdown)
+        is_plain_floor = self.place == Place.FLOOR and self.takes_room and not (self.is_large or self.countdown)
         return self.shorthand.has_grid and is_plain_floor
 
     @property
@@ -255,14 +314,34 @@ class Obstacle:
         return self.place == Place.MARK or (self.place == Place.PIECE and (self.falls or self.swaps))
 
     @property
+    def takes_room(self) -> bool:
+        """Whether it counts toward what a cell can hold. Those that do not lie under all else."""
+        return not (self.paints or self.marker or self.buried)
+
+    @property
+    def most_layers(self) -> int:
+        if self.colors or not self.takes_room:
+            return len(self.colors) or 1
+        return MAX_LARGE_LAYERS if self.is_large or self.charges else MAX_LAYERS
+
+    @cached_property
     def effects(self) -> tuple[Effect, ...]:
-        return tuple(effect for effect in (self.on_hit, self.on_removed) if effect)
+        """All of them, with those that its other traits stand for, by trigger."""
+        itself = (self.name,)
+        implied = {
+            Effect(Trigger.COUNT, when=self.opens_at, remove=itself): self.opens_at,
+            Effect(Trigger.REST, condition=Condition.UNCOVERED, remove=itself): self.buried,
+            Effect(Trigger.REST, condition=Condition.CHARGED, remove=itself): self.charges,
+            Effect(Trigger.REST, put=CellChoice((RENEWED,))): self.renews,
+        }
+        effects = [effect for trigger in OBSTACLE_TRIGGERS for effect in getattr(self, trigger)]
+        effects += [effect for effect, holds in implied.items() if holds]
+        effects += [self.makes.as_effect()] if self.makes and not self.makes.joins else []
+        return tuple(sorted(effects, key=lambda effect: list(Trigger).index(effect.trigger)))
 
     @property
     def fillings(self) -> tuple[Filling, ...]:
-        """All that it can put on the board, but for what is "needed"."""
-        become = tuple(effect.becomes for effect in self.effects if isinstance(effect.becomes, Filling))
-        return (*(self.makes.what if self.makes else ()), *become)
+        return tuple(filling for effect in self.effects for filling in effect.fillings)
 
     def cells_from(self, corner: Cell) -> tuple[Cell, ...]:
         """The cells of one of this kind, from its top left one."""
@@ -288,25 +367,24 @@ def conflicts(kind: Obstacle) -> Iterator[tuple[str, str]]:
         yield from ((other, f"{name} and {other} make no sense together") for other in trait.not_with if has[other])
     if kind.exits and not kind.falls:
         yield "exits", "exits needs falls = true"
-    if kind.layers > MAX_LAYERS and not kind.is_large:
-        yield "layers", f"layers go up to {MAX_LAYERS} without a size, not {kind.layers}"
+    for name, needs, holds in (
+        ("charges", "a color", kind.color),
+        ("anywhere", "buried = true", kind.buried),
+        ("renews", "holds = true", kind.holds),
+        ("once", "shields = true", kind.shields),
+        ("colors", "shields = true, and beside in hit_by", kind.shields and Hit.BESIDE in kind.hit_by),
+    ):
+        if has[name] and not holds:
+            yield name, f"{name} needs {needs}"
+    if kind.colors and kind.hit_by & ~(Hit.BESIDE | Hit.BLAST):
+        yield "hit_by", "with colors, hit_by takes only beside and blast"
+    if kind.layers > kind.most_layers and kind.takes_room:
+        limit = "with these colors" if kind.colors else "without a size"
+        yield "layers", f"layers go up to {kind.most_layers} {limit}, not {kind.layers}"
     if kind.place == Place.WALL:
-        yield from _of_wall(kind)
+        for hit in (str(hit.name).lower() for hit in kind.hit_by & (Hit.MATCH | Hit.CLEAR)):
+            yield "hit_by", f"hit_by has {hit}, but a wall stands between cells; use beside or clear_beside"
     elif Hit.CLEAR in kind.hit_by and kind.place == Place.PIECE:
         yield "hit_by", "hit_by has clear, but the cell of a piece has no tile to clear"
     elif Hit.CLEAR in kind.hit_by and kind.place != Place.FLOOR and kind.shields:
         yield "hit_by", f"hit_by has clear, but a {kind.place} that shields keeps its tile from being cleared"
-    for name in ("on_hit", "on_removed"):
-        if (effect := getattr(kind, name)) and isinstance(side := effect.blast, int) and side % 2 == 0:
-            yield name, f"the side of a square blast must be odd, so that it has a center, and {side} is not"
-
-
-def _of_wall(kind: Obstacle) -> Iterator[tuple[str, str]]:
-    for hit in kind.hit_by & (Hit.MATCH | Hit.CLEAR):
-        yield (
-            "hit_by",
-            f"hit_by has {str(hit.name).lower()}, but a wall stands between cells; use beside or clear_beside",
-        )
-    for trait in ("on_hit", "on_removed"):
-        if (effect := getattr(kind, trait)) and effect.becomes:
-            yield trait, "becomes makes no sense for a wall, which has no cell"

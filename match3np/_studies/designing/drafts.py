@@ -8,7 +8,6 @@ from typing import Any
 
 from match3np._core.cells import COLOR_NAMES
 from match3np._core.text import counted
-from match3np._level.cell_notation import most_layers
 from match3np._level.checks.supply import starting_instances
 from match3np._level.checks.warnings import lesser_problems, loading_warnings
 from match3np._level.diagnostics import Refusal
@@ -52,9 +51,9 @@ def with_amount(goal: object, amount: int) -> int | dict[str, int]:
 
 def thickest(kind: Obstacle) -> int:
     """How many layers a study may give one of this kind. Only one that is there to be cleared gets more than one."""
-    if not kind.hit_by or kind.lasting or kind.countdown or kind.makes:
+    if not kind.hit_by or kind.lasting or kind.countdown or kind.makes or kind.colors or kind.shrinks:
         return 1
-    return max(kind.shorthand.usual_layers or most_layers(kind), kind.layers)
+    return max(kind.shorthand.usual_layers or kind.most_layers, kind.layers)
 
 
 def fits(level: Level, board: EditableBoard, instance: Instance, shared_with: Container[str] = ()) -> bool:

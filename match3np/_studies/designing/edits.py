@@ -102,7 +102,7 @@ def _selections(groups: list[list[Instance]], *, with_all: bool = True) -> Itera
 def _more(level: Level, board: EditableBoard, name: str, symmetry: list[Flip], *, easier: bool) -> Iterator[Edit]:
     """New obstacles join those of their kind, so that the pattern grows and is not strewn."""
     kind = board.kinds[name]
-    is_aid = kind.paints or kind.lasting or any(effect.blast or effect.fish for effect in kind.effects)
+    is_aid = kind.paints or kind.lasting or any(effect.has_blasts for effect in kind.effects)
     if (is_aid or not easier) and not (kind.paints and not easier):
         near = _around(board.by_kind[name], reach=2 if len(board.by_kind[name]) < 8 else 1)
         yield from _added(level, board, name, _placements(level, board, name, near), symmetry)

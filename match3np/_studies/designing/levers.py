@@ -2,24 +2,25 @@
 
 import bisect
 import math
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from match3np._core.arguments import nearest, real_number, whole_number
-from match3np._core.cells import COLOR_NAMES, MAX_CELLS
+from match3np._core.cells import COLOR_NAMES, MAX_CELLS, MAX_SIDE
 from match3np._core.errors import LevelError
 from match3np._level.checks.supply import allowed_specials, goal_named, starting_count, supply
 from match3np._level.editing import EditableBoard, Instance
-from match3np._level.keys import MAX_AMOUNT, MAX_MOVES, MAX_PERIOD, MAX_SCORE, MAX_WEIGHT
+from match3np._level.keys import DECLARING_KEYS, MAX_AMOUNT, MAX_MOVES, MAX_PERIOD, MAX_SCORE, MAX_WEIGHT
 from match3np._level.layout import MAX_SCATTERED
 from match3np._level.level import Level, weights_by_color
 from match3np._level.obstacles.kind import MAX_COUNTDOWN, MAX_LARGE_LAYERS
 from match3np._studies.designing.drafts import Keys, keys_with, round_amount, thickest, with_amount, with_fewer_colors
 from match3np._studies.designing.symmetry import orbits, symmetries
 from match3np._studies.results.printout import level_title
-from match3np._studies.settings import require_effect, with_settings
+from match3np._studies.settings import effect_settings, require_effect, with_settings
 
 USUAL_MOVES = (15, 40)
 LEVERS = ("goals", "colors", "layers")
@@ -45,17 +46,23 @@ class Lever(NamedTuple):
     keys_at: Callable[[Keys, Any], Keys]
     slope: int = 1  # 1 if more is easier, -1 if it is harder, 0 if it may be either
     is_whole: bool = True
+    is_odd: bool = False
 
     def rounded(self, value: float) -> float:
         """The nearest value that is fit for a level file."""
-        return min(max(round(value) if self.is_whole else float(f"{value:.3g}"), self.low), self.high)
+        fit = (
+            2 * round((value - 1) / 2) + 1 if self.is_odd else round(value) if self.is_whole else float(f"{value:.3g}")
+        )
+        return min(max(fit, self.low), self.high)
 
     def strides(self, factor: float) -> Iterator[float]:
         """From the start toward one bound, by that factor at a time."""
         value, previous = self.rounded(self.start), None
         while value != previous:
             yield value
-            least_step = math.copysign(self.is_whole, factor - 1)  # so that a count gets to 0, and away from it
+            least_step = math.copysign(
+                self.is_whole + self.is_odd, factor - 1
+            )  # so that a count gets to 0, and away from it
             value, previous = self.rounded(value + max(value * (factor - 1), least_step, key=abs)), value
 
 
@@ -188,6 +195,11 @@ def setting_lever(level: Level, setting: str, bounds: Sequence[float] | None) ->
         return _within(usual, bounds, MAX_WEIGHT)
     if key == "obstacles" and entry.partition(".")[2] in _TRAIT_LIMITS:
         return _of_trait(level, lever, bounds)
+    if key in DECLARING_KEYS and entry:
+        require_effect([level], setting)
+        numbers = _numbers_in_effects(level, entry.partition(".")[0])
+        for name in (name for name in numbers if setting in (name, re.sub(r"\.\d+", "", name))):
+            return _of_effect(level, lever, numbers[name], bounds)
     raise ValueError(f"{setting!r} cannot be tuned. {other_settings(level, setting)}")
 
 
@@ -201,6 +213,11 @@ def other_settings(level: Level, setting: str) -> str:
         *(f"obstacles.{kind.name}.layers" for kind in kinds if kind.layers > 1),
         *(f"obstacles.{kind.name}.countdown" for kind in kinds if kind.countdown),
         *(f"obstacles.{kind.name}.makes.every" for kind in kinds if kind.makes and not kind.makes.joins),
+        *(
+            each
+            for name in (*level._layout.obstacles, *level.specials, *level.pairs)
+            for each in _numbers_in_effects(level, name)
+        ),
         *(f"colors.{name}" for name in colors),
         *(["boosters"] if allowed_specials(level._layout) else []),
     ]
@@ -232,6 +249,24 @@ def _of_trait(level: Level, lever: Lever, bounds: Sequence[float] | None) -> Lev
     low, high = (_last_allowed(level, lever.name, values) for values in (range(own, 0, -1), range(own, most + 1)))
     lever = _within(lever._replace(low=low, high=high), bounds, high)
     return lever._replace(low=min(max(lever.low, low), lever.high))
+
+
+def _numbers_in_effects(level: Level, name: str) -> dict[str, int]:
+    settings = effect_settings(level, name).items()
+    return {
+        each: value
+        for each, value in settings
+        if type(value) is int and not each.endswith((".recolor", ".of", ".points"))
+    }
+
+
+def _of_effect(level: Level, lever: Lever, own: int, bounds: Sequence[float] | None) -> Lever:
+    """More of it may help or hinder. It goes as far as the level stays valid."""
+    step = 1 + lever.name.endswith((".blast", ".area", ".width"))
+    ways = range(own, 0, -step), range(own, max(_MOST_GOAL * own, 2 * MAX_SIDE, level.moves + 2), step)
+    low, high = (_last_allowed(level, lever.name, values) if values else own for values in ways)
+    lever = _within(lever._replace(start=own, low=low, high=high, slope=0, is_odd=step > 1), bounds, high)
+    return lever._replace(low=int(lever.low) | 1, high=int(lever.high) - 1 | 1) if lever.is_odd else lever
 
 
 def _last_allowed(level: Level, setting: str, values: range) -> int:

@@ -6,9 +6,10 @@ from statistics import fmean
 import numpy as np
 
 from match3np._core.cells import STEPS, Cell
+from match3np._level.contents import Tile
 from match3np._level.editing import HOLE_PART, EditableBoard, Instance, Point
 from match3np._level.level import Level
-from match3np._level.obstacles.kind import SIDES, Place, Tile
+from match3np._level.obstacles.kind import SIDES, Place
 from match3np._studies.designing.drafts import Keys, fits, keys_with
 from match3np._studies.designing.patterns import hole_field, lowest, obstacle_field, untied
 from match3np._studies.designing.symmetry import Flip, flips, frame_of, is_kept_by, symmetries, whole_orbits

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._core.cells import COLOR_NAMES, MAX_WAVES, Cell, Special
+from match3np._core.cells import COLOR_NAMES, MAX_WAVES, Cell
 from match3np._engine import features, retracing, stepping
 from match3np._engine.actions import MOVE_STEPS, Move, action_of
 from match3np._engine.obstacles.sheets import removed_counter
@@ -22,21 +22,19 @@ from match3np._engine.packing.sheet_plan import Room
 from match3np._engine.state import AT_REST, BLANK, CASCADING, LIVE, SCORE, State
 from match3np._engine.turn import ENDED, FELL, WAVE
 from match3np._io.game_logs import LoggedBoard, LoggedGame, LoggedMove
-from match3np._level.cell_notation import SPECIAL_NAME_OF
 from match3np._level.diagnostics import Refusal
 from match3np._level.flow import cells_of
 from match3np._level.layout import Layout
 from match3np._level.level import Level
-from match3np._level.obstacles.declarations import in_use
 from match3np._level.obstacles.kind import Place
 from match3np._level.position import Position, Sheet
+from match3np._level.vocabulary import in_use
 from match3np._play.game import why_illegal
 from match3np._play.positions import has_same_fixtures
 
 THOROUGH, BRISK, QUICK = 200_000, 8000, 500  # tries for one step
 _FEW_DIFFERENCES, _SECOND_LOOKS = 5, 8
 _SEARCHABLE_BITS = 16  # a step that can go in more ways, and in which no cell is always wrong, is left undecided
-_SPECIAL_NAMES = SPECIAL_NAME_OF | dict.fromkeys((Special.PRIMED, Special.PRIMED_WIDE), "wrapped")
 
 
 class Difference(NamedTuple):
@@ -61,7 +59,9 @@ class Difference(NamedTuple):
             was, now = self.before.obstacles, after.obstacles
             names |= {name for name in was | now if np.sum(was.get(name, 0)) != np.sum(now.get(name, 0))}
             names |= {name for name in now if any(now[name][cell] for cell in self.cells)}
-            names |= {_SPECIAL_NAMES[Special(code)] for cell in self.cells if (code := after.specials[cell])}
+            names |= {
+                self.game.level._layout.specials.name_of(code) for cell in self.cells if (code := after.specials[cell])
+            }
         return sorted(names)
 
 
@@ -106,7 +106,7 @@ def _packed_for(game: LoggedGame, level: Level) -> Packed:
     if not has_same_fixtures(layout, start):
         sheets = tuple(sheet._replace(kind=kinds[sheet.kind.name]) for sheet in start._sheets)
         rooms |= frozenset(map(_room_of, layout.start._sheets))
-        layout = replace(layout, start=Position._of(start.board, start.specials, sheets))
+        layout = replace(layout, start=Position._of(start.board, start.specials, sheets, start._specials))
     return pack(
         layout if len(kinds) == len(layout.obstacles) else replace(layout, obstacles=kinds), is_traced=True, rooms=rooms
     )
@@ -146,7 +146,8 @@ class _Replay:
         self._task["compared"][: len(compared)] = compared
         fill(self._task, n_compared=len(compared), most_tries=most_tries, key=game.line + (attempt << 32))
         sheets = [
-            (s.kind.name, s.tier, s.layers, s.countdown, s.presence, moving_bits(s.kind)) for s in packed.plan.sheets
+            (s.kind.name, s.tier, s.layers, s.countdown, s.presence, s.corners, moving_bits(s.kind))
+            for s in packed.plan.sheets
         ]
         self._boards = _packed_boards(game, (packed.plan.end_extra, *sheets))
         self._counters = {goal.name: counter_of(goal, packed.layout) for goal in packed.layout.goals} | {"score": SCORE}
@@ -208,7 +209,7 @@ class _Replay:
             if self._found.is_detailed and (row, col) != (to_row, to_col):
                 codes = before.specials[row, col], before.specials[to_row, to_col]
                 if all(codes):
-                    self._found.exercised["+".join(sorted(_SPECIAL_NAMES[Special(code)] for code in codes))] += 1
+                    self._found.exercised["+".join(sorted(map(self._packed.layout.specials.name_of, codes)))] += 1
             return True
         why = (
             why_illegal(Move(*move.move), before, self._level._kinds) if is_adjacent else "its cells are not neighbors"
@@ -283,7 +284,7 @@ class _Replay:
             self._differ(
                 board or self._last, self._cause(board) if found.is_detailed else "", self._wrong(), self._ours()
             )
-        elif task["n_bits"] or self._packed.features & (features.CHANCE_DROPS | features.TIMED_DROPS):
+        elif task["n_bits"] or self._packed.features & features.DROPS:
             found.n_ambiguous += not found.n_differences
             self._known &= board.counts.keys() if board else set()  # another draw may give this board and other counts
         self._go_on(board)
@@ -340,7 +341,7 @@ class _Replay:
         codes: Any = (
             numbers_of_bits(masks(wave["kinds"], shape))[masks(wave["fired"], shape)] if wave["fired"].any() else []
         )
-        return {_SPECIAL_NAMES[Special(code)] for code in codes if code}
+        return {self._packed.layout.specials.name_of(code) for code in codes if code}
 
     def _exercised(self, is_wave: bool) -> set[str]:
         """The specials that the step fired, and the obstacles that it hit, made or counted down."""
@@ -377,7 +378,9 @@ def _fixed_in_deal(position: Position, put: set[str], layout: Layout) -> dict[tu
     return {
         (sheet.kind.name, sheet.kind.place, sheet.tier): sheet
         for sheet in position._sheets
-        if not (has_fall and sheet.kind.moves) and not (layout.scattered and sheet.kind.name in put)
+        if not (has_fall and sheet.kind.moves)
+        and not (layout.scattered and sheet.kind.name in put)
+        and not sheet.kind.anywhere
     }
 
 
@@ -394,14 +397,13 @@ def _compared_planes(packed: Packed) -> Iterator[tuple[int, int, bool]]:
 
 def _tallies(task: Any, layout: Layout) -> dict[str, NDArray[np.int64]]:
     """For each thing that can enter or come of that: [[the log's count, of how many], [ours, of how many]]."""
-    specials = [_SPECIAL_NAMES[code] for code in list(Special)[1 : Special.COLOR_BOMB + 1]]
-    of_pieces = [*enumerate(COLOR_NAMES, retracing.FIRST_COLOR), *enumerate(specials, retracing.FIRST_SPECIAL)]
+    of_pieces = [
+        *enumerate(COLOR_NAMES, retracing.FIRST_COLOR),
+        *enumerate(layout.specials.kinds, retracing.FIRST_SPECIAL),
+    ]
     of_pieces += enumerate(layout.obstacles, retracing.FIRST_OBSTACLE)
-    counts, found = np.array([task["theirs"], task["ours"]]), dict[str, NDArray[np.int64]]()
-    for place, name in of_pieces:
-        found[name] = np.column_stack(
-            [counts[:, place] + (found[name][:, 0] if name in found else 0), counts[:, retracing.N_PIECES]]
-        )
+    counts = np.array([task["theirs"], task["ours"]])
+    found = {name: counts[:, [place, retracing.N_PIECES]] for place, name in of_pieces}
     return found | {name: counts[:, [place, retracing.N_STEPS]] for place, name in OF_WAVES.items()}
 
 

@@ -5,7 +5,7 @@ import itertools
 import json
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 from match3np._core.cells import COLOR_NAMES
@@ -13,12 +13,13 @@ from match3np._core.errors import LevelError, Match3Warning
 from match3np._io.game_logs import LoggedGame
 from match3np._io.native.level_text import one_line_item
 from match3np._level.diagnostics import Refusal
-from match3np._level.layout import SPECIAL_NAMES
+from match3np._level.effects.effect import DIRECTIONS, MOVES, OBSTACLE_TRIGGERS, OWN, SET_WORDS, Effect, Trigger
 from match3np._level.level import Level, weights_by_color
-from match3np._level.obstacles.declarations import EFFECT_TRAITS
-from match3np._level.obstacles.kind import TRAITS, Effect, Hit, Obstacle
+from match3np._level.obstacles.kind import TRAITS, Hit, Obstacle
 from match3np._level.rule_flags import PRESETS, RuleFlags
-from match3np._studies.settings import with_settings
+from match3np._level.specials.presets import PRESET_SPECIALS
+from match3np._level.specials.special import GROUP_SHAPES
+from match3np._studies.settings import effect_settings, with_settings
 from match3np._studies.verification.frequencies import imbalances, totals_of
 from match3np._studies.verification.replay import BRISK, QUICK, Difference, Replayed, replayed
 
@@ -32,6 +33,7 @@ _LEAST_RIVAL = 0.3  # of what the best change removes, for another to be tried o
 _MOST_TOGETHER = 4
 _LEAST_FURTHER_GAIN = 3  # differences that a second change must remove
 _BLASTS = (1, 3, 5, "row", "column", "board")
+_SHAPES = (*_BLASTS, 7, 9, "plus", "cross", "color", "line", *DIRECTIONS)
 _POINTS = (1, 5, 10, 20, 25, 30, 40, 50, 60, 100)
 
 
@@ -132,20 +134,39 @@ def _changes_to_try(replays: Mapping[LoggedGame, Replayed]) -> Iterator[Changes]
     for name, hint in RuleFlags.__annotations__.items():
         own = {getattr(each._layout.flags, name) for each in levels}
         yield from ({f"rules.{name}": value} for value in _values_of(hint) if {value} != own)
-    for name in _suspect_kinds(differences):
+    suspects = _suspect_kinds(differences)
+    for name in suspects:
         user = next(each for each in levels if name in each._layout.obstacles)
         yield from (
             {f"obstacles.{name}.{trait}": value} for trait, value in _other_traits(user._kinds[name], user, differences)
         )
+    for suspect in (*suspects, *level._layout.specials.declared, *level.pairs):
+        user = next(
+            each for each in (level, *levels) if suspect in (*each._layout.obstacles, *each.specials, *each.pairs)
+        )
+        for setting, own in effect_settings(user, suspect).items():
+            yield from ({setting: value} for value in _other_values(setting.rpartition(".")[2], own) if value != own)
     if any(one.cause.startswith("the count of score") for one in differences):
         yield from ({"scoring.points": points} for points in _POINTS)
         yield from ({"scoring.multiplier": multiplier} for multiplier in range(4))
-        yield from ({f"scoring.{name}": points} for name in SPECIAL_NAMES for points in _POINTS)
+        yield from ({f"scoring.{name}": points} for name in PRESET_SPECIALS for points in _POINTS)
     if any(each.name in COLOR_NAMES for each in imbalances(replays)):
         totals = totals_of(replay for game, replay in replays.items() if game.level == level)
         weights = {name: round(100 * totals[name][0, 0] / max(totals[name][0, 1], 1)) for name in COLOR_NAMES}
         yield {"colors": {name: weight for name, weight in weights.items() if weight}}
     yield from ({"rules": preset} for preset in PRESETS)
+
+
+def _other_values(key: str, own: Any) -> Sequence[Any]:
+    """For a key of an effect or a special."""
+    if key in ("blast", "area"):
+        return _SHAPES
+    if isinstance(own, bool):
+        return [not own]
+    if isinstance(own, int) and key not in ("strength", "recolor", "of", "made_by"):
+        return sorted({*range(key != "within", 6), own - 1, own + 1, own - 5, own + 5, own // 2, 2 * own})
+    words = {"move": MOVES, "strength": (1, 2, 3, "all"), "recolor": (*COLOR_NAMES, OWN), "of": SET_WORDS}
+    return (words | {"made_by": (*GROUP_SHAPES, 4, 5, 6, 7)}).get(key, ())
 
 
 def _values_of(hint: Any) -> list[Any]:
@@ -179,14 +200,15 @@ def _other_traits(kind: Obstacle, level: Level, differences: list[Difference]) -
         if (
             isinstance(value := getattr(kind, name), bool)
             and kind.place in trait.places
-            and name not in ("paints", "as_needed")
+            and name not in ("paints", "as_needed", "marker", "buried", "anywhere", "renews", "charges")
         ):
             yield name, not value
     yield from (("color", name) for name in weights_by_color(level) if COLOR_NAMES.index(name) + 1 != kind.color)
-    effects = {name: getattr(kind, name) or Effect() for name in EFFECT_TRAITS[::-1]}
-    yield from ((name, {}) for name in effects if kind.has(name))
-    yield from ((f"{name}.blast", blast) for name in effects for blast in _BLASTS if blast != effects[name].blast)
-    yield from ((f"{name}.fish", n) for name in effects for n in range(1, 5) if n != effects[name].fish)
+    yield from ((trigger, {}) for trigger in OBSTACLE_TRIGGERS if kind.has(trigger))
+    for trigger in (trigger for trigger in (Trigger.REMOVED, Trigger.HIT) if len(getattr(kind, trigger)) < 2):
+        (own,) = getattr(kind, trigger) or (Effect(trigger),)
+        yield from ((f"{trigger}.blast", blast) for blast in _BLASTS if not own.blast)
+        yield from ((f"{trigger}.fish", n) for n in range(1, 5) if not own.fish)
     yield ("makes", {}) if kind.makes else ("makes", {"unless_hit": True, "shared": True})
     for name in ("count", "every", "reach", "unless_hit", "shared", "bare") if kind.makes else ():
         own = getattr(kind.makes, name)

@@ -3,20 +3,22 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import HOLE, STEPS, Cell
-from match3np._level.cell_notation import tile_texts
+from match3np._level.cell_notation import tiles_of
 from match3np._level.level import Level
 from match3np._level.obstacles.kind import Obstacle, Place
 from match3np._level.position import Position
+from match3np._level.specials.special import Specials
 from match3np._views.pictures.art import fixtures as art
 from match3np._views.pictures.art.brush import CELL
 from match3np._views.pictures.art.obstacles import obstacle_art
-from match3np._views.pictures.art.tiles import tile_art
+from match3np._views.pictures.art.specials import tile_sprite
 from match3np._views.pictures.styles import Style
 
 Stacks = dict[Cell, list[str]]  # each cell's sprites, from the bottom up
@@ -31,6 +33,8 @@ class Fixtures(TypedDict, total=False):
     spawners: Sequence[Cell]
     gravity: NDArray[np.int8] | None
     conveyors: Sequence[Sequence[Cell]]
+    paths: Sequence[Sequence[Cell]]
+    specials: Specials
 
 
 def fixtures_of(level: Level) -> Fixtures:
@@ -41,9 +45,11 @@ def fixtures_of(level: Level) -> Fixtures:
         "kinds": list(layout.obstacles.values()),
         "exits": layout.exits if any(kind.exits for kind in layout.obstacles.values()) else (),
         "portals": layout.portals,
-        "spawners": [s.cell for s in layout.spawners if s.chance_drops or s.timed_drops or s.cell in added],
+        "spawners": [s.cell for s in layout.spawners if s.chance_drops or s.timed_drops or s.first or s.cell in added],
         "gravity": layout.gravity,
         "conveyors": layout.conveyors,
+        "paths": layout.paths,
+        "specials": layout.specials,
     }
 
 
@@ -85,14 +91,15 @@ def kinds_shown(position: Position, fixtures: Fixtures) -> Iterator[Obstacle]:
 
 def scene_of(position: Position, styles: Mapping[Obstacle, Style], dealt: NDArray[np.bool_] | None = None) -> Scene:
     under, pieces, over, badges, riding = (defaultdict[Cell, list[str]](list) for _ in range(5))
-    for row, tokens in enumerate(tile_texts(position, dealt)):
-        pieces.update({(row, col): [tile_art(token)] for col, token in enumerate(tokens) if token})
+    for row, line in enumerate(tiles_of(position, dealt)):
+        pieces.update({(row, col): [tile_sprite(tile, position._specials)] for col, tile in enumerate(line) if tile})
     bodies = {Place.FLOOR: under, Place.PIECE: pieces, Place.MARK: pieces}
     for sheet in position._sheets:
         kind = sheet.kind
         for cell in sheet.corners():
             _, layers, countdown, _ = sheet.part_at(cell)
-            sprite = obstacle_art(kind, styles[kind], layers, countdown if kind.countdown else None, sheet.tier)
+            taken = 0 if sheet.taken is None else int(sheet.taken[cell])
+            sprite = obstacle_art(kind, styles[kind], layers, countdown if kind.countdown else None, sheet.tier, taken)
             if sprite.body:
                 bodies.get(kind.place, over)[cell].append(sprite.body)
             if sprite.badges:
@@ -135,11 +142,16 @@ def belt_steps(fixtures: Fixtures) -> Iterator[tuple[Cell, Cell, Cell, Cell]]:
 
 
 def belts(fixtures: Fixtures) -> Stacks:
-    """The conveyors, which lie under all else."""
-    return {
-        cell: [art.belt(tuple(way for other in (last, to) if (way := way_between(cell, other)) is not None))]
-        for last, cell, to, _ in belt_steps(fixtures)
-    }
+    """The conveyors and the paths, which lie under all else."""
+    stacks, ways = defaultdict[Cell, list[str]](list), defaultdict[Cell, set[int]](set)
+    for last, cell, to, _ in belt_steps(fixtures):
+        stacks[cell] = [art.belt(tuple(way for other in (last, to) if (way := way_between(cell, other)) is not None))]
+    for pair in (pair for path in fixtures.get("paths", ()) for pair in pairwise(path)):
+        for cell, other in (pair, pair[::-1]):
+            ways[cell] |= {way} if (way := way_between(cell, other)) is not None else set()
+    for cell in ways:
+        stacks[cell].append(art.path(tuple(sorted(ways[cell]))))
+    return dict(stacks)
 
 
 def signs(board: NDArray[np.int8], fixtures: Fixtures) -> Stacks:

@@ -1,7 +1,7 @@
 """Boards as SVG, with a key that names each sprite."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from html import escape
 from typing import Any, NamedTuple, Unpack
 
@@ -15,6 +15,7 @@ from match3np._views.pictures.art import fixtures as art
 from match3np._views.pictures.art.brush import CELL, faded, scaled
 from match3np._views.pictures.art.fixtures import GLOW
 from match3np._views.pictures.art.obstacles import icon
+from match3np._views.pictures.art.specials import special_icon
 from match3np._views.pictures.scene import Fixtures, Sprites, belts, ground, kinds_shown, scene_of, signs
 from match3np._views.pictures.styles import Style, styles_of
 
@@ -22,6 +23,7 @@ _ICON_PIXELS, _TEXT_PIXELS, _KEY_LINE_PIXELS, _KEY_GAP = 24, 12, 29, 14
 _LONGEST_NAME = 28
 _FIXTURE_ENTRIES = {
     "conveyors": ("conveyor", scaled(art.belt(()), 0.9) + scaled(art.belt_arrow(0), 2, -96)),
+    "paths": ("path", art.path((0, 2))),
     "gravity": ("gravity", scaled(art.gravity(art.DOWN), 3, y=-135)),
     "portals": ("portal", scaled(art.portal(0, art.DOWN, is_entrance=False), 1.2, y=56)),
     "spawners": ("spawner", scaled(art.spawner(art.DOWN), 1.6, y=85)),
@@ -33,7 +35,9 @@ def key_entries(styles: Mapping[Obstacle, Style], levels: Iterable[Fixtures]) ->
     """A name and a sprite for each kind, and for each sort of fixture that one of the levels has."""
     entries = [(printable(kind.name), icon(kind, style)) for kind, style in styles.items()]
     for fixtures in levels:
-        there = {name for name, value in fixtures.items() if value is not None and len(value)}  # type: ignore[arg-type]
+        specials = fixtures.get("specials")
+        entries += [(name, special_icon(specials, name)) for name in sorted(specials.declared)] if specials else []
+        there = {name for name, value in fixtures.items() if isinstance(value, Sized) and len(value)}
         entries += [entry for name, entry in _FIXTURE_ENTRIES.items() if name in there]
     return list(dict.fromkeys(entries))
 

@@ -15,7 +15,7 @@ from match3np._studies.results.printout import level_title, percent, percent_ran
 from match3np._studies.results.results import Results
 from match3np._studies.simulate import simulate
 from match3np._views.browser import film
-from match3np._views.legend import traits_text
+from match3np._views.legend import all_about
 from match3np._views.narration import about_game, ending_text
 from match3np._views.pictures.scene import fixtures_of
 from match3np._views.pictures.svg import position_svg
@@ -44,7 +44,6 @@ def level_page(
         notes.append(f"There are no replays: this release has rules version {RULES_VERSION}, and plays other games.")
     elif not replays:
         notes.append("There are no replays: the moves were not kept.")
-    kinds = results.level._layout.obstacles
     return page(
         "level.html",
         title=printable(level_title(results.level)),
@@ -53,7 +52,7 @@ def level_page(
         picture=results.level._repr_svg_(),
         import_notes=list(map(printable, import_notes(results.level))),
         insights=insights.insights(results, players),
-        obstacles=[(name, traits_text(kind)) for name, kind in kinds.items()],
+        obstacles=all_about(results.level._layout).items(),
         advice=advice and _advice(advice),
         plots=_plots(results),
         replays=replays,

@@ -13,14 +13,15 @@ from numpy.typing import NDArray
 
 from match3np._core.cells import ARROWS, HOLE, Cell
 from match3np._io.rewriting import Holder
-from match3np._level.cell_notation import ROOM, TypedCell, most_layers, read_cell
+from match3np._level.cell_notation import ROOM, TypedCell, read_cell
 from match3np._level.checks.warnings import lesser_problems, loading_warnings
+from match3np._level.contents import Part, Tile
 from match3np._level.diagnostics import Diagnostic, Refusal
 from match3np._level.editing import HOLE_PART, RANDOM_TILE, EditableBoard, Instance
 from match3np._level.grids import grid_text
-from match3np._level.keys import CELL_KEYS
+from match3np._level.keys import CELL_KEYS, DECLARING_KEYS
 from match3np._level.level import Level, level_from_keys
-from match3np._level.obstacles.kind import MAX_COUNTDOWN, SIDES, Obstacle, Part, Place, Tile
+from match3np._level.obstacles.kind import MAX_COUNTDOWN, SIDES, Obstacle, Place
 from match3np._level.position import Position
 
 _FIELD_KEYS = ("moves", "colors", "goals")
@@ -48,7 +49,7 @@ class Painting:
             return self
         if held is None:
             return self
-        own = {key: self.keys[key] for key in ("name", "gravity", "obstacles") if key in self.keys}
+        own = {key: self.keys[key] for key in ("name", "gravity", "rules", *DECLARING_KEYS) if key in self.keys}
         return replace(self, keys={**Painting.of(held).keys, **own})
 
     def resized(self, rows: int, cols: int) -> "Painting":
@@ -96,7 +97,7 @@ class Painting:
                 )
             elif no_piece == "#":
                 board[cell] = HOLE
-        return Position._of(board, specials, self.board.sheets), dealt != 0
+        return Position._of(board, specials, self.board.sheets, self.board.kinds.specials), dealt != 0
 
 
 ERASER = "-"
@@ -120,7 +121,7 @@ class Stroke(NamedTuple):
 
 
 def most_number(kind: Obstacle) -> int:
-    return MAX_COUNTDOWN if kind.countdown else most_layers(kind)
+    return MAX_COUNTDOWN if kind.countdown else kind.most_layers
 
 
 def painted(draft: Painting, stroke: Stroke) -> Painting:

@@ -5,15 +5,19 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from match3np._core.cells import COLOR_NAMES, HOLE, MAX_SIDE
+from match3np._level.cell_notation import tile_text
+from match3np._level.checks.supply import allowed_specials
 from match3np._level.diagnostics import Diagnostic
 from match3np._level.goals import goal_kinds
 from match3np._level.level import Level
 from match3np._level.plain_keys import weights_of
 from match3np._studies.results.printout import goal_words, level_title
 from match3np._views.browser import Backdrop, goal_icon
+from match3np._views.effect_words import special_text, special_word
 from match3np._views.legend import traits_text
 from match3np._views.pictures.art import fixtures as art
 from match3np._views.pictures.art.obstacles import icon
+from match3np._views.pictures.art.specials import tile_sprite
 from match3np._views.pictures.art.tiles import tile_art
 from match3np._views.pictures.scene import Fixtures, fixtures_of
 from match3np._views.widgets.painting import ERASER, Painting, most_number
@@ -30,10 +34,10 @@ def panel(draft: Painting, model: Level, at_hand: set[str]) -> dict[str, Any]:
     start, dealt = draft.picture()
     fixtures: Fixtures = fixtures_of(model) if model.shape == draft.board.shape else {}
     stage = Backdrop(start, fixtures | {"kinds": draft.board.kinds.values()})
-    colorless, diagnostics = model._layout.flags.colorless, draft.verdict[1]
+    specials, diagnostics = draft.board.kinds.specials, draft.verdict[1]
     goals = [
         {"name": name, "amount": str(value["hits"] if counts_hits else value), "hits": counts_hits}
-        | {"icon": stage.stack([goal_icon(name, stage.styles, colorless=colorless)])}
+        | {"icon": stage.stack([goal_icon(name, stage.styles, specials)])}
         for name, value in draft.keys.get("goals", {}).items()
         for counts_hits in [isinstance(value, Mapping)]
     ]
@@ -71,17 +75,15 @@ def _palette(stage: Backdrop, draft: Painting, model: Level, at_hand: set[str]) 
     for name in color_weights(draft):
         token = str(COLOR_NAMES.index(name) + 1)
         yield entry(token, name, tile_art(token), False)
-    rules = model._layout.flags
-    color = "" if rules.colorless else "?"
-    for name, token, is_made in (
-        ("striped, row", f"{color}h", rules.striped),
-        ("striped, column", f"{color}v", rules.striped),
-        ("wrapped", f"{color}w", rules.wrapped),
-        ("fish", f"{color}f", rules.square),
-        ("color bomb", "*", rules.color_bomb),
-    ):
-        if is_made or rules.any_special:
-            yield entry(token, name, tile_art(token), False)
+    specials = draft.board.kinds.specials
+    for special in (specials.kinds[name] for name in allowed_specials(model._layout)):
+        for code, stripe in zip(() if special.fires_when_made else special.codes, (", row", ", column"), strict=False):
+            tile, name = (
+                specials.tile(0, code, special.colorless),
+                special_word(code, specials) + stripe * (len(special.codes) > 1),
+            )
+            is_at_hand = special.name in specials.declared
+            yield entry(tile_text(tile), name, tile_sprite(tile, specials), is_at_hand, about=special_text(special))
 
 
 def _finding(diagnostic: Diagnostic, shape: tuple[int, int]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What belongs to the board itself. `way` is a place in `cells.STEPS`: the way that pieces fall, or a belt runs."""
 
+from match3np._core.cells import STEPS
 from match3np._views.pictures.art.brush import GOLD, INK, circle, label, line, rope, scaled, solid, square, star, turned
 
 DOWN = 1
@@ -59,3 +60,9 @@ def belt_jump(number: int, way: int, *, leaves: bool) -> str:
     tag = solid("M-17-13h34v17L0 17-17 4z", GOLD if leaves else INK, INK if leaves else GOLD, 3)
     tag += turned(label(number + 1, 21, INK if leaves else GOLD), -90 * (way - DOWN))
     return _facing(scaled(tag, 1, y=46 if leaves else -46), way)
+
+
+def path(ways: tuple[int, ...]) -> str:
+    """From the center to these sides."""
+    arms = "".join(f"M0 0l{50 * STEPS[way][1]} {50 * STEPS[way][0]}" for way in ways) or "M0 0h.1"
+    return f'<g stroke-linecap="butt">{line(arms, "#7fd8ff", 34)}{line(arms, "#2a6ea8", 22)}</g>'

@@ -32,6 +32,7 @@ _BADGE_ROWS = {
     (Place.FLOOR, 1): (48, -2, -1),
     (Place.PIECE, 0): (48, 30, -1),
     (Place.MARK, 0): (50, -26, -1),
+    (Place.MARK, 1): (50, 24, -1),
     (Place.COVER, 0): (-49, -32, 1),
     (Place.COVER, 1): (-49, -2, 1),
 }
@@ -49,21 +50,26 @@ class _Badge(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def obstacle_art(kind: Obstacle, style: Style, layers: int = 1, countdown: int | None = None, tier: int = 0) -> Sprite:
-    """One obstacle, drawn from its top left cell."""
-    badges = _badges(kind, style, layers, countdown)
+def obstacle_art(
+    kind: Obstacle, style: Style, layers: int = 1, countdown: int | None = None, tier: int = 0, taken: int = 0
+) -> Sprite:
+    """One obstacle, drawn from its top left cell. `taken` has a bit for each of its colors that it has lost."""
+    badges = _badges(kind, style, layers, countdown, taken)
     if kind.place == Place.WALL:
         x, y = ((45, 0), (0, 45), (-45, 0), (0, -45))[tier]
         row = scaled(_row(badges, -sum(badge.width for badge in badges) / 2, 0, 1), 0.68) if badges else ""
         return Sprite(scaled(turned(_wall(style), 90 * (tier % 2 == 0)), 1, x, y), row and scaled(row, 1, x, y))
     if kind.place == Place.MARK:
-        badges.insert(0, _Badge(solid(circle(25), INK, "#fff", 3) + scaled(_figure(style), 0.54), 52))
+        badges.insert(0, _Badge(solid(circle(25), INK, "#fff", 3) + scaled(figure(style), 0.54), 52))
     x, y, way = _BADGE_ROWS[kind.place, tier]
     if kind.is_large:
         down, across = ((side - 1) * CELL for side in kind.size)
         return Sprite(
-            _large(kind, style, layers), scaled(_row(badges, 0, 0, way), 1.2, x + across * (way < 0), y + down)
+            _large(kind, style, layers),
+            scaled(_row(badges, 0, 0, way, kind.size[1] * 0.8), 1.2, x + across * (way < 0), y + down),
         )
+    if kind.marker or kind.buried:  # in a corner, so that no floor or piece hides it
+        return Sprite("", faded(scaled(figure(style), 0.42, *((28, -28) if kind.buried else (-28, -28))), 0.9))
     body = _body(kind, style, layers)
     if kind.place == Place.FLOOR and tier:  # the upper half only, so that the floor under it shows
         body = _band(body, -50, 50)
@@ -72,7 +78,11 @@ def obstacle_art(kind: Obstacle, style: Style, layers: int = 1, countdown: int |
 
 def icon(kind: Obstacle, style: Style) -> str:
     """The kind in one cell, for a key or a goal."""
-    bodies = {Place.WALL: _wall(style), Place.MARK: _figure(style)}
+    bodies = {
+        Place.WALL: _wall(style),
+        Place.MARK: figure(style),
+        Place.FLOOR: figure(style) * (kind.marker or kind.buried),
+    }
     badges = _badges(kind, style, 1, None)
     return (bodies.get(kind.place) or _body(kind, style, 1, pips=False)) + scaled(_row(badges, 0, 0, -1), 1.2, 50, 28)
 
@@ -85,7 +95,7 @@ def _body(kind: Obstacle, style: Style, layers: int, *, pips: bool = True) -> st
     if kind.place == Place.COVER:
         return (faded(solid(square(45, 11), style.paint), 0.14) if kind.hides else "") + _veil(style)
     if kind.place == Place.PIECE:
-        return _figure(style._replace(paint=dark(style.paint, 0.06 * (min(layers, 5) - 1))))
+        return figure(style._replace(paint=dark(style.paint, 0.06 * (min(layers, 5) - 1))))
     return ""  # a mark is all badges
 
 
@@ -93,7 +103,7 @@ def _floor_paint(paint: str, layers: int) -> str:
     return dark(paint, 0.35) if layers == 1 else pale(paint, (0, 0.45, 0.55, 0.62, 0.68, 0.74)[min(layers, 7) - 2])
 
 
-def _figure(style: Style) -> str:
+def figure(style: Style) -> str:
     """Any shape as an obstacle that stands by itself."""
     draw, _, made_for = SHAPES[style.shape]
     if made_for == Place.PIECE:
@@ -105,7 +115,7 @@ def _figure(style: Style) -> str:
 
 
 def _in_corners(style: Style) -> str:
-    small = _figure(style._replace(paint=pale(style.paint, 0.3)))
+    small = figure(style._replace(paint=pale(style.paint, 0.3)))
     return "".join(scaled(small, 0.3, x, y) for x in (-33, 33) for y in (-33, 33))
 
 
@@ -133,7 +143,7 @@ def _wall(style: Style) -> str:
     draw, _, made_for = SHAPES[style.shape]
     if made_for == Place.WALL:
         return draw(style.paint)
-    return surfaces.bar(style.paint) + "".join(scaled(_figure(style), 0.32, x) for x in (-30, 30))
+    return surfaces.bar(style.paint) + "".join(scaled(figure(style), 0.32, x) for x in (-30, 30))
 
 
 def _large(kind: Obstacle, style: Style, layers: int) -> str:
@@ -144,11 +154,14 @@ def _large(kind: Obstacle, style: Style, layers: int) -> str:
         ground = _ground(style._replace(paint=_floor_paint(style.paint, min(layers, 2))))
         cells = "".join(scaled(ground, 0.92, col * CELL, row * CELL) for row in range(rows) for col in range(cols))
         return f'{plate}fill="{dark(style.paint, 0.2)}"/>{cells}{plate}fill="none" stroke="{pale(style.paint, 0.7)}"/>'
-    figure = scaled(_figure(style), min(rows, cols) * 0.97, (cols - 1) * CELL / 2, (rows - 1) * CELL / 2)
-    return f'{plate}fill="{dark(style.paint, 0.62)}" stroke="{dark(style.paint, 0.25)}"/>{figure}'
+    body = scaled(figure(style), min(rows, cols) * 0.97, (cols - 1) * CELL / 2, (rows - 1) * CELL / 2)
+    return f'{plate}fill="{dark(style.paint, 0.62)}" stroke="{dark(style.paint, 0.25)}"/>{body}'
 
 
-def _badges(kind: Obstacle, style: Style, layers: int, countdown: int | None) -> list[_Badge]:
+def _badges(kind: Obstacle, style: Style, layers: int, countdown: int | None, taken: int = 0) -> list[_Badge]:
+    colors = [color for place, color in enumerate(kind.colors) if not taken >> place & 1] or [kind.color] * bool(
+        kind.color
+    )
     has_pips = kind.place == Place.FLOOR and not kind.is_large
     has_tag = style.label and not (kind.place == Place.PIECE and style.shape in PLAQUES)
     return [
@@ -157,9 +170,13 @@ def _badges(kind: Obstacle, style: Style, layers: int, countdown: int | None) ->
             if countdown is not None
             else []
         ),
-        *([_pill(layers, "#fff3dc", "#3a2410", INK, 18)] if layers > 1 and not has_pips else []),
+        *(
+            [_pill(layers, "#fff3dc", "#3a2410", INK, 18)]
+            if layers > 1 and not has_pips and layers != len(colors)
+            else []
+        ),
         *([_pill(style.label, INK, "#fff", pale(style.paint), 5)] if has_tag else []),
-        *([_Badge(solid(circle(17), "#fff", INK, 3) + scaled(plain_tile(kind.color), 0.36))] if kind.color else []),
+        *(_Badge(solid(circle(17), "#fff", INK, 3) + scaled(plain_tile(color), 0.36)) for color in colors),
     ]
 
 
@@ -169,8 +186,13 @@ def _pill(text: object, ground: str, ink: str, edge: str, radius: int) -> _Badge
     return _Badge(f'{box}stroke="{edge}" stroke-width="3"/>{label(text, 25, ink)}', width + 1)
 
 
-def _row(badges: list[_Badge], x: float, y: float, way: int) -> str:
-    shrink = min(1, _BADGE_ROOM / (sum(badge.width for badge in badges) or 1))
+def tag(text: str) -> str:
+    """A label in the corner of a piece."""
+    return _row([_pill(text, INK, "#fff", "#fff", 5)], *_BADGE_ROWS[Place.PIECE, 0])
+
+
+def _row(badges: list[_Badge], x: float, y: float, way: int, n_cells: float = 1) -> str:
+    shrink = min(1, _BADGE_ROOM * max(n_cells, 1) / (sum(badge.width for badge in badges) or 1))
     arts = []
     for art, width in badges:
         arts.append(scaled(art, round(shrink, 2), round(x + way * shrink * width / 2), y))

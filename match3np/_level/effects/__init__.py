@@ -1,0 +1,1 @@
+"""The small language of triggers, cells and actions that obstacles and specials share."""

@@ -1,0 +1,1 @@
+"""Specials and their pairs, as rows of effects."""
