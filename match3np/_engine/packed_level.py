@@ -167,6 +167,7 @@ class PackedEffect(Struct):
     strength: int  # or ALL
     paints: int
     converts: PackedSpecialChoice
+    opens_wave: int  # as that of a pair does, if it picks no cells
     fire: PackedSpecialChoice
     removes: int
     hits: int  # 1 + a kind

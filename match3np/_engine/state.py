@@ -117,6 +117,7 @@ class WaveState(Struct):
     crushed: Bitboard  # by a blast that takes all layers
     kinds: Annotated[Row[Bitboard], N_SPECIAL_PLANES]  # with TRACE, the specials before any were removed
     number: int
+    n_collected: int  # only `Game` reads and clears it, and `collected`
     is_idle: int
     is_blast_only: int
     is_deep: int  # the SURPLUS planes hold

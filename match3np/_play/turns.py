@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from match3np._core.cells import MAX_CELLS, MAX_SIDE
 from match3np._core.showing import Pictured
 from match3np._engine.actions import Move
-from match3np._engine.obstacles.sheets import removed_counter
 from match3np._engine.packing.level import Packed, unpack_position
 from match3np._engine.packing.memory import Memory, bitboard, masks, numbers_of_bits
 from match3np._engine.packing.obstacles import counter_of
@@ -203,21 +202,18 @@ def _start_step(state: Any, position: Position, packed: Packed) -> None:
     has_piece = position._has_piece
     extra, wave = state["board"]["extra"], state["wave"]
     extra[_ORIGINS], extra[packed.plan.end_extra :] = _OWN_ORIGINS & bitboard(has_piece), 0
-    for name in _PLANES:
+    for name in (*_PLANES, "n_collected"):
         wave[name] = 0
 
 
 def _wave(state: Any, packed: Packed, before: Position, gains: Any, n_cleared: int, by_conveyor: bool) -> Wave:
-    layout, wave, after = packed.layout, state["wave"], unpack_position(state, packed)
+    wave, after = state["wave"], unpack_position(state, packed)
     shape, extra = before.board.shape, state["board"]["extra"]
     matched, blasted, damaged, cleared, fired, made, collected = masks(np.array([wave[n] for n in _PLANES]), shape)
     specials, origin_bits = numbers_of_bits(masks(wave["kinds"], shape)), masks(extra[_ORIGINS], shape)
     origin = np.stack([numbers_of_bits(origin_bits[:4]), numbers_of_bits(origin_bits[4:8])], axis=-1)
     origin[~origin_bits[8]] = -1
     hurt, removed = (_by_kind(extra, packed, plane) for plane in (WAS_HIT, WAS_REMOVED))
-    # Those of a kind that exits were either removed by the wave, or left.
-    exiting = [(number, name) for number, (name, kind) in enumerate(layout.obstacles.items()) if kind.exits]
-    n_left = sum(gains[removed_counter(n)] - np.count_nonzero(removed.get(name, 0)) for n, name in exiting)
     return Wave(
         before=before,
         after=after,
@@ -232,7 +228,7 @@ def _wave(state: Any, packed: Packed, before: Position, gains: Any, n_cleared: i
         made=specials * made,
         origin=origin,
         collected=collected,
-        n_collected=int(n_left),
+        n_collected=int(wave["n_collected"]),
         n_cleared=n_cleared,
         score=int(gains[SCORE]),
         goals=progress_on_goals(state, packed, after),

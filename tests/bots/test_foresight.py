@@ -41,6 +41,7 @@ def moves_and_misses(states, packed, scratch, weights):
             branch_off(real, state, level, key)
             real.streams[RULES] = key  # the draws that the bot makes up
             begin_move_by_call(real, level, code)
+            real.wave.occasions = 0  # what is due anyway is no part of the move
             advance_turn_by_call(real, level)
             seen = foresee_by_the_engine(state, level, cell_features, swap_for_code(code))
             n_misses += any_set((seen.hit ^ hit_cells(real, level)) | (seen.painted ^ real.wave.painted))

@@ -6,6 +6,10 @@ from tests.reference.tokens import PIECE_LETTERS, SPECIAL_LETTERS
 LETTERS = {code: letter for letter, code in (SPECIAL_LETTERS | PIECE_LETTERS).items()}
 
 
+def letter_of(code):
+    return LETTERS.get(code, f"<{code}>")
+
+
 def part_token(part):
     if part.name == "crate":
         return f"X{part.layers}"
@@ -15,7 +19,7 @@ def part_token(part):
 
 def token_of(tile, parts):
     """As a level has it, without jelly. Layers over 1 are always shown, and an empty cell only if it is bare."""
-    words = ["#" if tile == HOLE else f"{tile.color or ''}{LETTERS[tile.special]}"]
+    words = ["#" if tile == HOLE else f"{tile.color or ''}{letter_of(tile.special)}"]
     words += [part_token(part) for part in parts if part.name != "jelly"]
     return "+".join(filter(None, words)).replace("+lock", "L") or "."
 
@@ -53,7 +57,7 @@ def wave_text(wave):
 
     def mark(cell):
         if cell in wave.made:
-            return "+" + LETTERS[wave.made[cell]]
+            return "+" + letter_of(wave.made[cell])
         return "!" if cell in wave.fired else "m" if cell in wave.matched else "x" if cell in wave.hit else "."
 
     marks = [[mark((row, col)) for col in range(len(line))] for row, line in enumerate(wave.before.board)]

@@ -9,7 +9,7 @@ from match3np._level.rule_flags import RuleFlags
 from tests.conftest import FIXTURES
 
 CLEAN = '''\
-format = 2
+format = 3
 name = "Café"
 moves = 25
 colors = 4

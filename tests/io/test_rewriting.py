@@ -138,7 +138,7 @@ def test_a_copy_elsewhere_finds_the_file_that_it_uses(saved):
 def test_an_edit_beyond_the_move_limit_raises_the_format_to_todays(saved):
     path = saved('format = 1\nmoves = 9\nboard = "? ? ? / ? ? ? / ? ? ?"\n')
     rewrite_level(m3.read_level(path).with_cells({(2, 2): "box"}), Origin(path))
-    assert path.read_text() == 'format = 2\nmoves = 9\nboard = "? ? ? / ? ? ? / ? ? box"\n'
+    assert path.read_text() == 'format = 3\nmoves = 9\nboard = "? ? ? / ? ? ? / ? ? box"\n'
 
 
 def test_jelly_that_is_typed_in_the_board(saved):

@@ -10,7 +10,7 @@ from match3np._level.keys import LEVEL_KEYS
 from match3np._level.layout import Scoring
 from match3np._level.obstacles.catalog import SHORTHANDS
 from match3np._level.specials.presets import PRESET_SPECIALS
-from tests.reference.kinds import catalog
+from match3np._level.vocabulary import catalog
 
 SWITCHES_OF_FORMAT_1 = [
     *("refill", "chain", "striped", "wrapped", "color_bomb", "square", "colorless", "tap"),
@@ -72,7 +72,7 @@ def test_modern_uses_the_whole_catalog_and_every_key_of_the_board():
     modern = levels_of("modern")
     assert {name for level in modern for name in level._layout.start.obstacles} >= catalog().keys() - SHORTHANDS.keys()
     unused = set(LEVEL_KEYS) - {key for level in modern for key in level.to_dict()}
-    assert unused == {"format", "use", "rows", "cols", "jelly"}
+    assert unused == {"format", "use", "rows", "cols", "jelly", "specials", "pairs", "paths"}
     drops = [drop for level in modern for spawner in level._layout.spawners for drop in spawner.timed_drops]
     assert any(drop.at_least and drop.every and drop.at_most and drop.per_move for drop in drops)
 

@@ -8,12 +8,10 @@ from pathlib import Path
 import pytest
 
 import match3np as m3
-from match3np._level.contents import Filling, Goal
-from match3np._level.effects.effect import Effect
+from match3np._level.contents import Filling, Goal, Part, Tile
+from match3np._level.effects.effect import CellChoice, Effect, Trigger
 from match3np._level.keys import LEVEL_KEYS
 from match3np._level.layout import ChanceDrop, TimedDrop
-from tests.reference.tiles import Tile
-from tests.reference.tokens import Part
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 URN = Filling(parts=(Part("urn", 2),))
@@ -31,7 +29,10 @@ def test_the_stored_file_of_format_2_opens_whole(stored):
     assert (layout.flags.tap, layout.flags.holes_stop, layout.flags.avoid_runs) == (True, True, "behind")
     assert (kinds["crate"].points, layout.scoring.move_left, stored.stars) == (20, 100, (1000, 5000, 9000))
     assert kinds["gate"].opens_at == Goal("urn", 3, "urn", counts_hits=True)
-    assert kinds["drum"].effects == (Effect(blast="row", fish=1), Effect("needed", 3, hits="chest"))
+    assert kinds["drum"].effects == (
+        Effect(Trigger.HIT, blast="row", fish=1),
+        Effect(Trigger.REMOVED, becomes=CellChoice(("needed",)), blast=3, hits="chest"),
+    )
     assert (kinds["moss"].makes.reach, kinds["old_moss"].makes.joins, kinds["acorn"].exits) == (2, "moss", True)
     assert layout.goals[1:3] == (Goal("crates", 2, "crate", True), Goal("cupboard", None, "cupboard", True))
     assert layout.spawners[0].timed_drops == (TimedDrop(URN, at_least=1, every=4, at_most=3, per_move=1),)
@@ -131,7 +132,7 @@ def test_with_cells_changes_only_those():
 
 def test_every_level_is_written_in_todays_format(tmp_path):
     m3.write_level(m3.Level(), tmp_path / "plain.toml")
-    assert "format = 2" in (tmp_path / "plain.toml").read_text("utf-8")
+    assert "format = 3" in (tmp_path / "plain.toml").read_text("utf-8")
 
 
 REFUSED = [

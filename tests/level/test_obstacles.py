@@ -6,13 +6,15 @@ import re
 import pytest
 
 import match3np as m3
-from match3np._level.contents import Filling
-from match3np._level.effects.effect import Effect
+from match3np._level.contents import Filling, Part, Tile
+from match3np._level.effects.effect import CellChoice, Effect, Trigger
 from match3np._level.obstacles.catalog import NO_SHORTHAND, SHORTHANDS
 from match3np._level.obstacles.kind import Hit, Look, Making, Obstacle, Place
-from tests.reference.kinds import catalog
-from tests.reference.tiles import Tile
-from tests.reference.tokens import Part
+from match3np._level.vocabulary import catalog
+
+
+def last_hit(**keys):
+    return (Effect(Trigger.REMOVED, **keys),)
 
 
 def kind(**traits):
@@ -75,7 +77,7 @@ def test_like_follows_a_line_of_kinds_and_own_traits_win():
     declared = {"big": {"like": "urn", "layers": 5}, "urn": {"like": "vase", "color": 3}, "vase": {"like": "Vase"}}
     big = m3.Level(obstacles=declared)._kinds["big"]
     assert (big.layers, big.color, big.falls) == (5, 3, True)
-    assert kind(like="keg", on_removed={}).on_removed is None
+    assert kind(like="keg", on_removed={}).on_removed == ()
     assert not m3.Level(obstacles={"vase": {}})._kinds["vase"].falls
 
 
@@ -91,12 +93,12 @@ def test_the_catalog_plays_as_it_was_released():
         Obstacle("safe", layers=2, hit_by=Hit.BLAST),
         Obstacle("cupboard", layers=8, size=(2, 2)),
         Obstacle("mailbox", lasting=True),
-        Obstacle("keg", falls=True, swaps=True, on_removed=Effect(blast=3)),
-        Obstacle("nest", layers=3, on_removed=Effect(fish=3)),
-        Obstacle("gift", layers=2, on_removed=Effect(becomes="needed")),
+        Obstacle("keg", falls=True, swaps=True, on_removed=last_hit(blast=3)),
+        Obstacle("nest", layers=3, on_removed=last_hit(fish=3)),
+        Obstacle("gift", layers=2, on_removed=last_hit(becomes=CellChoice(("needed",)))),
         Obstacle("fountain", hit_by=Hit(0), makes=Making((Filling(parts=(Part("chocolate", 1),)),), every=2, reach=1)),
         Obstacle("chest", hit_by=Hit(0)),
-        Obstacle("key", **mark, on_removed=Effect(hits="chest")),
+        Obstacle("key", **mark, on_removed=last_hit(hits="chest")),
         Obstacle("fuse", **mark, countdown=15),
         Obstacle("grass", **floor, hit_by=Hit.CLEAR | Hit.BLAST),
         Obstacle("carpet", **floor, hit_by=Hit(0), paints=True),
@@ -199,7 +201,10 @@ SENSELESS = [
     ({"on_hit": {"blast": 4}}, "must be odd"),
     ({"on_hit": {"hits": "chst"}}, "did you mean 'chest'"),
     ({"on_hit": {"hits": "carpet"}}, "paint and never damaged"),
-    ({"on_removed": {"becomes": "cupboard"}}, "cupboard is large, so only the board can place it"),
+    (
+        {"on_removed": {"becomes": "cupboard"}},
+        "cupboard is large, so only the board, scatter or one of its size can place it",
+    ),
     ({"on_removed": {"becomes": "#"}}, "cannot be put on the board"),
     ({"makes": {"what": "fence.top"}}, "fence is a wall, so only"),
     ({"makes": {"what": "carpet"}}, "carpet is paint, so only"),
@@ -231,7 +236,7 @@ REFUSED = [
     ({"board": "? cubboard"}, "cell (0, 1): unknown obstacle 'cubboard'; did you mean 'cupboard'"),
     ({"board": "? ?+"}, "lacks a part"),
     ({"board": "? 2+box"}, "has 2 pieces"),
-    ({"board": "? key+fuse"}, "has 2 marks"),
+    ({"board": "? key+fuse+tag", "obstacles": {"tag": {"place": "mark"}}}, "has 3 marks"),
     ({"board": "? honey+chain+lock"}, "has 3 covers"),
     ({"board": "? grass+grass"}, "has grass twice"),
     ({"board": "? fence.top+bricks.top"}, "a wall on its top twice"),

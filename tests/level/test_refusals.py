@@ -53,7 +53,7 @@ REFUSED = [
     ({"goals": {"red": "all"}}, "needs a number"),
     ({"goals": {"red": 0}}, "not 0"),
     ({"scoring": {"multiplier": 101}}, "from 0 to 100"),
-    ({"format": 3, "lives": 1}, "format 3, and this version reads up to 2"),
+    ({"format": 4, "lives": 1}, "format 4, and this version reads up to 3"),
     ({"spawners": [{"drops": {"swirl": 0.6, "ingredient": 0.6}}]}, "add up to 1.2"),
     ({"spawners": [{"columns": [6]}]}, "from 0 to 5, not 6"),
     ({"exits": [[-1, 0]]}, "not a cell of the board"),

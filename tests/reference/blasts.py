@@ -275,7 +275,8 @@ class Blasts:
 
         cells = from_cells(starts)
         if "converts" in effect:
-            self._convert(effect, cells, ways)
+            is_first = effect.trigger == "pair" and "at" not in effect
+            self._convert(effect, cells if is_first else cells - self.damage.matched - self.damage.blasted, ways)
         self.damage.blast(cells, strength, spared=own & self.damage.matched)
         if shape == "color" and self.rules.bomb_hits_beside:
             self.damage.bombed |= cells

@@ -95,8 +95,8 @@ def try_deal(state, attempt):
     recolor(state, cells, state.redraws)
     if offenders(state, set(cells), True):
         return False
-    if (fall := Fall(state, exits=())).empty:
-        fall.run()
+    if not all(map(state.has_piece, state.cells)):
+        Fall(state, exits=()).run()
     return scatter(state) and any(legal_moves(state))
 
 

@@ -85,7 +85,7 @@ class Kind:
             self.makes = self.makes | {"what": as_list(self.makes.get("what", name))}
         self.is_whole = bool(get("once") or self.colors)
         self.is_solid = self.is_whole or self.lasting or self.shrinks or self.charges or self.size != (1, 1)
-        self.counts_as = singular(get("counts_as"))
+        self.counts_as = host if (host := singular(get("counts_as"))) != name else None
         self.effects = self._effects(traits)
         self.on_hit, self.on_removed = ([e for e in self.effects if e.trigger == name] for name in TRIGGERS[:2])
         self.as_needed = get("as_needed", True)

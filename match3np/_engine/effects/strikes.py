@@ -108,7 +108,8 @@ def _blast(state: State, level: PackedLevel, cue: int, starts: Bitboard) -> None
     unstopped = rows(-1) if effect.strength == ALL else starts & everywhere_if(is_own and effect.kind != NONE)
     cells = shape_from(board, level, shape, starts, ways, color, unstopped)
     if effect.converts.code:
-        _convert(state, level, effect.converts, cells, ways)
+        taken = nothing() if effect.opens_wave else wave.matched | wave.blasted  # what these hit cannot be taken back
+        _convert(state, level, effect.converts, cells & ~taken, ways)
     wave.blasted |= cells
     wave.bombed |= cells & everywhere_if(shape.form == COLOR_SHAPE)
     if uses(level, features.DEEP_HITS):

@@ -56,6 +56,8 @@ from match3np._jit.bitboards.operations import (
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.vectors import Bitboard
 
+_NEVER_COVERED = features.MARKER | features.WALL
+
 
 @subroutine
 def reset_effects(state: State, level: PackedLevel) -> None:
@@ -130,7 +132,7 @@ def finish_effects(state: State, level: PackedLevel) -> None:
 def _unshielded(board: Board, level: PackedLevel, place: int) -> Bitboard:
     """The obstacles of a sheet that are under no cover that shields."""
     sheet, idle = level.sheets[place], nothing()
-    for above in range(level.end_walls, min(place, level.end_covers) * (sheet.traits & features.MARKER == 0)):
+    for above in range(level.end_walls, min(place, level.end_covers) * (sheet.traits & _NEVER_COVERED == 0)):
         idle |= sheet_cells(board, level.sheets[above]) & level.sheets[above].shields
     return sheet_cells(board, sheet) & ~whole_instances(board, sheet, idle)
 

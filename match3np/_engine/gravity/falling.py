@@ -233,6 +233,7 @@ def _let_out(state: State, level: PackedLevel, leaving: Bitboard) -> None:
             note_all_losses(state, sheet, count(leaving & sheet_cells(board, sheet)), n_layers, n_layers)
     remove_pieces(board, level, leaving)
     state.wave.collected |= leaving
+    state.wave.n_collected += count(leaving)
     review_timed_drops(state, level)
 
 

@@ -198,6 +198,7 @@ class EffectPacker:
             "strength": effect.strength or ALL,
             "paints": True,
             "converts": converts,
+            "opens_wave": effect.trigger == Trigger.PAIRED and not effect.at,
             "fire": fire,
             "removes": self.bits_of(effect.remove),
             "hits": self._numbers.get(effect.hits, NONE) + 1,

@@ -65,7 +65,7 @@ class ObstaclePacker:
         self._places = {(sheet.kind.name, sheet.tier): place for place, sheet in enumerate(self._sheets)}
         ends = accumulate(sum(sheet.kind.place == place for sheet in thinned) for place in reversed(Place))
         level["end_walls"], level["end_covers"], level["end_marks"], _, level["end_floors"] = ends
-        self.recipe(Filling())
+        self.recipe(Filling(Tile()))
 
     def pack(self) -> int:
         """Gives the features that the obstacles and goals need."""

@@ -7,7 +7,7 @@ from match3np._core.cells import COLOR_NAMES, HOLE
 from match3np._level import flow
 from match3np._level.cell_notation import Kinds, read_filling
 from match3np._level.checks import supply
-from match3np._level.contents import Filling, Goal
+from match3np._level.contents import Filling, Goal, Tile
 from match3np._level.diagnostics import Diagnostic, Key, error, error_at_each
 from match3np._level.flow import distances_to, ways_down
 from match3np._level.goals import goal_text
@@ -72,7 +72,9 @@ def _fillings(layout: Layout, keys: dict[str, Any], kinds: Kinds) -> Iterator[tu
         )
     yield from ((("scatter", text), read_filling(text, kinds, None)) for text in keys.get("scatter", ()))
     yield from ((("boosters", index), read_filling(name, kinds)) for index, name in enumerate(keys.get("boosters", ())))
-    yield from ((("obstacles", name), filling) for name, kind in layout.obstacles.items() for filling in kind.fillings)
+    for name, kind in layout.obstacles.items():
+        tiles = (tile for effect in kind.effects for tile in (effect.fire, effect.converts) if isinstance(tile, Tile))
+        yield from ((("obstacles", name), filling) for filling in (*kind.fillings, *map(Filling, tiles)))
 
 
 def _cycles(layout: Layout) -> Iterator[Diagnostic]:

@@ -4,11 +4,11 @@ import xml.etree.ElementTree as ET
 import numpy as np
 
 import match3np as m3
+from match3np._level.vocabulary import catalog
 from match3np._views.pictures.art import fixtures
 from match3np._views.pictures.art.obstacles import obstacle_art
 from match3np._views.pictures.art.tiles import tile_art
 from match3np._views.pictures.styles import styles_of
-from tests.reference.kinds import catalog
 from tests.views.samples import AWKWARD_NAME, EVERYTHING, SVG, id_of, placed, texts, tile
 
 TILES = [color + special for color in "12345678" for special in ("", "h", "v", "w", "f", "w!", "w!!")]
