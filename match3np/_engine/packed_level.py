@@ -211,7 +211,7 @@ class PackedPair(Struct):
 
 
 class PackedPath(Struct):
-    cells: Bitboard
+    cells: Bitboard  # before its end
     end: Bitboard
     rightward: Bitboard  # the cells whose right edge it crosses
     downward: Bitboard

@@ -91,7 +91,8 @@ def rising_stars(keys: dict[str, Any]) -> list[str]:
 
 def with_notes(level: Level, by_topic: Mapping[str, str], notes: Sequence[str], *, has_bonus_round: bool) -> Level:
     """With its import notes: the one that is `always` given, those on the kinds that it uses, and its own."""
-    told = [by_topic[topic] for topic in ("always", *level._layout.obstacles) if topic in by_topic] + list(notes)
+    topics = ("always", *level._layout.obstacles, *sorted(level._layout.specials.declared))
+    told = [by_topic[topic] for topic in topics if topic in by_topic] + list(notes)
     told += ["the game's bonus round for moves left is not played, so no star rates are given"] * has_bonus_round
     meta = {IMPORT_NOTES: list(dict.fromkeys(told))} | ({UNSCORED_BONUS: True} if has_bonus_round else {})
     return level._changed({"meta": level.to_dict().get("meta", {}) | meta}) if told else level

@@ -112,8 +112,8 @@ def unmet(state):
 
 
 def obstructions(state, path):
-    cells = {cell for cell in path if any(each.kind.holds for each in state.at(cell, "cover"))}
-    cells |= {cell for cell in path if any(not each.kind.exits for each in state.at(cell, "piece"))}
+    cells = {cell for cell in path[:-1] if any(each.kind.holds for each in state.at(cell, "cover"))}
+    cells |= {cell for cell in path[:-1] if any(not each.kind.exits for each in state.at(cell, "piece"))}
     return cells.union(*(pair for pair in pairwise(path) if pair in state.walls))
 
 

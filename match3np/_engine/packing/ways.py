@@ -121,7 +121,7 @@ def pack_paths(level: Any, layout: Layout) -> None:
         edges = [sorted(pair) for pair in itertools.pairwise(path)]
         for name, (down, right) in (("rightward", (0, 1)), ("downward", (1, 0))):
             record[name] = bitboard_of(one for one, other in edges if other == (one[0] + down, one[1] + right))
-        fill(record, cells=bitboard_of(path), end=bitboard_of(path[-1:]))
+        fill(record, cells=bitboard_of(path[:-1]), end=bitboard_of(path[-1:]))
 
 
 def _pack_slides(level: Any, pairs: list[tuple[Cell, Cell]], ways: list[list[int]]) -> None:

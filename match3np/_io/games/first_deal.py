@@ -78,7 +78,7 @@ def could_have_move(layout: Layout) -> bool:
 
     def is_move(source: Cell, target: Cell) -> bool:
         special = start.specials[source]
-        if special and (start.specials[target] or (special == Special.COLOR_BOMB and target in colors)):
+        if special and (start.specials[target] or (source not in colors and target in colors)):
             return True
         brought = colors.get(source, set())
         if len(colors.get(target, ())) == 1:

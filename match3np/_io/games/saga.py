@@ -2,15 +2,15 @@
 
 import functools
 import re
-from collections import Counter
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from match3np._core.cells import COLOR_NAMES, MAX_SIDE, Cell
 from match3np._io.formats import Source
 from match3np._io.games.draft import Draft, Slot, description, joined_cell
 from match3np._io.games.fields import MAX_ENTRIES, Fields, wholes
 from match3np._io.games.importer import Importer
+from match3np._io.games.saga_rapids import flow_paths
 from match3np._level.building import MIN_COLORS_TO_REFILL
 from match3np._level.diagnostics import Key, Refusal, shown
 from match3np._level.keys import MAX_AMOUNT, MAX_PERIOD
@@ -46,6 +46,8 @@ _WALLS = {
     for offset, side in enumerate(("top", "bottom", "left", "right"))
 }
 _SPECIALS = {int(code): letter for code, letter in CODES["specials"].items()}
+_COLORLESS = {int(code): name for code, name in CODES["colorless"].items()}
+_CHANNELS = {int(code): sides for code, sides in CODES["channels"].items()}
 _COLORS = {codes["candy"]: str(COLOR_NAMES.index(name) + 1) for name, codes in GAME["colors"].items()}
 _REFUSED = {
     code: name
@@ -55,13 +57,7 @@ _REFUSED = {
 }
 _KNOWN = {*_PIECES, *_MARKS, *_COATS, *_COVERS, *_WALLS, *_SPECIALS, *_COLORS, *CODES["jelly"], *CODES["ignored"]}
 _KNOWN |= {code for code in CODES.values() if isinstance(code, int)} | {INGREDIENT_CANNON, *map(int, GAME["drops"])}
-_KNOWN |= {codes["cannon"] for codes in GAME["colors"].values()}
-
-
-class _Contents(NamedTuple):
-    text: str
-    jelly: int
-    coated: str  # what a sugar coat hides, if that is more than a tile
+_KNOWN |= {codes["cannon"] for codes in GAME["colors"].values()} | {*_COLORLESS, *_CHANNELS, *CODES["sources"]}
 
 
 def code_grid(level: Fields) -> CodeGrid:
@@ -102,12 +98,7 @@ def _read_board(draft: Draft, grid: CodeGrid) -> None:
     draft.board = [["#"] * n_cols for _ in range(n_rows)]
     draft.jelly = [[0] * n_cols for _ in range(n_rows)]
     for (row, col), codes in grid.items():
-        draft.board[row][col], draft.jelly[row][col], coated = _contents(codes)
-        if coated:
-            traits = (
-                draft.game.obstacles["sugar_coat"] if coated in _MARKS.values() else GAME["patterns"]["coated_piece"]
-            )
-            draft.obstacles[_coat_on(coated)] = traits | {"on_removed": {"becomes": coated}, "as_needed": False}
+        draft.board[row][col], draft.jelly[row][col] = _contents(codes)
     _cut_cakes(draft, _cells_with(grid, *CODES["pieces"]["cake"]))
 
 
@@ -118,7 +109,9 @@ def _cut_cakes(draft: Draft, cells: list[Cell]) -> None:
         if not set(quarters) <= set(cells):
             break
         cells, cake, slices = [cell for cell in cells if cell not in quarters], f"cake_{number}", f"slices_{number}"
-        draft.obstacles[cake] = GAME["patterns"]["cake"] | {"opens_at": {slices: len(CAKE)}}
+        draft.obstacles[cake] = GAME["patterns"]["cake"] | {
+            "on_count": {"when": {slices: len(CAKE)}, "becomes": "cake_bomb"}
+        }
         draft.obstacles[slices] = GAME["patterns"]["slices"]
         for row, col in quarters:
             draft.board[row][col] = draft.board[row][col].replace("cake", f"{cake}+{slices}")
@@ -126,29 +119,25 @@ def _cut_cakes(draft: Draft, cells: list[Cell]) -> None:
         raise Refusal("a cake bomb must fill 2x2 cells", ("tileMap",), cell=cells[0])
 
 
-def _coat_on(part: str) -> str:
-    """Only a tile has a mark, and only one. So a coat on anything else is a kind that turns into that obstacle."""
-    return f"coated_{part.replace(':', '_')}"
-
-
 @functools.lru_cache(4096)
-def _contents(codes: Codes) -> _Contents:
+def _contents(codes: Codes) -> tuple[str, int]:
+    """The cell, and its layers of jelly."""
+
     def texts(meanings: dict[int, str]) -> list[str]:
         return [text for code, text in meanings.items() if code in codes]
 
     def first(meanings: dict[int, str]) -> str:
         return next(iter(texts(meanings)), "")
 
-    piece, coat, tile, coated = first(_PIECES), first(_COATS), "", ""
-    instance = piece or first(_MARKS)
-    if not piece:
+    piece, marks = first(_PIECES), [first(_MARKS), first(_COATS)]
+    if piece:
+        marks[0] = ""
+    else:
         color, special = first(_COLORS), first(_SPECIALS)
-        is_candy = color or special or instance or coat or CODES["candy"] in codes
-        tile = special if special == "*" else f"{color or '?'}{special}" if is_candy else "."
-    if coat and instance:
-        coated, instance, coat = instance, coat.replace("sugar_coat", _coat_on(instance)), ""
+        is_candy = color or special or any(marks) or CODES["candy"] in codes
+        piece = first(_COLORLESS) or (f"{color or '?'}{special}" if is_candy else ".")
     jelly = max((layers for layers, code in enumerate(CODES["jelly"], 1) if code in codes), default=0)
-    return _Contents(joined_cell((tile, instance, coat, *texts(_COVERS), *texts(_WALLS))), jelly, coated)
+    return joined_cell((piece, *marks, *texts(_COVERS), *texts(_WALLS))), jelly
 
 
 _DROPS = {int(code): drop for code, drop in GAME["drops"].items()}
@@ -164,6 +153,9 @@ def _read_routes(draft: Draft, level: Fields, grid: CodeGrid) -> None:
     draft.other_keys |= {"portals": portals, "conveyors": _loops(level), "spawners": _spawners(draft, level, grid)}
     if any(CODES["entry"] in grid[portal["to"]] for portal in portals):
         draft.note("portal_at_entry")
+    if moulds := _cells_with(grid, *CODES["pieces"]["mould"]):
+        channels = {cell: _CHANNELS[min(grid[cell] & _CHANNELS.keys())] for cell in _cells_with(grid, *_CHANNELS)}
+        draft.other_keys["paths"] = flow_paths(channels, _cells_with(grid, *CODES["sources"]), moulds)
     if "ingredients" in draft.goals:
         draft.other_keys["exits"] = _cells_with(grid, CODES["exit"])
 
@@ -246,6 +238,10 @@ _MODES = {
     "Jelly Drop down": ("jelly", "ingredients"),
     "Jelly Order": ("jelly", "orders"),
     "Order Drop Down": ("orders", "ingredients"),
+    "Rainbow Rapids": ("moulds",),
+    "Rainbow Rapids Jelly": ("moulds", "jelly"),
+    "Rainbow Rapids Order": ("moulds", "orders"),
+    "Rainbow Rapids Drop Down": ("moulds", "ingredients"),
     "Classic moves": ("score",),
     "Classic": ("score",),
 }
@@ -263,6 +259,8 @@ def _read_goals(draft: Draft, level: Fields, grid: CodeGrid) -> None:
         draft.ask("score", draft.slots["stars.0"][0])
     if "jelly" in wanted:
         draft.goals["jelly"] = "all"
+    if "moulds" in wanted:
+        draft.goals["mould"] = level.whole("rainbowRapidsTargets", 1)
     for key, amount in level.items("ingredients") if "ingredients" in wanted else ():
         draft.ask("ingredients", Slot(key, whole(amount, key, 0, MAX_AMOUNT)))
     for order in level.records("_itemsToOrder") if "orders" in wanted else ():
@@ -303,27 +301,7 @@ def _goals_for(draft: Draft, grid: CodeGrid, item: int, quantity: int, key: Key)
         if n_placed:
             draft.note("split_order")
         return ({"fish": n_placed} if n_placed else {}) | {"bobber": {"hits": quantity - n_placed}}
-    if name == "cake_quarter":
-        return {name: quantity * len(CAKE)}
-    if name == "sugar_coat":
-        return _coat_goals(draft, quantity)
     return {name: {"hits": quantity} if item in _LAYERS else quantity}
-
-
-def _coat_goals(draft: Draft, quantity: int) -> dict[str, Any]:
-    """Coats on other obstacles than plain tiles are kinds of their own, and are asked for first."""
-    on_board: Counter[str] = Counter()
-    for part in (part for row in draft.board for cell in row for part in cell.split("+")):
-        if part.startswith("coated_"):
-            name, _, layers = part.partition(":")
-            on_board[name] += int(layers)
-    goals = {}
-    for name, most in (*on_board.items(), ("sugar_coat", quantity)):
-        if hits := min(most, quantity):
-            goals[name], quantity = {"hits": hits}, quantity - hits
-    if on_board:
-        draft.note("split_order")
-    return goals
 
 
 _FILE_NAME = re.compile(r"episode(\d{1,6})level(\d{1,2})", re.IGNORECASE)
@@ -395,10 +373,8 @@ class Saga(Importer):
                 "countdown": min(level.whole("pepperCandyExplosionTurns", 1), MAX_COUNTDOWN)
             }
         if "ingredients" in draft.goals and draft.uses("lucky"):
-            draft.obstacles["ingredient"] = {
-                "like": "ingredient",
-                "as_needed": False,
-            }  # a lucky candy serves only orders
+            # A lucky candy serves only orders.
+            draft.obstacles["ingredient"] = {"like": "ingredient", "as_needed": False}
         return draft
 
     def level_name(self, source: Source) -> str:
