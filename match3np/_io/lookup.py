@@ -26,7 +26,7 @@ from match3np._level.level import Level
 from match3np._level.syntax import parse
 
 _BUNDLED = Path(__file__).with_name("bundled")
-SETS = {name: _BUNDLED / name for name in ("pack", "modern")}
+SETS = {name: _BUNDLED / name for name in ("pack", "modern", "harbor")}
 DEFAULT_EXAMPLE = "01-first-steps"
 
 
@@ -40,7 +40,7 @@ def bundled_names() -> list[str]:
 
 
 def example_levels(set_name: str | None = None) -> list[str]:
-    """The names of the levels in a bundled set, "pack" or "modern", from easy to hard.
+    """The names of the levels in a bundled set, "pack", "modern" or "harbor", from easy to hard.
 
     Without a set, they are "classic", the plain 6x6 game, and then those of the pack.
     """
