@@ -11,7 +11,7 @@ import click
 
 import match3np as m3
 from benchmarks.tables import print_table
-from match3np._io.lookup import read_folder
+from match3np._io.lookup import SETS, read_folder
 from match3np._io.origins import Origin
 from match3np._level.rule_flags import RULE_FLAGS
 from match3np._studies.settings import with_settings
@@ -19,7 +19,7 @@ from match3np._studies.settings import with_settings
 N_GAMES = 20
 _FLAG_LEVELS = ("02-diamond", "07-birdcage", "20-citadel", "01-moving-day", "05-red-carpet", "13-birdsong")
 _OTHER_VALUES = {"wrapped_size": (3, 5), "blasted_bomb": ("stays", "vanishes"), "fish_count": (1, 3)}
-_OTHER_VALUES |= {"avoid_runs": (True, "new", "behind")}
+_OTHER_VALUES |= {"avoid_runs": (True, "new", "behind"), "damage": ("wave", "blast")}
 _TRAITS = {
     "01-moving-day": {"box.falls": True, "box.hit_by": ["blast"], "box.stops_lines": True, "box.on_removed.blast": 3},
     "02-front-lawn": {"grass.hit_by": ["blast"], "grass.on_removed.fish": 1},
@@ -31,7 +31,16 @@ _TRAITS = {
     "17-short-fuse": {"fuse.countdown": 20},
     "07-birdcage": {"lock.holds": False, "lock.shields": False, "lock.swaps": True},
     "11-whirlpool": {"swirl.stops_lines": False},
+    "04-kelp-forest": {"kelp.on_removed.area": 3, "kelp.once": False, "dredger.on_hit.every": 2},
+    "05-duck-pond": {"seal.on_move.move": "left", "duck_house.on_removed.at.pick": 2},
+    "09-smugglers-cove": {"harpoon.on_count.blast": "cross"},
 }
+_OF_SPECIALS = {
+    "specials.tnt.on_fired.blast": 3,
+    "specials.propeller.on_fired.0.blast": 3,
+    "specials.rocket.turns": True,
+}
+_OF_SPECIALS |= {"specials.propeller.on_fired.1.at.pick": 2, "specials.tnt.on_fired.strength": 2}
 
 
 def write_games(level: m3.Level, path: Path, n_games: int = N_GAMES, seed: int = 0) -> None:
@@ -50,6 +59,7 @@ def secrets() -> Iterator[tuple[str, str, Any]]:
             yield from ((name, f"rules.{flag}", value) for value in _OTHER_VALUES.get(flag, [not own]) if value != own)
     for name, traits in _TRAITS.items():
         yield from ((name, f"obstacles.{trait}", value) for trait, value in traits.items())
+    yield from (("06-breakwater", setting, value) for setting, value in _OF_SPECIALS.items())
 
 
 @click.command()
@@ -59,7 +69,7 @@ def verification(folder: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         log = Path(scratch, "games.jsonl")
         _name_secrets(log)
-        bundled = [m3.example_level(name) for each in ("pack", "modern") for name in m3.example_levels(each)]
+        bundled = [m3.example_level(name) for each in SETS for name in m3.example_levels(each)]
         _verify_own("The bundled levels", bundled, N_GAMES, log)
         if folder:
             _verify_own(folder.name, list(read_folder(Origin(folder)).levels.values()), 1, log)

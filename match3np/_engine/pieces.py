@@ -20,7 +20,7 @@ from match3np._engine.state import (
     SPECIAL_4,
     Board,
 )
-from match3np._jit.bitboards.operations import any_set, code_bit, lowest_bit, nothing
+from match3np._jit.bitboards.operations import any_set, code_bit, everywhere_if, lowest_bit, nothing
 from match3np._jit.decorators import inline
 from match3np._jit.structs import copy_into, tag_of
 from match3np._jit.vectors import Bitboard
@@ -99,6 +99,8 @@ def of_special(board: Board, level: PackedLevel, code: int) -> Bitboard:
     cells, planes = _where_code(board, SPECIAL_0, code & 7), board.planes
     if _has_high_bits(level):
         cells &= ~((planes[SPECIAL_3] ^ code_bit(code >> 3, 0)) | (planes[SPECIAL_4] ^ code_bit(code >> 3, 1)))
+    elif may_use(level, features.WIDE):  # the level may declare specials that never appear
+        cells &= everywhere_if(code <= PRIMED_WIDE)
     return cells
 
 

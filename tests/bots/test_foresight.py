@@ -82,3 +82,11 @@ def test_on_generated_tables():
         with suppress(m3.LevelError):  # a few cannot be dealt
             n_checked += count_checked_moves(level)
     assert n_checked > 25_000
+
+
+@pytest.mark.parametrize("seed", [40, 92, 97, 122, 220, 267, *range(300, 330)])
+def test_a_bot_s_games_on_generated_tables_replay(seed):
+    """The first six declare specials that never appear."""
+    with warnings.catch_warnings(action="ignore"), suppress(m3.LevelError):
+        results = m3.simulate(m3.Level(**modern_level(seed)), "human", 4, rng=1, workers=1)
+        assert [results.replay(number).score for number in range(4)] == results.games.score.tolist()

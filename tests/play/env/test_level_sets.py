@@ -35,11 +35,12 @@ def test_the_planes_agree_with_the_position(seed):
         level = m3.Level(**keys)
     planes = dict(zip(PLANE_NAMES, Match3Env(level).reset(seed=0)[0]["planes"].astype(int), strict=True))
     position = m3.Game(level, rng=0).position
+    unseen = {name for name, kind in level._kinds.items() if kind.buried or kind.marker}
     layers = sum(planes[name] for name in PLANE_NAMES if name.endswith("_layers") or name == "paint")
-    assert_array_equal(layers, sum(position.obstacles.values(), 0 * layers))
+    assert_array_equal(layers, sum(map(position.obstacles.get, position.obstacles.keys() - unseen), 0 * layers))
     assert_array_equal(planes["countdown"], position.countdowns)
     for cell, parts in position._parts().items():
-        kinds = [kind for part in parts if not ((kind := level._kinds[part.name]).paints or part.side)]
+        kinds = [kind for part in parts if (kind := level._kinds[part.name]).takes_room and not part.side]
         found = planes["color"][cell], planes["falls"][cell]
         assert found == ((kinds[-1].color, kinds[-1].falls) if kinds else (0, 0))
 
