@@ -28,8 +28,8 @@ from match3np._engine.moves import (
     swap_for_code,
     target_index,
 )
-from match3np._engine.packed_level import PackedLevel, is_specialized, may_use, uses
-from match3np._engine.pieces import NO_SPECIAL
+from match3np._engine.packed_level import PackedLevel, is_specialized, uses
+from match3np._engine.pieces import NO_SPECIAL, has_own_specials
 from match3np._engine.random import BOT, GOLDEN, advance, below, mix64
 from match3np._engine.specials import shaping_cells, special_for
 from match3np._engine.state import N_DIRECTIONS, State
@@ -71,7 +71,7 @@ def _foresee_open_moves(imagined: State, state: State, level: PackedLevel, code:
 @inline
 def _value_of_making(matches: Matches, moved: Bitboard, others: Bitboard, level: PackedLevel, weights: Weights) -> int:
     kind = special_for(matches, rows(-1), level)
-    kind = level.specials[kind].family if may_use(level, features.WIDE) else kind
+    kind = level.specials[kind].family if has_own_specials(level) else kind
     is_paired = weights.pairing != 0 and any_set(neighbors(moved & matches.cells) & others) & (kind != NO_SPECIAL)
     return weights.making[kind] + weights.pairing * is_paired
 
@@ -122,7 +122,7 @@ def evaluate_move(state: State, level: PackedLevel, weights: Weights, cell_featu
     trial, for_depth = trial_of(code), weights.depth * depth
     if not any_set((trial.source | trial.target) & cell_features.restless):
         seen = foresee_at_a_glance(state, level, cell_features, trial)
-        is_lively = may_use(level, features.WIDE) and level.fleeting_codes | level.greeting_codes != 0
+        is_lively = has_own_specials(level) and level.fleeting_codes | level.greeting_codes != 0
         if not any_set(
             (seen.matches.cells & cell_features.delicate) | (shaping_cells(seen.matches) & everywhere_if(is_lively))
         ):

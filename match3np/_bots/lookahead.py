@@ -18,7 +18,7 @@ from match3np._engine.goals import amount_of, count_left, kind_of, needed_by, so
 from match3np._engine.moves import count_moves, nth_code
 from match3np._engine.obstacles.sheets import corners_of, sheet_cells, total
 from match3np._engine.packed_level import ALL, PackedGoal, PackedLevel
-from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, with_codes
+from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_family
 from match3np._engine.random import advance
 from match3np._engine.state import COMPLETED, FIRST_KIND, LIVE, OUT_OF_MOVES, SCORE, WON, Board, State
 from match3np._engine.turn import imagine, play_move, play_on
@@ -92,7 +92,7 @@ def _evaluate_position(state: State, level: PackedLevel, weights: Weights) -> fl
     for place in range(level.n_goals):
         value -= weights.needed_cell * _work_left(state, level, level.goals[place])
     for kind in range(STRIPED_ROW, COLOR_BOMB + 1):
-        value += weights.making[kind] * count(with_codes(state.board, level, level.family_codes[kind]))
+        value += weights.making[kind] * count(of_family(state.board, level, kind))
     return value - weights.blocker * _layers_in_the_way(state.board, level)
 
 

@@ -22,6 +22,8 @@ from match3np._engine.pieces import (
     assume_full,
     colors_of,
     empty_cells,
+    has_own_specials,
+    like_bombs,
     specials,
     swappable_pieces,
     tiles,
@@ -183,14 +185,14 @@ def _list_special_moves(state: State, level: PackedLevel) -> tuple[Bitboard, Bit
     board = state.board
     special = specials(board, level) & swappable_pieces(board, level)
     centered = special & ~board.planes[SPECIAL_2]  # of the presets, striped and wrapped
-    if may_use(level, features.WIDE) and any_set(special & (left(special) | up(special))):
+    if has_own_specials(level) and any_set(special & (left(special) | up(special))):
         centered = special & with_codes(board, level, level.centered_codes)
     across, along = _unwalled(centered & left(centered), centered & up(centered), board, level)
     state.legal[LEFT], state.legal[UP] = right(across), down(along)
     state.legal[IN_PLACE] = special if uses(level, features.TAP) else nothing()
     if uses(level, features.COLORLESS):
         return _touching(special, level.cells)
-    across, along = _touching(with_codes(board, level, level.self_firing_codes), tiles(board, level))
+    across, along = _touching(like_bombs(board, level, level.self_firing_codes), tiles(board, level))
     across, along = across | (special & left(special)), along | (special & up(special))
     if rarely(state.moves_used == 0) and any_set(special):
         more_across, more_along = _swaps_within_matches(board, level)

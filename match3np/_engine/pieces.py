@@ -20,7 +20,7 @@ from match3np._engine.state import (
     SPECIAL_4,
     Board,
 )
-from match3np._jit.bitboards.operations import any_set, code_bit, everywhere_if, lowest_bit, nothing
+from match3np._jit.bitboards.operations import any_set, code_bit, lowest_bit, nothing
 from match3np._jit.decorators import inline
 from match3np._jit.structs import copy_into, tag_of
 from match3np._jit.vectors import Bitboard
@@ -90,17 +90,15 @@ def set_colorless(board: Board, cells: Bitboard, bits: int) -> None:
 
 
 @inline
-def _has_high_bits(level: PackedLevel) -> bool:
+def has_own_specials(level: PackedLevel) -> bool:
     return uses(level, features.OWN_SPECIALS)
 
 
 @inline
 def of_special(board: Board, level: PackedLevel, code: int) -> Bitboard:
     cells, planes = _where_code(board, SPECIAL_0, code & 7), board.planes
-    if _has_high_bits(level):
+    if has_own_specials(level):
         cells &= ~((planes[SPECIAL_3] ^ code_bit(code >> 3, 0)) | (planes[SPECIAL_4] ^ code_bit(code >> 3, 1)))
-    elif may_use(level, features.WIDE):  # the level may declare specials that never appear
-        cells &= everywhere_if(code <= PRIMED_WIDE)
     return cells
 
 
@@ -114,6 +112,22 @@ def with_codes(board: Board, level: PackedLevel, codes: int) -> Bitboard:
 
 
 @inline
+def like_bombs(board: Board, level: PackedLevel, codes: int) -> Bitboard:
+    """`with_codes`, for a set that of the presets has just the color bomb. The compiler then knows the code."""
+    return with_codes(board, level, codes) if has_own_specials(level) else of_special(board, level, COLOR_BOMB)
+
+
+@inline
+def of_family(board: Board, level: PackedLevel, code: int) -> Bitboard:
+    """The specials that are most like this one of the presets."""
+    return (
+        with_codes(board, level, level.family_codes[code])
+        if has_own_specials(level)
+        else of_special(board, level, code)
+    )
+
+
+@inline
 def special_at(board: Board, cell: Bitboard) -> int:
     high = any_set(board.planes[SPECIAL_3] & cell) + 2 * any_set(board.planes[SPECIAL_4] & cell)
     return _code_at(board, SPECIAL_0, cell) + 8 * high
@@ -123,7 +137,7 @@ def special_at(board: Board, cell: Bitboard) -> int:
 def set_special(board: Board, level: PackedLevel, cells: Bitboard, code: int) -> None:
     planes = board.planes
     _set_code(board, SPECIAL_0, cells, code & 7)
-    if _has_high_bits(level):
+    if has_own_specials(level):
         planes[SPECIAL_3] = (planes[SPECIAL_3] & ~cells) | (cells & code_bit(code >> 3, 0))
         planes[SPECIAL_4] = (planes[SPECIAL_4] & ~cells) | (cells & code_bit(code >> 3, 1))
 
@@ -246,7 +260,7 @@ def _move_details(board: Board, level: PackedLevel, motion: Motion, how: Any) ->
         planes[SPECIAL_0] = motion(planes[SPECIAL_0], how)
         planes[SPECIAL_1] = motion(planes[SPECIAL_1], how)
         planes[SPECIAL_2] = motion(planes[SPECIAL_2], how)
-    if _has_high_bits(level):
+    if has_own_specials(level):
         planes[SPECIAL_3] = motion(planes[SPECIAL_3], how)
         planes[SPECIAL_4] = motion(planes[SPECIAL_4], how)
     if may_use(level, features.CARRIED):

@@ -1,5 +1,7 @@
 """Specials: the groups that make them, their firing, and pairs (rules 14 to 21)."""
 
+from typing import NamedTuple
+
 from match3np._core.cells import MAX_SIDE
 from match3np._engine import features
 from match3np._engine.chance import random_cell, roll
@@ -9,9 +11,16 @@ from match3np._engine.effects.strikes import set_off, set_off_all, strike
 from match3np._engine.matches import Matches, groups_of
 from match3np._engine.obstacles.damage import shielded_tiles
 from match3np._engine.obstacles.sheets import stepped
-from match3np._engine.packed_level import NONE, PackedLevel, PackedPair, may_use, uses
+from match3np._engine.packed_level import NONE, PackedLevel, PackedPair, PackedSpecial, uses
 from match3np._engine.pieces import (
     NO_SPECIAL,
+    PRIMED,
+    PRIMED_WIDE,
+    STRIPED_COLUMN,
+    STRIPED_ROW,
+    WRAPPED,
+    has_own_specials,
+    like_bombs,
     of_special,
     plain_tiles,
     set_colorless,
@@ -39,9 +48,12 @@ from match3np._jit.bitboards.operations import (
     right,
     up,
 )
-from match3np._jit.decorators import inline, subroutine
+from match3np._jit.decorators import inline, subroutine, unrolled
 from match3np._jit.vectors import Bitboard, rarely
 from match3np._level.specials.special import N_CODES
+
+_USUALLY_PLAIN = (STRIPED_ROW, STRIPED_COLUMN, WRAPPED, PRIMED, PRIMED_WIDE)
+_USUALLY_PLAIN_BITS = sum(1 << code for code in _USUALLY_PLAIN)
 
 
 @inline
@@ -71,7 +83,7 @@ def _preferring(cells: Bitboard, preferred: Bitboard) -> Bitboard:
 @inline
 def special_for(matches: Matches, group: Bitboard, level: PackedLevel) -> int:
     rank = _rank_of(matches, group, level)
-    if may_use(level, features.WIDE) and level.counts_tiles:
+    if has_own_specials(level) and level.counts_tiles:
         return level.made_by_size[rank * (MAX_SIDE + 1) + min(count(group & matches.cells), MAX_SIDE)]
     return level.made_by_rank[rank]
 
@@ -124,7 +136,7 @@ def make_specials(state: State, level: PackedLevel, matches: Matches) -> None:
         kept = random_cell(state, RULES, best)
         set_special(state.board, level, wave.made ^ kept, NO_SPECIAL)
         wave.made = kept
-    if may_use(level, features.WIDE) and level.fleeting_codes | level.greeting_codes:
+    if has_own_specials(level) and level.fleeting_codes | level.greeting_codes:
         _greet(state, level)
 
 
@@ -135,7 +147,7 @@ def triggered_by_move(board: Board, level: PackedLevel, source: Bitboard, target
     moved = both & specials(board, level)
     if uses(level, features.COLORLESS) or not any_set(both & ~moved):
         return moved
-    self_firing = moved & with_codes(board, level, level.self_firing_codes)
+    self_firing = moved & like_bombs(board, level, level.self_firing_codes)
     return either(any_set(both & board.planes[COLORED]), self_firing, nothing())
 
 
@@ -209,22 +221,55 @@ def _fire_one_by_one(state: State, level: PackedLevel, firing: Bitboard) -> None
         )
 
 
+class _PlainBlasts(NamedTuple):
+    """Where each kind of them starts."""
+
+    across: Bitboard
+    along: Bitboard
+    near: Bitboard
+    far: Bitboard
+    farthest: Bitboard
+
+
+@inline
+def _with_plain_blasts(starts: _PlainBlasts, special: PackedSpecial, cells: Bitboard) -> _PlainBlasts:
+    return _PlainBlasts(
+        starts.across | (cells & special.in_rows),
+        starts.along | (cells & special.in_columns),
+        starts.near | (cells & special.reaches[0]),
+        starts.far | (cells & special.reaches[1]),
+        starts.farthest | (cells & special.reaches[2]),
+    )
+
+
+@unrolled
+def _plain_blasts(board: Board, level: PackedLevel, firing: Bitboard) -> _PlainBlasts:
+    """Of the presets' codes, which are quicker to find as constants."""
+    starts = _PlainBlasts(nothing(), nothing(), nothing(), nothing(), nothing())
+    for code in _USUALLY_PLAIN:
+        starts = _with_plain_blasts(starts, level.specials[code], firing & of_special(board, level, code))
+    return starts
+
+
 @inline
 def _fire(state: State, level: PackedLevel, firing: Bitboard) -> None:
-    board, wave, codes = state.board, state.wave, level.plain_codes
+    board, wave = state.board, state.wave
     plain = firing & ~wave.wet if uses(level, features.PAINT) else firing
-    across = along = near = far = farthest = done = nothing()
-    while codes:
-        special, cells = level.specials[lowest_bit(codes)], plain & of_special(board, level, lowest_bit(codes))
-        across, along = across | (cells & special.in_rows), along | (cells & special.in_columns)
-        near, far = near | (cells & special.reaches[0]), far | (cells & special.reaches[1])
-        farthest, done, codes = farthest | (cells & special.reaches[2]), done | cells, codes & (codes - 1)
+    starts, codes = _plain_blasts(board, level, plain), level.plain_codes & ~_USUALLY_PLAIN_BITS
+    while has_own_specials(level) and codes:
+        code, codes = lowest_bit(codes), codes & (codes - 1)
+        starts = _with_plain_blasts(starts, level.specials[code], plain & of_special(board, level, code))
+    across, along, near, far, farthest = starts
     squares = grown(near | grown(far | grown(farthest))) if any_set(far | farthest) else grown(near)
     wave.blasted |= (whole_lines(board, level, across, along, nothing()) | squares) & level.cells
     wave.fired |= firing
-    wave.staying |= firing & with_codes(board, level, level.staying_codes)
-    if any_set(firing ^ done):
-        _fire_one_by_one(state, level, firing ^ done)
+    if has_own_specials(level):
+        wave.staying |= firing & with_codes(board, level, level.staying_codes)
+    else:
+        wave.staying |= firing & of_special(board, level, WRAPPED) & everywhere_if(level.staying_codes != 0)
+    others = firing & ~(across | along | near | far | farthest)
+    if any_set(others):
+        _fire_one_by_one(state, level, others)
 
 
 @inline
@@ -232,14 +277,16 @@ def _ready_to_fire(state: State, level: PackedLevel) -> Bitboard:
     board, wave = state.board, state.wave
     spent = shielded_tiles(state, level) | lasting_specials(state, level) | wave.fired
     if uses(level, features.BOMBS_VANISH):
-        spent |= with_codes(board, level, level.bomb_codes) & ~(wave.triggered | wave.fleeting)
+        spent |= like_bombs(board, level, level.bomb_codes) & ~(
+            wave.triggered | (wave.made ^ lasting_specials(state, level))
+        )
     return (wave.matched | wave.blasted) & specials(board, level) & ~spent
 
 
 @inline
 def lasting_specials(state: State, level: PackedLevel) -> Bitboard:
     """Those that the wave makes and leaves on the board."""
-    return state.wave.made & ~state.wave.fleeting if may_use(level, features.WIDE) else state.wave.made
+    return state.wave.made & ~state.wave.fleeting if has_own_specials(level) else state.wave.made
 
 
 @inline
@@ -247,7 +294,7 @@ def start_firing(state: State, level: PackedLevel) -> None:
     wave = state.wave
     if any_set(wave.triggered):
         are_paired = everywhere_if(not any_set((wave.source ^ wave.target) ^ wave.triggered))
-        if rarely(any_set(wave.triggered & (are_paired | with_codes(state.board, level, level.moved_codes)))):
+        if rarely(any_set(wave.triggered & (are_paired | like_bombs(state.board, level, level.moved_codes)))):
             fire_by_move(state, level)
 
 
@@ -263,12 +310,14 @@ def fire_specials(state: State, level: PackedLevel) -> None:
 @inline
 def finish_specials(state: State, level: PackedLevel) -> None:
     """Primes those that stay, and takes the color from new specials that have none."""
-    board, wave, codes = state.board, state.wave, level.staying_codes
+    board, wave, codes = state.board, state.wave, level.staying_codes * has_own_specials(level)
     in_pair = wave.staying & wave.fired_in_pair
+    if not has_own_specials(level):
+        set_special(board, level, wave.staying, PRIMED)
     while codes:
         code, codes = lowest_bit(codes), codes & (codes - 1)
         set_special(board, level, wave.staying & ~in_pair & of_special(board, level, code), level.specials[code].primes)
     if rarely(any_set(in_pair)):
         set_special(board, level, in_pair, wave.pair_primes)
-    is_colorless = everywhere_if(uses(level, features.COLORLESS)) | with_codes(board, level, level.self_firing_codes)
+    is_colorless = everywhere_if(uses(level, features.COLORLESS)) | like_bombs(board, level, level.self_firing_codes)
     set_colorless(board, lasting_specials(state, level) & is_colorless, 0)

@@ -93,6 +93,9 @@ class PendingMatches(Struct):
 class WaveState(Struct):
     """The wave in progress, or the last one."""
 
+    waiting: Annotated[Row[np.uint32], MAX_WAITING]  # cues
+    changes: Annotated[Row[np.uint32], MAX_CHANGES]
+    n_blows: Annotated[Row[int], MAX_KINDS]  # from effects that `hit` a kind
     source: Bitboard  # the cells of the move, during its first wave
     target: Bitboard
     triggered: Bitboard  # the specials that the move itself fires
@@ -130,10 +133,7 @@ class WaveState(Struct):
     has_blows: int  # some have hit or removed obstacles by their kind
     may_set_off: int  # some of `struck` have effects
     n_struck: int
-    struck: Annotated[Row[int], MAX_SHEETS + 1]  # the sheets that the wave may take layers from
-    n_blows: Annotated[Row[int], MAX_KINDS]  # from effects that `hit` a kind
-    waiting: Annotated[Row[np.uint32], MAX_WAITING]  # cues
-    changes: Annotated[Row[np.uint32], MAX_CHANGES]
+    struck: Annotated[Row[np.uint32], MAX_SHEETS + 1]  # the sheets that the wave may take layers from
 
 
 class Script(Struct):
@@ -146,12 +146,18 @@ class Script(Struct):
 
 
 class State(Struct):
+    """What is large and seldom used lies together, so that a batch of games touches few pages."""
+
+    queues: Annotated[Row[TileQueue], MAX_SIDE]  # by row of spawners
+    script: Script
+    offered: TileQueue  # room for the deal's first colors
+    memos: Annotated[Row[int], MAX_MEMOS]  # how far effects are through their lists, and the hits on shared generators
+    n_dropped: Annotated[Row[int], MAX_DROPS]  # in this move
     wave: WaveState
     pending: PendingMatches
     legal: Annotated[Row[Bitboard], N_DIRECTIONS]  # the cells from which a move in each direction is listed
     timed_spawners: Bitboard  # those with a timed drop that is wanted
     newly_made: Bitboard  # by generators; only `Game` reads and clears it
-    offered: TileQueue  # room for the deal's first colors
     streams: Annotated[Row[np.uint64], N_STREAMS]
     phase: int
     end: int
@@ -165,10 +171,6 @@ class State(Struct):
     stock: Annotated[Row[int], MAX_COLORS]  # room to count colors in
     done: Annotated[Row[int], FIRST_KIND + 2 * MAX_KINDS]
     due_drops: int  # a bit for each timed drop
-    n_dropped: Annotated[Row[int], MAX_DROPS]  # in this move
-    memos: Annotated[Row[int], MAX_MEMOS]  # how far effects are through their lists, and the hits on shared generators
-    queues: Annotated[Row[TileQueue], MAX_SIDE]  # by row of spawners
-    script: Script
     board: Board
 
 

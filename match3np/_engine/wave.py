@@ -22,7 +22,7 @@ from match3np._engine.packed_level import (
     rule_flag_value,
     uses,
 )
-from match3np._engine.pieces import assume_full, primed, remove_pieces, specials, with_codes
+from match3np._engine.pieces import assume_full, has_own_specials, primed, remove_pieces, specials, with_codes
 from match3np._engine.specials import finish_specials, fire_specials, lasting_specials, make_specials, start_firing
 from match3np._engine.state import ACTED, N_SPECIAL_PLANES, SCORE, SPECIAL_0, State
 from match3np._jit.bitboards.operations import any_set, count, nothing
@@ -54,9 +54,10 @@ def _start_strikes(state: State, level: PackedLevel) -> None:
     wave = state.wave
     wave.made = wave.fired = wave.staying = wave.fired_in_pair = wave.bombed = nothing()
     wave.blasted, wave.commonest = primed(state.board) | wave.triggered, UNDECIDED
-    if may_use(level, features.WIDE):
-        wave.fleeting = wave.across = wave.along = wave.crushed = nothing()
-        wave.is_deep = False
+    if has_own_specials(level):
+        wave.fleeting = wave.across = wave.along = nothing()
+    if uses(level, features.DEEP_HITS):
+        wave.is_deep, wave.crushed = False, nothing()
         store_tally(wave.blows, 0, one_in(nothing()))
         store_tally(wave.blows_on_whole, 0, one_in(nothing()))
     if uses(level, features.BLAST_ONLY):

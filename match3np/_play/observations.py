@@ -13,7 +13,7 @@ from match3np._engine.packed_level import Counter, PackedLevel, level_in
 from match3np._engine.packing.level import Packed
 from match3np._engine.packing.memory import Memory, fill
 from match3np._engine.packing.sheet_plan import PlannedSheet
-from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_color, with_codes
+from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_color, of_family
 from match3np._engine.state import LIVE, Board, State, state_in
 from match3np._jit.bitboards.byte_rows import load_row, store_row
 from match3np._jit.bitboards.operations import any_set, down, everywhere_if, nothing, rows, up_by
@@ -171,9 +171,7 @@ def _gather_tiles(canvas: _Canvas, state: State, level: PackedLevel) -> None:
     for color in range(MAX_COLORS):
         canvas.planes[color].bits[0] = of_color(state.board, color)
     for kind in range(STRIPED_ROW, COLOR_BOMB + 1):
-        canvas.planes[MAX_COLORS + kind - STRIPED_ROW].bits[0] = with_codes(
-            state.board, level, level.family_codes[kind]
-        )
+        canvas.planes[MAX_COLORS + kind - STRIPED_ROW].bits[0] = of_family(state.board, level, kind)
     canvas.planes[_NEEDED].bits[0] = needed_cells(state, level)
 
 

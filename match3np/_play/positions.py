@@ -55,7 +55,6 @@ def _has_room(layout: Layout, position: Position) -> bool:
             layout.specials.name_of(code) in allowed_specials(layout)
             for code in set(position.specials.ravel().tolist()) - {0}
         )
-        and (packed.features & features.OWN_SPECIALS or position.specials.max() <= Special.PRIMED_WIDE)
         and (packed.features & features.SHELTERED or not layout.flags.refill or (position._has_piece | holes).all())
     )
 

@@ -17,9 +17,9 @@ from match3np._engine.pieces import (
     STRIPED_ROW,
     WRAPPED,
     empty_cells,
+    of_family,
     specials,
     swappable_pieces,
-    with_codes,
 )
 from match3np._engine.state import FIRST_KIND, N_PLANES, SCORE, Board, State
 from match3np._jit.bitboards.operations import (
@@ -197,17 +197,12 @@ def _are_two_near(cells: Bitboard) -> bool:
 
 
 @inline
-def _of_family(board: Board, level: PackedLevel, code: int) -> Bitboard:
-    return with_codes(board, level, level.family_codes[code])
-
-
-@inline
 def _value_of_specials(board: Board, level: PackedLevel, terms: Terms, goal_features: GoalFeatures) -> int:
-    in_rows, in_columns = _of_family(board, level, STRIPED_ROW), _of_family(board, level, STRIPED_COLUMN)
-    wrapped = _of_family(board, level, WRAPPED)
+    in_rows, in_columns = of_family(board, level, STRIPED_ROW), of_family(board, level, STRIPED_COLUMN)
+    wrapped = of_family(board, level, WRAPPED)
     value = terms.striped * count(in_rows | in_columns) + terms.wrapped * count(wrapped)
-    value += terms.fish * count(_of_family(board, level, FISH)) + terms.color_bomb * count(
-        _of_family(board, level, COLOR_BOMB)
+    value += terms.fish * count(of_family(board, level, FISH)) + terms.color_bomb * count(
+        of_family(board, level, COLOR_BOMB)
     )
     free = specials(board, level) & swappable_pieces(board, level)
     beside = neighbors(free)

@@ -42,7 +42,7 @@ def _damageable_cells(board: Board, level: PackedLevel) -> Bitboard:
     return cells
 
 
-@subroutine
+@inline
 def cells_in(state: State, level: PackedLevel, members: PackedSet) -> Bitboard:
     board, words, colors = state.board, members.words, members.colors
     cells = with_codes(board, level, members.specials) | cells_of_kinds(board, level, members.kinds)

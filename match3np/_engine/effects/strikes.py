@@ -31,6 +31,7 @@ from match3np._engine.packed_level import (
     NO_SHAPE,
     NONE,
     RAY_SHAPE,
+    SQUARE_SHAPE,
     PackedLevel,
     PackedShape,
     PackedSpecialChoice,
@@ -106,7 +107,8 @@ def _blast(state: State, level: PackedLevel, cue: int, starts: Bitboard) -> None
     way = roll(state, RULES, 4) if shape.form == AHEAD_SHAPE and way_of(cue) == NONE else way_of(cue)
     ways, color = ways_of(shape, way) * is_lines, color_for(state, cue) if shape.form == COLOR_SHAPE else NONE
     unstopped = rows(-1) if effect.strength == ALL else starts & everywhere_if(is_own and effect.kind != NONE)
-    cells = shape_from(board, level, shape, starts, ways, color, unstopped)
+    is_one_cell = shape.form == SQUARE_SHAPE and shape.reach == 0
+    cells = starts if is_one_cell else shape_from(board, level, shape, starts, ways, color, unstopped)
     if effect.converts.code:
         taken = nothing() if effect.opens_wave else wave.matched | wave.blasted  # what these hit cannot be taken back
         _convert(state, level, effect.converts, cells & ~taken, ways)
@@ -123,7 +125,7 @@ def _blast(state: State, level: PackedLevel, cue: int, starts: Bitboard) -> None
         _paint_lines(state, level, shape, starts, ways)
 
 
-@subroutine
+@inline
 def _strike_plainly(state: State, level: PackedLevel, cue: int, cells: Bitboard) -> None:
     effect, kinds = effect_of(level, cue), effect_of(level, cue).removes
     if effect.blast.form != NO_SHAPE:
@@ -154,7 +156,7 @@ def set_off(state: State, level: PackedLevel, cue: int, may_wait: bool) -> None:
         plan_change(state, cue)
 
 
-@subroutine
+@inline
 def set_off_all(
     state: State, level: PackedLevel, effects: Stretch, index: int, color: int, way: int, is_wet: bool
 ) -> None:

@@ -13,7 +13,7 @@ from match3np._engine.obstacles.sheets import (
 )
 from match3np._engine.obstacles.tallies import Tally, several
 from match3np._engine.packed_level import PackedLevel, PackedSheet, may_use, rule_flag_value, uses
-from match3np._engine.pieces import of_color, primed, tiles, with_codes
+from match3np._engine.pieces import like_bombs, of_color, primed, tiles
 from match3np._engine.state import DAMAGED, STRIPPED, Board, State
 from match3np._jit.bitboards.operations import any_set, nothing
 from match3np._jit.decorators import inline, subroutine
@@ -45,7 +45,7 @@ def find_shielded(state: State, level: PackedLevel) -> None:
         for place in range(level.end_covers, level.end_marks):
             cells |= sheet_cells(board, level.sheets[place]) & level.sheets[place].shields
     if uses(level, features.BOMBS_STAY):
-        cells |= with_codes(board, level, level.bomb_codes)
+        cells |= like_bombs(board, level, level.bomb_codes)
     state.wave.shielded = cells & ~(state.wave.triggered | primed(board))
 
 

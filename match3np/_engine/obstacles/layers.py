@@ -163,7 +163,7 @@ def doomed(state: State, level: PackedLevel, sheet: PackedSheet) -> Bitboard:
 @inline
 def _damage_all_at_once(state: State, level: PackedLevel, sheet: PackedSheet) -> Bitboard:
     extra = state.board.extra
-    if may_use(level, features.DEEP_HITS) and any_set(some(_surplus(state, sheet))):
+    if uses(level, features.DEEP_HITS) and any_set(some(_surplus(state, sheet))):
         _take_surplus(state, sheet)
     ones, twos, fours = extra[sheet.bit_0], extra[sheet.bit_1], extra[sheet.bit_2]
     hurt = extra[sheet.scratch + DAMAGED]

@@ -42,7 +42,6 @@ from match3np._engine.packing.ways import (
     pack_spawners,
     pack_streams,
 )
-from match3np._engine.pieces import PRIMED_WIDE
 from match3np._engine.state import (
     COLOR_0,
     COLORED,
@@ -53,7 +52,6 @@ from match3np._engine.state import (
     SPECIAL_0,
     State,
 )
-from match3np._level.checks.supply import possible_specials
 from match3np._level.effects.effect import DOWNSTREAM, UPSTREAM
 from match3np._level.flow import lasts_for_ever, permanent_pieces, sealed_cells
 from match3np._level.layout import Layout
@@ -101,7 +99,7 @@ def pack(layout: Layout, *, is_traced: bool = False, rooms: frozenset[Room] = fr
     obstacles = ObstaclePacker(level, layout, plan)
     used = obstacles.pack() | pack_colors(level, layout) | pack_routes(level, layout, portals)
     used |= pack_spawners(level, layout, portals, obstacles.recipe) | _board_features(layout)
-    used |= _flag_features(layout, used) | _effect_features(layout, is_traced) | features.TRACE * is_traced
+    used |= _flag_features(layout, used) | _effect_features(layout) | features.TRACE * is_traced
     _pack_first_pieces(level, layout, plan, obstacles)
     pack_paths(level, layout)
     if used & features.PASSABLE or any(effect.move in (UPSTREAM, DOWNSTREAM) for effect in layout.effects):
@@ -203,17 +201,12 @@ def _flag_features(layout: Layout, used: int) -> int:
     )
 
 
-def _effect_features(layout: Layout, is_traced: bool) -> int:
-    """A game that is traced may be given a board with any special."""
-    specials = layout.specials
-    may_appear = specials.kinds if is_traced or specials.are_presets else possible_specials(layout)
+def _effect_features(layout: Layout) -> int:
     return those_that_hold(
         {
             features.EFFECTS | features.BLASTS: has_effects(layout),
             features.DEEP_HITS: has_deep_hits(layout),
-            features.OWN_SPECIALS: any(
-                code > PRIMED_WIDE and face.kind.name in may_appear for code, face in specials.faces.items()
-            ),
+            features.OWN_SPECIALS: not layout.specials.are_presets,
         }
     )
 
