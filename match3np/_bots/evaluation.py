@@ -123,8 +123,8 @@ def evaluate_move(state: State, level: PackedLevel, weights: Weights, cell_featu
     if not any_set((trial.source | trial.target) & cell_features.restless):
         seen = foresee_at_a_glance(state, level, cell_features, trial)
         is_lively = has_own_specials(level) and level.fleeting_codes | level.greeting_codes != 0
-        if not any_set(
-            (seen.matches.cells & cell_features.delicate) | (shaping_cells(seen.matches) & everywhere_if(is_lively))
+        if not (
+            any_set(seen.matches.cells & cell_features.delicate) or (is_lively and any_set(shaping_cells(seen.matches)))
         ):
             return for_depth + _value_of_hits(level, weights, cell_features, seen)[0]
     return for_depth + evaluate_by_the_engine(state, level, weights, cell_features, code)

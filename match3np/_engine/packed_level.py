@@ -166,6 +166,7 @@ class PackedEffect(Struct):
     blast: PackedShape
     strength: int  # or ALL
     paints: int
+    is_one_hit: int  # on each cell that it picks, with no need to count it
     converts: PackedSpecialChoice
     opens_wave: int  # as that of a pair does, if it picks no cells
     fire: PackedSpecialChoice

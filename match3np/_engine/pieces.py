@@ -23,7 +23,7 @@ from match3np._engine.state import (
 from match3np._jit.bitboards.operations import any_set, code_bit, lowest_bit, nothing
 from match3np._jit.decorators import inline
 from match3np._jit.structs import copy_into, tag_of
-from match3np._jit.vectors import Bitboard
+from match3np._jit.vectors import Bitboard, rarely
 
 NO_SPECIAL, STRIPED_ROW, STRIPED_COLUMN, WRAPPED, FISH, COLOR_BOMB, PRIMED, PRIMED_WIDE = map(int, Special)
 
@@ -91,7 +91,7 @@ def set_colorless(board: Board, cells: Bitboard, bits: int) -> None:
 
 @inline
 def has_own_specials(level: PackedLevel) -> bool:
-    return uses(level, features.OWN_SPECIALS)
+    return rarely(uses(level, features.OWN_SPECIALS))
 
 
 @inline

@@ -206,19 +206,18 @@ def fire_by_move(state: State, level: PackedLevel) -> None:
             )
 
 
-@subroutine
+@inline
 def _fire_one_by_one(state: State, level: PackedLevel, firing: Bitboard) -> None:
-    board, wave = state.board, state.wave
+    board, wave, n_firing = state.board, state.wave, count(firing)
     across, along = wave.across & ~wave.matched, wave.along & ~wave.matched
-    for n in range(count(firing)):
-        index = nth_index(firing, n)
-        cell, code = cell_at(index), special_at(board, cell_at(index))
-        turned = level.specials[code].turned
-        if level.turning_codes >> code & 1 and any_set(cell & (across if code < turned else along)):
-            code = turned
-        set_off_all(
-            state, level, level.specials[code].on_fired, index, color_in(board, cell), NONE, _is_wet(state, level, cell)
-        )
+    for n in range(n_firing):
+        index = first_index(firing) if n_firing == 1 else nth_index(firing, n)
+        cell = firing if n_firing == 1 else cell_at(index)
+        code, color = special_at(board, cell), color_in(board, cell)
+        if level.turning_codes >> code & 1:
+            turned = level.specials[code].turned
+            code = turned if any_set(cell & (across if code < turned else along)) else code
+        set_off_all(state, level, level.specials[code].on_fired, index, color, NONE, _is_wet(state, level, cell))
 
 
 class _PlainBlasts(NamedTuple):
@@ -252,22 +251,36 @@ def _plain_blasts(board: Board, level: PackedLevel, firing: Bitboard) -> _PlainB
 
 
 @inline
-def _fire(state: State, level: PackedLevel, firing: Bitboard) -> None:
-    board, wave = state.board, state.wave
-    plain = firing & ~wave.wet if uses(level, features.PAINT) else firing
-    starts, codes = _plain_blasts(board, level, plain), level.plain_codes & ~_USUALLY_PLAIN_BITS
+def _fire_in_one_pass(state: State, level: PackedLevel, firing: Bitboard) -> tuple[Bitboard, Bitboard]:
+    """Gives the plain blasts, and the specials that have none."""
+    board = state.board
+    starts, codes = _plain_blasts(board, level, firing), level.plain_codes & ~_USUALLY_PLAIN_BITS
     while has_own_specials(level) and codes:
         code, codes = lowest_bit(codes), codes & (codes - 1)
-        starts = _with_plain_blasts(starts, level.specials[code], plain & of_special(board, level, code))
+        starts = _with_plain_blasts(starts, level.specials[code], firing & of_special(board, level, code))
     across, along, near, far, farthest = starts
     squares = grown(near | grown(far | grown(farthest))) if any_set(far | farthest) else grown(near)
-    wave.blasted |= (whole_lines(board, level, across, along, nothing()) | squares) & level.cells
+    cells = (whole_lines(board, level, across, along, nothing()) | squares) & level.cells
+    return cells, firing & ~(across | along | near | far | farthest)
+
+
+@subroutine
+def _paint_plain_blasts(state: State, level: PackedLevel, firing: Bitboard) -> None:
+    state.wave.painted |= _fire_in_one_pass(state, level, firing)[0]
+
+
+@inline
+def _fire(state: State, level: PackedLevel, firing: Bitboard) -> None:
+    board, wave = state.board, state.wave
+    blasted, others = _fire_in_one_pass(state, level, firing)
+    if uses(level, features.PAINT) and any_set(firing & wave.wet):
+        _paint_plain_blasts(state, level, firing & wave.wet)
+    wave.blasted |= blasted
     wave.fired |= firing
     if has_own_specials(level):
         wave.staying |= firing & with_codes(board, level, level.staying_codes)
     else:
         wave.staying |= firing & of_special(board, level, WRAPPED) & everywhere_if(level.staying_codes != 0)
-    others = firing & ~(across | along | near | far | farthest)
     if any_set(others):
         _fire_one_by_one(state, level, others)
 

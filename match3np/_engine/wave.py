@@ -56,7 +56,7 @@ def _start_strikes(state: State, level: PackedLevel) -> None:
     wave.blasted, wave.commonest = primed(state.board) | wave.triggered, UNDECIDED
     if has_own_specials(level):
         wave.fleeting = wave.across = wave.along = nothing()
-    if uses(level, features.DEEP_HITS):
+    if rarely(uses(level, features.DEEP_HITS)):
         wave.is_deep, wave.crushed = False, nothing()
         store_tally(wave.blows, 0, one_in(nothing()))
         store_tally(wave.blows_on_whole, 0, one_in(nothing()))

@@ -99,7 +99,7 @@ def _best(state: State, level: PackedLevel, cue: int, choices: Bitboard, useful:
     return best
 
 
-@subroutine
+@inline
 def pick_cells(
     state: State, level: PackedLevel, cue: int, origin: Bitboard, choices: Bitboard, useful: Bitboard
 ) -> Bitboard:

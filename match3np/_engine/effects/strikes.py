@@ -31,7 +31,6 @@ from match3np._engine.packed_level import (
     NO_SHAPE,
     NONE,
     RAY_SHAPE,
-    SQUARE_SHAPE,
     PackedLevel,
     PackedShape,
     PackedSpecialChoice,
@@ -107,8 +106,7 @@ def _blast(state: State, level: PackedLevel, cue: int, starts: Bitboard) -> None
     way = roll(state, RULES, 4) if shape.form == AHEAD_SHAPE and way_of(cue) == NONE else way_of(cue)
     ways, color = ways_of(shape, way) * is_lines, color_for(state, cue) if shape.form == COLOR_SHAPE else NONE
     unstopped = rows(-1) if effect.strength == ALL else starts & everywhere_if(is_own and effect.kind != NONE)
-    is_one_cell = shape.form == SQUARE_SHAPE and shape.reach == 0
-    cells = starts if is_one_cell else shape_from(board, level, shape, starts, ways, color, unstopped)
+    cells = shape_from(board, level, shape, starts, ways, color, unstopped)
     if effect.converts.code:
         taken = nothing() if effect.opens_wave else wave.matched | wave.blasted  # what these hit cannot be taken back
         _convert(state, level, effect.converts, cells & ~taken, ways)
@@ -142,7 +140,7 @@ def _strike_plainly(state: State, level: PackedLevel, cue: int, cells: Bitboard)
 def set_off(state: State, level: PackedLevel, cue: int, may_wait: bool) -> None:
     """One that waits and may not is left to the caller."""
     wave, effect = state.wave, effect_of(level, cue)
-    wave.has_effects = True
+    wave.has_effects |= effect.hits | effect.removes | effect.changes | effect.changes_where_it_strikes
     if effect.waits and may_wait:
         let_wait(state, cue)
     elif effect.strikes and not effect.waits:
@@ -161,7 +159,11 @@ def set_off_all(
     state: State, level: PackedLevel, effects: Stretch, index: int, color: int, way: int, is_wet: bool
 ) -> None:
     for number in range(effects.first, effects.end):
-        set_off(state, level, new_cue(number, index, color, way, is_wet), True)
+        cue = new_cue(number, index, color, way, is_wet)
+        if level.effects[number].is_one_hit:
+            let_wait(state, cue)
+        else:
+            set_off(state, level, cue, True)
 
 
 @subroutine
@@ -206,14 +208,21 @@ def _targets(state: State, level: PackedLevel) -> Bitboard:
     return (tiles(board, level) & ~shielded) | damaged_by(board, level, blast)
 
 
-@subroutine
-def run_waiting(state: State, level: PackedLevel) -> None:
+@inline
+def _take_waiting(state: State) -> int:
     """The first of the effects that wait on a drawn cell."""
     wave, cells = state.wave, nothing()
-    for place in range(wave.n_waiting):
-        cells |= cell_at(cue_at(wave.waiting, place))
-    cue = take_first(wave.waiting, wave.n_waiting, random_cell(state, RULES, cells), NONE)
     wave.n_waiting -= 1
+    if wave.n_waiting == 0:
+        return cue_at(wave.waiting, roll(state, RULES, 1))
+    for place in range(wave.n_waiting + 1):
+        cells |= cell_at(cue_at(wave.waiting, place))
+    return take_first(wave.waiting, wave.n_waiting + 1, random_cell(state, RULES, cells), NONE)
+
+
+@subroutine
+def run_waiting(state: State, level: PackedLevel) -> None:
+    wave, cue = state.wave, _take_waiting(state)
     effect, origin, unpicked = effect_of(level, cue), own_cells(level, cue), level.cells
     if effect.pick == 0:
         strike(state, level, cue, origin)
@@ -230,6 +239,10 @@ def run_waiting(state: State, level: PackedLevel) -> None:
         if not any_set(cells):
             break
         unpicked ^= cells
+        if effect.is_one_hit:  # most are fish, which need nothing more
+            wave.blasted |= cells
+            wave.painted |= cells & everywhere_if(cue & WET != 0 and effect.paints != 0)
+            continue
         for n in range(count(cells)):
             picked = moved_to(cue, nth_index(cells, n)) | PICKED
             strike(state, level, picked, cell_at(picked))

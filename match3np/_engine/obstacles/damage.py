@@ -63,7 +63,7 @@ def hits_of(state: State, level: PackedLevel) -> Hits:
     as_matched = nothing() if uses(level, features.BLAST_ONLY) and wave.is_blast_only else wave.matched
     if uses(level, features.BOMB_HITS_BESIDE):
         as_matched |= wave.bombed
-    if rule_flag_value(level, MUFFLES):
+    if rarely(rule_flag_value(level, MUFFLES) != 0):
         as_matched &= ~shielded_tiles(state, level)
     beside = next_to(as_matched, board, level) if may_use(level, features.BY_BESIDE) else nothing()
     clear_beside = next_to(cleared, board, level) if uses(level, features.BY_CLEAR_BESIDE) else nothing()

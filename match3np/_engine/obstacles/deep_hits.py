@@ -148,7 +148,7 @@ def review_damage(state: State, level: PackedLevel) -> bool:
     wave = state.wave
     wave.damaged = find_damage(state, level, hits_of(state, level))
     return (
-        uses(level, features.DEEP_HITS)
+        rarely(uses(level, features.DEEP_HITS))
         and (any_set(wave.blasted) or count(wave.matched) > 5)
         and count_hits(state, level)
     )

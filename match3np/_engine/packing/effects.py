@@ -27,7 +27,7 @@ from match3np._engine.packed_level import (
     TILE_CELLS,
 )
 from match3np._engine.packing.memory import fill, require_within
-from match3np._engine.packing.sheet_plan import notes_of
+from match3np._engine.packing.sheet_plan import has_deep_hits, notes_of
 from match3np._engine.random import color_bounds
 from match3np._engine.state import MAX_MEMOS
 from match3np._level.contents import Filling, Goal, Tile
@@ -77,7 +77,7 @@ class EffectPacker:
         self._level, self._layout, self._recipe, self._goal = level, layout, recipe, goal
         self._numbers = {name: number for number, name in enumerate(layout.obstacles)}
         self._ends = {"effects": 0, "sets": 0, "options": 0, "steps": 0}
-        self._records = level["effects"]
+        self._records, self._counts_hits = level["effects"], has_deep_hits(layout)
         level["n_memos"] = 1  # 0 stands for none
         level["fish_effect"], _ = self.pack([_FISH])
         self._records[level["fish_effect"]]["paints"] = False
@@ -197,6 +197,7 @@ class EffectPacker:
             "blast": effect.blast and self._shape(effect.blast, effect.width, effect.length),
             "strength": effect.strength or ALL,
             "paints": True,
+            "is_one_hit": effect == Effect(effect.trigger, blast=1, at=effect.at or Aim()) and not self._counts_hits,
             "converts": converts,
             "opens_wave": effect.trigger == Trigger.PAIRED and not effect.at,
             "fire": fire,
