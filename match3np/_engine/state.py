@@ -133,7 +133,7 @@ class WaveState(Struct):
     has_blows: int  # some have hit or removed obstacles by their kind
     may_set_off: int  # some of `struck` have effects
     n_struck: int
-    struck: Annotated[Row[np.uint32], MAX_SHEETS + 1]  # the sheets that the wave may take layers from
+    struck: Annotated[Row[int], MAX_SHEETS + 1]  # the sheets that the wave may take layers from
 
 
 class Script(Struct):

@@ -98,10 +98,9 @@ class Draft:
             name: kinds[name] for name in sorted(kinds if self.declares_all else _kinds_named(keys, kinds))
         }
         specials, pairs = (self.game.keys.get(name, {}) for name in ("specials", "pairs"))
-        keys["specials"] = {name: specials[name] for name in _kinds_named(keys, specials)}
-        keys["pairs"] = {
-            name: row for name, row in pairs.items() if _kinds_named(name, specials) <= keys["specials"].keys()
-        }
+        used = _kinds_named(keys, specials)
+        keys["specials"] = {name: specials[name] for name in used}
+        keys["pairs"] = {name: row for name, row in pairs.items() if _kinds_named(name, specials) <= used}
         keys["colors"] = {color: self.colors.count(color) for color in self.colors}
         return (
             keys
