@@ -16,10 +16,11 @@ from benchmarks.tables import print_table
 from match3np._core.cells import HOLE
 from match3np._io.level_files import load
 from match3np._io.lookup import level_files
-from match3np._io.origins import Origin
+from match3np._io.origins import Origin, named_game
 from match3np._level.diagnostics import Refusal
 
 RESAMPLES = 1_000
+_MEASURES = ("Spearman", "95% interval", "Extremes in order", "Median win rate", "Never won")
 FEWEST_LEVELS = 30  # for a mechanic to get a row
 
 
@@ -42,23 +43,32 @@ NAIVE: dict[str, Callable[[m3.Level], float]] = {
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("labels", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--bot", "bots", multiple=True, default=("random", "greedy", "human:0.9"), show_default=True)
+@click.option("--use", help="The game file, for levels that need one.")
 @click.option("--games", default=200, show_default=True, type=click.IntRange(min=1), help="For each level and bot.")
 @click.option("--seed", default=0, show_default=True, type=click.IntRange(min=0))
 @click.option("--workers", type=click.IntRange(min=1), help="Threads to play on.")
 @click.option("--output", "-o", type=click.Path(dir_okay=False), help="A CSV file for each level's figures.")
 def validation(
-    folder: Path, labels: Path, bots: tuple[str, ...], games: int, seed: int, workers: int | None, output: str | None
+    folder: Path,
+    labels: Path,
+    bots: tuple[str, ...],
+    use: str | None,
+    games: int,
+    seed: int,
+    workers: int | None,
+    output: str | None,
 ) -> None:
     """Each bot's rank correlation with LABELS on the levels in FOLDER, beside naive predictors.
 
     LABELS is a CSV file with a heading. Its first column names a level as its file does, and its second has a number
     that is larger for harder levels.
     """
-    label_of, files = read_labels(labels), level_files(folder)
+    game = named_game(use)
+    label_of, files = read_labels(labels), level_files(folder, game)
     rows, mechanics = [], []
     for place, file in enumerate(tqdm(files, disable=None, leave=False)):
         try:
-            level = load(Origin(file)).level
+            level = load(Origin(file, game)).level
             if (label := label_of.get(level.name, label_of.get(file.stem))) is None:
                 continue
             rates = {bot: _win_rate(level, bot, games, seed, workers) for bot in bots}
@@ -112,9 +122,16 @@ def rank_correlation(first: np.ndarray, second: np.ndarray, seed: int) -> tuple[
     return spearman(first, second), low, high
 
 
-def _correlation(hardness: pd.Series, table: pd.DataFrame, seed: int) -> tuple[str, str]:
-    value, low, high = rank_correlation(hardness.to_numpy(float), table["label"].to_numpy(float), seed)
-    return f"{value:.2f}", f"{low:.2f} to {high:.2f}"
+def share_in_order(hardness: np.ndarray, labels: np.ndarray) -> float:
+    """Of all pairs of a level with the lowest label and one with the highest. A tie is not in order."""
+    easiest, hardest = np.sort(hardness[labels == labels.min()]), hardness[labels == labels.max()]
+    return float(np.searchsorted(easiest, hardest).mean() / len(easiest))
+
+
+def _correlation(hardness: pd.Series, table: pd.DataFrame, seed: int) -> tuple[str, str, str]:
+    sides = hardness.to_numpy(float), table["label"].to_numpy(float)
+    value, low, high = rank_correlation(*sides, seed)
+    return f"{value:.2f}", f"{low:.2f} to {high:.2f}", f"{share_in_order(*sides):.1%}"
 
 
 def _rates(rates: pd.Series) -> tuple[str, str]:
@@ -124,7 +141,7 @@ def _rates(rates: pd.Series) -> tuple[str, str]:
 def _print_predictors(table: pd.DataFrame, bots: tuple[str, ...], seed: int) -> None:
     played = [(bot, *_correlation(-table[bot], table, seed), *_rates(table[bot])) for bot in bots]
     naive = [(name, *_correlation(table[name], table, seed), "", "") for name in ("later in the game", *NAIVE)]
-    print_table(("Predictor", "Spearman", "95% interval", "Median win rate", "Never won"), [*played, *naive])
+    print_table(("Predictor", *_MEASURES), [*played, *naive])
 
 
 def _print_mechanics(table: pd.DataFrame, has: pd.DataFrame, bot: str, seed: int) -> None:
@@ -135,4 +152,4 @@ def _print_mechanics(table: pd.DataFrame, has: pd.DataFrame, bot: str, seed: int
         rows = [
             (name, len(part), *_correlation(-part[bot], part, seed), *_rates(part[bot])) for name, part in parts.items()
         ]
-        print_table(("Mechanic", "Levels", "Spearman", "95% interval", "Median win rate", "Never won"), rows)
+        print_table(("Mechanic", "Levels", *_MEASURES), rows)

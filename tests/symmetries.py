@@ -8,11 +8,16 @@ import numpy as np
 import match3np as m3
 from tests.reference.kinds import WITH_SHORTHAND, catalog
 from tests.reference.level import Level
+from tests.reference.shapes import WAYS
 from tests.reference.tiles import COLOR_NAMES, color_number
 from tests.reference.tokens import tokens_of
 
 ARROWS = {(1, 0): "v", (-1, 0): "^", (0, -1): "<", (0, 1): ">"}
 SIDES = {(1, 0): "bottom", (-1, 0): "top", (0, -1): "left", (0, 1): "right"}
+
+
+def changed(table, changes):
+    return {name: changes[name](value) if name in changes else value for name, value in table.items()}
 
 
 class View:
@@ -58,24 +63,45 @@ class View:
             color = self.colors[int(tile[1]) - 1] if tile[1].isdigit() else tile[1]
             return f"{color}{self._turned(tile[2], 'h', 'v')}{tile[3]}"
         sides = {name: SIDES[self.step(step)] for step, name in SIDES.items()}
+        sides |= {stripe: self._turned(stripe, "h", "v") for stripe in "hv"}
         return self.color(re.sub(r"(?<=\.)[a-z]+", lambda side: sides[side[0]], word))
 
     def texts(self, table):
         return {self.text(text): value for text, value in table.items()}
 
     def traits(self, traits):
-        changes = {"size": self.pair, "color": self.color, "opens_at": self.named, "makes": self._making}
-        changes |= dict.fromkeys(("on_hit", "on_removed"), self._effect)
-        return {name: changes[name](value) if name in changes else value for name, value in traits.items()}
+        """Of an obstacle or a special."""
+        changes = {"size": self.pair, "opens_at": self.named, "makes": self._making, "shrinks": self._shape}
+        changes |= dict.fromkeys(("color", "colors"), self._sets)
+        changes |= {name: self._effects for name in traits if name.startswith("on_")}
+        return changed(traits, changes)
 
     def _making(self, making):
         if "what" not in making:
             return making
         return making | {"what": [self.text(cell) for cell in np.atleast_1d(making["what"])]}
 
-    def _effect(self, effect):
-        changes = {"blast": lambda shape: self._turned(shape, "row", "column"), "becomes": self.text}
-        return {name: changes[name](value) if name in changes else value for name, value in effect.items()}
+    def _effects(self, effect):
+        if not isinstance(effect, dict):
+            return effect if effect == "fire" else list(map(self._effects, effect))
+        changes = dict.fromkeys(("blast", "area", "move"), self._shape)
+        changes |= dict.fromkeys(("put", "becomes", "fire", "converts"), self._cells)
+        changes |= {"at": lambda at: changed(at, dict.fromkeys(("of", "prefer"), self._sets))}
+        return changed(effect, changes | {"when": self.named, "recolor": self.color})
+
+    def _shape(self, shape):
+        if isinstance(shape, list):
+            return self.grid(list(map(list, shape))).replace(" ", "").split()
+        ways = {name: next(way for way in WAYS if WAYS[way] == self.step(step)) for name, step in WAYS.items()}
+        return ways.get(shape, self._turned(shape, "row", "column"))
+
+    def _cells(self, cells):
+        if isinstance(cells, list):
+            return list(map(self._cells, cells))
+        return self.texts(cells) if isinstance(cells, dict) else self.text(str(cells))
+
+    def _sets(self, names):
+        return list(map(self._sets, names)) if isinstance(names, list) else self.color(names)
 
     def of(self, level):
         keys = level.to_dict()
@@ -95,23 +121,25 @@ class View:
             "scatter": self.texts,
             "exits": cells,
             "conveyors": lambda loops: [cells(loop) for loop in loops],
+            "paths": lambda paths: [cells(path) for path in paths],
+            "boosters": self._cells,
+            "specials": lambda rows: {name: self.traits(row) for name, row in rows.items()},
+            "pairs": lambda rows: {name: self._effects(row) for name, row in rows.items()},
             "portals": lambda portals: [dict(zip(ends, cells(ends.values()), strict=True)) for ends in portals],
             "spawners": lambda entries: [self._spawner(entry, plain, cells) for entry in entries],
         }
-        keys = {name: changes[name](value) if name in changes else value for name, value in keys.items()}
+        keys = changed(keys, changes)
         keys["board"] = self.grid([list(map(self.text, line)) for line in tokens_of(level.board)])
         keys["gravity"] = self.grid([[ARROWS[self.step(way)] if way else "#" for way in line] for line in arrows])
         keys["obstacles"] = {name: self.traits(t) for name, t in (borrowed | keys.get("obstacles", {})).items()}
         return m3.Level(**keys | {"rows": None, "cols": None})
 
     def _spawner(self, entry, plain, cells):
-        entry, changes = (
-            dict(entry),
-            {"colors": self.weights, "drops": self.texts, "caps": self.texts, "cells": cells},
-        )
+        entry, changes = dict(entry), {"colors": self.weights, "drops": self.texts, "caps": self.texts, "cells": cells}
+        changes["first"] = lambda first: self._cells(first.split() if isinstance(first, str) else first)
         if columns := entry.pop("columns", ()):
             entry["cells"] = [*entry.get("cells", ()), *(cell for cell in plain.routes.tops if cell[1] in columns)]
-        return {name: changes[name](value) if name in changes else value for name, value in entry.items()}
+        return changed(entry, changes)
 
 
 VIEWS = {

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.validation import rank_correlation, validation
+from benchmarks.validation import rank_correlation, share_in_order, validation
 
 
 def test_the_correlation_goes_by_ranks_and_its_interval_by_the_number_of_levels():
@@ -12,6 +12,10 @@ def test_the_correlation_goes_by_ranks_and_its_interval_by_the_number_of_levels(
     value, low, high = rank_correlation(first, second, 0)
     assert low < value < high
     assert high - low == pytest.approx(2 * 1.96 / 400**0.5, rel=0.15)
+
+
+def test_a_tie_between_the_extremes_is_not_in_order():
+    assert share_in_order(np.array([1, 5, 0, 5, 9]), np.array([0, 0, 1, 2, 2])) == 3 / 4
 
 
 def test_the_command_ranks_what_plays_and_has_a_label(tmp_path):

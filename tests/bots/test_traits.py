@@ -51,3 +51,16 @@ def test_a_match_is_not_spent_on_what_only_blasts_damage():
     board = BOARD.format(top="+tar", bottom="", aside="4")
     tar = {"place": "floor", "hit_by": ["blast"]}
     assert chosen_moves(board=board, rules="saga", obstacles={"tar": tar}, goals={"tar": "all"}) >= {TOP, BOTTOM}
+
+
+@pytest.mark.parametrize("bot", ["greedy", "human", "planner", "lookahead(48)"])
+def test_no_bot_sees_where_something_is_buried(bot):
+    def first_moves(place):
+        cells = ["?+bone+grass:2" if number == place else "?+grass:2" for number in range(36)]
+        board = [cells[start : start + 6] for start in range(0, 36, 6)]
+        obstacles = {"bone": {"place": "floor", "buried": True}}
+        level = m3.Level(board=board, moves=5, obstacles=obstacles, goals={"bone": "all"})
+        results = m3.simulate(level, bot, 30, rng=0)
+        return [results.replay(number).turns[0].move for number in range(30)]
+
+    assert first_moves(8) == first_moves(33)

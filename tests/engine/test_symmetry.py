@@ -11,7 +11,7 @@ from tests.symmetries import VIEWS, deviations
 # Some thousands of measures are compared, and chance alone gives one beyond this in a few million.
 MOST_ERRORS = 5
 N_GAMES = {"random": 2000, "greedy": 800, "human": 800, "planner": 300, "lookahead(48)": 60}
-BUNDLED = ("last-orders", "post-office", "whirlpool", "red-carpet", "crosswind")
+BUNDLED = ("last-orders", "post-office", "whirlpool", "red-carpet", "crosswind", "smugglers-cove")
 N_GENERATED = 5  # for each bot
 
 

@@ -1,4 +1,4 @@
-"""The bundled sets: `pack`, which uses all of format 1, and `modern`, which uses the catalog and the board's keys."""
+"""The bundled sets: `pack` uses all of format 1, `modern` the catalog and the board's keys, and `harbor` effects."""
 
 from itertools import pairwise
 
@@ -27,11 +27,12 @@ def pack():
     return levels_of("pack")
 
 
-@pytest.mark.parametrize("name", ["pack", "modern"])
-def test_files_are_numbered_and_named_after_their_levels(name):
-    names = [f"{number:02}-{level.name.lower().replace(' ', '-')}" for number, level in enumerate(levels_of(name), 1)]
+@pytest.mark.parametrize(("name", "size"), [("pack", 20), ("modern", 20), ("harbor", 10)])
+def test_files_are_numbered_and_named_after_their_levels(name, size):
+    slugs = [level.name.lower().replace(" ", "-").replace("'", "") for level in levels_of(name)]
+    names = [f"{number:02}-{slug}" for number, slug in enumerate(slugs, 1)]
     assert m3.example_levels(name) == names
-    assert len(names) == 20
+    assert len(names) == size
 
 
 def test_without_a_set_the_names_are_classic_and_the_pack():
@@ -41,7 +42,7 @@ def test_without_a_set_the_names_are_classic_and_the_pack():
 
 
 def test_no_level_has_a_problem():
-    assert m3.check(["pack", "modern"]).message.tolist() == []
+    assert m3.check(["pack", "modern", "harbor"]).message.tolist() == []
 
 
 def test_the_pack_has_every_kind_of_piece_and_goal(pack):
@@ -77,7 +78,12 @@ def test_modern_uses_the_whole_catalog_and_every_key_of_the_board():
     assert any(drop.at_least and drop.every and drop.at_most and drop.per_move for drop in drops)
 
 
-@pytest.mark.parametrize("name", ["pack", "modern"])
+def test_harbor_uses_most_kinds_of_its_game():
+    used = {name for level in levels_of("harbor") for name in level._layout.obstacles}
+    assert len(used & m3.Level(use="royal-match").to_dict()["obstacles"].keys()) >= 40
+
+
+@pytest.mark.parametrize("name", ["pack", "modern", "harbor"])
 def test_a_set_rises_steadily_from_easy_to_hard(name):
     rates = m3.sweep(name, bot="human", n_games=1000, rng=0, workers=1).win_rate.to_numpy()
     assert np.abs(rates - np.linspace(0.95, 0.15, len(rates))).max() < 0.08

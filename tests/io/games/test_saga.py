@@ -29,12 +29,15 @@ def with_cell(codes, **changes):
         ("007006", "X1"),
         ("021002", "X3"),
         ("126008", "IL"),
+        ("061", "ufo"),
+        ("043", "coconut_wheel"),
+        ("221", "jelly_jar:2"),
         ("054", "shell:3"),
         ("157", "shell:1"),
         ("018060025", "5+candy_bomb+marmalade"),
         ("123040002", "?+chest:3+crystal:2"),
         ("135002", "?+sugar_coat:2"),
-        ("135081", "coated_toffee_3:2"),
+        ("135081", "toffee:3+sugar_coat:2"),
         ("002087115", "?+fence.bottom+curl.left:2"),
     ],
 )
@@ -106,7 +109,7 @@ def test_mixers_and_order_locks(imported):
 def test_a_coat_on_a_key_comes_off_before_the_key_opens_a_chest(imported):
     level, _ = imported(saga(["057 057051134 058 057", "058 059 060 002038"]))
     first = m3.Game(level, rng=0).play((0, 3, 0, 2)).waves[0]
-    assert set(first.obstacles_removed) == {"coated_key"}
+    assert set(first.obstacles_removed) == {"sugar_coat"}
     assert first.after.obstacles["key"].sum() == first.after.obstacles["chest"].sum() == 1
 
 
@@ -117,10 +120,10 @@ def test_a_coat_on_a_key_comes_off_before_the_key_opens_a_chest(imported):
         (["002 002 002 066"], orders((21, 5))),
         (["002 002 035 035", "002 002 035 035"], orders((22, 1))),
         (["002 002 002 002110"], orders((27, 1))),
-        (["002 002 002 051134"], orders((31, 1))),
+        (["002 002 002 220"], orders((36, 1))),
         (["002 002 002 048", "002 002 002 002010"], orders() | {"gameModeName": "Order Drop Down", "ingredients": [1]}),
     ],
-    ids=["mixer", "bobber", "cake", "curl", "coated key", "ingredient"],
+    ids=["mixer", "bobber", "cake", "curl", "jelly jar", "ingredient"],
 )
 def test_a_lucky_candy_never_becomes(imported, rows, keys):
     level, _ = imported(saga(["057 057052 058 057", "058 059 060 058", "059 060 058 059", *rows], **keys))
@@ -149,6 +152,29 @@ def test_an_order_for_fish_asks_for_the_placed_ones_and_the_bobbers_hits(importe
     assert level.to_dict()["goals"] == {"fish": 2, "bobber": {"hits": 5}}
 
 
+def test_rainbow_rapids_fill_their_mould_once_the_channel_is_clear(imported):
+    rows = ["057 057 058 057", "002152141 019141 156 060", "059 060 058 059"]
+    level, _ = imported(saga(rows, gameModeName="Rainbow Rapids", rainbowRapidsTargets=1))
+    assert level.paths == (((1, 0), (1, 1), (1, 2)),)
+    game = m3.Game(level.with_cells({(1, 1): "X2"}), rng=0)
+    assert "mould" not in game.play((0, 3, 0, 2)).waves[0].obstacles_removed
+    game = m3.Game(level, rng=0)
+    game.play((0, 3, 0, 2))
+    assert game.end_reason == "won"
+
+
+def test_a_coconut_wheel_turns_the_next_three_candies_into_stripes_across_its_way(imported):
+    rows = ["043 057 058 059 060 057", "058 059 060 057 058 059", "060 057 058 059 060 057"]
+    fired = m3.Game(imported(saga(rows))[0], rng=0).play((0, 0, 0, 1)).waves[0].fired
+    assert fired[0, 2:].tolist() == [m3.Special.STRIPED_COLUMN] * 3 + [0]
+
+
+def test_a_jelly_jar_lays_jelly_in_a_diamond(imported):
+    rows = [PLAIN, "057 057 058 057 059", "002 002 220 002 002", PLAIN, PLAIN]
+    wave = m3.Game(imported(saga(rows))[0], rng=0).play((1, 3, 1, 2)).waves[0]
+    assert wave.after.obstacles["jelly"].sum(axis=1).tolist() == [1, 3, 5, 3, 1]
+
+
 def test_episode_files_go_by_their_number_in_the_game(saved, tmp_path):
     for episode, level in ((10, 1), (3, 15), (3, 2), (2, 10), (1, 9)):
         saved(saga(), f"episode{episode}level{level}.txt")
@@ -158,12 +184,8 @@ def test_episode_files_go_by_their_number_in_the_game(saved, tmp_path):
 
 REFUSED = [
     (with_cell("036"), "the frog is not supported"),
-    (with_cell("002150"), "rainbow rapids"),
     (with_cell("180"), "sour skull"),
-    (with_cell("061"), "UFO"),
-    (with_cell("043"), "coconut wheel"),
     (with_cell("190"), "the bonbon blitz"),
-    (with_cell("221"), "jelly jar"),
     (with_cell("002920"), "code 920"),
     (with_cell("02"), "tileMap[2][2]: must be a row of three-digit codes"),
     (with_cell("062", evilSpawnerElements=[40]), "a magic mixer that makes bonbon blitz"),
@@ -171,7 +193,6 @@ REFUSED = [
     (with_cell("018", pepperCandyExplosionTurns=None), "the key pepperCandyExplosionTurns is missing"),
     (with_cell("002012"), "the key portals is missing"),
     (with_cell("002181", orlocks=[]), "cell (2, 2): no entry of orlocks"),
-    (with_row("002181 051134 002134 002 002", orlocks=[[0, 2, 1, 1, 31, 2]]), "counts coated_key and sugar_coat"),
     (saga(**orders((19, 1))), "swirls = 1 cannot be reached"),
     (with_cell("048", gameModeName="Drop down", ingredients=[1, 0]), "no way out to an exit"),
     (saga(**orders((11, 2))), "order for pairs"),

@@ -94,8 +94,11 @@ def test_tropicats_plays_what_it_can_and_names_the_rest(saved):
     read = m3.read_level(level(stones=8), use="tropicats")
     assert (read.goals, read.board.split()[-1]) == ({"cyan": 9, "resistant": "all"}, "resistant+armor")
     assert m3.simulate(read, n_games=50, rng=0).n_wins
-    with pytest.raises(m3.LevelError, match=r"layout.tiles\[80\], cell \(8, 8\): the water is not supported"):
-        m3.read_level(level(tiles=3), use="tropicats")
+    assert m3.read_level(level(tiles=3), use="tropicats").goals == {"cyan": 9, "water": "all"}
+    with pytest.raises(m3.LevelError, match="the chameleon is not supported"):
+        m3.read_level(
+            saved(level().read_text().replace('"coins", "amount": 9', '"chameleon", "amount": 9')), use="tropicats"
+        )
 
 
 def test_retune_takes_the_curve_and_writes_the_studios_files(studio, tmp_path, capsys):
