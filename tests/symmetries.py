@@ -41,7 +41,8 @@ class View:
 
     def color(self, name):
         """Any other name stays."""
-        return COLOR_NAMES[self.colors[color_number(name) - 1] - 1] if name in (*COLOR_NAMES, *range(1, 9)) else name
+        is_color = str(name) in (*COLOR_NAMES, *"12345678")
+        return COLOR_NAMES[self.colors[color_number(name) - 1] - 1] if is_color else name
 
     def named(self, table):
         return {self.color(name): value for name, value in table.items()}

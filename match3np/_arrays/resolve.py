@@ -127,6 +127,7 @@ def _take_shape(level: PackedLevel, slot: BoardInPlay) -> None:
     if uses(level, features.HOLES):
         cells = slot.cells
         tops = cells & (above_topmost(cells) + rows(1)) & everywhere_if(level.n_colors > 0)
+        level.fillable = cells
         level.cells, level.spawner_cells, level.spawner_rows[0].cells = cells, tops, tops
         level.spawner_rows[0].sky = cells & ~(cells + tops) & whole_columns(tops)
 
@@ -261,8 +262,8 @@ def _refill_colors(n_colors: int | None, refill: bool) -> int:
 def _bare_level(shape: tuple[int, ...], n_colors: int, used: int) -> Memory:
     memory, frame = PackedLevel.allocate(), bitboard(np.ones(shape, bool))
     level = PackedLevel.records(memory)[0]
-    fill(level, n_rows=shape[0], n_cols=shape[1], frame=frame, cells=frame, n_colors=n_colors, features=used)
-    fill(level, n_spawner_rows=1, n_sky_rows=1)
+    fill(level, n_rows=shape[0], n_cols=shape[1], frame=frame, cells=frame, fillable=frame)
+    fill(level, n_colors=n_colors, features=used, n_spawner_rows=1, n_sky_rows=1)
     fill(level["spawner_rows"][0], sky=frame, end_col=shape[1])
     return memory
 

@@ -30,7 +30,7 @@ def test_a_number_of_tiles_makes_a_special(start):
 def test_one_that_fires_when_it_is_made_never_lies_on_the_board(start):
     game = start("1 1 2 1 C C / S S 1 S S S", "saga", specials={"tnt": TNT | {"on_made": "fire"}}, goals={"tnt": 1})
     turn = game.play((0, 2, 1, 2))
-    assert (board_line(turn.after), turn.end_reason) == (". . . . . C / S S 2 S S S", "won")
+    assert (board_line(turn.after), turn.end_reason) == (". . . . . C / S S . S S S", "won")
 
 
 @pytest.mark.parametrize(

@@ -16,13 +16,13 @@ def boards(game, *moves):
     return [board_line(game.play(move).after) for move in moves]
 
 
-THREE_MOVES = "1 1 2 1 S 3 3 4 3 S 5 5 6 5 S 7 7 8 7 S"
-MOVES = [(0, col, 0, col + 1) for col in (2, 7, 12)]
+THREE_MOVES = "1 1 2 1 / 3 3 4 3 / 5 5 6 5 / 7 7 8 7".replace("/", "/ S S S S /") + " / S S S S /"
+MOVES = [(row, 2, row, 3) for row in (0, 2, 4)]
 
 
 def tails(game):
-    """What lies past `THREE_MOVES`, after each."""
-    return [" ".join(board.split()[20:]) for board in boards(game, *MOVES)]
+    """The row under `THREE_MOVES`, after each."""
+    return [board.split(" / ")[-1].removesuffix(" S S").removesuffix(" S") for board in boards(game, *MOVES)]
 
 
 @pytest.mark.parametrize(
@@ -42,19 +42,19 @@ def test_shapes(start, effect, after):
 
 @pytest.mark.parametrize(("strength", "after"), [(1, "X3 S"), (3, "X1 S"), ("all", ". S")])
 def test_a_blast_takes_as_many_layers_as_its_strength(example, strength, after):
-    example(f"pot 1 1 2 1 X4 S  ->  . . . . 2 {after}", AFTER_ONE, obstacles=pot(blast="row", strength=strength))
+    example(f"pot 1 1 2 1 X4 S  ->  . . . . . {after}", AFTER_ONE, obstacles=pot(blast="row", strength=strength))
 
 
 @pytest.mark.parametrize(("damage", "after"), [("wave", "X4"), ("blast", "X3")])
 def test_each_blast_can_take_its_own_layer(example, damage, after):
     obstacles = {"pot": {"on_removed": [{"blast": "row"}] * 2}}
-    example(f"pot 1 1 2 1 X5  ->  . . . . 2 {after}", AFTER_ONE, obstacles=obstacles, damage=damage)
+    example(f"pot 1 1 2 1 X5  ->  . . . . . {after}", AFTER_ONE, obstacles=obstacles, damage=damage)
 
 
 @pytest.mark.parametrize(("damage", "after"), [("wave", "3"), ("blast", ".")])
 def test_a_second_blast_goes_on_to_what_the_first_uncovered(example, damage, after):
     obstacles = {"pot": {"on_removed": [{"blast": "row"}] * 2}}
-    example(f"pot 1 1 2 1 3L  ->  . . . . 2 {after}", AFTER_ONE, obstacles=obstacles, damage=damage)
+    example(f"pot 1 1 2 1 3L  ->  . . . . . {after}", AFTER_ONE, obstacles=obstacles, damage=damage)
 
 
 @pytest.mark.parametrize(
@@ -92,23 +92,23 @@ def test_recolor_gives_the_own_color_and_the_new_match_clears(example):
 
 def test_on_move_counts_each_nth_move(start):
     obstacles = {"egg": FIXED | {"on_move": {"every": 2, "becomes": "X3"}}}
-    assert tails(start(f"{THREE_MOVES} egg", moves=4, obstacles=obstacles)) == ["egg", "X3", "X3"]
+    assert tails(start(f"{THREE_MOVES} egg S S S", moves=4, obstacles=obstacles)) == ["egg", "X3", "X3"]
 
 
 def test_a_chain_of_kinds_toggles(start):
     obstacles = {name: FIXED | {"on_move": {"becomes": other}} for name, other in (("day", "night"), ("night", "day"))}
-    assert tails(start(f"{THREE_MOVES} day", moves=4, obstacles=obstacles)) == ["night", "day", "night"]
+    assert tails(start(f"{THREE_MOVES} day S S S", moves=4, obstacles=obstacles)) == ["night", "day", "night"]
 
 
 def test_unless_hit_skips_the_move_that_hit_it(start):
     obstacles = {"egg": {"layers": 3, "on_move": {"unless_hit": True, "becomes": "X5"}}}
-    after = boards(start(f"egg {THREE_MOVES}", moves=4, obstacles=obstacles), AFTER_ONE, (0, 8, 0, 9))
+    after = boards(start(f"egg S S S / {THREE_MOVES[:-2]}", moves=4, obstacles=obstacles), (1, 2, 1, 3), (3, 2, 3, 3))
     assert [board.split()[0] for board in after] == ["egg:2", "X5"]
 
 
 def test_on_count_goes_off_once(start):
     obstacles = {"gun": FIXED | {"on_count": {"when": {"blue": 3}, "blast": "right"}}}
-    assert tails(start(f"{THREE_MOVES} gun X3", moves=4, obstacles=obstacles)) == ["gun X3", "gun X2", "gun X2"]
+    assert tails(start(f"{THREE_MOVES} gun X3 S S", moves=4, obstacles=obstacles)) == ["gun X3", "gun X2", "gun X2"]
 
 
 @pytest.mark.parametrize(
@@ -171,3 +171,9 @@ def test_a_spawner_gives_its_first_pieces_in_order(start):
 
 def test_a_tile_can_be_swapped_into_an_empty_cell(example):
     example("1 1 . 1  ->  . . . .", LAST_TWO, swap_into_empty=True)
+
+
+def test_a_dropped_piece_that_does_not_fall_passes_a_passable_one_on_the_spawner(start):
+    keys = {"obstacles": {"net": FIXED | {"passable": True}}, "spawners": [{"columns": [0], "first": "X3"}]}
+    game = start("net S S S / 1 1 2 1", refill=True, **keys)
+    assert board_line(game.play((1, 2, 1, 3)).after) == "net S S S / X3 . . 2"

@@ -57,7 +57,7 @@ def audit(states, level):
         (COLOR_0, 2, 0b01, "no match"),  # green turns red
         (COLORED, 3, 0b10, "no piece can fall"),
         ("crate", 1, 0b01, "two pieces"),
-        ("fuse", 4, 0b01, "every mark rides on a tile"),
+        ("fuse", 4, 0b01, "every mark rides on one"),
         ("lock", 1, 0b01, "sum up the sheets"),
         ("jelly", 0, 0b01, "conserved"),
     ],

@@ -7,6 +7,7 @@ import pytest
 
 import match3np as m3
 from match3np._level.keys import LEVEL_KEYS
+from match3np._level.specials.special import Specials
 
 LEVELS = [m3.example_level(name) for name in m3.example_levels("modern")]
 
@@ -17,7 +18,8 @@ def outcome(make):
     except m3.LevelError as error:
         return str(error)
     fields = (getattr(level._layout, field.name) for field in dataclasses.fields(level._layout))
-    return level, [value.tolist() if isinstance(value, np.ndarray) else value for value in fields]
+    plain = {np.ndarray: np.ndarray.tolist, Specials: lambda each: (each.kinds, each.faces, each.pairs)}
+    return level, [plain.get(type(value), lambda same: same)(value) for value in fields]
 
 
 @pytest.mark.filterwarnings("ignore::match3np.Match3Warning")

@@ -41,7 +41,7 @@ def test_it_accepts_the_bundled_levels_the_fixtures_and_the_catalog():
         {"moves": 0},
         {"rules": {"refil": False}},
         {"stars": [1, 2]},
-        {"boosters": ["hammer"]},
+        {"boosters": [3]},
         {"goals": {"red": "many"}},
         {"obstacles": {"urn": {"place": "roof"}}},
         {"obstacles": {"urn": {"on_hit": {"fish": 9}}}},

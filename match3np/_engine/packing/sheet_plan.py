@@ -220,9 +220,11 @@ def _list_sheets(layout: Layout, rooms: Iterable[Room]) -> list[PlannedSheet]:
 
 
 def _mobility(sheet: PlannedSheet, layout: Layout) -> int:
+    may_pass = sheet.traits & features.FIXED and any(kind.passable for kind in layout.obstacles.values())
     if (
         sheet.traits & (features.MOVING | features.MARK | features.PASSABLE)
         or sheet.kind.name in layout.moved_by_effects
+        or (may_pass and any(part.name == sheet.kind.name for each in layout.arrivals for part in each.parts))
     ):
         return _CARRIED
     may_meet_conveyor = sheet.starts_on_conveyor or (sheet.is_put and layout.conveyors)

@@ -97,7 +97,8 @@ def test_tropicats_plays_what_it_can_and_names_the_rest(saved):
     assert m3.read_level(level(tiles=3), use="tropicats").goals == {"cyan": 9, "water": "all"}
     with pytest.raises(m3.LevelError, match="the chameleon is not supported"):
         m3.read_level(
-            saved(level().read_text().replace('"coins", "amount": 9', '"chameleon", "amount": 9')), use="tropicats"
+            saved(level().read_text().replace('"coins", "amount": 9', '"chameleon", "amount": 9'), "0002a.txt"),
+            use="tropicats",
         )
 
 
