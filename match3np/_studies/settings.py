@@ -174,12 +174,12 @@ def _with_part(whole: Any, path: list[str], value: Any) -> Any:
 
 
 def effect_settings(level: Level, name: str) -> dict[str, Any]:
-    """The value of each setting within the effects of one obstacle, special or pair."""
+    """The value of each setting within the effects of one obstacle, special or pair, with the chief defaults."""
     key = "pairs" if "+" in name else "specials" if name in level._layout.specials.kinds else "obstacles"
     declaration = _declaration(level, key, name, level.to_dict().get(key, {}))
     if key == "obstacles":
         declaration = {trait: declaration[trait] for trait in (*OBSTACLE_TRIGGERS, "opens_at") if trait in declaration}
-    return dict(_parts(f"{key}.{name}", declaration))
+    return dict(_parts(f"{key}.{name}", {"turns": False, **declaration} if key == "specials" else declaration))
 
 
 def _parts(setting: str, value: Any) -> Iterator[tuple[str, Any]]:
@@ -188,7 +188,11 @@ def _parts(setting: str, value: Any) -> Iterator[tuple[str, Any]]:
     if not isinstance(value, Mapping):
         yield setting, value
     elif not setting.endswith((".look", ".put", ".becomes")):
-        yield from (part for step, inner in value.items() for part in _parts(f"{setting}.{step}", inner))
+        unsaid = {"pick": 1} if setting.endswith(".at") else {"strength": 1} if "blast" in value else {}
+        unsaid |= {"every": 1} if re.search(r"\.on_(hit|move)(\.\d+)?$", setting) and 0 not in value else {}
+        yield from (
+            part for step, inner in (unsaid | dict(value)).items() for part in _parts(f"{setting}.{step}", inner)
+        )
 
 
 def _boosters(level: Level, value: Any) -> list[str]:
