@@ -1,7 +1,7 @@
-"""Fits what the planner's terms are worth: python -m benchmarks.fit_planner
+"""Fits the weights of the evaluator's terms: python -m benchmarks.fit_planner
 
 Each round plays pairs of opposite random changes on common random numbers, and steps toward the quicker wins.
-Other worths give other games for a seed, so after a release a refit needs a new RULES_VERSION.
+Other weights give other games for a seed, so after a release a refit needs a new RULES_VERSION.
 """
 
 import click
@@ -10,13 +10,14 @@ import numpy as np
 import match3np as m3
 from benchmarks.races import bundled
 from match3np._bots.bot import Bot
-from match3np._bots.planner.plan import TERM_WEIGHTS_FILE, Terms, fitted_term_weights
+from match3np._bots.evaluation.terms import TERM_WEIGHTS_FILE, fitted_term_weights
 from match3np._play.chunks import play_chunk
 
 GAMES_A_TRY = 12
 TRIES_A_LEVEL = 24
 CHANGE, LEAST_CHANGE = 0.35, 16  # of a value, as a share of it and on top of that
 STEP = 30
+NAMES, START = zip(*fitted_term_weights(), strict=True)
 LOST = 3  # a game that is not won in twice the move limit counts as this many limits
 
 
@@ -85,8 +86,13 @@ def fitting_levels() -> list[m3.Level]:
     return [*bundled("pack"), *bundled("modern")[::2], *drills()]
 
 
+def with_signs(term_weights: np.ndarray) -> np.ndarray:
+    """A cost stays a cost, and a value a value."""
+    return np.sign(START) * np.maximum(np.sign(START) * term_weights, 1)
+
+
 def moves_needed(level: m3.Level, term_weights: np.ndarray, seed: int) -> float:
-    bot = Bot("planner", (("skill", 1.0), ("term_weights", tuple(round(value) for value in term_weights))))
+    bot = Bot("planner", (("skill", 1.0), ("term_weights", tuple(zip(NAMES, map(round, term_weights), strict=True)))))
     to_win = play_chunk(level, bot, seed, 0, GAMES_A_TRY, extra_moves=level.moves).rows["moves_to_win"]
     return float(np.where(to_win > 0, to_win, LOST * level.moves).mean())
 
@@ -98,7 +104,7 @@ def one_round(levels: list[m3.Level], term_weights: np.ndarray, rng: np.random.G
         for _ in range(TRIES_A_LEVEL):
             signs, seed = rng.choice([-1, 1], len(term_weights)), int(rng.integers(10**9))
             up, down = np.log(
-                [moves_needed(level, np.maximum(term_weights + way * signs * sizes, 0), seed) for way in (1, -1)]
+                [moves_needed(level, with_signs(term_weights + way * signs * sizes), seed) for way in (1, -1)]
             )
             slopes.append(signs * (down - up) / 2)
             logarithms.append((up + down) / 2)
@@ -112,13 +118,13 @@ def one_round(levels: list[m3.Level], term_weights: np.ndarray, rng: np.random.G
     "--output", default=TERM_WEIGHTS_FILE, type=click.File("w", atomic=True), help="[default: the package's own]"
 )
 def fit(rounds: int, seed: int, output: click.File) -> None:
-    levels, rng, history = fitting_levels(), np.random.default_rng(seed), [np.array(fitted_term_weights(), float)]
+    levels, rng, history = fitting_levels(), np.random.default_rng(seed), [np.array(START, float)]
     for number in range(1, rounds + 1):
         step, logarithm = one_round(levels, history[-1], rng)
-        history.append(np.maximum(history[-1] + step, 0))
+        history.append(with_signs(history[-1] + step))
         click.echo(f"Round {number}: {np.exp(logarithm):.2f} moves to win")
     term_weights = np.mean(history[-max(rounds // 3, 1) :], axis=0)  # the last steps are mostly noise
-    lines = (f"{name} = {round(value)}" for name, value in zip(Terms.dtype.names, term_weights, strict=True))
+    lines = (f"{name} = {round(value)}" for name, value in zip(NAMES, term_weights, strict=True))
     click.echo("\n".join(["# Written by benchmarks/fit_planner.py.", *lines]), output)
 
 

@@ -1,6 +1,5 @@
 """How well the bots rank a game's levels, compared with labels of their difficulty."""
 
-import re
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -18,6 +17,7 @@ from match3np._io.level_files import load
 from match3np._io.lookup import level_files
 from match3np._io.origins import Origin, named_game
 from match3np._level.diagnostics import Refusal
+from match3np._studies.calibration.regression import mechanics_of
 
 RESAMPLES = 1_000
 _MEASURES = ("Spearman", "95% interval", "Extremes in order", "Median win rate", "Never won")
@@ -101,14 +101,6 @@ def read_labels(path: Path) -> dict[str, float]:
 def _win_rate(level: m3.Level, bot: str, games: int, seed: int, workers: int | None) -> float:
     with warnings.catch_warnings(action="ignore", category=m3.Match3Warning):
         return m3.simulate(level, bot, games, rng=seed, workers=workers, progress=False).win_rate
-
-
-def mechanics_of(level: m3.Level) -> set[str]:
-    layout = level._layout
-    routes = {"conveyors": layout.conveyors, "portals": layout.portals}
-    routes["timed drops"] = tuple(drop for spawner in layout.spawners for drop in spawner.timed_drops)
-    kinds = {re.sub(r"_\d.*", "_N", name) for name in layout.obstacles}  # numbered kinds are one mechanic
-    return kinds | {name for name, found in routes.items() if found}
 
 
 def rank_correlation(first: np.ndarray, second: np.ndarray, seed: int) -> tuple[float, float, float]:

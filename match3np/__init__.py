@@ -21,7 +21,8 @@ from match3np._level.level import Level
 from match3np._level.position import Position
 from match3np._play.game import Game
 from match3np._play.turns import Turn, Wave
-from match3np._studies.calibration.calibrate import Calibration, calibrate
+from match3np._studies.calibration.calibrate import calibrate
+from match3np._studies.calibration.calibration import Calibration
 from match3np._studies.check import check
 from match3np._studies.compare import Comparison, compare
 from match3np._studies.designing.generate import generate

@@ -1,17 +1,20 @@
 """Gymnasium environments. Importing this module registers them as "match3np/Match3-v0"."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from match3np._bots.bot import Bot
 from match3np._core.arguments import nearest, require_extra, whole_number
 from match3np._engine.actions import Move, move_of
 from match3np._engine.random import as_seed
 from match3np._io.level_sets import Levels
 from match3np._level.game_file import Use
+from match3np._level.keys import MAX_MOVES
+from match3np._play.agents import agent_bot
 from match3np._play.episodes import (
     Arrays,
     Episodes,
@@ -30,6 +33,7 @@ from match3np._views.showing import RENDER_MODES, Frame, check_render_mode, fram
 try:
     import gymnasium
     from gymnasium import spaces
+    from gymnasium.vector import AutoresetMode
     from gymnasium.vector.utils import batch_space
 except ImportError:
     require_extra("gymnasium", "env")
@@ -38,6 +42,7 @@ except ImportError:
 __all__ = ["Match3Env", "Match3VectorEnv"]
 
 _MAX_ENVS = 1 << 20
+_AUTORESET_MODES = ("NextStep", "SameStep")
 
 
 def _reseeding(inherited: Any) -> Any:
@@ -106,6 +111,13 @@ class Match3Env(gymnasium.Env):
         """Which actions are legal, as bools. Some always are, until the game is over."""
         return _started(self).batch.observe()[1][0]
 
+    def as_bot(self, function: Callable[..., Any], *, name: str | None = None) -> Bot:
+        """An agent that was trained here, as a bot for any study, on any level that is no larger.
+
+        `function(observation, masks)` gets a batch of this environment's observations, and returns an action for each.
+        """
+        return agent_bot(function, name, self.levels)
+
     def to_move(self, action: int) -> Move:
         """The move that an action stands for."""
         return move_of(whole_number("action", action, 0, self._episodes.batch.n_actions - 1), self._episodes.shape[1])
@@ -135,10 +147,11 @@ class Match3VectorEnv(gymnasium.vector.VectorEnv):
     """Many games, stepped in one compiled call for each level.
 
     It takes the arguments of `Match3Env`, and gives what a `SyncVectorEnv` of those would. So the step after an
-    episode's last one ignores its action, and starts the next game. `max_episode_steps` does what `TimeLimit` does.
+    episode's last one ignores its action, and starts the next game. With `autoreset_mode="SameStep"`, the last step
+    itself starts it, and every mask has a legal action. `max_episode_steps` does what `TimeLimit` does.
     """
 
-    metadata = {**Match3Env.metadata, "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}  # noqa: RUF012
+    metadata = {**Match3Env.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
     np_random = _reseeding(gymnasium.vector.VectorEnv.np_random)
 
     def __init__(
@@ -152,7 +165,14 @@ class Match3VectorEnv(gymnasium.vector.VectorEnv):
         illegal_limit: int = 100,
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
+        autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
     ) -> None:
+        if (mode := getattr(autoreset_mode, "value", autoreset_mode)) not in _AUTORESET_MODES:
+            raise ValueError(
+                f"autoreset_mode is {autoreset_mode!r}, but must be {' or '.join(map(repr, _AUTORESET_MODES))}"
+            )
+        self.autoreset_mode = AutoresetMode(mode)
+        self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         choice = LevelChoice(level, use)
         self.level, self.levels = choice.levels[0], choice.levels
         self.num_envs = whole_number("num_envs", num_envs, 1, _MAX_ENVS)
@@ -187,12 +207,21 @@ class Match3VectorEnv(gymnasium.vector.VectorEnv):
         """Play one move in each game."""
         episodes = _started(self)
         rewards = episodes.step(integers("actions", actions, (self.num_envs,)))
-        observation, info = self._observe()
-        return observation, rewards, episodes.terminated, episodes.truncated, info
+        (observation, info), terminated, truncated = self._observe(), episodes.terminated, episodes.truncated
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
+            final = _final_infos(observation, info, ended)
+            episodes.begin(ended)
+            observation, info = self._observe()
+            info |= final
+        return observation, rewards, terminated, truncated, info
 
     def action_masks(self) -> Flags:
         """Which actions are legal, as bools with a row for each environment."""
         return _started(self).batch.observe()[1]
+
+    def as_bot(self, function: Callable[..., Any], *, name: str | None = None) -> Bot:
+        """As `Match3Env.as_bot`."""
+        return agent_bot(function, name, self.levels)
 
     def render(self) -> Any:
         """A tuple with each board, as text or as an RGB array, by `render_mode`."""
@@ -229,12 +258,21 @@ class Match3VectorEnv(gymnasium.vector.VectorEnv):
         return observation, info | {f"_{name}": np.ones(self.num_envs, np.bool_) for name in info}
 
 
+def _final_infos(observation: Arrays, info: Arrays, ended: Flags) -> dict[str, Any]:
+    """As Gymnasium's own vector environments lay them out."""
+    observations = np.full(len(ended), None, object)
+    for slot in np.flatnonzero(ended):
+        observations[slot] = {name: values[slot].copy() for name, values in observation.items()}
+    infos = {name: ended.copy() if name.startswith("_") else values for name, values in info.items()}
+    return {"final_obs": observations, "_final_obs": ended.copy(), "final_info": infos, "_final_info": ended.copy()}
+
+
 def _spaces(episodes: Episodes) -> tuple[gymnasium.Space, gymnasium.Space]:
     levels = episodes.choice.levels
     parts: dict[str, gymnasium.Space] = {
         "planes": spaces.Box(0, MOST_IN_A_PLANE, (len(PLANE_NAMES), *episodes.shape), np.uint8),
         "goals": spaces.Box(0, 1, (max(len(level.goals) for level in levels),), np.float32),
-        "moves_left": spaces.Discrete(max(level.moves for level in levels) + 1),
+        "moves_left": spaces.Box(0, MAX_MOVES, (1,), np.int32),
     }
     return spaces.Dict(parts), spaces.Discrete(episodes.batch.n_actions)
 

@@ -4,14 +4,17 @@ import functools
 import inspect
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._bots.planner.plan import NO_PLAN, fitted_term_weights, ordering_weights, plan_for
-from match3np._bots.weights import pack_weights
+from match3np._bots.evaluation.evaluator import NO_EVALUATOR, TermWeights, general_evaluator
+from match3np._bots.evaluation.terms import fitted_term_weights
+from match3np._bots.practice import practiced_evaluator
+from match3np._bots.scratch import MOST_CANDIDATES, Stop
+from match3np._bots.weights import UNIT, pack_weights
 from match3np._core.arguments import nearest, real_number, whole_number
 from match3np._engine.packing.memory import Memory
 from match3np._level.level import Level
@@ -21,17 +24,21 @@ DEFAULT_BOT = "human"
 
 _MAX_BOT_WEIGHT = 100
 MIN_BUDGET, MAX_BUDGET = 48, 1_000_000
+MAX_PRACTICE = 1_000_000
+_MOVES_A_ROLLOUT, _N_ROUNDS = 6, 3
 _POLICY = "policy"
+_SEARCHING = ("planner", "lookahead", "expert")
 
 
 @dataclass(frozen=True, repr=False)
 class Bot:
-    """A model of a player. Make one with `random`, `greedy`, `human`, `planner`, `lookahead` or `policy`."""
+    """A model of a player. Make one with `random`, `greedy`, `human`, `planner`, `lookahead`, `expert` or `policy`."""
 
     name: str
     _settings: tuple[tuple[str, Any], ...] = ()
     _function: Callable[..., Any] | None = field(default=None, hash=False)
     _is_policy: bool = False  # only policies see how many moves are left
+    _original: Level | None = None  # of which an expert's levels are variants
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -110,6 +117,11 @@ def lookahead(budget: int = 192) -> Bot:
     return Bot("lookahead", (("budget", whole_number("budget", budget, MIN_BUDGET, MAX_BUDGET)),))
 
 
+def expert(practice: int = 2000) -> Bot:
+    """Learns each level by playing it `practice` times, and searches with what it has learned."""
+    return Bot("expert", (("practice", whole_number("practice", practice, 0, MAX_PRACTICE)),))
+
+
 def policy(function: Callable[..., Any], *, name: str | None = None) -> Bot:
     """Your own bot: `function(observation, masks)` gets a batch of games, and returns an action for each."""
     if not callable(function):
@@ -138,8 +150,11 @@ def _check_arguments(function: Callable[..., Any]) -> None:
 
 
 _FACTORIES: dict[str, Callable[..., Bot]] = {
-    factory.__name__: factory for factory in (random, greedy, human, planner, lookahead)
+    factory.__name__: factory for factory in (random, greedy, human, planner, lookahead, expert)
 }
+
+
+BOT_NAMES = tuple(_FACTORIES)
 
 
 def as_bot(value: Any) -> Bot:
@@ -178,40 +193,64 @@ def _parse(text: str) -> Bot:
 
 
 def bot_to_dict(bot: Bot) -> dict[str, Any]:
-    """the bot as plain data. A policy's function is not in it."""
-    return {"kind": _POLICY, "name": bot.name} if bot._is_policy else {"kind": bot.name, **bot.settings}
+    """The bot as plain data. A policy's function is not in it."""
+    original = {"original": bot._original.to_dict()} if bot._original else {}
+    return {"kind": _POLICY, "name": bot.name} if bot._is_policy else {"kind": bot.name, **bot.settings, **original}
 
 
 def bot_from_dict(stored: dict[str, Any]) -> Bot:
     settings = dict(stored)
-    kind = settings.pop("kind")
+    kind, original = settings.pop("kind"), settings.pop("original", None)
     if kind == _POLICY:
         return Bot(settings["name"], (), None, True)
     if kind not in _FACTORIES:
         raise ValueError(f"there is no bot {kind!r} in this version of match3np")
-    return _FACTORIES[kind](**settings)
+    return replace(_FACTORIES[kind](**settings), _original=original and Level(**original))
 
 
-def plan_of(bot: Bot, level: Level) -> Memory:
-    return plan_for(level._layout, _term_weights_of(bot)) if bot.name == "planner" else NO_PLAN
+def practices(bot: Bot) -> bool:
+    return bot.name == "expert" and not bot._is_policy
+
+
+def for_variants_of(level: Level, bot: Bot) -> Bot:
+    """An expert then starts on each from what it has learned on this level."""
+    return replace(bot, _original=level) if practices(bot) and level.goals else bot
+
+
+def evaluator_of(bot: Bot, level: Level, stop: Stop | None = None) -> Memory:
+    """Without goals, there is no progress to learn from."""
+    if bot.name == "expert" and level.goals:
+        return practiced_evaluator(level, bot_weights(bot), bot.settings["practice"], bot._original, stop or Stop())
+    return general_evaluator(level._layout, _term_weights_of(bot)) if bot.name in _SEARCHING else NO_EVALUATOR
 
 
 @functools.lru_cache(maxsize=32)
 def bot_weights(bot: Bot) -> Memory:
     settings = bot.settings
-    if bot.name == "planner":
-        care = settings["skill"] * settings["skill"]  # thought makes up for much, so this spreads the win rates evenly
-        return pack_weights(
-            attention=0.03 + 0.97 * care, noise=10 * (1 - care), **ordering_weights(_term_weights_of(bot))
-        )
-    if "skill" in settings:
+    if bot.name in _SEARCHING:
+        settings = _ordering_weights(bot) | _search_of(bot)
+    elif "skill" in settings:
         carelessness = 1 - settings.pop("skill")
         settings |= {"attention": 1 - 0.9 * carelessness, "noise": 8 * carelessness}
-    if bot.name == "lookahead":
-        settings |= {"pairs": 1, "low_rows": 1}
     return pack_weights(**settings, is_random=bot.name == "random")
 
 
-def _term_weights_of(planner: Bot) -> tuple[int, ...]:
+def _search_of(bot: Bot) -> dict[str, Any]:
+    if bot.name == "planner":
+        skill = bot.settings["skill"]
+        care = skill * skill  # thought makes up for much, so this spreads the win rates evenly
+        return {"width": 8, "margin": 4, "attention": 0.03 + 0.97 * care, "noise": 10 * (1 - care)}
+    n_rollouts = bot.settings["budget"] // (_MOVES_A_ROLLOUT * _N_ROUNDS) if bot.name == "lookahead" else 4
+    n_finalists = min(max(n_rollouts // 2 + 1, 3), 8)
+    return {"width": MOST_CANDIDATES, "margin": 1000, "n_finalists": n_finalists, "n_rollouts": n_rollouts}
+
+
+def _ordering_weights(bot: Bot) -> dict[str, Any]:
+    """As factors of a human's. By these a search picks the moves to think about."""
+    named = _term_weights_of(bot)
+    return {name.removeprefix("ordering_"): value / UNIT for name, value in named if name.startswith("ordering_")}
+
+
+def _term_weights_of(planner: Bot) -> TermWeights:
     """Only the script that fits them gives a planner term weights of its own."""
     return planner.settings.get("term_weights") or fitted_term_weights()

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from match3np._bots.evaluation import best_move, best_move_by_call
+from match3np._bots.evaluation.evaluator import evaluator_in
+from match3np._bots.first_wave import best_move, best_move_by_call
 from match3np._bots.lookahead import searched_move
-from match3np._bots.planner.plan import plan_in
-from match3np._bots.planner.search import planned_move
-from match3np._bots.weights import Scratch, Weights, pack_weights, scratch_in, weights_in
+from match3np._bots.planner import planned_move
+from match3np._bots.scratch import Scratch, scratch_in
+from match3np._bots.weights import Weights, pack_weights, weights_in
 from match3np._engine.actions import action_for_code
 from match3np._engine.chance import roll
 from match3np._engine.moves import count_moves, nth_code
@@ -20,34 +21,34 @@ Chooser = Callable[[State, Scratch, PackedLevel, Weights, Memory], int]
 
 
 @inline
-def choose_randomly(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
+def choose_randomly(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, evaluator: Memory) -> int:
     return nth_code(state.legal, level, roll(state, BOT, count_moves(state.legal, level)))
 
 
 @inline
-def choose_by_weights(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
+def choose_by_weights(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, evaluator: Memory) -> int:
     if is_specialized(level):
         return best_move(state, scratch.imagined, level, weights)
     return best_move_by_call(state, scratch.imagined, level, weights)
 
 
 @inline
-def choose_by_search(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
-    return searched_move(state, scratch, level, weights)
+def choose_by_search(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, evaluator: Memory) -> int:
+    return searched_move(state, scratch, level, weights, evaluator_in(evaluator, 0))
 
 
 @inline
-def choose_by_plan(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory) -> int:
-    return planned_move(state, scratch, level, weights, plan_in(plan, 0))
+def choose_by_plan(state: State, scratch: Scratch, level: PackedLevel, weights: Weights, evaluator: Memory) -> int:
+    return planned_move(state, scratch, level, weights, evaluator_in(evaluator, 0))
 
 
 @inline
 def choose_randomly_or_by_weights(
-    state: State, scratch: Scratch, level: PackedLevel, weights: Weights, plan: Memory
+    state: State, scratch: Scratch, level: PackedLevel, weights: Weights, evaluator: Memory
 ) -> int:
     if weights.is_random:
-        return choose_randomly(state, scratch, level, weights, plan)
-    return choose_by_weights(state, scratch, level, weights, plan)
+        return choose_randomly(state, scratch, level, weights, evaluator)
+    return choose_by_weights(state, scratch, level, weights, evaluator)
 
 
 @kernel

@@ -1,10 +1,9 @@
-"""What a bot gives for each result of a move, and its room to think in."""
+"""What a bot gives for each result of a move."""
 
 from typing import Annotated
 
 from match3np._core.cells import Special
-from match3np._engine.packing.memory import Memory
-from match3np._engine.state import State
+from match3np._engine.packing.memory import Memory, fill
 from match3np._jit.structs import Row, Struct, viewer
 
 CERTAIN = 1 << 16
@@ -26,7 +25,10 @@ class Weights(Struct):
     noise: int  # the most that is added to a value at random
     skips_dull_moves: int  # set if all dull moves of a color are worth the same, and none is misjudged
     is_random: int
-    budget: int  # moves that a search may imagine
+    width: int  # the moves that a search thinks about
+    margin: int  # one whose first wave trails the best move's by more is given up
+    n_finalists: int  # the moves that it tries on imagined refills
+    n_rollouts: int  # in each round of that
 
 
 weights_in = viewer(Weights)
@@ -54,7 +56,10 @@ def pack_weights(
     open_moves: float = 0,
     attention: float = 1,
     noise: float = 0,
-    budget: int = 0,
+    width: int = 0,
+    margin: float = 0,
+    n_finalists: int = 0,
+    n_rollouts: int = 0,
     is_random: bool = False,
 ) -> Memory:
     """1 is the usual weight. The defaults are those of the greedy bot."""
@@ -70,26 +75,13 @@ def pack_weights(
         "depth": 0.08 * low_rows,
         "open_move": 0.15 * open_moves,
         "noise": noise,
+        "margin": margin,
     }
     for name, value in values.items():
         weights[name] = round(UNIT * value)
     for kind, value in _MAKING.items():
         weights["making"][kind] = round(UNIT * value * specials)
-    weights["attention"], weights["budget"] = round(CERTAIN * attention), budget
+    fill(weights, attention=round(CERTAIN * attention), width=width, n_finalists=n_finalists, n_rollouts=n_rollouts)
     weights["skips_dull_moves"] = attention == 1 and noise == low_rows == open_moves == 0 and goals >= 0
     weights["is_random"] = is_random
     return memory
-
-
-MOST_CANDIDATES = 8
-
-
-class Scratch(Struct):
-    candidates: Annotated[Row[int], MOST_CANDIDATES + 1]  # codes of moves, the best first
-    values: Annotated[Row[int], MOST_CANDIDATES + 1]
-    stop_flag: Annotated[Row[int], 1]
-    imagined: State  # for one wave
-    rollout: State  # for whole moves
-
-
-scratch_in = viewer(Scratch)

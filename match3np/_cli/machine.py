@@ -145,7 +145,7 @@ def compile_everything() -> None:
     """A little of each kind of work, which gives each kernel the very types that it is used with."""
     with_hole, with_box = CLASSIC_9X9.with_cells({(0, 0): "#"}), SAGA_9X9.with_cells({(0, 0): "box"})
     for level in (CLASSIC_9X9, with_hole, SAGA_9X9, BLOCKED_9X9, with_box):
-        for bot in ("random", "greedy", "planner", "lookahead", policy(_ask_each_bot)):
+        for bot in ("random", "greedy", "planner", "lookahead", "expert", policy(_ask_each_bot)):
             simulate(level.replace(moves=1), bot, 1, rng=0, workers=1, progress=False).replay(0)
     Game(SAGA_9X9, rng=0).hint()
     game = Game(SAGA_9X9, position=Game(SAGA_9X9, rng=0).position, rng=0)

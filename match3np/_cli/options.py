@@ -12,13 +12,16 @@ from typing import Any, TypeVar
 import click
 
 from match3np._bots.bot import DEFAULT_BOT
+from match3np._cli.own_bots import BotType
 from match3np._core.text import read_rate
 from match3np._studies.calibration.calibrate import METHODS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-BOT_HELP = "random, greedy, lookahead, human or planner; or human:SKILL or planner:SKILL, with a skill from 0 to 1."
-
+BOT_HELP = (
+    "random, greedy, human, planner, lookahead or expert; human:SKILL, with a skill from 0 to 1; or FILE.py:NAME for "
+    "your own."
+)
 USUAL_BOT = f"[default: the game file's, or {DEFAULT_BOT}]"
 _GROUPED = re.compile(r"\d{1,3}(,\d{3})+")  # as the commands themselves print counts
 
@@ -116,13 +119,13 @@ _FLAGS = {
     "max_edits": _flag("--max-edits", FROM_ZERO, "N", "The most edits to make."),
     "tolerance": _flag("--tolerance", RATE, None, "How far from the target a win rate may be. [default: up to 0.05]"),
     "quit_chance": _flag("--quit-chance", RATE, None, "The chance that a player quits after a lost attempt."),
-    "bot": _flag("--bot", str, "NAME", f"Who plays: {BOT_HELP} {USUAL_BOT}"),
-    "variant_bot": _flag("--variant-bot", str, "NAME", "Who plays the variant, if not the same bot."),
+    "bot": _flag("--bot", BotType(), "NAME", f"Who plays: {BOT_HELP} {USUAL_BOT}"),
+    "variant_bot": _flag("--variant-bot", BotType(), "NAME", "Who plays the variant, if not the same bot."),
     "method": _flag(
         "--method",
         click.Choice(METHODS),
         None,
-        "Forecast by the bot at the fitted skill, or by a map from the moves that it needs.",
+        "Forecast by the bot at the fitted skill, by a map from the moves that it needs, or by a regression.",
     ),
     "n_games": _flag("--games", FROM_ONE, "N", "How many games to play."),
     "precision": _flag(

@@ -9,14 +9,16 @@ import click
 from match3np._cli.options import PATH, RATE, json_option, output_options, study_flags
 from match3np._cli.running import check_output, printing, run_study
 from match3np._core.errors import first_names
-from match3np._core.files import replacing
-from match3np._core.text import counted
+from match3np._core.files import replacing, require_room
+from match3np._core.text import counted, printable
+from match3np._io.game_bot import own_game_path
 from match3np._io.level_sets import Entry, gather_levels, level_label
 from match3np._io.outputs import MADE_BY
 from match3np._io.plays.headings import ROLES
 from match3np._io.plays.reading import read_plays
 from match3np._play.runs.runner import Runner
-from match3np._studies.calibration.calibrate import Calibration, calibrate
+from match3np._studies.calibration.calibrate import calibrate
+from match3np._studies.calibration.calibration import Calibration
 from match3np._studies.funnel import CAUTION, funnel
 from match3np._studies.results.printout import Printout, interval_name, percent, rate_cells, table_text
 from match3np._studies.results.tables import FILE_KINDS, frame, records, write_table
@@ -42,12 +44,14 @@ _PLOT_KINDS = ("png", "svg")
     "to play for each level at each of nine skills",
     bot={"help": "The bot whose skill to fit: human, with its weights, or planner."},
 )
+@click.option("--save-bot", is_flag=True, help="Make the fitted bot that of the levels' game file.")
 @output_options("Save a row for each level, with its forecast, as .csv, .parquet or .json.")
 @json_option
 def calibrate_command(
     plays: Path,
     levels: tuple[str, ...],
     columns: tuple[str, ...],
+    save_bot: bool,
     output: Path | None,
     force: bool,
     as_json: bool,
@@ -60,6 +64,9 @@ def calibrate_command(
     """
     check_output(output, FILE_KINDS, plays, *levels, force=force)
     entries = gather_levels(levels, flags.pop("use"))
+    game_files = [own_game_path(entries)] if save_bot else []
+    for path in game_files:
+        require_room(path)
     table = read_plays(plays, columns=named_columns(columns))
     fit, predicted = run_study(_fit_and_forecast, table, entries, **flags)
     forecasts = records(predicted)
@@ -67,6 +74,8 @@ def calibrate_command(
     with printing({**fit.summary(), "forecasts": forecasts} if as_json else text):
         if output is not None:
             write_table(frame([*fit._level_records(), *predicted.to_dict("records")]).convert_dtypes(), output)
+        for path in game_files:
+            click.echo(f"{printable(str(fit.save_bot(path)))} now has the bot {fit.bot}", err=True)
 
 
 def named_columns(texts: Iterable[str]) -> dict[str, str | None]:

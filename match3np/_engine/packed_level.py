@@ -229,7 +229,6 @@ class PackedKind(Struct):
     unlocks: int  # a bit for each kind that it hits
     serves: int  # and for each that it puts, moves or removes
     gives_needed: int
-    is_calmed: int  # so that it skips a turn
     sheets: Annotated[Row[int], len(SIDES)]
     n_sheets: int
     traits: int

@@ -23,7 +23,7 @@ from numba.extending import (
 from numpy.typing import NDArray
 
 from match3np._jit.symbols import BOUNDSCHECK
-from match3np._jit.vectors import BITBOARD, I8, I64, NUMBERS, Bitboard, Numbers, stack_room, touching_only
+from match3np._jit.vectors import BITBOARD, I8, I64, NUMBERS, REALS, Bitboard, Numbers, Reals, stack_room, touching_only
 
 _ALIGNMENT = 32
 _SCALARS: dict[Any, tuple[Any, np.dtype[Any]]] = {
@@ -33,6 +33,7 @@ _SCALARS: dict[Any, tuple[Any, np.dtype[Any]]] = {
     np.uint32: (types.uint32, np.dtype(np.uint32)),
     Bitboard: (BITBOARD, np.dtype((np.uint16, 16))),
     Numbers: (NUMBERS, np.dtype((np.uint32, 16))),
+    Reals: (REALS, np.dtype((np.float32, 16))),
 }
 
 Item = TypeVar("Item")

@@ -1,4 +1,4 @@
-"""Teaches numba two LLVM vector types with a lane for each of 16 columns.
+"""Teaches numba LLVM vector types of 16 lanes: two with a lane for each column, and one for a network.
 
 LLVM lowers them to AVX-512, AVX2, SSE or NEON, with the same results on all.
 """
@@ -17,6 +17,7 @@ from numba.extending import lower_builtin, models, register_model
 
 I8, I16, I32, I64 = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 BYTES, LANES, WIDE_LANES = (ir.VectorType(lane, 16) for lane in (I8, I16, I32))
+REAL_LANES = ir.VectorType(ir.FloatType(), 16)
 
 
 class Bitboard:
@@ -40,20 +41,31 @@ class Numbers:
         __sub__ = __mul__ = __xor__ = __or__ = __add__
 
 
+class Reals:
+    """Sixteen 32-bit floats. No operation on them is fused or reordered, so all CPUs round alike."""
+
+    if TYPE_CHECKING:
+
+        def __add__(self, other: "Reals") -> "Reals": ...
+
+        __sub__ = __mul__ = __add__
+
+
 class VectorType(types.Type):
-    def __init__(self, name: str, lane_bits: int) -> None:
-        self.lane_bits = lane_bits
+    def __init__(self, name: str, lane_bits: int, is_real: bool = False) -> None:
+        self.lane_bits, self.is_real = lane_bits, is_real
         super().__init__(name)
 
 
 @register_model(VectorType)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector_type: VectorType) -> None:
-        super().__init__(manager, vector_type, ir.VectorType(ir.IntType(vector_type.lane_bits), 16))
+        lane = ir.FloatType() if vector_type.is_real else ir.IntType(vector_type.lane_bits)
+        super().__init__(manager, vector_type, ir.VectorType(lane, 16))
 
 
-BITBOARD, NUMBERS = VectorType("Bitboard", 16), VectorType("Numbers", 32)
-INT, BOOL = types.int64, types.boolean
+BITBOARD, NUMBERS, REALS = VectorType("Bitboard", 16), VectorType("Numbers", 32), VectorType("Reals", 32, True)
+INT, BOOL, FLOAT = types.int64, types.boolean, types.float64
 
 
 def _define(function: Any, emit: Callable[..., Any], returns: Any, *takes: Any) -> None:
@@ -131,6 +143,26 @@ def rarely(builder: Any, condition: Any) -> Any:
     return call_llvm(builder, "llvm.expect.i1", condition.type, condition, condition.type(0))
 
 
+@primitive(REALS, FLOAT)
+def reals(builder: Any, value: Any) -> Any:
+    """The value in every lane."""
+    first = builder.insert_element(ir.Constant(REAL_LANES, None), builder.fptrunc(value, ir.FloatType()), I32(0))
+    return builder.shuffle_vector(first, first, constant(WIDE_LANES, 0))
+
+
+@primitive(REALS, REALS, REALS, REALS)
+def where_positive(builder: Any, tested: Any, if_so: Any, if_not: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", tested, ir.Constant(REAL_LANES, None)), if_so, if_not)
+
+
+@primitive(FLOAT, REALS)
+def sum_of_lanes(builder: Any, values: Any) -> Any:
+    for half in (8, 4, 2, 1):
+        others = builder.shuffle_vector(values, values, ir.Constant(WIDE_LANES, [lane ^ half for lane in range(16)]))
+        values = builder.fadd(values, others)
+    return builder.fpext(builder.extract_element(values, I32(0)), ir.DoubleType())
+
+
 def cpu_has(feature: str) -> bool:
     return f"+{feature}" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
@@ -144,6 +176,8 @@ def _define_operators() -> None:
         for function in (getattr(operator, name), getattr(operator, f"i{name.rstrip('_')}")):
             for vector in (BITBOARD, NUMBERS):
                 _define(function, getattr(ir.IRBuilder, name), vector, vector, vector)
+            if name in ("add", "sub", "mul"):
+                _define(function, getattr(ir.IRBuilder, f"f{name}"), REALS, REALS, REALS)
     _define(operator.invert, ir.IRBuilder.not_, BITBOARD, BITBOARD)
 
 

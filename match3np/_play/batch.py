@@ -1,7 +1,7 @@
 """Many games side by side, of one level or of several, each advanced by a move in one compiled call."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -85,14 +85,40 @@ _HOLE_PLANE = PLANE_NAMES.index("hole")
 _MOST_IDLE_BATCHES = 256
 
 
-class MixedBatch:
+class Padding(NamedTuple):
     """Each level lies in the top left corner, with holes around it. The goals that it lacks count as done."""
+
+    shape: tuple[int, int]
+    n_goals: int
+
+    @classmethod
+    def of(cls, levels: Sequence[Level]) -> "Padding":
+        shape = max(level.rows for level in levels), max(level.cols for level in levels)
+        return cls(shape, max(len(level.goals) for level in levels))
+
+    def blank(self, n: int) -> tuple[Observation, NDArray[np.bool_]]:
+        planes = np.zeros((n, len(PLANE_NAMES), *self.shape), np.uint8)
+        planes[:, _HOLE_PLANE] = 1
+        rest = {"goals": np.ones((n, self.n_goals), np.float32), "moves_left": np.zeros(n, np.int32)}
+        return {"planes": planes, **rest}, np.zeros((n, self.shape[0] * self.shape[1] * N_DIRECTIONS), bool)
+
+    def put(
+        self, padded: Observation, masks: NDArray[np.bool_], slots: Any, seen: Observation, legal: NDArray[np.bool_]
+    ) -> None:
+        rows, cols = seen["planes"].shape[2:]
+        padded["planes"][slots, :, :rows, :cols], padded["moves_left"][slots] = seen["planes"], seen["moves_left"]
+        padded["goals"][slots, : seen["goals"].shape[1]] = seen["goals"]
+        masks.reshape(-1, *self.shape, N_DIRECTIONS)[slots, :rows, :cols] = legal.reshape(-1, rows, cols, N_DIRECTIONS)
+
+
+class MixedBatch:
+    """Games of several levels, padded to one shape."""
 
     def __init__(self, levels: Sequence[Level], n: int) -> None:
         self._levels, self._n = levels, n
-        self.shape = max(level.rows for level in levels), max(level.cols for level in levels)
+        self._padding = Padding.of(levels)
+        self.shape = self._padding.shape
         self.n_actions = self.shape[0] * self.shape[1] * N_DIRECTIONS
-        self._n_goals = max(len(level.goals) for level in levels)
         self._batches: dict[int, Batch] = {}  # by the level's place in the set
         self._slots: dict[int, Slots] = {}  # those whose games each batch holds, in its order, if any
 
@@ -127,16 +153,10 @@ class MixedBatch:
         return were_legal
 
     def observe(self) -> tuple[Observation, NDArray[np.bool_]]:
-        planes = np.zeros((self._n, len(PLANE_NAMES), *self.shape), np.uint8)
-        planes[:, _HOLE_PLANE] = 1
-        goals, moves_left = np.ones((self._n, self._n_goals), np.float32), np.zeros(self._n, np.int32)
-        masks = np.zeros((self._n, *self.shape, N_DIRECTIONS), bool)
+        padded, masks = self._padding.blank(self._n)
         for place, own in self._slots.items():
-            (seen, legal), (rows, cols) = self._batches[place].observe(), self._levels[place].shape
-            planes[own, :, :rows, :cols], moves_left[own] = seen["planes"], seen["moves_left"]
-            goals[own, : seen["goals"].shape[1]] = seen["goals"]
-            masks[own, :rows, :cols] = legal.reshape(-1, rows, cols, N_DIRECTIONS)
-        return {"planes": planes, "goals": goals, "moves_left": moves_left}, masks.reshape(self._n, -1)
+            self._padding.put(padded, masks, own, *self._batches[place].observe())
+        return padded, masks
 
     def gathered(self, read: Callable[[Batch], NDArray[Any]]) -> NDArray[Any]:
         """A figure for each slot, from each level's batch."""

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from match3np._bots.bot import Bot, bot_weights, plan_of
-from match3np._bots.weights import Scratch
+from match3np._bots.bot import Bot, bot_weights, evaluator_of, lookahead, practices
+from match3np._bots.practice import compile_practice
+from match3np._bots.scratch import Scratch, Stop
 from match3np._engine import features
 from match3np._engine.audit import INVARIANTS
 from match3np._engine.packed_level import NONE
@@ -17,31 +18,6 @@ from match3np._level.level import Level
 from match3np._play import loop
 from match3np._play.ledger import Chunk, close_ledger, new_ledger
 from match3np._play.policies import play_policy
-
-
-class Stopped(Exception):
-    """The chunk was given up."""
-
-
-class Stop:
-    """A signal from one thread to the kernels that run in others."""
-
-    def __init__(self) -> None:
-        self._is_set = False
-        self._scratches: dict[int, Memory] = {}
-
-    def set(self) -> None:
-        self._is_set = True
-        for scratch in list(self._scratches.values()):
-            Scratch.records(scratch)["stop_flag"] = True
-
-    def watch(self, scratch: Memory) -> None:
-        self._scratches[id(scratch)] = scratch
-        if self._is_set:
-            self.set()
-
-    def forget(self, scratch: Memory) -> None:
-        del self._scratches[id(scratch)]
 
 
 def play_chunk(
@@ -66,14 +42,17 @@ def play_chunk(
         if extra_moves:
             raise ValueError(f"extra_moves needs a bot that ignores the move limit, but the policy {bot} sees it")
         return play_policy(level, bot._function, seed_root(seed), first_game, n_games, start, first_action)
-    task = _assignment(level, bot, seed, first_game, n_games, start)
+    task = _assignment(level, bot, seed, first_game, n_games, start, stop)
     task = task._replace(extra_moves=extra_moves, first_action=int(first_action))
     _run(_kernel_for(level, bot), task, level, stop)
     return close_ledger(task.ledger, level, first_game)
 
 
 def prepare(level: Level, bot: Bot) -> None:
-    """Compile or load the kernel that these games need."""
+    """Compile or load the kernels that these games need."""
+    if practices(bot):
+        compile_practice()
+        bot = lookahead()
     if not bot._is_policy and not _kernel_for(level, bot).signatures:
         _run(_kernel_for(level, bot), _assignment(level, bot, 0, 0, 0), level)
 
@@ -98,12 +77,18 @@ def audit_chunk(level: Level, bot: Bot, seed: int, first_game: int, n_games: int
 
 
 def _assignment(
-    level: Level, bot: Bot, seed: int, first_game: int, n_games: int, start: Memory | None = None
+    level: Level,
+    bot: Bot,
+    seed: int,
+    first_game: int,
+    n_games: int,
+    start: Memory | None = None,
+    stop: Stop | None = None,
 ) -> loop.Assignment:
     return loop.Assignment(
         level=pack(level._layout).memory,
         weights=bot_weights(bot),
-        plan=plan_of(bot, level),
+        evaluator=evaluator_of(bot, level, stop),
         scratch=Scratch.allocate(),
         root=seed_root(seed),
         first_game=int(first_game),
@@ -122,14 +107,8 @@ def _kernel_for(level: Level, bot: Bot) -> Any:
 
 
 def _run(kernel: Any, task: loop.Assignment, level: Level, stop: Stop | None = None) -> None:
-    stop = stop or Stop()
-    stop.watch(task.scratch)
-    try:
+    with (stop or Stop()).watching(task.scratch):
         status = kernel(task)
-    finally:
-        stop.forget(task.scratch)
-    if status == loop.STOPPED:
-        raise Stopped
     if status == loop.UNDEALABLE:
         raise undealable(level)
     if status != loop.DONE:

@@ -20,6 +20,7 @@ from match3np._io.level_sets import Entry, Levels, gather_levels
 from match3np._io.lookup import has_many, origin_of
 from match3np._level.game_file import Use
 from match3np._level.level import Level
+from match3np._play.agents import as_in_environment
 from match3np._play.batch import Batch, MixedBatch
 from match3np._play.game import Game
 
@@ -220,7 +221,7 @@ class Episodes:
     def observe(self) -> tuple[Arrays, Arrays]:
         """Fresh observations and infos."""
         observation, masks = self.batch.observe()
-        observation["moves_left"] = observation["moves_left"].astype(np.int64)  # the type of a Discrete space
+        observation = as_in_environment(observation)
         info = {
             "action_mask": masks.view(np.int8),
             "illegal": self._illegal_streaks > 0,

@@ -14,7 +14,8 @@ from match3np._bots.choosers import (
     choose_randomly,
     choose_randomly_or_by_weights,
 )
-from match3np._bots.weights import scratch_in, weights_in
+from match3np._bots.scratch import scratch_in
+from match3np._bots.weights import weights_in
 from match3np._engine import features
 from match3np._engine.actions import action_for_code, code_for_action
 from match3np._engine.audit import INVARIANTS, broken_invariant
@@ -52,7 +53,7 @@ class Assignment(NamedTuple):
 
     level: Memory
     weights: Memory
-    plan: Memory  # empty, but for the planner
+    evaluator: Memory  # empty, but for the bots that search
     scratch: Memory
     root: np.uint64
     first_game: int
@@ -148,7 +149,7 @@ def play_games(task: Assignment, possible: int, choose: Chooser, check: Callable
                 else:
                     return UNDEALABLE
             elif step == NOTHING or not is_bare(level):  # else the choice would stall, waiting for the list
-                code = choose(state, scratch, level, weights, task.plan)
+                code = choose(state, scratch, level, weights, task.evaluator)
                 if rarely(len(task.actions) > 0):
                     task.actions[state.moves_used] = action_for_code(code, level)
                 if is_specialized(level):
@@ -241,5 +242,6 @@ KERNELS: dict[str, Builds] = {
     "human": _BY_WEIGHTS,
     "planner": [(features.ANY, play_by_plan)],
     "lookahead": [(features.ANY, play_by_search)],
+    "expert": [(features.ANY, play_by_search)],
 }
 """For each bot, the kernels from the narrowest on, with the features that each allows."""

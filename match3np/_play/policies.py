@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._bots.bot import Bot, bot_weights, plan_of
+from match3np._bots.bot import Bot, bot_weights, evaluator_of
 from match3np._bots.choosers import Chooser, choose_by_plan, choose_by_search, choose_randomly_or_by_weights
-from match3np._bots.weights import Scratch, scratch_in, weights_in
+from match3np._bots.scratch import Scratch, scratch_in
+from match3np._bots.weights import weights_in
 from match3np._core.errors import IllegalMoveError
 from match3np._engine.actions import action_for_code, code_for_action, move_of
 from match3np._engine.packed_level import NONE, level_in
@@ -36,7 +37,7 @@ from match3np._play.ledger import (
 class _Question(NamedTuple):
     level: Memory
     weights: Memory
-    plan: Memory
+    evaluator: Memory
     scratch: Memory
 
 
@@ -44,7 +45,7 @@ class _Question(NamedTuple):
 def _choose_in_each(states: Memory, question: _Question, actions: NDArray[np.int64], choose: Chooser) -> None:
     level, weights = level_in(question.level, 0), weights_in(question.weights, 0)
     for slot in range(len(states)):
-        code = choose(state_in(states, slot), scratch_in(question.scratch, 0), level, weights, question.plan)
+        code = choose(state_in(states, slot), scratch_in(question.scratch, 0), level, weights, question.evaluator)
         actions[slot] = action_for_code(code, level)
 
 
@@ -63,7 +64,7 @@ def _ask_by_search(states: Memory, question: _Question, actions: NDArray[np.int6
     _choose_in_each(states, question, actions, choose_by_search)
 
 
-_KERNELS = {"planner": _ask_by_plan, "lookahead": _ask_by_search}
+_KERNELS = {"planner": _ask_by_plan, "lookahead": _ask_by_search, "expert": _ask_by_search}
 
 
 class AskableObservation(dict[str, NDArray[Any]]):
@@ -89,7 +90,7 @@ class AskableObservation(dict[str, NDArray[Any]]):
         batch = self._batch
         # Every bot draws once for a move. So each answer is the one that the bot would give if it played alone.
         State.records(batch.states)["streams"][:, BOT] = self._streams
-        question = _Question(batch.packed.memory, bot_weights(bot), plan_of(bot, batch.level), Scratch.allocate())
+        question = _Question(batch.packed.memory, bot_weights(bot), evaluator_of(bot, batch.level), Scratch.allocate())
         actions = np.empty(len(batch.states), np.int64)
         at_once = 1 if bot.name == "lookahead" else len(actions)  # so that Python sees a Ctrl-C
         for first in range(0, len(actions), at_once):

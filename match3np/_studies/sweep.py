@@ -10,7 +10,7 @@ from dataclasses import asdict
 from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
-from match3np._bots.bot import Bot, bot_to_dict
+from match3np._bots.bot import Bot, bot_to_dict, for_variants_of
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, as_path
 from match3np._core.statistics import Interval, Stage, half_width
@@ -97,7 +97,7 @@ def play_sweep(
             if not journal.plan and (journal.folder / TABLE_NAME).exists():
                 raise ValueError(f"{path} holds a {TABLE_NAME} that this sweep would replace. Use another folder")
             seed = journal.join(_plan(rows, bots, stages, seed), keeps_seed=rng is None, is_one_run=True)
-        runs = [Run(Job(row.level, row.bot, seed, label=row.entry.label), keep_games=False) for row in rows]
+        runs = [Run(_job(row, seed), keep_games=False) for row in rows]
         if journal:
             _resume(runs, journal, runner)
         runner.skips_undealable = True
@@ -117,6 +117,11 @@ def play_sweep(
         widest = max((results for _, results in played), key=lambda results: half_width(results.win_rate_ci()))
         warn_if_imprecise(widest._stage, widest.win_rate_ci())
     return table, [results for _, results in played]
+
+
+def _job(row: SweepRow, seed: int) -> Job:
+    bot = for_variants_of(row.entry.level, row.bot) if row.values else row.bot
+    return Job(row.level, bot, seed, label=row.entry.label)
 
 
 def _as_grid(settings: Mapping[str, Iterable[Any]] | None) -> dict[str, list[Any]]:

@@ -78,7 +78,7 @@ def frames(episodes: Episodes, mode: str) -> tuple[Frame, ...]:
     drawn = list[Frame]()
     for slot in range(episodes.n):
         level, position = episodes.level(slot), episodes.batch.position(slot)
-        status = (info["end_reason"][slot] or f"moves left {observation['moves_left'][slot]}").replace("_", " ")
+        status = (info["end_reason"][slot] or f"moves left {observation['moves_left'][slot, 0]}").replace("_", " ")
         if level.goals:
             status += f", goals {int(100 * observation['goals'][slot, : len(level.goals)].mean())}%"
         caption = f"{status}\nscore {info['score'][slot]:,}"  # too short to wrap, so that all frames have one size

@@ -5,8 +5,9 @@ import pytest
 
 import match3np as m3
 from match3np._bots.bot import as_bot, bot_from_dict, bot_to_dict
+from match3np._bots.scratch import Stop, Stopped
 from match3np._engine.random import N_STREAMS
-from match3np._play.chunks import Stop, Stopped, play_chunk
+from match3np._play.chunks import play_chunk
 
 SAGA = m3.Level(rows=8, cols=8, colors=5, moves=15, rules="saga", goals={"red": 45, "blue": 45})
 ENDURANCE = m3.Level(rows=8, cols=8, colors=6, moves=20, rules="saga")

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._bots.evaluation import evaluate_by_the_engine, evaluate_move_by_call, extract_features_by_call
+from match3np._bots.first_wave import evaluate_by_the_engine, evaluate_move_by_call, extract_features_by_call
 from match3np._bots.foresight import foresee_by_the_engine, new_cell_features
-from match3np._bots.weights import Scratch, pack_weights, scratch_in, weights_in
+from match3np._bots.scratch import Scratch, scratch_in
+from match3np._bots.weights import pack_weights, weights_in
 from match3np._engine.moves import count_moves, nth_code, swap_for_code
 from match3np._engine.obstacles.damage import hit_cells
 from match3np._engine.packed_level import level_in

@@ -3,7 +3,6 @@ import pytest
 
 import match3np as m3
 from benchmarks import fit_planner
-from match3np._bots.planner.plan import Terms, fitted_term_weights
 from match3np._level.flow import exit_distances
 from tests.bots.test_built_in import SAGA, first_moves
 from tests.modern_generator import modern_level
@@ -67,20 +66,23 @@ def test_calibrate_recovers_its_skill():
     assert fit.bot == m3.bots.planner(fit.skill) and 0.4 < low < 0.7 < high < 0.95
 
 
-def test_fitting_climbs_toward_the_worths_that_need_the_fewest_moves(monkeypatch):
-    best = np.random.default_rng(1).uniform(200, 400, len(Terms.dtype.names))
+def test_fitting_climbs_toward_the_weights_that_need_the_fewest_moves(monkeypatch):
+    signs = np.sign(fit_planner.START)
+    best = signs * np.random.default_rng(1).uniform(200, 400, len(signs))
     monkeypatch.setattr(
-        fit_planner, "moves_needed", lambda _, worths, seed: np.exp(((worths / best - 1) ** 2).sum() / 20)
+        fit_planner, "moves_needed", lambda _, weights, seed: np.exp(((weights / best - 1) ** 2).sum() / 20)
     )
-    worths, rng = np.full(len(best), 300.0), np.random.default_rng(0)
+    weights, rng = 300.0 * signs, np.random.default_rng(0)
     for _ in range(10):
-        worths += fit_planner.one_round([None] * 20, worths, rng)[0]
-    assert worths == pytest.approx(best, rel=0.05)
+        weights += fit_planner.one_round([None] * 20, weights, rng)[0]
+    assert weights == pytest.approx(best, rel=0.05)
 
 
-def test_the_fitted_worths_beat_even_ones_on_the_fitting_levels():
-    fitted, levels = np.array(fitted_term_weights()), fit_planner.fitting_levels()[::3]
-    ours, even = ([fit_planner.moves_needed(level, each, 0) for level in levels] for each in (fitted, 0 * fitted + 256))
+def test_the_fitted_weights_beat_even_ones_on_the_fitting_levels():
+    fitted, levels = np.array(fit_planner.START), fit_planner.fitting_levels()[::3]
+    ours, even = (
+        [fit_planner.moves_needed(level, each, 0) for level in levels] for each in (fitted, 256 * np.sign(fitted))
+    )
     assert np.mean(ours) < 0.95 * np.mean(even)
 
 

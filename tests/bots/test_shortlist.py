@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 import match3np as m3
-from match3np._bots.evaluation import best_move_by_call, evaluate_move_by_call, extract_features_by_call, next_bot_key
+from match3np._bots.first_wave import best_move_by_call, evaluate_move_by_call, extract_features_by_call, next_bot_key
 from match3np._bots.foresight import new_cell_features
-from match3np._bots.weights import Scratch, pack_weights, scratch_in, weights_in
+from match3np._bots.scratch import Scratch, scratch_in
+from match3np._bots.weights import pack_weights, weights_in
 from match3np._engine.moves import count_moves, nth_code
 from match3np._engine.packed_level import level_in
 from match3np._engine.random import BOT

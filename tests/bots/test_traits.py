@@ -53,7 +53,7 @@ def test_a_match_is_not_spent_on_what_only_blasts_damage():
     assert chosen_moves(board=board, rules="saga", obstacles={"tar": tar}, goals={"tar": "all"}) >= {TOP, BOTTOM}
 
 
-@pytest.mark.parametrize("bot", ["greedy", "human", "planner", "lookahead(48)"])
+@pytest.mark.parametrize("bot", ["greedy", "human", "planner", "lookahead(48)", "expert:0"])
 def test_no_bot_sees_where_something_is_buried(bot):
     def first_moves(place):
         cells = ["?+bone+grass:2" if number == place else "?+grass:2" for number in range(36)]

@@ -40,7 +40,7 @@ def bots_signature():
     """Totals that almost any change in a bot's choices would alter."""
     lines = [HEADING]
     for path in LEVELS:
-        for bot in ("greedy", "human", "human(skill=1, open_moves=2)", "lookahead(48)"):
+        for bot in ("greedy", "human", "human(skill=1, open_moves=2)", "planner", "lookahead(48)", "expert:40"):
             games = m3.simulate(m3.read_level(path), bot, 20, rng=SEED).games
             lines.append(f"{path.stem}, {bot}: {games.score.sum()} points in {games.n_waves.sum()} waves")
     return "\n".join(lines) + "\n"

@@ -35,6 +35,7 @@ def every_bot():
     return digests | {
         "modern": [played(level, "human", 20) for level in modern],
         "lookahead": played(BLOCKED_9X9.replace(moves=5), "lookahead", 4),
+        "expert": played(m3.example_level("crosswind"), "expert:60", 10),
         "classic": played(CLASSIC_9X9, "random", 500),
         "resolve": resolved((16, 16)),
     }

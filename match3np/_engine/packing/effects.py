@@ -117,7 +117,6 @@ class EffectPacker:
             unlocks=self.bits_of(each.name for each in struck if each is not kind),
             serves=self.bits_of(served),
             gives_needed=any(NEEDED in effect.options for effect in effects),
-            is_calmed=any(effect.unless_hit for effect in kind.effects),
         )
 
     def pack_options(self, recipes: Sequence[int], bounds: Sequence[int] = ()) -> tuple[int, int]:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from match3np._bots.bot import Bot, bot_from_dict, bot_to_dict
+from match3np._bots.bot import Bot, bot_from_dict, bot_to_dict, evaluator_of, practices
+from match3np._bots.scratch import Stop
 from match3np._core.cells import END_REASONS
 from match3np._engine import stepping
 from match3np._engine.packed_level import NONE
@@ -20,7 +21,7 @@ from match3np._engine.state import WON
 from match3np._engine.turn import ENDED
 from match3np._level.level import Level
 from match3np._level.starting import read_position
-from match3np._play.chunks import Stop, play_chunk
+from match3np._play.chunks import play_chunk
 from match3np._play.ledger import COLUMN_TYPES, Chunk
 from match3np._play.positions import put_position
 from match3np._play.runs.totals import Totals, mean_progress
@@ -86,7 +87,7 @@ class Job:
 
     @property
     def runs_python(self) -> bool:
-        """Whether the bot is a user's function, which may keep state and need not be safe on other threads."""
+        """Whether the bot is a user's function."""
         return self.bot._is_policy
 
     @property
@@ -116,6 +117,8 @@ class Job:
 
 def play_job(job: Job, games: range, keep_games: bool, stop: Stop | None = None) -> PlayedChunk:
     """Play one chunk in this thread."""
+    if practices(job.bot):
+        evaluator_of(job.bot, job.level, stop)  # first, or that would pass for slow play
     state, began = job.state, time.perf_counter()
     chunk = play_chunk(
         job.level,

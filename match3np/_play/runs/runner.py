@@ -10,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from match3np._bots.bot import Bot
+from match3np._bots.bot import Bot, practices
 from match3np._core.arguments import flag, worker_count
 from match3np._core.errors import LevelError, first_names, warn
 from match3np._core.statistics import Stage
@@ -165,7 +165,7 @@ class Runner:
         self._pool.close()
         self._progress.close()
         if kind is KeyboardInterrupt:
-            for future in list(self._in_flight):
+            for future in self._awaited():
                 if future.done() and not future.cancelled() and future.exception() is None:
                     self._collect(future)
         elif kind is None and self._cut_off:
@@ -190,15 +190,17 @@ class Runner:
             run.aim_for(n_games)
         work = [(run, gap) for run in runs for gap in run.missing(n_games)]
         self._progress.expect(sum(len(gap) for _, gap in work))
-        is_tiny = self._is_tiny(work)
-        self._play_in_pool(deque((run, gap) for run, gap in work if not (is_tiny or run.job.runs_python)))
+        sent = set() if self._is_tiny(work) else {run for run, _ in work if self._pool.takes(run.job)}
+        self._play_in_pool(deque((run, gap) for run, gap in work if run in sent))
         for run, gap in work:
-            if is_tiny or run.job.runs_python:
+            if run not in sent:
                 self._play_here(run, gap)
         self._note_cut_offs(runs)
 
     def _is_tiny(self, work: list[tuple[Run, range]]) -> bool:
         """Whether a thread would cost more than it gains. Ctrl-C waits for a kernel here, so the games must be few."""
+        if any(practices(run.job.bot) for run, _ in work):
+            return False
         if isinstance(self._pool, Cluster) or sum(len(gap) for _, gap in work) > _TINY_GAMES:
             return False
         return sum(len(gap) / (self._speed_of(run) or 1) for run, gap in work) < _TINY_SECONDS
@@ -217,12 +219,19 @@ class Runner:
                 if run.refusal:
                     continue
                 size = _chunk_size(self._speed_of(run), self._pool.chunk_seconds, math.ceil(unsent / width))
-                if gap[size:]:
-                    work.appendleft((run, gap[size:]))
+                size = POLICY_CHUNK if run.job.runs_python else size
+                if gap[size:]:  # while one thread practices this level, the others had better start on the next
+                    is_practicing = practices(run.job.bot) and run.totals is None
+                    work.insert(min(len(work), 2 * width) * is_practicing, (run, gap[size:]))
                 self._in_flight[self._pool.submit(run.job, gap[:size], run.table is not None)] = run
                 unsent -= len(gap[:size])
-            for future in wait(self._in_flight, _WAKE_SECONDS, FIRST_COMPLETED).done:
+            for future in wait(self._awaited(), _WAKE_SECONDS, FIRST_COMPLETED).done:
                 self._collect(future)
+
+    def _awaited(self) -> list[Future[PlayedChunk]]:
+        """A policy's chunks are taken in order, since its moves are kept end to end."""
+        in_turn = reversed(self._in_flight.items())
+        return list({run if run.job.runs_python else future: future for future, run in in_turn}.values())
 
     def _speed_of(self, run: Run) -> float | None:
         """Games a second on one thread: as measured, or a cautious guess from the bot's speed on another level."""
@@ -231,8 +240,6 @@ class Runner:
         return run.games_a_second
 
     def _play_here(self, run: Run, games: range) -> None:
-        if isinstance(self._pool, Cluster):
-            warn(f"{run.job.bot} is a Python function, so it plays here, not on the cluster")
         with self._refusing(run):
             for start in range(0, len(games), POLICY_CHUNK):
                 self._add(run, play_job(run.job, games[start : start + POLICY_CHUNK], run.table is not None))

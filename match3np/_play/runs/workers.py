@@ -1,11 +1,16 @@
 """Playing chunks on this machine's cores, or on a Dask cluster."""
 
+import pickle
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
+from match3np._bots.bot import Bot
+from match3np._bots.scratch import Stop
+from match3np._core.errors import warn
 from match3np._engine.random import RULES_VERSION
-from match3np._play.chunks import Stop, prepare
+from match3np._play.chunks import prepare
 from match3np._play.runs.job import Job, PlayedChunk, play_job
 
 
@@ -23,6 +28,10 @@ class Threads:
     def width(self) -> int:
         """How many chunks can be played at once."""
         return self._workers
+
+    def takes(self, job: Job) -> bool:
+        """A user's function may keep state, and need not be safe on other threads."""
+        return not job.runs_python
 
     def submit(self, job: Job, games: range, keep_games: bool) -> Future[PlayedChunk]:
         """Start a chunk."""
@@ -64,6 +73,7 @@ class Cluster:
         # Not pure: each task gets a key of its own, so no study can be handed the chunk of another.
         self._executor = client.get_executor(pure=False)
         self._threads = 0
+        self._pickled: dict[Bot, bytes | None] = {}
         self._counted_at = self._staffed_at = time.monotonic() - _RECOUNT_SECONDS
 
     def width(self) -> int:
@@ -80,9 +90,22 @@ class Cluster:
                 )
         return max(self._threads, 1)
 
+    def takes(self, job: Job) -> bool:
+        """A policy must be one that can be pickled."""
+        import cloudpickle
+
+        if job.runs_python and job.bot not in self._pickled:
+            try:
+                self._pickled[job.bot] = cloudpickle.dumps(job.bot._function)
+            except Exception as error:  # each object fails in its own way
+                self._pickled[job.bot] = None
+                warn(f"{job.bot} cannot be pickled, so it plays here, not on the cluster: {error}")
+        return not job.runs_python or self._pickled[job.bot] is not None
+
     def submit(self, job: Job, games: range, keep_games: bool) -> Future[PlayedChunk]:
         """Start a chunk."""
-        return self._executor.submit(play_on_worker, RULES_VERSION, job.to_dict(), games, keep_games)
+        task = RULES_VERSION, job.to_dict(), games, keep_games, self._pickled.get(job.bot)
+        return self._executor.submit(play_on_worker, *task)
 
     def result(self, future: Future[PlayedChunk]) -> PlayedChunk:
         """What a finished chunk gave."""
@@ -106,7 +129,9 @@ class Cluster:
         return sum(self._client.nthreads().values())
 
 
-def play_on_worker(rules_version: int, stored_job: dict[str, Any], games: range, keep_games: bool) -> PlayedChunk:
+def play_on_worker(
+    rules_version: int, stored_job: dict[str, Any], games: range, keep_games: bool, policy: bytes | None = None
+) -> PlayedChunk:
     """A Dask task. Each checks the version, since a worker may join at any time."""
     if rules_version != RULES_VERSION:
         raise ValueError(
@@ -114,5 +139,9 @@ def play_on_worker(rules_version: int, stored_job: dict[str, Any], games: range,
             "Install the same release of match3np on both"
         )
     job = Job.from_dict(stored_job)
+    try:
+        job = replace(job, bot=replace(job.bot, _function=pickle.loads(policy) if policy else None))
+    except (ImportError, AttributeError) as error:
+        raise ValueError(f"a Dask worker cannot load the policy {job.bot}: {error}. Install that there too") from None
     prepare(job.level, job.bot)  # so that a compile does not pass for slow play
     return play_job(job, games, keep_games)

@@ -1,4 +1,4 @@
-"""The two ways to forecast real win rates, and how far to trust a forecast.
+"""The methods "skill" and "map" of forecasting real win rates, and how far to trust a forecast.
 
 The skill at which simulated win rates best match observed ones is a binomial fit with Williams's allowance for misfit:
 a level counts as `1 / (1 / attempts + 1 / games + misfit)` attempts, where `misfit` is as great as the residuals call
@@ -76,7 +76,7 @@ class MapFit(NamedTuple):
     held_out: Floats  # and by the map that the other levels give
 
     def win_rate(self, ease: Floats) -> float:
-        return float(_rates(self.intercept + self.slope * ease[self.multiple]))
+        return float(rates_of(self.intercept + self.slope * ease[self.multiple]))
 
 
 def extra_moves_for(level: Level) -> int:
@@ -98,16 +98,22 @@ def ease_of(results: Results) -> Floats:
     return _TAIL * np.arcsinh(log_odds / _TAIL)
 
 
+def log_odds_of(attempts: Floats, wins: Floats) -> tuple[Floats, Floats]:
+    """With their weights in a fit."""
+    won, lost = wins + 0.5, attempts - wins + 0.5
+    return np.log(won / lost), 1 / (1 / won + 1 / lost + _MISFIT)
+
+
 def fit_map(attempts: Floats, wins: Floats, ease: Floats) -> MapFit:
     """`ease` has a row of levels for each of MULTIPLES."""
-    won, lost = wins + 0.5, attempts - wins + 0.5
-    log_odds, weights = np.broadcast_to(np.log(won / lost), ease.shape), 1 / (1 / won + 1 / lost + _MISFIT)
+    log_odds, weights = log_odds_of(attempts, wins)
+    log_odds = np.broadcast_to(log_odds, ease.shape)
     terms = weights * np.array([np.ones_like(ease), ease, log_odds, ease**2, ease * log_odds, log_odds**2])
     sums = terms.sum(axis=2, keepdims=True)
     (multiple,), (intercept,), (slope,) = _best_lines(sums)
     multiples, intercepts, slopes = _best_lines(sums - terms)
-    held_out = _rates(intercepts + slopes * ease[multiples, np.arange(len(wins))])
-    return MapFit(int(multiple), float(intercept), float(slope), _rates(intercept + slope * ease[multiple]), held_out)
+    held_out = rates_of(intercepts + slopes * ease[multiples, np.arange(len(wins))])
+    return MapFit(int(multiple), float(intercept), float(slope), rates_of(intercept + slope * ease[multiple]), held_out)
 
 
 def _best_lines(sums: Floats) -> tuple[np.ndarray, Floats, Floats]:
@@ -123,7 +129,7 @@ def _best_lines(sums: Floats) -> tuple[np.ndarray, Floats, Floats]:
     return best[0], ((y - slopes * x) / weight)[best], slopes[best]
 
 
-def _rates(log_odds: Floats) -> Floats:
+def rates_of(log_odds: Floats) -> Floats:
     from scipy.special import expit
 
     return expit(log_odds)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from match3np._bots.bot import Bot
+from match3np._bots.bot import Bot, for_variants_of
 from match3np._core.arguments import real_number
 from match3np._core.statistics import Stage
 from match3np._engine.random import as_seed
@@ -112,7 +112,9 @@ class Trials:
             if draft.moves <= run.job.level.moves + run.job.extra_moves:
                 return run
         extra_moves = 0 if self._sees_limit else max(self.horizon - draft.moves, 0)
-        runs.append(Run(Job(draft, self.sampling.bot, self.seed, extra_moves), keep_games=False))
+        runs.append(
+            Run(Job(draft, for_variants_of(self.level, self.sampling.bot), self.seed, extra_moves), keep_games=False)
+        )
         return runs[-1]
 
     def original(self) -> Search[Run]:

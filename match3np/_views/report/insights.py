@@ -15,6 +15,7 @@ _GRADES = ((0.9, "Very easy"), (0.65, "Easy"), (0.35, "Medium"), (0.12, "Hard"),
 GRADES_NOTE = (
     "The grades go by the win rate: " + ", ".join(f"{word.lower()} from {low:.0%}" for low, word in _GRADES) + "."
 )
+_PLAYERS = {"human(skill=0.1)": "careless", "human(skill=0.5)": "typical", "expert": "practiced"}
 _TARGETS = (0.1, 0.25, 0.5, 0.75, 0.9)
 _OFFERS = (1, 3, OFFERED_MOVES, 10)
 _EARLY_ENDINGS = {
@@ -116,7 +117,7 @@ def insights(results: Results, players: Sequence[Results]) -> list[Insight]:
 def _wins_by_player(results: Results, players: Sequence[Results]) -> Insight:
     ranked = sorted(players, key=lambda run: run.win_rate)
     bars = [
-        Bar(bot_name(run), run.win_rate, percent(run.win_rate), run is results, percent_range(run.win_rate_ci()))
+        Bar(_player_name(run), run.win_rate, percent(run.win_rate), run is results, percent_range(run.win_rate_ci()))
         for run in ranked
     ]
     worst, best = ranked[0], ranked[-1]
@@ -124,9 +125,18 @@ def _wins_by_player(results: Results, players: Sequence[Results]) -> Insight:
         text = f"Only the {bot_name(results)} bot played. A report made from the level itself compares several."
     elif best.win_rate_ci()[0] <= worst.win_rate_ci()[1]:
         text = "These games show no clear difference between the bots."
+    elif _PLAYERS.keys() <= (rates := {bot_name(run): percent(run.win_rate, 0) for run in ranked}).keys():
+        text = "A careless player wins {}, a typical one {}, and one who has practiced it {}.".format(
+            *map(rates.get, _PLAYERS)
+        )
     else:
         text = f"From {bars[0].value} for {bars[0].label} to {bars[-1].value} for {bars[-1].label}."
     return Insight("For which player?", text, "Win rate", bars)
+
+
+def _player_name(results: Results) -> str:
+    name = bot_name(results)
+    return f"{_PLAYERS[name]}: {name}" if name in _PLAYERS else name
 
 
 def _scores_by_player(results: Results, players: Sequence[Results]) -> Insight:

@@ -36,8 +36,8 @@ def level_page(
     """The page for `results`. `players` are runs of the bots to set it beside, and hold `results` itself."""
     run = f"{counted(results.n_games, 'game')} by the {insights.bot_name(results)} bot"
     notes = [f"{run}, seed {results.seed}, rules version {results.rules_version}."]
-    if others := [other.n_games for other in players if other is not results]:
-        notes.append(f"Each other bot played the first {counted(others[0], 'game')} of the same seed.")
+    if others := [f"{insights.bot_name(other)} {other.n_games:,}" for other in players if other is not results]:
+        notes.append(f"The other bots played the first games of the same seed: {', '.join(others)}.")
     notes += map(printable, refusals)
     replays = _replays(results) if _can_replay(results) else []
     if results.rules_version != RULES_VERSION:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from match3np._bots.bot import as_bot
+from match3np._bots.bot import as_bot, practices
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, require_writable
 from match3np._core.statistics import DEFAULT_GAMES, GAMES_AMONG_MANY, plan_stages
@@ -33,7 +33,8 @@ from match3np._views.sweep_tables import checked_table, names_and_files
 if TYPE_CHECKING:
     import pandas as pd
 
-OTHER_BOTS = ("random", "human:0.1", "human:0.9", "greedy")
+OTHER_BOTS = ("random", "human:0.1", "human", "human:0.9", "expert")
+_MOST_EXPERT_GAMES = 500  # since each takes fifty times as long
 EXTRA_MOVES = 300  # for lost games, so that the limit for a far higher win rate can be read off
 
 
@@ -60,7 +61,7 @@ def write_report(
         curve: For many levels: show them against these target win rates, in any form that `retune` takes. By
             default they are the game file's.
         bot: Who plays. Of a list, a level's report is about the first and sets the others beside it. By default
-            it is the game file's or `human`, and on a single level four others as well.
+            it is the game file's or `human`, and on a single level others from `random` to `expert` as well.
         n_games: For each level and bot: by default 10,000 for a level, and 2,000 in a pack.
 
     The other arguments are those of `simulate`.
@@ -145,7 +146,15 @@ def _played_level(
     players, refusals = [results], []
     for other in others:
         try:
-            players.append(simulate(level, other, n_games, keep_games=False, **running))
+            players.append(
+                simulate(
+                    level,
+                    other,
+                    min(n_games, _MOST_EXPERT_GAMES) if practices(other) else n_games,
+                    keep_games=False,
+                    **running,
+                )
+            )
         except LevelError as error:  # its games alone may run into endless cascades
             refusals.append(f"The {other} bot is left out, since {error}.")
     return level_page(results, players, advice, refusals)

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._bots.bot import Bot
+from match3np._bots.scratch import Stop, Stopped
 from match3np._core.errors import LevelError
 from match3np._core.statistics import tango, wilson
 from match3np._core.text import counted
 from match3np._level.level import Level
-from match3np._play.chunks import Stop, Stopped, play_chunk
+from match3np._play.chunks import play_chunk
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import require_games_to_end
 from match3np._play.runs.totals import Totals

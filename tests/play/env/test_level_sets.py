@@ -61,7 +61,7 @@ def test_a_level_plays_in_a_set_as_it_does_alone(name):
     mixed, alone, rng = Match3Env(LEVELS), Match3Env(LEVELS[name]), np.random.default_rng(0)
     (ours, info), (theirs, own_info) = mixed.reset(seed=4, options={"level": name}), alone.reset(seed=4)
     assert mixed.level == mixed.levels[info["level"]] == alone.level
-    assert (ours["planes"].shape[1:], ours["goals"].shape, mixed.observation_space["moves_left"].n) == ((7, 7), (4,), 9)
+    assert (ours["planes"].shape[1:], ours["goals"].shape) == ((7, 7), (4,))
     assert mixed.step(mixed.to_action((6, 6, 6, 5)))[-1]["illegal"]
     over = False
     while not over:

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import threading
 
 import psutil
 import pytest
@@ -38,6 +40,7 @@ def test_every_study_gives_the_same_as_on_threads(client):
     game.play(game.hint())
     studies += [
         lambda **where: m3.sweep(YARD, {"obstacles.urn.layers": [1, 3]}, n_games=100, rng=1, **where).to_dict(),
+        lambda **where: m3.sweep(SMALL, {"colors": [4, 5]}, bot="expert:40", n_games=20, rng=1, **where).to_dict(),
         lambda **where: m3.simulate(game, n_games=100, rng=1, **where),
         lambda **where: game.rank_moves("random", 50, rng=1, **where).to_dict(),
     ]
@@ -71,9 +74,24 @@ def test_a_worker_with_other_rules_is_refused(client, monkeypatch):
         m3.simulate(SMALL, n_games=10, client=client)
 
 
-def test_a_policy_plays_here_and_says_so(client):
+def test_a_policy_plays_on_the_workers(client):
+    here = os.getpid()
+
+    def elsewhere(observation, masks):
+        assert os.getpid() != here
+        return masks.argmax(axis=1)
+
+    there = m3.simulate(SMALL, m3.bots.policy(elsewhere, name="first_legal"), 9000, rng=0, client=client)
+    local = m3.simulate(SMALL, first_legal, 9000, rng=0)
+    assert there.games.equals(local.games)
+    assert there.replay(8999).score == local.replay(8999).score
+
+
+def test_a_policy_that_cannot_be_pickled_plays_here_and_says_so(client):
+    lock = threading.Lock()
+    bot = m3.bots.policy(lambda observation, masks: lock and masks.argmax(axis=1))
     with pytest.warns(m3.Match3Warning, match="not on the cluster"):
-        assert m3.simulate(SMALL, first_legal, 20, rng=0, client=client) == m3.simulate(SMALL, first_legal, 20, rng=0)
+        assert m3.simulate(SMALL, bot, 20, rng=0, client=client) == m3.simulate(SMALL, bot, 20, rng=0)
 
 
 def test_a_worker_killed_in_mid_run_changes_nothing(client, monkeypatch):
