@@ -19,8 +19,6 @@ from match3np._bots.scratch import Stop
 from match3np._io.level_files import read_origin
 from match3np._io.lookup import find_origin, level_origins
 
-_TIMED_LEVELS = 20
-
 
 def sample_of(folder: str, use: str | None, n_levels: int) -> list[m3.Level]:
     origins, levels = level_origins(find_origin(folder, use)), []
@@ -40,9 +38,10 @@ def sample_of(folder: str, use: str | None, n_levels: int) -> list[m3.Level]:
 @click.option("--levels", default=100, show_default=True, type=click.IntRange(min=1), help="So many are drawn.")
 @click.option("--games", default=100, show_default=True, type=click.IntRange(min=1), help="For each level and bot.")
 @click.option("--practice", "practices", multiple=True, default=(2000,), show_default=True, help="Repeatable.")
+@click.option("--timed", default=20, show_default=True, type=click.IntRange(min=1), help="Levels to time it on.")
 @click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="A file for the plot.")
 def practice(
-    folder: str, use: str | None, levels: int, games: int, practices: tuple[int, ...], output: Path | None
+    folder: str, use: str | None, levels: int, games: int, practices: tuple[int, ...], timed: int, output: Path | None
 ) -> None:
     """Mean win rates on a sample of FOLDER, which may be a bundled set."""
     experts = [m3.bots.expert(n_games) for n_games in practices]
@@ -58,7 +57,7 @@ def practice(
     rows = [(bot, f"{mean:.1%}", f"{rates.median()[bot]:.0%}", f"{mean / planner:.2f}") for bot, mean in means.items()]
     print_table(("Bot", "Mean win rate", "Median", "Over the planner's mean"), rows)
     (baseline := plain_play(n_games=1000))()  # which compiles it
-    costs = [_cost(level, baseline) for level in sample[:_TIMED_LEVELS]]
+    costs = [_cost(level, baseline) for level in sample[:timed]]
     print(
         f"\nThe default practice takes {np.mean(costs):,.0f} baseline moves on average, and {max(costs):,.0f} at most."
     )
