@@ -105,7 +105,7 @@ def human(
 
 
 def planner(skill: float = 1.0) -> Bot:
-    """Foresees the cascades among the tiles that it can see, and the move that they leave it.
+    """Foresees the cascades among the tiles that it can see, and evaluates the position that they leave.
 
     Below `skill` 1 it overlooks moves and misjudges them, and at 0 it is a careless player.
     """
