@@ -73,7 +73,7 @@ def test_it_copes_without_goals_wins_or_losses(tmp_path, goals, phrases):
 
 def test_a_level_is_played_by_several_bots_and_the_same_seed_gives_the_same_file(tmp_path):
     page = report(tmp_path, SMALL, n_games=200, rng=5)
-    for bot in ("random", "human:0.1", "human", "human:0.9", "greedy"):
+    for bot in ("random", "human:0.1", "human", "human:0.9", "expert"):
         results = m3.simulate(SMALL, bot, 200, rng=5)
         assert f"{results.bot} {results.win_rate:.1%}" in words(page)
     assert report(tmp_path, SMALL, n_games=200, rng=5) == page
