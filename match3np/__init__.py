@@ -24,13 +24,15 @@ from match3np._play.turns import Turn, Wave
 from match3np._studies.calibration.calibrate import calibrate
 from match3np._studies.calibration.calibration import Calibration
 from match3np._studies.check import check
-from match3np._studies.compare import Comparison, compare
+from match3np._studies.compare import compare
 from match3np._studies.designing.generate import generate
 from match3np._studies.designing.retune import Retuning, retune
 from match3np._studies.designing.suggest import Advice, suggest
 from match3np._studies.designing.tune import Tuning, tune
 from match3np._studies.funnel import funnel
+from match3np._studies.luck import Luck, luck
 from match3np._studies.progress_folders import read_progress
+from match3np._studies.results.comparison import Comparison
 from match3np._studies.results.results import Results, read_results
 from match3np._studies.results.tables import write_table
 from match3np._studies.simulate import simulate
@@ -52,6 +54,7 @@ __all__ = [
     "IllegalMoveError",
     "Level",
     "LevelError",
+    "Luck",
     "Match3Warning",
     "Move",
     "Position",
@@ -78,6 +81,7 @@ __all__ = [
     "generate",
     "has_move",
     "legal_move_mask",
+    "luck",
     "parse_board",
     "plot",
     "random_boards",

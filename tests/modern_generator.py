@@ -187,6 +187,8 @@ class Draft(Chooser):
         return entries
 
     def _first(self):
+        if self.one_in(2):
+            return {"first": [self.between(1, 5) for _ in range(self.between(1, 9))], "drops_wait": False}
         return {"first": [self.pick((self.table.color(), self.table.cell_to_put())) for _ in range(self.between(1, 5))]}
 
     def _drops(self):

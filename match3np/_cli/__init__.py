@@ -22,7 +22,8 @@ from match3np._io.level_files import LOG
 COMMANDS = {
     name: module
     for module, names in {
-        "measuring": "simulate compare sweep",
+        "measuring": "simulate sweep luck",
+        "compare": "compare",
         "designing": "tune retune suggest generate",
         "players": "calibrate funnel",
         "check": "check",

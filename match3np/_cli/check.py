@@ -1,108 +1,86 @@
-"""`match3np check`: what is wrong with some levels, and whether their win rates are within a band."""
+"""`match3np check`: what is wrong with some levels, and whether their win rates are where they should be."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import click
 
-from match3np._bots.bot import as_bot
 from match3np._cli import FAILED
 from match3np._cli.options import RATE, Range, flag_for, json_option
 from match3np._cli.running import cluster, print_json
-from match3np._core.errors import LevelError
 from match3np._core.statistics import DEFAULT_GAMES
 from match3np._core.text import printable
 from match3np._level.diagnostics import Diagnostic
-from match3np._level.level import IMPORT_NOTES, Level, import_notes
-from match3np._studies.check import Examined, examine, named_levels
-from match3np._studies.simulate import simulate
+from match3np._level.level import IMPORT_NOTES, import_notes
+from match3np._play.runs.runner import Runner
+from match3np._studies.check import Band, Examined, examine_all
 
 _SHARED_BY = 3  # levels, from which on a warning is told once
 _MOST_NAMED = 3
-OUTSIDE_BAND = 1
+_CURVE_WORDS = {"game": True, "none": False}
+MISSED = 1
 
 
-class _Band(NamedTuple):
-    low: float
-    high: float
-
-
-@dataclass
-class _Verdict(Examined):
-    """All that the check found out about one file."""
-
-    play: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def status(self) -> str:
-        if not self.is_valid:
-            return "invalid"
-        return "ok" if self.play.get("in_band", True) else "outside_band"
-
-
-def _as_band(context: click.Context, _: click.Parameter, ends: tuple[float, float] | None) -> _Band | None:
+def _as_band(context: click.Context, _: click.Parameter, ends: Band | None) -> Band | None:
     if ends and not 0 <= ends[0] <= ends[1] <= 1:
         raise click.BadParameter("a band goes from low to high within 0 and 1, such as 0.3:0.6 or 30%:60%", context)
-    return _Band(*ends) if ends else None
+    return ends
 
 
 @click.command("check")
 @click.argument("names", metavar="LEVEL_OR_FOLDER...", nargs=-1, required=True)
 @click.option(
     "--win-rate",
-    "band",
     metavar="LOW:HIGH",
     type=Range(RATE, "0.3:0.6 or 30%:60%"),
     callback=_as_band,
     help="Also play each level, and fail if its win rate is outside this band: 0.3:0.6 or 30%:60%.",
 )
+@flag_for(
+    "curve",
+    names=["--curve"],
+    is_flag=False,
+    flag_value="game",
+    help="Also play each level, and fail if it clearly misses its target. The curve is given as for `retune`, and "
+    "`none` holds no level to one. [default: the game file's, if it has one]",
+)
+@flag_for("tolerance")
 @flag_for("bot")
-@flag_for("n_games", default=DEFAULT_GAMES, show_default=True, help="How many games of each level, for --win-rate.")
+@flag_for("n_games", help=f"How many games of each level. [default: up to {DEFAULT_GAMES}]")
 @flag_for("rng", default=0, show_default=True, help="Decides the deals and games.")
 @flag_for("use")
 @flag_for("workers")
 @flag_for("client")
 @json_option
 def check_command(
-    names: tuple[str, ...],
-    band: _Band | None,
-    bot: str | None,
-    use: str | None,
-    rng: int,
-    client: str | None,
-    as_json: bool,
-    **flags: Any,
+    names: tuple[str, ...], curve: Any, workers: int | None, client: str | None, as_json: bool, **flags: Any
 ) -> None:
-    """Explain what is wrong with levels, by line and cell.
+    """Explain what is wrong with levels, by line and cell, and hold them to their targets.
 
-    Takes files, folders and names of bundled levels. Exits with 2 if a level is invalid, else with 1 if one is outside
-    the --win-rate band, else with 0. Warnings do not fail the check.
+    Takes files, folders and names of bundled levels. Exits with 2 if a level is invalid, else with 1 if one misses its
+    target or the --win-rate band, else with 0. Warnings do not fail the check.
     """
-    player = bot and as_bot(bot)
-    verdicts = [_Verdict(**vars(examine(source, found, rng, player))) for source, found in named_levels(names, use)]
-    shared = _shared_warnings(verdicts)
-    with cluster(client if band else None) as connected:
-        for verdict in verdicts:
-            if band and verdict.level and verdict.status == "ok":
-                _play(verdict, verdict.level, band, bot=player, rng=rng, client=connected, **flags)
-            if not as_json:
-                _print(verdict, band, shared)
-    if not as_json:
-        for warning, files in shared.items():
-            _print_shared(warning, files, len(verdicts))
+    curve = _CURVE_WORDS.get(curve, curve) if isinstance(curve, str) else curve
+    with cluster(client) as connected:
+        verdicts = examine_all(names, curve=curve, runner=Runner(workers, connected, None), **flags)
     counts = Counter(verdict.status for verdict in verdicts)
     if as_json:
         print_json({"ok": counts["ok"] == len(verdicts), "levels": list(map(_as_dict, verdicts))})
-    elif len(verdicts) > 1:
-        click.echo(
-            f"{len(verdicts)} levels: " + ", ".join(f"{n} {name.replace('_', ' ')}" for name, n in counts.items())
-        )
-    raise click.exceptions.Exit(FAILED if counts["invalid"] else OUTSIDE_BAND if counts["outside_band"] else 0)
+    else:
+        shared = _shared_warnings(verdicts)
+        for verdict in verdicts:
+            _print(verdict, shared)
+        for warning, files in shared.items():
+            _print_shared(warning, files, len(verdicts))
+        if len(verdicts) > 1:
+            tally = ", ".join(f"{n} {name.replace('_', ' ')}" for name, n in counts.items())
+            click.echo(f"{len(verdicts)} levels: {tally}")
+    raise click.exceptions.Exit(FAILED if counts["invalid"] else MISSED if counts["ok"] < len(verdicts) else 0)
 
 
-def _shared_warnings(verdicts: list[_Verdict]) -> dict[Diagnostic, list[str]]:
+def _shared_warnings(verdicts: list[Examined]) -> dict[Diagnostic, list[str]]:
     """The warnings that many levels have alike, or all, and those levels."""
     files = defaultdict(list)
     for verdict in verdicts:
@@ -121,48 +99,16 @@ def _print_shared(warning: Diagnostic, files: list[str], n_levels: int) -> None:
     click.echo(f"Warning: {warning.describe(which)}")
 
 
-def _play(verdict: _Verdict, level: Level, band: _Band, **flags: Any) -> None:
-    if not level.goals:
-        verdict.diagnostics.append(Diagnostic("the level has no goals, so no game of it is won"))
-    try:
-        results = simulate(level, keep_games=False, **flags)
-    except LevelError as error:  # a deal that only seldom fails, or endless cascades
-        verdict.diagnostics.append(Diagnostic(str(error), severity="error"))
-        return
-    verdict.play = {
-        "bot": str(results.bot),
-        "n_games": results.n_games,
-        "seed": results.seed,
-        "win_rate": results.win_rate,
-        "win_rate_ci": list(results.win_rate_ci()),
-        "in_band": band.low <= results.win_rate <= band.high,
-    }
-
-
-def _print(verdict: _Verdict, band: _Band | None, shared: Container[Diagnostic]) -> None:
+def _print(verdict: Examined, shared: Container[Diagnostic]) -> None:
     for one in verdict.diagnostics:
         if _unplaced(one) not in shared:
             click.echo(f"{one.severity.title()}: {one.describe(verdict.source)}", err=one.severity == "error")
-    if verdict.status != "invalid":
-        outcome = _standing(verdict, band) if band else "ok, with warnings" if verdict.diagnostics else "ok"
+    if verdict.is_valid:
+        outcome = verdict.standing() if verdict.results else "ok, with warnings" if verdict.diagnostics else "ok"
         click.echo(printable(f"{verdict.source}: {outcome}"))
 
 
-def _standing(verdict: _Verdict, band: _Band) -> str:
-    play = verdict.play
-    low, high = play["win_rate_ci"]
-    word, place = ("ok", "within") if play["in_band"] else ("too hard", "below")
-    if not play["in_band"] and verdict.level and not verdict.level.goals:
-        word = "no goals"
-    if play["win_rate"] > band.high:
-        word, place = "too easy", "above"
-    text = f"{word}; {play['bot']} wins {play['win_rate']:.1%} of {play['n_games']:,} games"
-    text += f" (95% interval {low:.1%} to {high:.1%}), {place} the band {band.low * 100:g}% to {band.high * 100:g}%"
-    is_close = any(low < edge < high for edge in band if 0 < edge < 1)
-    return text + ("; a close call, which more --games may settle" if is_close else "")
-
-
-def _as_dict(verdict: _Verdict) -> dict[str, Any]:
+def _as_dict(verdict: Examined) -> dict[str, Any]:
     name = verdict.level.name if verdict.level else None
     return {
         "level": verdict.source,
@@ -170,4 +116,4 @@ def _as_dict(verdict: _Verdict) -> dict[str, Any]:
         "status": verdict.status,
         "findings": verdict.records(),
         IMPORT_NOTES: import_notes(verdict.level) if verdict.level else [],
-    } | verdict.play
+    } | verdict.figures()

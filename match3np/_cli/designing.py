@@ -17,7 +17,7 @@ from match3np._core.files import together, write_files
 from match3np._core.text import counted, printable
 from match3np._engine.random import as_seed
 from match3np._io.game_copy import GameCopy, folders_among
-from match3np._io.level_files import level_text
+from match3np._io.level_files import text_within_game
 from match3np._io.level_sets import level_set
 from match3np._io.origins import Origin
 from match3np._io.outputs import Output, require_no_loss
@@ -34,8 +34,6 @@ from match3np._studies.results.tables import FILE_KINDS, write_table
 from match3np._views.drawing import draw
 
 OUT_OF_REACH = 1
-
-_PIN = re.compile(r"(-?\d{1,9})\s*,\s*(-?\d{1,9})|([^\s,()]+)")
 
 
 @click.command("tune", short_help="Set a level's moves, or another setting, to reach a win rate.")
@@ -111,24 +109,17 @@ def retune_command(
 
 @click.command("suggest", short_help="Find the few edits that bring a level to a win rate.")
 @click.argument("level")
-@click.option(
-    "--pin",
-    multiple=True,
-    metavar="WHAT",
-    help="Leave this alone: a cell as ROW,COL, an obstacle's name, board, holes, colors, drops or goals. Repeat it.",
-)
 @study_flags(suggest, "to play after each edit", path=None)
 @output_options("Write the edited level as .toml or .json.")
 @json_option
-def suggest_command(level: str, pin: tuple[str, ...], output: Path | None, as_json: bool, **flags: Any) -> None:
+def suggest_command(level: str, output: Path | None, as_json: bool, **flags: Any) -> None:
     """Find the few edits that bring LEVEL to a win rate, with its move limit, symmetry and kinds of goal kept.
 
     If the target is out of reach, it tells how near it came, writes nothing, and exits with status 1.
     """
     if not as_json:  # or the verdict would be told twice
         warnings.filterwarnings("ignore", "A win rate of .* was not reached", Match3Warning)
-    pins = [name or (int(row), int(col)) for text in pin for row, col, name in _PIN.findall(text)]
-    advice = run_study(suggest, level, pin=pins, path=output, **flags)
+    advice = run_study(suggest, level, path=output, **flags)
     print_answer(advice.summary() if as_json else str(advice))
     if not as_json and advice._changed.any():
         click.echo(f"\n{draw([advice.level], highlight=advice._changed, captions='After the edits:')}")
@@ -151,7 +142,7 @@ def generate_command(like: tuple[str, ...], output: Path | None, rng: int | None
     If fewer are found than were asked for, it exits with status 1.
     """
     require_no_loss([Output(next(_free_paths(output, None)))] if output else [], force=False)
-    seed, (models, left_out) = as_seed(rng), level_set(like, flags.pop("use"))
+    seed, (models, left_out, _) = as_seed(rng), level_set(like, flags.pop("use"))
     levels = run_study(generate, models, rng=seed, **flags)
     files: dict[Path, bytes] = {}
     paths: list[Path] = []
@@ -161,7 +152,7 @@ def generate_command(like: tuple[str, ...], output: Path | None, rng: int | None
         paths.append(path := next(free for free in _free_paths(output or Path(), model) if free not in paths))
         # So that a folder that is added to has no two levels of one name.
         levels[at] = level.replace(name=path.stem.replace("-", " ").title())
-        files |= new_level_files(level, model, path) if model else {path: level_text(levels[at], path).encode()}
+        files |= new_level_files(level, model, path) if model else {path: text_within_game(levels[at], path).encode()}
         if model and model.game_path and not (model.use or found_game_path(path.parent)):
             files[path.with_name(GAME_FILE_NAME)] = model.game_path.read_bytes()
     used = {level.meta["like"] for level in levels}

@@ -1,7 +1,8 @@
-"""The commands that measure levels: `simulate`, `compare` and `sweep`."""
+"""The commands that measure levels: `simulate`, `luck` and `sweep`."""
 
 import contextlib
 import json
+import math
 import re
 import time
 from collections.abc import Callable
@@ -13,10 +14,12 @@ import click
 
 from match3np._bots.bot import as_bot
 from match3np._cli.options import BOT_HELP, USUAL_BOT, Range, json_option, number_or_text, output_options, study_flags
+from match3np._cli.own_bots import BotType
 from match3np._cli.running import check_output, cluster, named_output, printing, run_study
+from match3np._core.files import write_text
 from match3np._core.text import counted, printable
 from match3np._engine.random import as_seed
-from match3np._io.level_files import read_origin
+from match3np._io.level_files import read_origin, text_within_game
 from match3np._io.level_sets import level_label
 from match3np._io.lookup import (
     DEFAULT_EXAMPLE,
@@ -30,12 +33,13 @@ from match3np._io.outputs import Output, require_no_loss
 from match3np._io.rewriting import companions
 from match3np._level.game_file import GAME_FILE_NAME
 from match3np._level.level import Level
-from match3np._studies.compare import compare
-from match3np._studies.results.printout import Printout, interval_name, rate_cells, rate_with_interval
+from match3np._studies.luck import USUAL_SKILLS, luck
+from match3np._studies.results.printout import Printout, interval_name, percent, rate_cells, rate_with_interval
 from match3np._studies.results.results import Results
 from match3np._studies.results.tables import FILE_KINDS, file_kind, records, write_summary, write_table
 from match3np._studies.simulate import simulate
-from match3np._studies.sweep import MAX_ROWS, SPIKE_RATIO, TABLE_NAME, sweep
+from match3np._studies.spikes import SPIKE_RATIO
+from match3np._studies.sweep import MAX_ROWS, TABLE_NAME, sweep
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -139,24 +143,39 @@ def _change_line(results: Results, last: Results) -> str:
     return f"{time.strftime('%X')}  {rate}  {100 * (results.win_rate - last.win_rate):+.1f} points"
 
 
-@click.command("compare", short_help="Tell whether an edit, or another bot, changes the win rate.")
-@click.argument("baseline")
-@click.argument("variant", required=False)
-@study_flags(compare, "each side plays")
-@output_options("Save the summary as .csv or .json.")
+@click.command("luck", short_help="Tell how much the tiles decide, and find easy and hard seeds.")
+@click.argument("level")
+@study_flags(luck, "to play, with 20 on each seed")
+@click.option(
+    "--skills",
+    nargs=2,
+    type=BotType(),
+    default=USUAL_SKILLS,
+    show_default=True,
+    metavar="WEAK STRONG",
+    help="The two bots whose difference is what skill adds.",
+)
+@click.option("--save", metavar="SEED", help="Write this seed to --output as a level: a number, easy or hard.")
+@output_options("Save the summary as .csv or .json, or the level of --save as .toml or .json.")
 @json_option
-def compare_command(
-    baseline: str, variant: str | None, output: Path | None, force: bool, as_json: bool, **flags: Any
-) -> None:
-    """Play two levels on common random numbers, and tell how much more often VARIANT is won than BASELINE.
-
-    To compare two bots, give one level, --bot and --variant-bot.
-    """
-    check_output(output, ("csv", "json"), baseline, variant, force=force)
-    comparison = run_study(compare, baseline, variant, **flags)
-    with printing(comparison.summary() if as_json else str(comparison)):
-        if output is not None:
-            write_summary(comparison.summary(), output)
+def luck_command(level: str, save: str | None, output: Path | None, force: bool, as_json: bool, **flags: Any) -> None:
+    """Play many seeds of LEVEL many times each, with other choices by the bot, and tell luck from skill."""
+    if save and not (output and re.fullmatch(r"\d+|easy|hard", save)):
+        raise click.UsageError("--save takes a seed's number, easy or hard, and needs --output FILE")
+    check_output(output, ("toml", "json") if save else ("csv", "json"), level, force=force)
+    done = run_study(luck, level, **flags)
+    with printing(done.summary() if as_json else str(done)):
+        if output and save:
+            write_text(
+                output, text_within_game(fixed := done.level_of(int(save) if save.isdecimal() else save), output)
+            )
+        elif output:
+            write_summary(done.summary(), output)
+    if output and save and not as_json:
+        results = run_study(simulate, fixed, **{name: flags[name] for name in ("bot", "rng", "workers", "client")})
+        click.echo("\n" + printable(f"Wrote {output}, which is won in {percent(results.win_rate)} of games"))
+    elif not as_json and done._seeds:
+        click.echo(f"\nTo save a seed as a level, add --seed {done.seed} --save easy --output FILE")
 
 
 @click.command("sweep", short_help="Play a folder of levels, or a grid of settings and bots.")
@@ -172,6 +191,7 @@ def compare_command(
 @study_flags(
     sweep,
     "to play for each row",
+    curve={"names": ["--curve"], "help": "Each level's target, given as for `retune`. [default: the game file's]"},
     bot={"multiple": True, "help": f"Who plays: {BOT_HELP} Repeat it for several. {USUAL_BOT}"},
 )
 @output_options("Save the table as .csv, .parquet or .json.")
@@ -186,7 +206,7 @@ def sweep_command(
     outputs = named_output(output, FILE_KINDS)
     if flags["path"] and Output(kept := flags["path"] / TABLE_NAME) not in outputs:
         outputs.append(Output(kept))
-    require_no_loss(outputs, levels, force=force)
+    require_no_loss(outputs, [*levels, flags["curve"]], force=force)
     table = run_study(sweep, levels, _read_grid(settings), **flags | {"bot": flags["bot"] or None})
     with printing({**table.attrs, "rows": records(table)} if as_json else _sweep_printout(table).text()):
         if output is not None:
@@ -218,12 +238,22 @@ def _read_values(text: str) -> list[Any]:
 def _sweep_printout(table: "pd.DataFrame") -> Printout:
     rows = records(table)
     varied = [*table.attrs["settings"], *(["bot"] if table["bot"].nunique() > 1 else [])]
-    header = ["Level", *varied, "Win rate", interval_name(table.attrs["confidence"]), "Attempts", "Score", ""]
+    header = [
+        "Level",
+        *varied,
+        "Win rate",
+        interval_name(table.attrs["confidence"]),
+        *["Target"] * ("target" in table),
+        "Attempts",
+        "Score",
+        "",
+    ]
     lines = [
         [level_label(row["level"], row["file"]), *(str(row[name]) for name in varied), *_figures(row)] for row in rows
     ]
     spikes = list(dict.fromkeys(level_label(row["level"], row["file"]) for row in rows if row["spike"]))
-    found = f"{', '.join(spikes)}: {SPIKE_RATIO} times the attempts of the levels around, or more" if spikes else "none"
+    measure = "their targets" if "target" in table else "the levels around"
+    found = f"{', '.join(spikes)}: {SPIKE_RATIO} times the attempts of {measure}, or more" if spikes else "none"
     player = "" if "bot" in varied else f" by the {rows[0]['bot']} bot"
     subtitle = f"{counted(int(table['n_games'].sum()), 'game')} in all{player}, seed {rows[0]['seed']}"
     facts = [("Spikes", found)] if rows[-1]["order"] > 1 else []
@@ -232,8 +262,9 @@ def _sweep_printout(table: "pd.DataFrame") -> Printout:
 
 def _figures(row: dict[str, Any]) -> list[str]:
     score = f"{row['mean_score']:,.0f}"
+    target = [percent(row["target"] or math.nan, 0)] if "target" in row else []
     if row["win_rate"] is None:
-        return ["no goals", "-", "-", score, ""]
+        return ["no goals", "-", *target, "-", score, ""]
     attempts = "-" if row["expected_attempts"] is None else f"{row['expected_attempts']:,.1f}"
-    bar = "#" * round(_BAR_WIDTH * row["win_rate"]) + " spike" * row["spike"]
-    return [*rate_cells(row), attempts, score, bar]
+    bar = "#" * round(_BAR_WIDTH * row["win_rate"]) + (" wall" if row["wall"] else " spike") * row["spike"]
+    return [*rate_cells(row), *target, attempts, score, bar]

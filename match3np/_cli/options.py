@@ -23,6 +23,7 @@ BOT_HELP = (
     "your own."
 )
 USUAL_BOT = f"[default: the game file's, or {DEFAULT_BOT}]"
+_PIN = re.compile(r"(-?\d{1,9})\s*,\s*(-?\d{1,9})|([^\s,()]+)")
 _GROUPED = re.compile(r"\d{1,3}(,\d{3})+")  # as the commands themselves print counts
 
 
@@ -83,6 +84,10 @@ class _Curve(click.ParamType):
         return [RATE.convert(rate, param, ctx) for rate in value.split(",")]
 
 
+def _pins(_context: click.Context, _option: click.Parameter, texts: tuple[str, ...]) -> list[str | tuple[int, int]]:
+    return [name or (int(row), int(col)) for text in texts for row, col, name in _PIN.findall(text)]
+
+
 RATE, CURVE, PATH = _Rate(), _Curve(), click.Path(path_type=Path)
 FROM_ZERO, FROM_ONE = _Count(0), _Count(1)
 
@@ -116,6 +121,13 @@ _FLAGS = {
         "NAMES",
         "What to change, in this order, where the move limit is not enough. `moves` alone changes nothing else.",
     ),
+    "pin": _flag(
+        "--pin",
+        str,
+        "WHAT",
+        "Leave this alone: a cell as ROW,COL, an obstacle, board, holes, colors, drops, goals or moves. Repeat it.",
+    )
+    | {"multiple": True, "callback": _pins},
     "max_edits": _flag("--max-edits", FROM_ZERO, "N", "The most edits to make."),
     "tolerance": _flag("--tolerance", RATE, None, "How far from the target a win rate may be. [default: up to 0.05]"),
     "quit_chance": _flag("--quit-chance", RATE, None, "The chance that a player quits after a lost attempt."),
@@ -138,6 +150,7 @@ _FLAGS = {
     "path": _flag("--path", PATH, "FOLDER", "Keep finished work here, so that the same command resumes after a stop."),
     "use": _flag("--use", str, "FILE", "A game file, or a bundled game. [default: the nearest match3np.toml]"),
     "rng": _flag("--seed", FROM_ZERO, "S", "The same seed gives the same games. [default: a new one]"),
+    "bot_rng": _flag("--bot-seed", FROM_ZERO, "S", "A seed for the bot's choices alone. [default: that of the tiles]"),
     "workers": _flag("--workers", FROM_ONE, "W", "Threads to play on. [default: one for each core]"),
     "client": _flag("--scheduler", str, "ADDRESS", "Play on the Dask cluster at this address."),
 }
@@ -174,10 +187,7 @@ def _default(argument: str, value: Any) -> dict[str, Any]:
 
 def output_options(help: str) -> Callable[[Command], Command]:
     """--output and --force."""
-    force = click.option(
-        "--force", is_flag=True, help="Replace files even if they are read, or may hold somebody's work."
-    )
-    return lambda command: output_option(help)(force(command))
+    return lambda command: output_option(help)(force_option(command))
 
 
 def output_option(help: str) -> Callable[[Command], Command]:
@@ -185,3 +195,6 @@ def output_option(help: str) -> Callable[[Command], Command]:
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for programs.")
+force_option = click.option(
+    "--force", is_flag=True, help="Replace files even if they are read, or may hold somebody's work."
+)

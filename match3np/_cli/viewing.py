@@ -13,7 +13,7 @@ from match3np._cli.running import check_output, run_study
 from match3np._core.errors import LevelError
 from match3np._core.statistics import DEFAULT_GAMES, GAMES_AMONG_MANY
 from match3np._core.text import printable
-from match3np._engine.random import as_seed
+from match3np._engine.random import as_bot_seed, as_seed
 from match3np._io.level_files import read_origin
 from match3np._io.lookup import (
     DEFAULT_EXAMPLE,
@@ -28,6 +28,7 @@ from match3np._io.origins import Origin, distinct_names
 from match3np._level.level import Level, headline
 from match3np._play.game import Game, replay_game
 from match3np._play.runs.arguments import bot_for
+from match3np._play.runs.job import Job
 from match3np._studies.results.results import read_results
 from match3np._views.drawing import PICTURE_KINDS, draw
 from match3np._views.legend import level_sheet
@@ -94,6 +95,7 @@ def _show_all(levels: dict[str, Level], output: Path | None) -> None:
 @flag_for("bot")
 @flag_for("use")
 @flag_for("rng")
+@flag_for("bot_rng")
 @click.option("--waves", is_flag=True, help="In the terminal, show the board of each wave as well.")
 @output_options("Write the game to this HTML file, to watch in a browser.")
 def replay_command(
@@ -102,6 +104,7 @@ def replay_command(
     bot: str | None,
     use: str | None,
     rng: int | None,
+    bot_rng: int | None,
     waves: bool,
     output: Path | None,
     force: bool,
@@ -111,7 +114,7 @@ def replay_command(
     Give a level with the --bot and --seed of a run, or the .parquet file in which a run was saved.
     """
     check_output(output, PAGE_KINDS, source, force=force)
-    game, player = _game(source, number, bot, use, rng)
+    game, player = _game(source, number, bot, use, rng, bot_rng)
     if output is not None:
         replay_page(game, about_game(game, player)).save(output)
         return
@@ -119,11 +122,13 @@ def replay_command(
         click.echo(line)
 
 
-def _game(source: str, number: int, bot: str | None, use: str | None, seed: int | None) -> tuple[Game, Bot]:
+def _game(
+    source: str, number: int, bot: str | None, use: str | None, seed: int | None, bot_seed: int | None
+) -> tuple[Game, Bot]:
     if not is_results_file(source):
         player = bot_for(bot, [level := as_level(source, use)])
-        return replay_game(level, player, as_seed(seed), number), player
-    if (seed, bot) != (None, None):
+        return replay_game(Job(level, player, as_seed(seed), bot_seed=as_bot_seed(bot_seed)), number), player
+    if (seed, bot_seed, bot) != (None, None, None):
         raise click.UsageError(f"{source} has its own bot and seed, so --bot and --seed cannot be given")
     results = read_results(source)
     if number >= results.n_games:
@@ -138,8 +143,8 @@ def _game(source: str, number: int, bot: str | None, use: str | None, seed: int 
     multiple=True,
     help=f"Who plays: {BOT_HELP} Repeat it to compare others with the first. {USUAL_BOT}",
 )
-@flag_for("target", help="For a level: add the edits that bring it to this win rate.")
-@flag_for("curve", names=["--curve"], help="For a folder: compare it with these win rates, given as for `retune`.")
+@flag_for("target", help="For a level: add the move limit and the edits that give this win rate.")
+@flag_for("curve", names=["--curve"], help="For a folder: fix each level that misses these, given as for `retune`.")
 @flag_for(
     "n_games", help=f"Games for each level and bot. [default: {DEFAULT_GAMES}, or {GAMES_AMONG_MANY} in a folder]"
 )

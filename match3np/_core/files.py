@@ -200,3 +200,9 @@ def absolute(path: Path) -> Path:
 def short_path(path: Path) -> str:
     """From the working folder, if it is within that."""
     return os.fspath(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def way_to(file: Path, folder: Path) -> str:
+    """How a file in the folder names it. On Windows, no relative way leads to another drive."""
+    file, folder = file.resolve(), folder.resolve()
+    return (Path(os.path.relpath(file, folder)) if file.anchor == folder.anchor else file).as_posix()

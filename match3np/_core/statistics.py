@@ -116,13 +116,11 @@ def t_value(alpha: float, freedom: int) -> float:
     return float(-stdtrit(freedom, alpha / 2))
 
 
-def wilson(wins: int, n: int, alpha: float) -> Interval:
-    """Wilson's score interval for a rate."""
-    from scipy.stats import binomtest
-
-    # Tested against its own rate, the p-value that comes with it costs nothing.
-    low, high = binomtest(wins, n, wins / n).proportion_ci(1 - alpha, "wilson")
-    return float(low), float(high)
+def wilson(wins: float, n: float, alpha: float) -> Interval:
+    """Wilson's score interval for a rate. SciPy's would add a third to the time of a short command."""
+    z = z_value(alpha)
+    middle, reach = wins + z * z / 2, z * math.sqrt(wins * (n - wins) / n + z * z / 4)
+    return (middle - reach) / (n + z * z) if wins else 0.0, (middle + reach) / (n + z * z) if wins < n else 1.0
 
 
 def clopper_pearson(wins: int, n: int, alpha: float) -> Interval:

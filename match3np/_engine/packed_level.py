@@ -328,6 +328,7 @@ class PackedLevel(Struct):
     open_cells: Bitboard  # all without a permanent piece
     exits: Bitboard
     spawner_cells: Bitboard
+    eager_spawners: Bitboard  # those whose drops do not wait for their first pieces
     patient_spawners: Bitboard  # those whose pieces meet others on the way, so that they wait for all falls to end
     ledges: Bitboard  # cells with no fall straight down out of them
     paintable: Bitboard

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -31,6 +31,17 @@ def as_seed(rng: Rng) -> int:
         raise kind(f"rng is {rng!r}, but must be a whole number, a NumPy Generator or None") from None
     # JSON readers and spreadsheets keep no more than 15 digits.
     return int(generator.integers(10**15))
+
+
+class BotSeed(NamedTuple):
+    """The bot's choices get a seed apart from the tiles'."""
+
+    seed: int
+    repeats_tiles: bool = False  # every game gets those of game 0
+
+
+def as_bot_seed(bot_rng: Rng) -> BotSeed | None:
+    return None if bot_rng is None else BotSeed(as_seed(bot_rng))
 
 
 def seed_root(seed: int) -> np.uint64:

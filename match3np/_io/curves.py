@@ -171,20 +171,30 @@ Curve: TypeAlias = AnyPath | float | Mapping[Any, float] | Iterable[float]
 _META = re.compile(r"meta(?:\.(.+))?")
 
 
-def targets_of(curve: Curve, entries: Sequence[Entry], left_out: Sequence[LeftOut] = ()) -> list[float | None]:
+def opened(curve: Curve) -> Any:
+    """The contents of a curve that is a file or a table. Any other stays as it is."""
+    if isinstance(curve, str) and _META.fullmatch(curve) and not os.path.isfile(curve):  # noqa: PTH113
+        return curve
+    if isinstance(curve, str | os.PathLike):
+        return read_curve(curve)
+    return _from_table(curve) if hasattr(curve, "to_csv") else curve
+
+
+def targets_of(
+    curve: Curve, entries: Sequence[Entry], left_out: Sequence[LeftOut] = (), *, is_part: bool = False
+) -> list[float | None]:
     """Each level's target, or None where the curve has none.
 
     The curve is one win rate, a list that repeats, a mapping from levels' names or numbers, a CSV file, or "meta".
+    If the levels are only a part of their game, it may name others, and none of them.
     """
-    if isinstance(curve, str) and (meta := _META.fullmatch(curve)) and not os.path.isfile(curve):  # noqa: PTH113
-        return _from_meta(entries, plain_name(meta[1] or ""))
-    if isinstance(curve, str | os.PathLike):
-        curve = read_curve(curve)
-    elif hasattr(curve, "to_csv"):
-        curve = _from_table(curve)
+    if isinstance(curve := opened(curve), str):
+        return _from_meta(entries, plain_name(curve.partition(".")[2]), is_part)
     if isinstance(curve, Mapping):
         return _by_name(
-            {str(name): as_win_rate(value, f"the target of {name!r}") for name, value in curve.items()}, entries
+            {str(name): as_win_rate(value, f"the target of {name!r}") for name, value in curve.items()},
+            entries,
+            is_part,
         )
     values = [curve] if isinstance(curve, Real) else curve
     if not isinstance(values, Iterable):
@@ -211,7 +221,7 @@ def _from_table(table: Any) -> Any:
     return curve_of_text(table.to_csv(index=any(table.index.names), lineterminator="\n"), "the curve, as CSV")
 
 
-def _from_meta(entries: Sequence[Entry], key: str) -> list[float | None]:
+def _from_meta(entries: Sequence[Entry], key: str, is_part: bool) -> list[float | None]:
     """Unless a key is given, it must say that it is a target: meta.win_rate is what was measured."""
     targets = []
     for entry in entries:
@@ -222,14 +232,14 @@ def _from_meta(entries: Sequence[Entry], key: str) -> list[float | None]:
                 f"both meta.{found[0]} and meta.{found[1]} of {entry.label} could be the target; give one as the curve"
             )
         targets.append(as_win_rate(meta[found[0]], f"meta.{found[0]} of {entry.label}") if found else None)
-    if not any(targets):
+    if not any(targets) and not is_part:
         raise ValueError(
             f"no level has a target in its meta; add one, such as meta.{key or 'target'} = 0.4, or give a curve"
         )
     return targets
 
 
-def _by_name(curve: Mapping[str, float], entries: Sequence[Entry]) -> list[float | None]:
+def _by_name(curve: Mapping[str, float], entries: Sequence[Entry], is_part: bool) -> list[float | None]:
     found = find_levels(curve, entries, "the curve")
     targets: list[float | None] = [None] * len(entries)
     for name, index in found.items():
@@ -238,6 +248,8 @@ def _by_name(curve: Mapping[str, float], entries: Sequence[Entry]) -> list[float
                 f"the curve gives {entries[index].label} two targets, {targets[index]:g} and {curve[name]:g}"
             )
         targets[index] = curve[name]
+    if is_part:
+        return targets
     if not any(targets):
         raise ValueError(
             f"the curve names none of the levels, which are {first_names([entry.label for entry in entries])}"

@@ -1,18 +1,17 @@
 """Reading and writing level files."""
 
-import contextlib
 import logging
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from match3np._core.errors import LevelError, warn
-from match3np._core.files import AnyPath, as_path
+from match3np._core.files import AnyPath, as_path, way_to
 from match3np._io import foreign
 from match3np._io.formats import checked_pace
 from match3np._io.imports import Import, find_import
 from match3np._io.mapping.keys import FormatKeys
-from match3np._io.native.level_text import json_text, toml_text
+from match3np._io.native.level_text import file_keys, json_text, toml_text
 from match3np._io.native.places import all_located, typed_name
 from match3np._io.origins import PART_MARK, Origin, file_text, named_game
 from match3np._io.recognition import is_claimed, keys_of_format
@@ -21,6 +20,8 @@ from match3np._level.building import Home
 from match3np._level.checks.warnings import loading_warnings
 from match3np._level.diagnostics import Diagnostic, Refusal
 from match3np._level.game_file import Use, found_game_path
+from match3np._level.goals import read_goals
+from match3np._level.keys import DECLARING_KEYS, SHARED_KEYS
 from match3np._level.level import Level, import_notes, level_from_keys
 from match3np._level.syntax import parse, require_shallow
 
@@ -96,7 +97,7 @@ def _format_of(origin: Origin) -> FormatKeys | None:
     return keys_of_format(origin.game())
 
 
-def load_text(text: str, origin: Origin) -> Loaded:
+def load_text(text: str, origin: Origin, *, without_goals: bool = False) -> Loaded:
     """The level that a file of ours with this text would hold."""
     foreign.refuse_markup(text)
     text, skipped = untitled(text)
@@ -106,11 +107,22 @@ def load_text(text: str, origin: Origin) -> Loaded:
         require_shallow(keys)
         if origin.use:
             keys.pop(typed_name(keys, "use"), None)
+        if without_goals:
+            keys.pop(typed_name(keys, "goals"), None)
         level = level_from_keys(keys, Home(origin.path.parent, origin.path.stem, origin.game()))
     except Refusal as refusal:
         refusal.diagnostics = all_located(refusal.diagnostics, text)
         raise
     return Loaded(level, [*skipped, *all_located(loading_warnings(level._layout), text)], text)
+
+
+def load_unfinished(text: str, origin: Origin) -> tuple[Level, dict[str, Any]]:
+    """A level of ours whose board may still lack what its goals ask for. It then comes apart from those."""
+    try:
+        return load_text(text, origin).level, {}
+    except Refusal:
+        level, keys = load_text(text, origin, without_goals=True).level, parse(untitled(text)[0])
+        return level, read_goals(keys[typed_name(keys, "goals")], level._kinds)
 
 
 def import_at(origin: Origin) -> Import | None:
@@ -131,10 +143,34 @@ def holds(origin: Origin, level: Level) -> bool:
 
 def level_text(level: Level, path: Path) -> str:
     """The level as a new file of ours. Where a game file would make it another level, it says that it uses none."""
-    write = WRITERS[path.suffix.lower()]
-    if found_game_path(path.parent):
-        with contextlib.suppress(Refusal):
-            if load_text(text := write(level), Origin(path)).level == level:
-                return text
-        return write(level, use="")
-    return write(level)
+    is_plain = not found_game_path(path.parent) or _gives(level, file_keys(level), path)
+    return WRITERS[path.suffix.lower()](file_keys(level, None if is_plain else ""))
+
+
+def text_within_game(level: Level, path: Path) -> str:
+    """A new file that uses the level's game file, and leaves to it all that it gives."""
+    if not (game := level._game):
+        return level_text(level, path)
+    use = game.label if game.is_bundled else way_to(game.path, path.parent)
+    if not _gives(level, keys := file_keys(level, use), path):
+        return level_text(level, path)
+    for key in (key for key in SHARED_KEYS if key in keys):
+        if _gives(level, without := {name: keys[name] for name in keys if name != key}, path):
+            keys = without
+            continue
+        for entry in list(keys[key]) if key in DECLARING_KEYS else ():
+            fewer = keys | {key: {name: keys[key][name] for name in keys[key] if name != entry}}
+            keys = fewer if _gives(level, fewer, path) else keys
+    if game.path == found_game_path(path.parent):
+        del keys["use"]
+    return WRITERS[path.suffix.lower()](keys)
+
+
+def _gives(level: Level, keys: dict[str, Any], path: Path) -> bool:
+    """Whether a file with these keys would, in a folder that need not be there yet."""
+    if keys.get("use") and level._game and not level._game.is_bundled:
+        keys = keys | {"use": str(level._game.path)}
+    try:
+        return level_from_keys(keys, Home(path.parent, path.stem, Origin(path).game())) == level
+    except Refusal:
+        return False

@@ -58,6 +58,7 @@ class LeftOut(NamedTuple):
 class LevelSet(NamedTuple):
     entries: list[Entry]
     left_out: list[LeftOut]
+    loose: frozenset[Origin] = frozenset()  # the files that were named one by one
 
 
 def gather_levels(levels: Levels, use: Use = None) -> list[Entry]:
@@ -76,7 +77,8 @@ def level_set(levels: Levels, use: Use = None) -> LevelSet:
         levels = [Entry(as_level(level, use), str(name), "") for name, level in levels.items()]
     sources = levels if isinstance(levels, Iterable) and not isinstance(levels, str | bytes | Entry) else [levels]
     unread: dict[Origin, str] = {}
-    found = [each for source in sources for each in _entries_of(source, use, unread)]
+    loose: set[Origin] = set()
+    found = [each for source in sources for each in _entries_of(source, use, unread, loose)]
     if not found:
         raise ValueError("levels is empty, but at least one is needed")
     files = distinct_names({path for _, path in found if path} | unread.keys())
@@ -84,7 +86,7 @@ def level_set(levels: Levels, use: Use = None) -> LevelSet:
         Entry(entry.level, entry.name or f"Level {number}", files[path] if path else entry.file, path or entry.origin)
         for number, (entry, path) in enumerate(found, 1)
     ]
-    return LevelSet(entries, [LeftOut("", files[path], reason) for path, reason in unread.items()])
+    return LevelSet(entries, [LeftOut("", files[path], reason) for path, reason in unread.items()], frozenset(loose))
 
 
 def require_goals(entries: Iterable[Entry]) -> None:
@@ -94,8 +96,10 @@ def require_goals(entries: Iterable[Entry]) -> None:
             raise ValueError(f"{entry.file or entry.name} has no goals, so it has no win rate")
 
 
-def _entries_of(source: object, use: Use, unread: dict[Origin, str]) -> list[tuple[Entry, Origin | None]]:
-    """A folder's other files are added to `unread`, with their reasons."""
+def _entries_of(
+    source: object, use: Use, unread: dict[Origin, str], loose: set[Origin]
+) -> list[tuple[Entry, Origin | None]]:
+    """A folder's other files are added to `unread`, with their reasons, and a single file to `loose`."""
     if isinstance(source, Entry):
         return [(source, None)]
     if (origin := origin_of(source, use)) is None:
@@ -108,6 +112,7 @@ def _entries_of(source: object, use: Use, unread: dict[Origin, str]) -> list[tup
         unread |= {file.at(absolute(file.path)): reason for file, reason in folder.left_out.items()}
     else:
         levels = {origin: read_origin(origin)}
+        loose.add(origin.at(absolute(origin.path)))
     return [(Entry(level, level.name, ""), file.at(absolute(file.path))) for file, level in levels.items()]
 
 

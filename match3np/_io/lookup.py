@@ -73,6 +73,10 @@ _NOTES = ("readme.txt", "license.txt", "licence.txt", "changelog.txt", "notes.tx
 _USE = re.compile(r"""use["']?\s*+[=:]""", re.IGNORECASE)
 
 
+class NoLevelsError(LevelError):
+    """A folder without level files."""
+
+
 def find_path(value: AnyPath) -> Path:
     """The file or folder of that name or, failing that, a bundled level's file. A bundled set is a folder."""
     path, name = as_path(value), os.fspath(value)
@@ -147,7 +151,7 @@ def level_files(folder: AnyPath, use: Path | None = None) -> list[Path]:
     files = [file for file in set(files) - used_files(files) if absolute(file) != use]
     if not files:
         wanted = ", ".join(keys.files if keys and keys.files else LEVEL_SUFFIXES)
-        raise LevelError(f"the folder {os.fspath(folder)!r} has no level files ({wanted})")
+        raise NoLevelsError(f"the folder {os.fspath(folder)!r} has no level files ({wanted})")
     return sorted(files, key=lambda file: (natural_key(file.relative_to(path)), file.name))
 
 

@@ -13,7 +13,10 @@ from match3np._core.files import has_bytes, is_same_file, require_room
 MADE_BY = "made by match3np"  # in a picture's metadata, or a command would take its own file for somebody's art
 _HEAD_BYTES = 1 << 16
 # Each of our tables and summaries has one of these, and no curve, table of plays or level does.
-_FIGURES = {"win_rate_low", "win_rate_ci", "difference_low", "difference_ci", "after_low", "held_out", "players_left"}
+_FIGURES = {
+    *("win_rate_low", "win_rate_ci", "difference_low", "difference_ci"),
+    *("after_low", "held_out", "players_left", "n_compared"),
+}
 _PAGE_OR_PICTURE = re.compile(
     rf'{MADE_BY}|· match3np</title>|\A<svg [^>]* style="max-width:100%;height:auto" role="img"'.encode()
 )

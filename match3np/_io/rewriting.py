@@ -17,12 +17,13 @@ from match3np._core.files import (
     is_same_file,
     plain_text,
     require_writable,
+    way_to,
     write_files,
     write_text,
 )
 from match3np._io.formats import can_write
 from match3np._io.imports import copied_files, find_import, level_parts
-from match3np._io.level_files import WRITERS, holds, import_at, level_text, load, load_text, origin_at
+from match3np._io.level_files import WRITERS, holds, import_at, level_text, load, load_text, load_unfinished, origin_at
 from match3np._io.lookup import used_files
 from match3np._io.native.changes import Change, changes, whole_keys
 from match3np._io.native.places import comparable, typed_name
@@ -210,11 +211,11 @@ def rewritten_files(levels: Mapping[Origin, Level], target: Path) -> dict[Path, 
         if imports := {found: levels[origin] for origin in levels if (found := find_import(origin))}:
             return copied_files(imports, target)
         saved, encoding = saved_text(source.path)
-        old = load_text(text := plain_text(saved), source).level
+        old, unmet = load_unfinished(text := plain_text(saved), source)
     except Refusal as refusal:
         raise LevelError(refusal.diagnostic.describe(str(source))) from None
     seen = untitled(text)[0]
-    for attempt in _attempts(parse(seen), old, level, source, source.at(target)):
+    for attempt in _attempts(parse(seen), old, unmet, level, source, source.at(target)):
         copy = carried_over(saved, seen, edited(seen, attempt)) if attempt else saved
         with contextlib.suppress(Refusal):
             if load_text(plain_text(copy), source.at(target)).level == level:
@@ -222,9 +223,11 @@ def rewritten_files(levels: Mapping[Origin, Level], target: Path) -> dict[Path, 
     raise LevelError(f"cannot write the changed level into a copy of {source}; write it anew with write_level")
 
 
-def _attempts(typed: dict[str, Any], old: Level, new: Level, source: Origin, target: Origin) -> Iterator[list[Change]]:
+def _attempts(
+    typed: dict[str, Any], old: Level, unmet: dict[str, Any], new: Level, source: Origin, target: Origin
+) -> Iterator[list[Change]]:
     """The smallest changes; whole keys; and last all keys, with no `use`, since nothing can be taken from that."""
-    before, after = old.to_dict(), new.to_dict()
+    before, after = old.to_dict() | ({"goals": unmet} if unmet else {}), new.to_dict()
     if typed.get(typed_name(typed, "name")) is None:
         before["name"] = target.path.stem
     if typed_name(typed, "board") and old.shape == new.shape:  # a plain board is a grid here, and not a size
@@ -251,6 +254,4 @@ def _new_use(key: str, use: str | None, source: Origin, target: Origin) -> list[
         own, found = (path if os.path.isfile(path := each.path.parent / use) else None for each in (source, target))  # noqa: PTH113
     if own == found or (own and found and filecmp.cmp(own, found)):
         return []
-    return [
-        Change((key,), Path(os.path.relpath(own.resolve(), target.path.parent.resolve())).as_posix() if own else "")
-    ]
+    return [Change((key,), way_to(own, target.path.parent) if own else "")]

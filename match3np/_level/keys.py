@@ -252,6 +252,7 @@ class SpawnerKeys(TypedDict, total=False):
         Annotated[str, Meta(max_length=MAX_FIRST_PIECES * MAX_CELL_TEXT)]
         | Annotated[list[CellText | Annotated[int, Meta(ge=1, le=MAX_COLORS)]], Meta(max_length=MAX_FIRST_PIECES)]
     )
+    drops_wait: bool
     enabled: bool
 
 

@@ -57,6 +57,7 @@ class Spawner:
     chance_drops: tuple[ChanceDrop, ...] = ()  # in the order of rule 32
     timed_drops: tuple[TimedDrop, ...] = ()  # the same
     first: tuple[Filling, ...] = ()  # its first pieces
+    drops_wait: bool = True  # until those have come. Else each is a new tile like any other
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,11 +51,12 @@ class Level(Pictured):
         LevelError: If a key is unknown, a value is wrong, or a goal cannot be reached.
     """
 
-    __slots__ = ("_game", "_json", "_kinds", "_layout")
+    __slots__ = ("_game", "_json", "_kinds", "_layout", "_palette")
     _game: GameFile | None  # for its palette, bot and curve. All else that it holds is among the keys
     _json: str
     _kinds: Kinds
     _layout: Layout
+    _palette: tuple[str, ...]  # unless its game file has one
 
     name = _Key()
     colors = _Key()
@@ -83,7 +84,8 @@ class Level(Pictured):
         for diagnostic in loading_warnings(self._layout):
             warn(diagnostic.describe())
 
-    def _fill(self, built: Built) -> None:
+    def _fill(self, built: Built, palette: tuple[str, ...] = COLOR_NAMES) -> None:
+        object.__setattr__(self, "_palette", palette)
         object.__setattr__(self, "_json", json.dumps(built.keys))
         object.__setattr__(self, "_layout", built.layout)
         object.__setattr__(self, "_kinds", built.kinds)
@@ -108,10 +110,10 @@ class Level(Pictured):
         if changes.keys() == {"moves"} and changes["moves"] is not None:  # no check depends on the limit
             moves = read_field(changes["moves"], LevelKeys, ("moves",))
             layout = dataclasses.replace(self._layout, moves=moves)
-            level._fill(Built(keys | {"moves": moves}, layout, self._kinds, self._game))
+            level._fill(Built(keys | {"moves": moves}, layout, self._kinds, self._game), self._palette)
         else:
             kept = kept_of(keys, self._layout, self._kinds, changes.keys())
-            level._fill(build({"use": ""} | self._edited(keys, changes), Home(game=self._game), kept))
+            level._fill(build({"use": ""} | self._edited(keys, changes), Home(game=self._game), kept), self._palette)
         return level
 
     def _edited(self, keys: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -198,7 +200,13 @@ def level_from_keys(keys: Mapping[Any, Any], home: Home = NO_HOME) -> Level:
 
 def palette_of(level: Level) -> tuple[str, ...]:
     """The colors that its game has."""
-    return level._game.keys.get("palette", COLOR_NAMES) if level._game else COLOR_NAMES
+    return level._game.keys.get("palette", level._palette) if level._game else level._palette
+
+
+def with_usual_palette(level: Level, palette: tuple[str, ...]) -> Level:
+    copy = object.__new__(Level)
+    copy._fill(Built(level.to_dict(), level._layout, level._kinds, level._game), palette)
+    return copy
 
 
 def game_default(key: str, levels: Iterable[Level]) -> Any:

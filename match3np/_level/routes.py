@@ -1,5 +1,7 @@
 """The keys by which pieces enter, jump, ride and leave: spawners, scatter, boosters, portals, conveyors and exits."""
 
+import functools
+import re
 from collections.abc import Callable, Mapping
 from math import fsum
 from typing import Any
@@ -163,6 +165,7 @@ def read_spawners(value: object, start: Position, heads: tuple[Cell, ...], kinds
         "drops": lambda value, key: _read_drops(value, key, kinds),
         "caps": lambda value, key: _cell_table(value, key, kinds, _read_count, _NAMED_DROPS),
         "first": lambda value, key: _read_first(value, key, kinds),
+        "drops_wait": boolean,
         "enabled": boolean,
     }
 
@@ -172,6 +175,8 @@ def read_spawners(value: object, start: Position, heads: tuple[Cell, ...], kinds
         )
         if "columns" in entry and "cells" in entry:
             raise Refusal("takes columns or cells, not both", key)
+        if not entry.get("drops_wait", True) and not re.fullmatch(r"[1-8]( [1-8])*", entry.get("first", "")):
+            raise Refusal("is for a `first` of plain colors, in the same entry", (*key, "drops_wait"))
         for text in entry.get("caps", ()):
             if isinstance(entry.get("drops", {}).get(text), dict):
                 raise Refusal("a cap is for a drop by chance; give this one at_most", (*key, "caps", text))
@@ -237,13 +242,17 @@ def place_spawners(
             cells |= {(row, col) for row, col in entry.get("cells", ())}
         applied |= {cell: (*applied.get(cell, ()), index) for cell in cells}
     settings = {
-        indices: _settings({name: value for index in indices for name, value in entries[index].items()}, layout, kinds)
+        indices: _settings(functools.reduce(_over, (entries[index] for index in indices), {}), layout, kinds)
         for indices in set(applied.values())
     }
     spawners = tuple(Spawner(cell, **fields) for cell in sorted(applied) if (fields := settings[applied[cell]]))
     if (count := len({drop for spawner in spawners for drop in spawner.timed_drops})) > MAX_DROPS:
         raise Refusal(f"the level has {count} timed drops, and the limit is {MAX_DROPS}", ("spawners",))
     return spawners
+
+
+def _over(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    return earlier | ({"drops_wait": True} if "first" in later else {}) | later
 
 
 def _settings(entry: dict[str, Any], layout: Layout, kinds: Kinds) -> dict[str, Any]:
@@ -266,6 +275,7 @@ def _settings(entry: dict[str, Any], layout: Layout, kinds: Kinds) -> dict[str, 
         "chance_drops": tuple(by_chance),
         "timed_drops": tuple(timed),
         "first": tuple(read_filling(text, kinds) for text in entry.get("first", "").split()),
+        "drops_wait": entry.get("drops_wait", True),
     }
 
 

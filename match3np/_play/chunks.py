@@ -12,7 +12,7 @@ from match3np._engine.audit import INVARIANTS
 from match3np._engine.packed_level import NONE
 from match3np._engine.packing.level import pack
 from match3np._engine.packing.memory import Memory
-from match3np._engine.random import seed_root
+from match3np._engine.random import BotSeed, seed_root
 from match3np._engine.stepping import NO_START, moves_before, undealable
 from match3np._level.level import Level
 from match3np._play import loop
@@ -30,6 +30,7 @@ def play_chunk(
     extra_moves: int = 0,
     start: Memory | None = None,
     first_action: int = NONE,
+    bot_seed: BotSeed | None = None,
     stop: Stop | None = None,
 ) -> Chunk:
     """Play consecutive games in this thread. Lost games go on for `extra_moves`, to learn when they would be won.
@@ -41,8 +42,8 @@ def play_chunk(
             raise ValueError(f"the policy {bot} was read from a file without its function, so it cannot play")
         if extra_moves:
             raise ValueError(f"extra_moves needs a bot that ignores the move limit, but the policy {bot} sees it")
-        return play_policy(level, bot._function, seed_root(seed), first_game, n_games, start, first_action)
-    task = _assignment(level, bot, seed, first_game, n_games, start, stop)
+        return play_policy(level, bot._function, seed_root(seed), first_game, n_games, start, first_action, bot_seed)
+    task = _assignment(level, bot, seed, first_game, n_games, start, bot_seed, stop)
     task = task._replace(extra_moves=extra_moves, first_action=int(first_action))
     _run(_kernel_for(level, bot), task, level, stop)
     return close_ledger(task.ledger, level, first_game)
@@ -57,11 +58,13 @@ def prepare(level: Level, bot: Bot) -> None:
         _run(_kernel_for(level, bot), _assignment(level, bot, 0, 0, 0), level)
 
 
-def chosen_actions(level: Level, bot: Bot, seed: int, number: int, start: Memory | None = None) -> list[int]:
+def chosen_actions(
+    level: Level, bot: Bot, seed: int, number: int, start: Memory | None = None, bot_seed: BotSeed | None = None
+) -> list[int]:
     """The moves of one game, from its `start` on, chosen again."""
     if bot._is_policy:
         raise ValueError(f"the moves of the policy {bot} were not kept, so its games cannot be replayed")
-    task = _assignment(level, bot, seed, number, 1, start)._replace(actions=np.zeros(level.moves, np.uint16))
+    task = _assignment(level, bot, seed, number, 1, start, bot_seed)._replace(actions=np.zeros(level.moves, np.uint16))
     _run(_kernel_for(level, bot), task, level)
     return task.actions[moves_before(start) : task.ledger.columns.moves_used[0]].tolist()
 
@@ -83,6 +86,7 @@ def _assignment(
     first_game: int,
     n_games: int,
     start: Memory | None = None,
+    bot_seed: BotSeed | None = None,
     stop: Stop | None = None,
 ) -> loop.Assignment:
     return loop.Assignment(
@@ -92,6 +96,9 @@ def _assignment(
         scratch=Scratch.allocate(),
         root=seed_root(seed),
         first_game=int(first_game),
+        has_own_tiles=not (bot_seed and bot_seed.repeats_tiles),
+        has_bot_root=bot_seed is not None,
+        bot_root=seed_root(bot_seed.seed if bot_seed else 0),
         extra_moves=0,
         ledger=new_ledger(level, n_games),
         actions=np.zeros(0, np.uint16),

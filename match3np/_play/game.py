@@ -34,7 +34,7 @@ from match3np._level.starting import position_line, read_position
 from match3np._play.chunks import chosen_actions
 from match3np._play.positions import level_for
 from match3np._play.runs.arguments import RunArguments, bot_for, runner_of, stages_of, study
-from match3np._play.runs.job import Job, Leg, begin_leg, state_after
+from match3np._play.runs.job import Job, Leg, begin_leg
 from match3np._play.runs.runner import Run, Runner
 from match3np._play.turns import GoalProgress, Turn, progress_on_goals, trace_turn
 
@@ -321,9 +321,6 @@ def why_illegal(move: Move, position: Position, kinds: Mapping[str, Obstacle]) -
     return "it makes no match"
 
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _COLUMNS = ("move", "win_rate", "win_rate_low", "win_rate_high", "mean_score")
 
 
@@ -342,13 +339,12 @@ def ranked(runner: Runner, job: Job, moves: Sequence[Move], stages: Sequence[Sta
     return table
 
 
-def replay_game(
-    level: Level, bot: Bot, seed: int, number: int, actions: Iterable[int] | None = None, start: tuple[Leg, ...] = ()
-) -> Game:
+def replay_game(job: Job, number: int, actions: Iterable[int] | None = None) -> Game:
     """The game, from its deal to its end. Without `actions`, the bot chooses them again."""
+    level = job.level
     if actions is None:
-        actions = chosen_actions(level, bot, seed, number, state_after(level, start))
-    legs = (*start, Leg(seed, number, tuple(map(int, actions))))
+        actions = chosen_actions(level, job.bot, job.seed, number, job.state, job.bot_seed)
+    legs = (*job.start, Leg(job.seed, number, tuple(map(int, actions))))
     opening = read_position({"board": legs[0].position}, level._kinds) if legs[0].position else None
     game = Game(level, rng=legs[0].seed, number=legs[0].number, position=opening)
     for place, leg in enumerate(legs):

@@ -22,6 +22,7 @@ from match3np._engine.audit import INVARIANTS, broken_invariant
 from match3np._engine.packed_level import NONE, PackedLevel, is_specialized, level_in, within
 from match3np._engine.packing.memory import Memory
 from match3np._engine.pieces import is_bare
+from match3np._engine.random import BOT, stream_key
 from match3np._engine.state import AT_REST, LIVE, OUT_OF_MOVES, WON, State, state_in
 from match3np._engine.turn import (
     ENDED,
@@ -57,6 +58,9 @@ class Assignment(NamedTuple):
     scratch: Memory
     root: np.uint64
     first_game: int
+    has_own_tiles: bool  # else every game gets those of game 0
+    has_bot_root: bool
+    bot_root: np.uint64
     extra_moves: int
     ledger: Ledger
     actions: NDArray[np.uint16]  # empty, or room for the moves of one game
@@ -102,14 +106,18 @@ def _note_turn(game: _RunningGame, level: PackedLevel, task: Assignment) -> None
 
 @inline
 def _start(state: State, level: PackedLevel, task: Assignment, number: int) -> bool:
+    tiles, is_dealt = number * task.has_own_tiles, True
     if rarely(len(task.start) > 0):
-        resume_game(state, state_in(task.start, 0), level, task.root, number)
+        resume_game(state, state_in(task.start, 0), level, task.root, tiles)
         if task.first_action != NONE:
             begin_move_by_call(state, level, code_for_action(task.first_action, level))
-        return True
-    if is_specialized(level):
-        return start_game(state, level, task.root, number)
-    return start_game_by_call(state, level, task.root, number)
+    elif is_specialized(level):
+        is_dealt = start_game(state, level, task.root, tiles)
+    else:
+        is_dealt = start_game_by_call(state, level, task.root, tiles)
+    if task.has_bot_root:
+        state.streams[BOT] = stream_key(task.bot_root, number, BOT)
+    return is_dealt
 
 
 @inline

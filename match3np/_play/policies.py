@@ -14,7 +14,7 @@ from match3np._core.errors import IllegalMoveError
 from match3np._engine.actions import action_for_code, code_for_action, move_of
 from match3np._engine.packed_level import NONE, level_in
 from match3np._engine.packing.memory import Memory
-from match3np._engine.random import BOT
+from match3np._engine.random import BOT, BotSeed, seed_root, stream_key
 from match3np._engine.state import LIVE, State, state_in
 from match3np._engine.stepping import WAVES_PER_CALL, moves_before
 from match3np._engine.turn import ENDED, NOTHING, WAVE, advance_turn_by_call, begin_move_by_call
@@ -119,6 +119,12 @@ def _step(states: Memory, memory: Memory, actions: NDArray[Any], games: NDArray[
     return slot
 
 
+@kernel
+def _seed_bots(states: Memory, root: np.uint64, first_game: int) -> None:
+    for slot in range(len(states)):
+        state_in(states, slot).streams[BOT] = stream_key(root, first_game + slot, BOT)
+
+
 def play_policy(
     level: Level,
     function: Callable[..., Any],
@@ -127,9 +133,12 @@ def play_policy(
     n_games: int,
     start: Memory | None,
     first_action: int,
+    bot_seed: BotSeed | None,
 ) -> Chunk:
     batch, ledger, games = Batch(level, n_games), new_ledger(level, n_games), np.arange(n_games)
-    batch.reset(games, root, first_game + games, start)
+    batch.reset(games, root, 0 if bot_seed and bot_seed.repeats_tiles else first_game + games, start)
+    if bot_seed:
+        _seed_bots(batch.states, seed_root(bot_seed.seed), first_game)
     played: list[tuple[NDArray[np.int64], NDArray[np.uint16]]] = []
     while len(games):
         if played or first_action == NONE:

@@ -55,7 +55,7 @@ def funnel(
     The other arguments are those of `simulate`.
     """
     seed, quit_chance = as_seed(shared["rng"]), real_number("quit_chance", quit_chance, 0, 1)
-    entries, left_out = level_set(levels, shared["use"])
+    entries, left_out, _ = level_set(levels, shared["use"])
     bot = bot_for(shared["bot"], (entry.level for entry in entries))
     skills, shares = (np.array([bot.settings.get("skill", np.nan)]), np.ones(1)) if skill is None else _groups(skill)
     played = skills if len(skills) <= MOST_PLAYED_SKILLS else np.linspace(skills[0], skills[-1], MOST_PLAYED_SKILLS)

@@ -67,9 +67,9 @@ def _planned_rows(plan: dict[str, Any]) -> list[SweepRow]:
     varied = {key for one, other in pairs for key in one | other if one.get(key) != other.get(key)}
     rows = []
     for order, group in enumerate(groups, 1):
-        for curve, (keys, bot) in enumerate(itertools.product(group, bots)):
+        for series, (keys, bot) in enumerate(itertools.product(group, bots)):
             level, values = Level(**keys), {key: keys.get(key) for key in sorted(varied)}
-            rows.append(SweepRow(order, Entry(level, level.name or f"Level {order}", ""), values, level, bot, curve))
+            rows.append(SweepRow(order, Entry(level, level.name or f"Level {order}", ""), values, level, bot, series))
     return rows
 
 

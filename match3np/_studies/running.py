@@ -44,7 +44,7 @@ def require_names(bots: Iterable[Bot], study: str) -> None:
 def level_with_goals(level: LevelLike, use: Use) -> Level:
     """For a study that changes its win rate."""
     if not (found := as_level(level, use)).goals:
-        raise ValueError(f"the level {level_title(found)!r} has no goals, so it has no win rate to change")
+        raise ValueError(f"the level {level_title(found)!r} has no goals, so it has no win rate")
     return found
 
 

@@ -16,7 +16,7 @@ from match3np._level.effects.effect import OBSTACLE_TRIGGERS
 from match3np._level.goals import goal_kinds
 from match3np._level.keys import DECLARING_KEYS, LEVEL_KEYS, ScoringKeys, SpecialKeys, Traits
 from match3np._level.layout import MAX_SCATTERED
-from match3np._level.level import Level
+from match3np._level.level import Level, palette_of, weights_by_color
 from match3np._level.obstacles.declarations import with_inherited
 from match3np._level.plain_keys import RULE_KEYS
 from match3np._level.specials.declarations import inherited_row, pairs_over
@@ -108,6 +108,8 @@ def with_settings(level: Level, values: Mapping[str, Any]) -> Level:
     keys = {setting: value for setting, value in values.items() if "." not in setting}
     if "size" in keys:
         keys |= dict.fromkeys(("rows", "cols"), keys.pop("size"))
+    if "colors" in keys:
+        keys["colors"] = _from_palette(level, keys["colors"])
     for setting, value in values.items():
         key, *path = setting.split(".")
         if path:
@@ -119,7 +121,22 @@ def with_settings(level: Level, values: Mapping[str, Any]) -> Level:
         boosters = keys.pop("boosters")
         level = level.replace(**keys) if keys else level
         keys = {"boosters": _boosters(level, boosters)}
-    return level.replace(**keys) if keys else level
+    changed = level.replace(**keys) if keys else level
+    for color in weights_by_color(changed).keys() - {*palette_of(level), *weights_by_color(level)}:
+        raise LevelError(f"the game has no {color}: its palette is {', '.join(palette_of(level))}")
+    return changed
+
+
+def _from_palette(level: Level, colors: Any) -> Any:
+    """In a game with a palette, a number of colors takes the level's own first."""
+    if not isinstance(colors, Integral) or (palette := palette_of(level)) == COLOR_NAMES:
+        return colors
+    names = list(
+        dict.fromkeys([*(name for name in level.goals if name in COLOR_NAMES), *weights_by_color(level), *palette])
+    )
+    if int(colors) > len(names):
+        raise LevelError(f"the game has only {len(names)} colors: its palette is {', '.join(palette)}")
+    return names[: max(int(colors), 0)]
 
 
 def _as_table(key: str, value: Any) -> Mapping[str, Any]:

@@ -3,7 +3,7 @@
 from typing import Unpack
 
 from match3np._core.arguments import flag, whole_number
-from match3np._engine.random import as_seed
+from match3np._engine.random import Rng, as_bot_seed, as_seed
 from match3np._io.level_sets import LevelLike
 from match3np._io.lookup import as_level
 from match3np._play.game import Game
@@ -23,6 +23,7 @@ def simulate(
     *,
     extra_moves: int = 0,
     keep_games: bool = True,
+    bot_rng: Rng = None,
     **shared: Unpack[RunArguments],
 ) -> Results:
     """Play a level many times, and tell how hard it is.
@@ -35,6 +36,7 @@ def simulate(
         n_games: How many games to play, 10,000 by default. With `precision`, the most to play.
         use: A game file, or the name of a bundled game, in place of the match3np.toml in or above the level's folder.
         rng: A seed, or anything else that `numpy.random.default_rng` takes.
+        bot_rng: A seed for the bot's choices, apart from that of the tiles. By default `rng` decides both.
         precision: Play until half the width of the win rate's interval is at most this.
         confidence: Of the intervals.
         extra_moves: Play lost games on for this many moves, to learn the win rate at higher move limits too.
@@ -48,7 +50,7 @@ def simulate(
         raise ValueError(f"the game is over ({level.end_reason}), so there is nothing to play. Undo a move first")
     given, start = (level.level, level._legs) if isinstance(level, Game) else (level, ())
     played = as_level(given, shared["use"])
-    job = Job(played, bot_for(bot, [played]), as_seed(shared["rng"]), extra_moves, start)
+    job = Job(played, bot_for(bot, [played]), as_seed(shared["rng"]), extra_moves, start, bot_seed=as_bot_seed(bot_rng))
     if extra_moves and job.runs_python:
         raise ValueError(f"extra_moves needs a bot that ignores the move limit, and {job.bot} sees it. Sweep 'moves'")
     stages = stages_of(n_games, shared)

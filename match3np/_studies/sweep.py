@@ -7,14 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import asdict
-from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from match3np._bots.bot import Bot, bot_to_dict, for_variants_of
 from match3np._core.errors import LevelError
 from match3np._core.files import AnyPath, as_path
-from match3np._core.statistics import Interval, Stage, half_width
+from match3np._core.statistics import Stage, half_width
 from match3np._engine.random import RULES_VERSION, Rng, as_seed
+from match3np._io.curves import Curve
+from match3np._io.game_targets import Targets, targets_for
 from match3np._io.level_sets import Entry, LeftOut, Levels, LevelSet, level_set
 from match3np._level.keys import DECLARING_KEYS
 from match3np._level.level import IMPORT_NOTES, Level, import_notes
@@ -27,6 +28,7 @@ from match3np._studies.results import tables
 from match3np._studies.results.results import Results
 from match3np._studies.running import as_bots, report_refusals, require_names, results_of, warn_if_imprecise
 from match3np._studies.settings import as_setting, require_effect, with_settings
+from match3np._studies.spikes import mark_spikes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +43,7 @@ class SweepRow(NamedTuple):
     values: dict[str, Any]
     level: Level
     bot: Bot
-    curve: int  # the same for rows that differ only in their level
+    series: int  # the same for rows that differ only in their level
 
 
 @study()
@@ -49,6 +51,7 @@ def sweep(
     levels: Levels,
     settings: Mapping[str, Iterable[Any]] | None = None,
     *,
+    curve: Curve | None = None,
     bot: BotLike | Iterable[BotLike] | None = None,
     n_games: int | None = None,
     path: AnyPath | None = None,
@@ -57,14 +60,16 @@ def sweep(
     """Play every combination of level, settings and bot on common random numbers, and give a table with a row for each.
 
     The columns are order (the level's place, from 1), level (its name), file, one for each setting, bot, n_games,
-    n_wins, win_rate, win_rate_low, win_rate_high, spike, expected_attempts, near_miss_rate, mean_moves_left (on wins),
-    best_moves_left (in the best 5% of games), mean_score, mean_waves (in a move), mean_shuffles, seed and
+    n_wins, win_rate, win_rate_low, win_rate_high, spike, wall, expected_attempts, near_miss_rate, mean_moves_left (on
+    wins), best_moves_left (in the best 5% of games), mean_score, mean_waves (in a move), mean_shuffles, seed and
     import_notes (a line for each). A level without goals has NaN for the rates. The table's `attrs` hold "settings",
     their names, "confidence", "rules_version" and "left_out": the level, file and reason of all that has no row.
 
     Args:
         levels: A level, a folder of level files, a list of those, or a mapping of names to levels.
         settings: The values to try for each setting, such as `{"moves": [20, 25], "goals.red": [30, 40]}`.
+        curve: Each level's target, as in `retune`; by default the game file's. It adds the column target, and a level
+            is then a spike only if it is much harder than that.
         bot: A bot, or a list of bots.
         n_games: For each row.
         precision: For each row.
@@ -73,12 +78,13 @@ def sweep(
     The other arguments are those of `simulate`.
     """
     stages, runner = stages_of(n_games, shared), runner_of(shared)
-    return play_sweep(level_set(levels, shared["use"]), settings, bot, stages, runner, shared["rng"], path)[0]
+    return play_sweep(level_set(levels, shared["use"]), settings, curve, bot, stages, runner, shared["rng"], path)[0]
 
 
 def play_sweep(
     levels: LevelSet,
     settings: Mapping[str, Iterable[Any]] | None,
+    curve: Curve | None,
     bot: BotLike | Iterable[BotLike] | None,
     stages: Sequence[Stage],
     runner: Runner,
@@ -86,7 +92,7 @@ def play_sweep(
     path: AnyPath | None = None,
 ) -> tuple["pd.DataFrame", list[Results]]:
     """The table, and the results behind each of its rows."""
-    grid = _as_grid(settings)
+    grid, targets = _as_grid(settings), targets_for(curve, levels)
     bots = as_bots(bot_for(None, (entry.level for entry in levels.entries)) if bot is None else bot)
     if path is not None:
         require_names(bots, "a sweep")
@@ -107,7 +113,7 @@ def play_sweep(
         played = [
             (row, results_of(run, stop)) for row, run, stop in zip(rows, runs, stops, strict=True) if not run.refusal
         ]
-        table = table_of(played)
+        table = table_of(played, targets)
         refused = dict.fromkeys(_left_out(row, run) for row, run in zip(rows, runs, strict=True) if run.refusal)
         table.attrs = {"settings": list(grid), "confidence": stages[0].confidence, "rules_version": RULES_VERSION}
         table.attrs["left_out"] = [each._asdict() for each in (*levels.left_out, *refused)]
@@ -149,8 +155,8 @@ def _rows(entries: list[Entry], grid: dict[str, list[Any]], bots: list[Bot]) -> 
     rows = []
     for order, entry in enumerate(entries, 1):
         variants = [(values, _edited(entry, values)) for values in combinations]
-        for curve, ((values, level), bot) in enumerate(itertools.product(variants, bots)):
-            rows.append(SweepRow(order, entry, values, level, bot, curve))
+        for series, ((values, level), bot) in enumerate(itertools.product(variants, bots)):
+            rows.append(SweepRow(order, entry, values, level, bot, series))
     return rows
 
 
@@ -213,20 +219,18 @@ def _require_same_policies(folder: AnyPath, runs: Sequence[Run]) -> None:
             )
 
 
-def table_of(played: list[tuple[SweepRow, Results]]) -> "pd.DataFrame":
-    records = list(itertools.starmap(_record, played))
-    curves = defaultdict(list)
+def table_of(played: list[tuple[SweepRow, Results]], targets: Targets | None = None) -> "pd.DataFrame":
+    records = [_record(row, results, targets) for row, results in played]
+    series = defaultdict(list)
     for (row, _), record in zip(played, records, strict=True):
         if row.level.goals:
-            curves[row.curve].append(record)
-    for curve in curves.values():
-        spikes = find_spikes([(record["win_rate_low"], record["win_rate_high"]) for record in curve])
-        for record, is_spike in zip(curve, spikes, strict=True):
-            record["spike"] = is_spike
+            series[row.series].append(record)
+    for rows in series.values():
+        mark_spikes(rows)
     return tables.frame(records)
 
 
-def _record(row: SweepRow, results: Results) -> dict[str, Any]:
+def _record(row: SweepRow, results: Results, targets: Targets | None) -> dict[str, Any]:
     def if_goals(figure: float) -> float:
         return figure if row.level.goals else math.nan
 
@@ -242,7 +246,9 @@ def _record(row: SweepRow, results: Results) -> dict[str, Any]:
         "win_rate": if_goals(results.win_rate),
         "win_rate_low": if_goals(low),
         "win_rate_high": if_goals(high),
+        **({"target": if_goals(targets[row.order - 1] or math.nan)} if targets else {}),
         "spike": False,
+        "wall": False,
         "expected_attempts": if_goals(results.expected_attempts),
         "near_miss_rate": if_goals(results.near_miss_rate),
         "mean_moves_left": results.moves_left.mean,
@@ -259,38 +265,3 @@ def _label(value: Any) -> Any:
     """A value that a table can group by."""
     plain = tables.json_safe(value)
     return plain if isinstance(plain, str | int | float) else json.dumps(plain, default=str)
-
-
-SPIKE_RATIO = 1.5  # times the attempts
-NEIGHBORS = 3  # on each side
-_SURE = 0.95  # steps between levels that are nearly always won are no trend
-
-
-def find_spikes(intervals: Sequence[Interval]) -> list[bool]:
-    """From the win rates' intervals in order: which levels surely take many more attempts than both sides do."""
-    spikes = [False] * len(intervals)
-    for index, (_, high) in enumerate(intervals):
-        usual = _usual_rate(
-            intervals[max(index - NEIGHBORS, 0) : index][::-1], intervals[index + 1 : index + 1 + NEIGHBORS]
-        )
-        if high * SPIKE_RATIO < usual:
-            # Hard levels in a row hide each other, so those next to a spike are held to its measure.
-            for near in range(max(index - 1, 0), min(index + 2, len(intervals))):
-                spikes[near] |= intervals[near][1] * SPIKE_RATIO < usual
-    return spikes
-
-
-def _usual_rate(before: Sequence[Interval], after: Sequence[Interval]) -> float:
-    """Both sides begin with the nearest level."""
-    # The harder side counts, so that a pack that gets steadily harder has no spikes.
-    if before and after:
-        return min(median(low for low, _ in side) for side in (before, after))
-    # At an end of the pack, the trend stands in for the missing side.
-    side = before or after
-    odds = _odds(side[0][0]) ** 2 / _odds(side[1][1]) if side[1:] else math.inf
-    return min([*(low for low, _ in side), 1 - 1 / (1 + odds)]) if side else 0
-
-
-def _odds(rate: float) -> float:
-    rate = min(max(rate, 1e-12), _SURE)
-    return rate / (1 - rate)

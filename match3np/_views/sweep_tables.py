@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from match3np._studies.sweep import SPIKE_RATIO
+from match3np._studies.spikes import mark_by_targets
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,13 +42,13 @@ def varied(table: "pd.DataFrame") -> list[str]:
     return [name for name in keys if table[name].nunique(dropna=False) > 1]
 
 
-def is_spike(table: "pd.DataFrame") -> "pd.Series":
-    """A level that has a target is a spike if it is much harder than that, whatever its neighbors are."""
-    among_neighbors = table["spike"].astype(bool)
-    if "target" not in table:
-        return among_neighbors
-    is_too_hard = table["win_rate_high"] * SPIKE_RATIO < table["target"]
-    return is_too_hard.where(table["target"].notna(), among_neighbors)
+def with_spikes(table: "pd.DataFrame") -> "pd.DataFrame":
+    """With the columns spike and wall, by a column target if the table has been given one."""
+    rows = table[[name for name in ("spike", "win_rate_high", "target") if name in table]].to_dict("records")
+    keys = [name for name in varied(table) if name != "order"]
+    for places in table.groupby(keys, sort=False, dropna=False).indices.values() if keys else [range(len(rows))]:
+        mark_by_targets([rows[place] for place in places])
+    return table.assign(**{name: [bool(row[name]) for row in rows] for name in ("spike", "wall")})
 
 
 def main_measure(table: "pd.DataFrame") -> str:

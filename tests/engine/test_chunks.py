@@ -9,6 +9,7 @@ from match3np._engine.features import DROPS
 from match3np._engine.packing.level import pack
 from match3np._play.chunks import play_chunk
 from match3np._play.game import replay_game
+from match3np._play.runs.job import Job
 from tests.engine.chunks import COLUMNS, compare_chunk, compare_counts
 from tests.level_generator import any_level
 from tests.reference.game import Game
@@ -52,7 +53,7 @@ def test_the_moves_that_a_bot_imagines_leave_no_trace_in_its_game(bot):
     for seed in range(20_000, 20_012):
         keys = any_level(seed)
         level, game = m3.Level(**keys), Game(keys, seed)
-        for turn in replay_game(level, bot, seed, 0).turns:
+        for turn in replay_game(Job(level, bot, seed), 0).turns:
             game.play(turn.move)
         chunk = play_chunk(level, bot, seed, 0, 1)
         assert (END_REASONS[chunk.rows["end_reason"][0]], chunk.rows["score"][0]) == (game.end_reason, game.score)

@@ -25,6 +25,7 @@ class Spawner(NamedTuple):
     caps: dict
     timed: list
     first: list
+    drops_wait: bool
     own_caps: dict  # of the drops that have both a table and a chance
 
 
@@ -46,6 +47,8 @@ def read_spawners(level, keys):
         named += [tuple(cell) for cell in entry.get("cells", ())]
         for cell in named if "columns" in entry or "cells" in entry else defaults:
             settings[cell] = settings.get(cell, {}) | entry
+            if "first" in entry:
+                settings[cell]["drops_wait"] = entry.get("drops_wait", True)
     cells = sorted(cell for cell in settings if settings[cell].get("enabled", True))
     return [_spawner(cell, cells, {"colors": keys.get("colors", 5)} | settings[cell]) for cell in cells]
 
@@ -68,5 +71,6 @@ def _spawner(cell, all_cells, settings):
             TimedDrop(text, **table) for text, table in tables.items() if table.get("at_least") or table.get("every")
         ],
         first=settings.get("first", "").split(),
+        drops_wait=settings.get("drops_wait", True),
         own_caps={text: table.get("at_most") for text, table in tables.items()},
     )

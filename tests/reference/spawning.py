@@ -31,7 +31,11 @@ def spawn(state, ready):
 
     for cell in sorted((cell for cell in without_drop if state.first_pieces[cell]), key=column_order):
         state.note("first pieces")
-        drop_at(cell, state.first_pieces[cell].pop(0))
+        text = state.first_pieces[cell].pop(0)
+        if without_drop[cell].drops_wait:
+            drop_at(cell, text)
+        else:
+            state[cell] = PLAIN_TILES[int(text)]
 
     def cells_for(drop):
         return [cell for cell, spawner in without_drop.items() if drop in spawner.timed]

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import match3np as m3
-from match3np._studies.sweep import find_spikes
+from match3np._studies.spikes import find_spikes
 from tests.cli.running import run
 from tests.studies.levels import SMALL, first_legal
 

@@ -216,13 +216,17 @@ def _put_drop(state: State, level: PackedLevel, recipe: int, cell: Bitboard) -> 
 
 @subroutine
 def _give_first_pieces(state: State, level: PackedLevel, new: Bitboard) -> Bitboard:
-    """Gives the cells that got one."""
+    """Gives the cells that got one, and so get no drop."""
     cells = new & _with_first_pieces(state.board, level)
     for n in range(count(cells)):
         index = nth_index(cells, n)
         n_left = total(state.board, level.n_first_left, cell_at(index))
         set_number(state.board, level.n_first_left, cell_at(index), n_left - 1)
-        _put_drop(state, level, level.options[level.spawners[index].first_pieces.end - n_left].recipe, cell_at(index))
+        recipe = level.options[level.spawners[index].first_pieces.end - n_left].recipe
+        put(state, level, recipe, cell_at(index), cell_at(index), True)
+    cells &= ~level.eager_spawners
+    if uses(level, features.AVOID_RUNS):
+        state.board.extra[level.fresh_plane] &= ~cells
     return cells
 
 

@@ -212,6 +212,7 @@ def pack_spawners(level: Any, layout: Layout, portals: Mapping[Cell, Cell], reci
         if sky:
             level["n_sky_rows"], n_sky_cells = place + 1, n_sky_cells + len(sky)
     fill(level, n_spawner_rows=len(rows), spawner_cells=bitboard_of(spawner.cell for spawner in layout.spawners))
+    level["eager_spawners"] = bitboard_of(spawner.cell for spawner in layout.spawners if not spawner.drops_wait)
     level["patient_spawners"] = bitboard_of(patient)
     return those_that_hold(
         {

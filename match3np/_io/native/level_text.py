@@ -14,7 +14,7 @@ _LISTS_OF_SECTIONS = ("spawners", "portals")
 _MAX_LINE = 100  # beyond which a list or table is spread over lines
 
 
-def _file_keys(level: Level, use: str | None) -> dict[str, Any]:
+def file_keys(level: Level, use: str | None = None) -> dict[str, Any]:
     return {"format": FORMAT, "name": level.name, **({} if use is None else {"use": use}), **level.to_dict()}
 
 
@@ -22,9 +22,8 @@ def is_grid(key: str, value: object) -> bool:
     return key in GRID_KEYS and isinstance(value, str) and (key != "gravity" or not value.isalpha() or len(value) < 2)
 
 
-def toml_text(level: Level, use: str | None = None) -> str:
+def toml_text(keys: dict[str, Any]) -> str:
     """TOML with the simple keys first, then aligned grids, and then sections."""
-    keys = _file_keys(level, use)
     items = {key: top_item(key, value) for key, value in keys.items()}
     document = tomlkit.document()
     for key in sorted(keys, key=lambda key: (items[key].is_table() or items[key].is_aot(), is_grid(key, keys[key]))):
@@ -72,9 +71,9 @@ def _one_line(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
-def json_text(level: Level, use: str | None = None) -> str:
+def json_text(keys: dict[str, Any]) -> str:
     """JSON with a line for each key, and for each row of a grid, obstacle, spawner, portal and conveyor."""
-    lines = (f'  "{key}": {json_value(key, value)}' for key, value in _file_keys(level, use).items())
+    lines = (f'  "{key}": {json_value(key, value)}' for key, value in keys.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 

@@ -16,7 +16,7 @@ from match3np._engine import stepping
 from match3np._engine.packed_level import NONE
 from match3np._engine.packing.level import Packed, pack
 from match3np._engine.packing.memory import Memory
-from match3np._engine.random import seed_root
+from match3np._engine.random import BotSeed, seed_root
 from match3np._engine.state import WON
 from match3np._engine.turn import ENDED
 from match3np._level.level import Level
@@ -83,6 +83,7 @@ class Job:
     extra_moves: int = 0
     start: tuple[Leg, ...] = ()  # the way to the position that all games go on from, if they are not dealt
     first_action: int = NONE  # played there in place of the bot's choice
+    bot_seed: BotSeed | None = None
     label: str = field(default="", compare=False)  # what warnings call the level, if not by its name
 
     @property
@@ -105,6 +106,7 @@ class Job:
         level, bot = self.level.to_dict(), bot_to_dict(self.bot)
         stored = {"level": level, "bot": bot, "seed": str(self.seed), "extra_moves": self.extra_moves}
         stored |= {"start": [leg.to_dict() for leg in self.start]} if self.start else {}
+        stored |= {"bot_seed": [str(self.bot_seed.seed), self.bot_seed.repeats_tiles]} if self.bot_seed else {}
         return stored | ({} if self.first_action == NONE else {"first_action": self.first_action})
 
     @classmethod
@@ -112,7 +114,9 @@ class Job:
         """The reverse of `to_dict`."""
         level, bot = Level(**stored["level"]), bot_from_dict(stored["bot"])
         start = tuple(map(Leg.from_dict, stored.get("start", ())))
-        return cls(level, bot, int(stored["seed"]), stored["extra_moves"], start, stored.get("first_action", NONE))
+        apart = BotSeed(int(stored["bot_seed"][0]), stored["bot_seed"][1]) if "bot_seed" in stored else None
+        first_action = stored.get("first_action", NONE)
+        return cls(level, bot, int(stored["seed"]), stored["extra_moves"], start, first_action, apart)
 
 
 def play_job(job: Job, games: range, keep_games: bool, stop: Stop | None = None) -> PlayedChunk:
@@ -129,6 +133,7 @@ def play_job(job: Job, games: range, keep_games: bool, stop: Stop | None = None)
         extra_moves=job.extra_moves,
         start=state,
         first_action=job.first_action,
+        bot_seed=job.bot_seed,
         stop=stop,
     )
     seconds = max(time.perf_counter() - began, 1e-6)

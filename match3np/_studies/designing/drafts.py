@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
 from match3np._core.cells import COLOR_NAMES
 from match3np._core.text import counted
+from match3np._io.level_sets import Entry
 from match3np._level.checks.supply import starting_instances
 from match3np._level.checks.warnings import lesser_problems, loading_warnings
 from match3np._level.diagnostics import Refusal
 from match3np._level.editing import EditableBoard, Instance
 from match3np._level.grids import grid_text
 from match3np._level.keys import CELL_KEYS
-from match3np._level.level import Level, palette_of, weights_by_color
+from match3np._level.level import Level, palette_of, weights_by_color, with_usual_palette
 from match3np._level.obstacles.kind import Obstacle
 from match3np._studies.results.printout import goal_words
 
@@ -66,6 +67,15 @@ def problems(level: Level) -> Counter[str]:
     """What `check` says of the level, without the numbers."""
     found = [*loading_warnings(level._layout), *lesser_problems(level._layout, level.to_dict())]
     return Counter(re.sub(r"[\d(), ]+|and \d+ more", " ", problem.message) for problem in found)
+
+
+def within_palette(entries: Sequence[Entry]) -> list[Entry]:
+    """Where no game file says which colors a game has, they are those of its levels' files. One level tells nothing."""
+    used = {name for entry in entries for name in weights_by_color(entry.level)}
+    if sum(entry.origin is not None for entry in entries) < 2:
+        return list(entries)
+    palette = tuple(name for name in COLOR_NAMES if name in used)
+    return [entry._replace(level=with_usual_palette(entry.level, palette)) for entry in entries]
 
 
 def with_fewer_colors(level: Level, fewer: int) -> dict[str, float] | None:

@@ -13,7 +13,8 @@ from match3np._level.level import Level
 from match3np._play.runs.runner import Run
 from match3np._play.runs.totals import Totals
 from match3np._studies.designing.drafts import draft, problems
-from match3np._studies.designing.edits import Edit, Pins, board_edits, goal_edits, setting_edits
+from match3np._studies.designing.edits import Edit, board_edits, goal_edits, setting_edits
+from match3np._studies.designing.pins import Pins
 from match3np._studies.designing.search import Search, Trials, is_sound, played, rate_within
 
 HORIZON = 2  # times the move limit
@@ -107,7 +108,7 @@ class EditSearch:
             for step in self._steps
             if edit.text.split()[0] != step.edit.text.split()[0]
         )
-        return self._pins.allow(edit) and not is_again and edit.identity not in self._unsound
+        return self._pins.allow(edit.topic, edit.cells) and not is_again and edit.identity not in self._unsound
 
     def _first_fit(self, ranked: list[Edit], runs: dict[Edit, Run], count: int) -> list[Edit]:
         """The best edits that bring no new problem. Checks cost as much as games, so only these get them."""

@@ -1,20 +1,15 @@
-"""The edits that might make a level easier or harder, and the pins by which a user forbids some."""
+"""The edits that might make a level easier or harder."""
 
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from numbers import Integral
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from match3np._core.arguments import nearest
 from match3np._core.cells import STEPS, Cell
-from match3np._level.diagnostics import listed, shown
+from match3np._level.diagnostics import listed
 from match3np._level.editing import HOLE_PART, EditableBoard, Instance
 from match3np._level.level import Level, weights_by_color
 from match3np._level.obstacles.kind import SIDES, Place
-from match3np._level.values import plain_name
 from match3np._studies.designing.drafts import (
     Keys,
     fits,
@@ -212,46 +207,3 @@ def goal_edits(level: Level, *, easier: bool) -> Iterator[Edit]:
 
 def _key_edit(level: Level, text: str, topic: str, size: float, **keys: Any) -> Edit:
     return Edit(text, topic, (), size, lambda: level.to_dict() | keys)
-
-
-_TOPICS = ("board", "holes", "colors", "drops", "goals", "moves")  # the move limit is kept in any case
-
-
-class Pins(NamedTuple):
-    cells: frozenset[Cell]
-    topics: frozenset[str]
-
-    def allow(self, edit: Edit) -> bool:
-        is_on_board = edit.cells and "board" in self.topics
-        return not (is_on_board or edit.topic in self.topics or self.cells.intersection(edit.cells))
-
-
-def as_pins(pin: object, level: Level) -> Pins:
-    """From cells and names, one of those, or a mask of the board."""
-    if isinstance(pin, np.ndarray) and pin.dtype == bool:
-        if pin.shape != level.shape:
-            raise ValueError(f"pin is a mask of shape {pin.shape}, but the board has shape {level.shape}")
-        pin = np.argwhere(pin).tolist()
-    pins = [] if pin is None else [pin] if isinstance(pin, str) or _is_cell(pin) else pin
-    if not isinstance(pins, Iterable):
-        raise TypeError(f"pin is {shown(pin)}, but must be a list of cells and names, such as [(3, 4), 'colors']")
-    names = {topic: topic for topic in _TOPICS}
-    names |= {name: kind.name for kind in level._kinds.values() for name in (kind.goal_name, kind.name)}
-    cells, topics = set(), set()
-    for each in pins:
-        if isinstance(each, str):
-            if plain_name(each) not in names:
-                raise ValueError(f"there is nothing called {shown(each)} to pin{nearest(each, names)}")
-            topics.add(names[plain_name(each)])
-        elif _is_cell(each) and 0 <= each[0] < level.rows and 0 <= each[1] < level.cols:
-            cells.add((int(each[0]), int(each[1])))
-        else:
-            size = f"rows 0 to {level.rows - 1} and columns 0 to {level.cols - 1}"
-            raise ValueError(f"the pin {shown(each)} is neither a name nor a cell of the board, which has {size}")
-    return Pins(frozenset(cells), frozenset(topics))
-
-
-def _is_cell(value: object) -> bool:
-    return (
-        isinstance(value, tuple | list | np.ndarray) and len(value) == 2 and all(isinstance(n, Integral) for n in value)
-    )

@@ -9,6 +9,7 @@ from match3np._level.keys import MAX_MOVES
 from match3np._level.level import Level
 from match3np._studies.designing.drafts import draft, problems
 from match3np._studies.designing.levers import Lever, move_lever, named_levers
+from match3np._studies.designing.pins import NO_PINS, Pins
 from match3np._studies.designing.search import Found, Search, Trials, is_sound, rate_within
 
 LeverSteps = tuple[float, ...]  # one on each lever but the first
@@ -31,13 +32,14 @@ class Fit(NamedTuple):
     shortfall: str  # why the search stopped short of the target, if it did
 
 
-def fit(trials: Trials, moves: tuple[int, int], levers: Sequence[str]) -> Search[Found[Fit]]:
+def fit(trials: Trials, moves: tuple[int, int], levers: Sequence[str], pins: Pins = NO_PINS) -> Search[Found[Fit]]:
     """Set the move limit, and then the levers of these names. It raises LevelError if the level has no win rate."""
     level, own = trials.level, (yield from trials.original())
     assert own.totals is not None
     often = _OFTEN_MET * own.totals.n_games
     missed = [name for name, met in zip(level.goals, own.totals.goal_met, strict=True) if met < often]
-    fitter = Fitter(trials, move_lever(level, *moves), lambda: named_levers(level, levers, missed))
+    limits = moves if pins.allow("moves") else (level.moves, level.moves)
+    fitter = Fitter(trials, move_lever(level, *limits), lambda: named_levers(level, levers, missed, pins))
     best = yield from fitter.search()
     if (fitted := fitter.held(best)) is None:
         fitted, shortfall = level, f"its file cannot hold {best.value} moves"

@@ -19,14 +19,15 @@ from match3np._level.editing import EditableBoard
 from match3np._level.level import IMPORT_KEYS, Level, has_unscored_bonus
 from match3np._play.runs.arguments import StudyArguments, runner_of, study
 from match3np._play.runs.runner import Progress
-from match3np._studies.designing.drafts import draft, problems, round_amount
+from match3np._studies.designing.drafts import draft, problems, round_amount, within_palette
 from match3np._studies.designing.fitter import fit
 from match3np._studies.designing.levers import USUAL_MOVES, as_moves
-from match3np._studies.designing.search import Sampling, Search, Target, Trials, carry_out
+from match3np._studies.designing.search import Sampling, Search, Trials, carry_out
 from match3np._studies.designing.sketching import ModelStyle
 from match3np._studies.designing.symmetry import frame_of
 from match3np._studies.results.results import Results
 from match3np._studies.running import side_seed
+from match3np._studies.target import Target
 
 _Outline = dict[Cell, frozenset[str]]  # the kinds in each cell, counted from the middle in half cells
 
@@ -65,7 +66,7 @@ def generate(
     """
     wanted, n = Target.of(target, tolerance), whole_number("n", n, 1, MAX_LEVELS)
     moves, levers = as_moves(moves), ["goals", "layers"]
-    entries = gather_levels(like, shared["use"])
+    entries = within_palette(gather_levels(like, shared["use"]))
     sampling = Sampling.of(shared, (entry.level for entry in entries))
     holders = {entry: board_holder_of(entry.origin) for entry in entries if entry.level.goals}
     if not (models := [(entry, ModelStyle(entry.level, keeps_size=bool(holders[entry]))) for entry in holders]):
@@ -163,7 +164,7 @@ def _fitted(trials: Trials, moves: tuple[int, int], levers: Sequence[str]) -> Se
         (fresh,) = yield from trials.confirm(levels, "a generated level")
     except LevelError:  # it cannot be dealt
         return None
-    return fresh if trials.target.is_reached_by(fresh) else None
+    return fresh if trials.target.is_reached_by(fresh.win_rate) else None
 
 
 def _finished(results: Results, name: str, model: Entry, target: float, holder: Holder | None) -> Level:

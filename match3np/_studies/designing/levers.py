@@ -18,6 +18,7 @@ from match3np._level.layout import MAX_SCATTERED
 from match3np._level.level import Level, weights_by_color
 from match3np._level.obstacles.kind import MAX_COUNTDOWN, MAX_LARGE_LAYERS
 from match3np._studies.designing.drafts import Keys, keys_with, round_amount, thickest, with_amount, with_fewer_colors
+from match3np._studies.designing.pins import Pins
 from match3np._studies.designing.symmetry import orbits, symmetries
 from match3np._studies.results.printout import level_title
 from match3np._studies.settings import effect_settings, require_effect, with_settings
@@ -90,7 +91,7 @@ def as_levers(levers: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def named_levers(level: Level, levers: Iterable[str], often_missed: Collection[str]) -> list[Lever]:
+def named_levers(level: Level, levers: Iterable[str], often_missed: Collection[str], pins: Pins) -> list[Lever]:
     """In the order of their use. Each counts steps from the level as it is, and higher is easier.
 
     A score beside other goals is raised last, since that changes what a level is about.
@@ -101,8 +102,9 @@ def named_levers(level: Level, levers: Iterable[str], often_missed: Collection[s
     builders = {
         "goals": lambda: _goals(level, lowered, [name for name in counted if name != "score" or not has_side_score]),
         "colors": lambda: _colors(level),
-        "layers": lambda: _layers(level),
+        "layers": lambda: _layers(level, pins),
     }
+    levers = [lever for lever in levers if pins.allow(lever)]
     found = [builders[lever]() for lever in levers]
     found += [_goals(level, [], ["score"])] if has_side_score and "goals" in levers else []
     return [lever for lever in found if lever.low < lever.high]
@@ -143,7 +145,7 @@ def _colors(level: Level) -> Lever:
     )
 
 
-def _layers(level: Level) -> Lever:
+def _layers(level: Level, pins: Pins) -> Lever:
     """A step is one layer on mirrored obstacles. The thickest lose theirs first, and the thinnest gain."""
     board = EditableBoard.of(level)
     layered = [
@@ -155,8 +157,12 @@ def _layers(level: Level) -> Lever:
     thinner: list[tuple[int, list[Instance]]] = []
     thicker: list[tuple[int, list[Instance]]] = []
     for group in orbits(layered, symmetries(board).values()):
+        name = group[0].part.name
+        is_counted = any(goal.kind == name and goal.counts_hits and goal.amount for goal in level._layout.goals)
+        if not all(pins.allow(name, each.cells) for each in group) or (is_counted and not pins.allow("goals")):
+            continue
         least, most = min(instance.part.layers for instance in group), max(instance.part.layers for instance in group)
-        room = min(thickest(board.kinds[group[0].part.name]) - most, _MOST_ADDED_LAYERS)
+        room = min(thickest(board.kinds[name]) - most, _MOST_ADDED_LAYERS)
         thinner += [(-layers, group) for layers in range(2, least + 1)]
         thicker += [(layers, group) for layers in range(most, most + room)]
     for rungs in (thinner, thicker):

@@ -14,20 +14,23 @@ from match3np._core.statistics import GAMES_AMONG_MANY
 from match3np._core.text import counted
 from match3np._io.curves import Curve, targets_of
 from match3np._io.game_copy import GameCopy, folders_among
+from match3np._io.game_targets import targets_for
 from match3np._io.level_sets import Entry, LeftOut, Levels, level_label, level_set
 from match3np._io.rewriting import holder_of
 from match3np._level.building import Home
-from match3np._level.level import IMPORT_NOTES, Level, game_default, import_notes, level_from_keys
+from match3np._level.level import IMPORT_NOTES, Level, import_notes, level_from_keys, palette_of
 from match3np._play.runs.arguments import StudyArguments, runner_of, study
 from match3np._play.runs.runner import Progress
-from match3np._studies.designing.drafts import changes_in_words
+from match3np._studies.designing.drafts import changes_in_words, within_palette
 from match3np._studies.designing.fitter import fit
 from match3np._studies.designing.levers import LEVERS, USUAL_MOVES, as_levers, as_moves
-from match3np._studies.designing.search import Sampling, Search, Target, Trials, carry_out, reach
+from match3np._studies.designing.pins import Pins, as_pins
+from match3np._studies.designing.search import Sampling, Search, Trials, carry_out, reach
 from match3np._studies.journal import RETUNING_FILE, Journal
 from match3np._studies.results import tables
 from match3np._studies.results.printout import Printout, Shown, percent
 from match3np._studies.running import require_names
+from match3np._studies.target import Target
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -151,6 +154,7 @@ def retune(
     *,
     moves: tuple[int, int] = USUAL_MOVES,
     levers: Iterable[str] = LEVERS,
+    pin: Any = None,
     tolerance: float | None = None,
     path: AnyPath | None = None,
     **shared: Unpack[StudyArguments],
@@ -164,6 +168,7 @@ def retune(
             the game file's, or else "meta".
         moves: The least and the most moves that a level may have.
         levers: What to change, in this order, where the move limit is not enough.
+        pin: What to leave alone in every level, as in `suggest`. "moves" keeps each level's own limit.
         tolerance: How far from its target a level may be. By default 0.05, or half the way to 0 or 1 if that is less.
         n_games: For each level's confirmation, 2,000 by default. The search plays a few times as many.
         path: A folder that keeps the finished levels, so that the same call goes on where it was cut off.
@@ -172,12 +177,13 @@ def retune(
     """
     moves, levers = as_moves(moves), as_levers(levers)
     tolerance = None if tolerance is None else real_number("tolerance", tolerance, 0, 1)
-    entries, left_out = level_set(folder, shared["use"])
+    found = level_set(folder, shared["use"])
+    entries, left_out = within_palette(found.entries), found.left_out
     levels = [entry.level for entry in entries]
-    sampling = Sampling.of(shared, levels)
+    sampling, pins = Sampling.of(shared, levels), as_pins(pin, levels)
     if path is not None:
         require_names([sampling.bot], "retune")
-    targets = targets_of((game_default("curve", levels) or "meta") if curve is None else curve, entries, left_out)
+    targets = targets_for(curve, found) or targets_of("meta", entries)
 
     def search(entry: Entry, win_rate: float | None) -> Search[FittedLevel]:
         if win_rate is None or not entry.level.goals:
@@ -193,12 +199,13 @@ def retune(
         ]
         deciding += [sampling.seed, list(map(asdict, sampling.stages))]
         game = entry.level._game
-        deciding += [repr(game.keys.get(key)) for key in ("palette", "format")] if game and not game.is_bundled else []
+        deciding += [repr(game.keys.get("format"))] if game and not game.is_bundled else []
+        deciding += [palette_of(entry.level), sorted(pins.cells), sorted(pins.topics)]
         if journal and (stored := journal.find(deciding)):
             level = level_from_keys(stored["outcome"]["level"] | {"use": ""}, Home(game=game))
             return FittedLevel(**stored["outcome"])._replace(level=level)
         trials = Trials(entry.level, target, sampling, moves[1], holder_of(entry.origin))
-        outcome = yield from _retuned(trials, moves, levers, entry.label)
+        outcome = yield from retuned(trials, moves, levers, pins, entry.label)
         if journal:
             stored = {"seed": sampling.seed, "outcome": outcome._asdict() | {"level": outcome.level.to_dict()}}
             journal.add(deciding, stored)
@@ -220,11 +227,15 @@ def retune(
     return Retuning(sampling.seed, entries, targets, in_order, sampling.bot, folders_among(folder), left_out)
 
 
-def _retuned(trials: Trials, moves: tuple[int, int], levers: Sequence[str], label: str) -> Search[FittedLevel]:
+def retuned(
+    trials: Trials, moves: tuple[int, int], levers: Sequence[str], pins: Pins, label: str
+) -> Search[FittedLevel]:
     try:
-        (before, shortfall), (fresh,) = yield from reach(trials, lambda attempt: fit(attempt, moves, levers), label)
+        (before, shortfall), (fresh,) = yield from reach(
+            trials, lambda attempt: fit(attempt, moves, levers, pins), label
+        )
     except LevelError as error:
         return FittedLevel(trials.level, str(error))
     missed = shortfall or "the fresh games did not confirm the search; play more games"
-    reason = "" if trials.target.is_reached_by(fresh) else missed
+    reason = "" if trials.target.is_reached_by(fresh.win_rate) else missed
     return FittedLevel(fresh.level, reason, before, fresh.win_rate, *fresh.win_rate_ci(), fresh.n_games)

@@ -1,4 +1,4 @@
-"""What every search for a win rate shares: its target, the games of its drafts, and the fresh games that confirm it.
+"""What every search for a win rate shares: the games of its drafts, and the fresh games that confirm it.
 
 A search is a generator that asks for games. Many take turns, so that all threads or a whole cluster stay busy.
 """
@@ -11,7 +11,6 @@ from itertools import islice
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from match3np._bots.bot import Bot, for_variants_of
-from match3np._core.arguments import real_number
 from match3np._core.statistics import Stage
 from match3np._engine.random import as_seed
 from match3np._io.rewriting import Holder
@@ -21,6 +20,7 @@ from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Run, Runner
 from match3np._studies.results.results import Results
 from match3np._studies.running import results_of, side_seed
+from match3np._studies.target import Target
 
 Answer = TypeVar("Answer")
 
@@ -28,7 +28,6 @@ _GLANCE, _LOOK = 16, 4  # so many times fewer games tell a draft that is far fro
 _CLOSE_CALL = 3  # times as many games
 _SURE = 3  # standard errors
 _AT_ONCE = 32  # searches; more would only put off the first that ends
-_SAFE_PART = 0.7  # of the tolerance: a search that stopped at its very edge would often fail on fresh games
 
 
 class Request(NamedTuple):
@@ -38,39 +37,6 @@ class Request(NamedTuple):
 
 
 Search: TypeAlias = Generator[Request, list[Stage], Answer]
-
-
-class Target(NamedTuple):
-    win_rate: float
-    tolerance: float
-
-    @classmethod
-    def of(cls, win_rate: float, tolerance: float | None = None) -> "Target":
-        """The usual tolerance is five points, but less near the ends, so that 0% never passes for 3%."""
-        if not 0 < real_number("target", win_rate) < 1:
-            raise ValueError(f"target is {win_rate}, but must be a win rate between 0 and 1, such as 0.4 for 40%")
-        usual = min(0.05, win_rate / 2, (1 - win_rate) / 2)
-        return cls(float(win_rate), usual if tolerance is None else real_number("tolerance", tolerance, 0, 1))
-
-    @property
-    def aim(self) -> float:
-        """How near a search tries to come."""
-        return _SAFE_PART * self.tolerance
-
-    def miss(self, rate: float) -> float:
-        """Infinite for NaN, which is the rate of a draft that cannot be played."""
-        return math.inf if math.isnan(rate) else abs(rate - self.win_rate)
-
-    def is_reached_by(self, fresh: Results) -> bool:
-        """The one meaning of "reached"."""
-        return self.miss(fresh.win_rate) <= self.tolerance + 1e-9
-
-    def error(self, n_games: int) -> float:
-        """The standard error of a win rate near the target."""
-        return math.sqrt(self.win_rate * (1 - self.win_rate) / max(n_games, 1))
-
-    def __str__(self) -> str:
-        return f"{100 * self.win_rate:.10g}%"
 
 
 class Sampling(NamedTuple):
@@ -173,7 +139,7 @@ def reach(
     for attempt in (trials, replace(trials, is_second_try=True)):
         levels, is_near, details = yield from search(attempt)
         fresh = yield from attempt.confirm(levels, label, keep_games=keep_games)
-        if not is_near or trials.target.is_reached_by(fresh[-1]):
+        if not is_near or trials.target.is_reached_by(fresh[-1].win_rate):
             break
     return details, fresh
 

@@ -21,9 +21,10 @@ from match3np._level.level import IMPORT_NOTES, Level, import_notes
 from match3np._play.runs.arguments import StudyArguments, runner_of, study
 from match3np._studies.designing.drafts import goal_changes
 from match3np._studies.designing.edit_search import HORIZON, EditSearch
-from match3np._studies.designing.edits import Edit, Pins, as_pins
+from match3np._studies.designing.edits import Edit
 from match3np._studies.designing.hard_cells import find_hard_cells
-from match3np._studies.designing.search import Found, Sampling, Search, Target, Trials, carry_out_one, reach
+from match3np._studies.designing.pins import Pins, as_pins
+from match3np._studies.designing.search import Found, Sampling, Search, Trials, carry_out_one, reach
 from match3np._studies.results import tables
 from match3np._studies.results.printout import (
     Printout,
@@ -36,6 +37,7 @@ from match3np._studies.results.printout import (
 )
 from match3np._studies.results.results import Results
 from match3np._studies.running import level_with_goals
+from match3np._studies.target import Target
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -189,7 +191,7 @@ def suggest(
     The other arguments are those of `simulate`.
     """
     own, wanted = level_with_goals(level, shared["use"]), Target.of(target, tolerance)
-    pins, most = as_pins(pin, own), whole_number("max_edits", max_edits, 0, MAX_EDITS)
+    pins, most = as_pins(pin, [own]), whole_number("max_edits", max_edits, 0, MAX_EDITS)
     sampling, origin = Sampling.of(shared, [own]), origin_of(level, shared["use"])
     saver = None if path is None else Saver(origin, own, path, force=force)
     # Advice is for the level's own file, unless it is to be written in another format.
@@ -205,7 +207,9 @@ def suggest(
     return advice
 
 
-def _advise(trials: Trials, pins: Pins, most: int) -> Search[Advice]:
+def edited(trials: Trials, pins: Pins, most: int) -> Search[tuple[list[Edit], list[Results]]]:
+    """The edits, and fresh games of the level before them and after each."""
+
     def search(attempt: Trials) -> Search[Found[list[Edit]]]:
         edit_search = EditSearch(attempt, pins)
         steps = yield from edit_search.steps(most)
@@ -213,7 +217,11 @@ def _advise(trials: Trials, pins: Pins, most: int) -> Search[Advice]:
         return Found(levels, edit_search.is_near(attempt.run(levels[-1])), [step.edit for step in steps])
 
     edits, chain = yield from reach(trials, search, keep_games=True)
-    if trials.target.is_reached_by(chain[0]):  # the search was stricter than it had to be
-        edits, chain = [], chain[:1]
-    reached, cost_map = trials.target.is_reached_by(chain[-1]), (yield from find_hard_cells(trials))
+    is_needless = trials.target.is_reached_by(chain[0].win_rate)  # the search was stricter than it had to be
+    return ([], chain[:1]) if is_needless else (edits, chain)
+
+
+def _advise(trials: Trials, pins: Pins, most: int) -> Search[Advice]:
+    edits, chain = yield from edited(trials, pins, most)
+    reached, cost_map = trials.target.is_reached_by(chain[-1].win_rate), (yield from find_hard_cells(trials))
     return Advice(trials.target.win_rate, reached, cost_map, trials.seed, edits, chain, len(edits) == most)

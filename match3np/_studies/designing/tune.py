@@ -18,12 +18,13 @@ from match3np._level.level import IMPORT_NOTES, Level, import_notes
 from match3np._play.runs.arguments import StudyArguments, runner_of, study
 from match3np._studies.designing.fitter import Choice, Crossing, Fitter
 from match3np._studies.designing.levers import Lever, other_settings, setting_lever
-from match3np._studies.designing.search import Found, Sampling, Search, Target, Trials, carry_out_one, reach
+from match3np._studies.designing.search import Found, Sampling, Search, Trials, carry_out_one, reach
 from match3np._studies.results import tables
 from match3np._studies.results.printout import Printout, Shown, level_title, percent, rate_with_interval
 from match3np._studies.results.results import Results
 from match3np._studies.running import level_with_goals, results_of, side_seed, warn_if_imprecise
 from match3np._studies.settings import as_setting, with_settings
+from match3np._studies.target import Target
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,7 +62,7 @@ class Tuning(Shown):
     @property
     def reached(self) -> bool:
         """Whether the win rate of the fresh games is within the tolerance of the target."""
-        return self._target.is_reached_by(self.results)
+        return self._target.is_reached_by(self.results.win_rate)
 
     @property
     def trials(self) -> "pd.DataFrame":

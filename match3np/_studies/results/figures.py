@@ -68,6 +68,11 @@ class Figures:
         return self._job.extra_moves
 
     @property
+    def bot_seed(self) -> int:
+        """The `bot_rng` that gives the bot's choices again. Unless that was given, it is `seed`."""
+        return self._job.bot_seed.seed if self._job.bot_seed else self.seed
+
+    @property
     def rules_version(self) -> int:
         """The version of the rules that the games were played by."""
         return self._rules_version

@@ -39,6 +39,12 @@ def rate_with_interval(rate: float, interval: Interval, confidence: float) -> st
     return f"{percent(rate, digits_for(interval))}  ({interval_name(confidence)}: {percent_range(interval)})"
 
 
+def signed_points(difference: float, interval: Interval, confidence: float | None = None) -> str:
+    """Such as "+3.1 points  (95% interval: +2.0 to +4.2)", or without the interval's name."""
+    value, low, high = (f"{100 * each:+.{digits_for(interval)}f}" for each in (difference, *interval))
+    return f"{value} points{f'  ({interval_name(confidence)}: ' if confidence else ' ('}{low} to {high})"
+
+
 def rate_cells(row: Mapping[str, Any]) -> list[str]:
     """A row's win rate and its interval, with the same decimals."""
     interval = row["win_rate_low"], row["win_rate_high"]
@@ -138,7 +144,7 @@ def _table_html(table: TextTable, sides: list[str]) -> str:
 
 
 def _cell(tag: str, text: str, side: str = "left") -> str:
-    return f'<{tag} style="text-align:{side}">{_escape(text)}</{tag}>'
+    return f'<{tag} style="text-align:{side};padding:0.2em 0.7em">{_escape(text)}</{tag}>'
 
 
 def _escape(text: str) -> str:

@@ -49,7 +49,7 @@ class Results(Figures, Shown):
             if self._table is None:
                 raise ValueError(f"the moves of {self.bot} were not kept. Simulate with keep_games=True to replay them")
             actions = self._table.actions_of(range(number, number + 1))
-        return replay_game(self.level, self.bot, self.seed, number, actions, self._job.start)
+        return replay_game(self._job, number, actions)
 
     def summary(self) -> dict[str, Any]:
         """The main figures as plain values, as `--json` prints them. None stands for NaN and infinity."""

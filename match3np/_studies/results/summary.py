@@ -28,6 +28,7 @@ def printout(results: Figures) -> Printout:
     level = results.level
     title = f"{level_title(level)}: {level.rows}x{level.cols}, {counted(level.moves, 'move')}"
     subtitle = f"{counted(results.n_games, 'game')} by the {results.bot} bot, seed {results.seed}"
+    subtitle += f", bot seed {results.bot_seed}" if results._job.bot_seed else ""
     notes = [("Game file", level._game.label)] if level._game and not level._game.is_bundled else []
     notes += [("Import note", note) for note in import_notes(level)]
     if results.rules_version != RULES_VERSION:
@@ -131,7 +132,7 @@ def _star_table(results: Figures) -> TextTable:
 
 def summary(results: Figures) -> dict[str, Any]:
     """The keys are public."""
-    run = ("seed", "rules_version", "n_games", "confidence", "precision", "extra_moves", "n_wins")
+    run = ("seed", "bot_seed", "rules_version", "n_games", "confidence", "precision", "extra_moves", "n_wins")
     spreads = (
         "moves_used",
         "moves_left",

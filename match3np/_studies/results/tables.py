@@ -5,7 +5,7 @@ import io
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Number
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -39,9 +39,13 @@ def write_table(table: "pd.DataFrame", path: str | AnyPath) -> None:
     elif kind == "json":
         _write_json(records(table), path)
     else:
-        mixed = [name for name in table if pd.api.types.infer_dtype(table[name]).startswith("mixed")]
+        # Parquet has no type for mixed values, or for the categories that `pd.cut` gives.
+        values = {name: getattr(table[name].dtype, "categories", table[name]) for name in table}
+        mixed = [name for name in table if pd.api.types.infer_dtype(values[name]).startswith(("mixed", "interval"))]
         with replacing(path) as temporary:
-            table.astype(dict.fromkeys(mixed, str)).to_parquet(temporary, index=False)
+            table.assign(**{name: table[name].astype(object).map(str, "ignore") for name in mixed}).to_parquet(
+                temporary, index=False
+            )
 
 
 def _in_plain_columns(table: "pd.DataFrame") -> "pd.DataFrame":
@@ -82,8 +86,12 @@ def frame(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] | None = Non
 
 
 def records(table: "pd.DataFrame") -> list[dict[str, Any]]:
-    """A table's rows, as plain values. Import notes are lines of text in a table, and a list here, as in summaries."""
-    rows = json_safe(table.to_dict("records"))
+    return plain_rows(table.to_dict("records"))
+
+
+def plain_rows(given: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Import notes are lines of text in a table, and a list here, as in summaries."""
+    rows = json_safe(list(given))
     for row in rows:
         if isinstance(row.get(IMPORT_NOTES), str):
             row[IMPORT_NOTES] = row[IMPORT_NOTES].splitlines()

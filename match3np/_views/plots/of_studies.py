@@ -1,15 +1,16 @@
 """Plots of comparisons, sweeps and funnels."""
 
+import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from match3np._studies.compare import Comparison
+from match3np._studies.results.comparison import Comparison
 from match3np._studies.results.printout import interval_name, level_title, percent
 from match3np._studies.results.results import Results
 from match3np._views.plots import axes
-from match3np._views.sweep_tables import checked_table, heading, is_spike, main_measure, varied
+from match3np._views.sweep_tables import checked_table, heading, main_measure, varied, with_spikes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,13 +90,16 @@ def sweep(table: "pd.DataFrame", x: str | None = None, y: str | None = None, *, 
 
 
 def difficulty_curve(table: "pd.DataFrame", *, ax: "Axes | None" = None) -> "Axes":
-    """The win rate of each level of a pack, in order, with the spikes marked. `table` is from `sweep(folder)`.
+    """The win rate of each level of a pack, in order, with its spikes and walls. `table` is from `sweep(folder)`.
 
     If it has been given a column `target`, that is drawn too. Past 300 levels, a running median stands for the line.
     """
-    table = checked_table(table)
+    table = with_spikes(checked_table(table))
     ax = sweep(table, "order", ax=ax)
-    spikes = table[is_spike(table)]
+    spikes, walls = table[table["spike"] & ~table["wall"]], np.unique(table["order"][table["wall"]])
+    for number, wall in enumerate(np.split(walls, np.flatnonzero(np.diff(walls) > 1) + 1) if len(walls) else ()):
+        label = None if number else "wall"
+        ax.axvspan(wall[0] - 0.5, wall[-1] + 0.5, color=axes.ALERT, alpha=0.16, linewidth=0, label=label)
     is_long = table["order"].nunique() > _MOST_JOINED
     if "target" in table and len(targets := table.dropna(subset="target").drop_duplicates("order")):
         style: dict[str, Any] = {"marker": "_", "markersize": 3 if is_long else 9, "linestyle": "" if is_long else ":"}
@@ -156,11 +160,13 @@ def _name_levels(ax: "Axes", table: "pd.DataFrame") -> None:
     if _has_room_for_names(ax, table):
         _name_ticks(ax, levels["order"], levels["level"])
         return
-    axes.in_whole_numbers(ax.xaxis)
-    names = levels.set_index("order")["level"].astype(str)
-    if names.str.fullmatch(r"[0-9]{1,6}").all():  # numbers of their own, which may have gaps
-        places = [names.index[0], *(int(tick) for tick in ax.get_xticks() if tick in names.index and tick > 1)]
-        ax.set_xticks(places, names[places])
+    # A level's place is seldom its number, so each tick is named after the level that stands there.
+    names = levels["level"].astype(str)
+    numbers = names.str.extract(r"^\D*0*([0-9]{1,6})$")[0]
+    names = numbers if numbers.notna().all() and numbers.is_unique else names
+    n_ticks = int(_LETTERS_AN_INCH * _inches(ax) / (3 + min(names.str.len().max(), 22)))
+    step = math.ceil(len(levels) / min(max(n_ticks, 2), 12))
+    ax.set_xticks(levels["order"][::step], [axes.literal(name, 22) for name in names[::step]])
 
 
 def _name_ticks(ax: "Axes", places: Any, names: Any) -> None:
@@ -184,12 +190,8 @@ def _label_sweep(ax: "Axes", table: "pd.DataFrame", x: str, y: str) -> None:
         axes.legend_if_several(ax)
 
 
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.axes import Axes
-
 SIZE = (8, 4.2)
-_COLUMNS = {"order", "attempts", "players_left", "players_left_low", "players_left_high"}
+_COLUMNS = {"order", "level", "attempts", "players_left", "players_left_low", "players_left_high"}
 
 
 def funnel(table: "pd.DataFrame", *, ax: "Axes | None" = None) -> "Axes":
@@ -214,5 +216,5 @@ def funnel(table: "pd.DataFrame", *, ax: "Axes | None" = None) -> "Axes":
     axes.frame(ax, f"A model of who is left{assumed}", "Level", "Players left")
     ax.set_ylim(0, 1.02)
     axes.in_percent(ax.yaxis)
-    axes.in_whole_numbers(ax.xaxis)
+    _name_levels(ax, table)
     return ax

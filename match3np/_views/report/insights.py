@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from match3np._core.text import counted, printable
 from match3np._play.runs.totals import NEAR_MISS_PERCENT
 from match3np._studies.results.figures import OFFERED_MOVES, STAR_SHARES
-from match3np._studies.results.printout import goal_amount, interval_name, percent, percent_range
+from match3np._studies.results.printout import goal_amount, goal_words, interval_name, percent, percent_range
 from match3np._studies.results.results import Results
+from match3np._views.report.remedies import nearest_limit
 
 # Each word, from the win rate at which it starts.
 _GRADES = ((0.9, "Very easy"), (0.65, "Easy"), (0.35, "Medium"), (0.12, "Hard"), (0.0, "Very hard"))
@@ -18,10 +19,10 @@ GRADES_NOTE = (
 _PLAYERS = {"human(skill=0.1)": "careless", "human(skill=0.5)": "typical", "expert": "practiced"}
 _TARGETS = (0.1, 0.25, 0.5, 0.75, 0.9)
 _OFFERS = (1, 3, OFFERED_MOVES, 10)
-_EARLY_ENDINGS = {
-    "timer": "when a countdown runs out",
-    "no_moves": "with no legal move",
-    "endless": "in an endless cascade",
+_EARLY_ENDINGS = {  # each as a cause, and as the way in which a game ends
+    "timer": ("The countdown of the {}", "when a countdown runs out"),
+    "no_moves": ("A board that gets stuck", "with no legal move"),
+    "endless": ("Cascades that do not end", "in an endless cascade"),
 }
 
 
@@ -163,9 +164,20 @@ def reasons(results: Results) -> Insight:
             f"The goal of {_goal_name(worst)}. {percent(unmet, 0)} of the losses miss it,"
             f" and those do {percent(done, 0)} of it on average."
         )
-    for reason, how in _EARLY_ENDINGS.items():
-        if count := results.end_reasons[reason]:
-            text += f" {percent(count / results.n_games)} of games end {how}."
+    early = {reason: count for reason in _EARLY_ENDINGS if (count := results.end_reasons[reason])}
+    if early and 2 * early[main := max(early, key=early.__getitem__)] > lost:
+        cause, how = _EARLY_ENDINGS[main]
+        kinds = " or the ".join(
+            goal_words(kind.name) for kind in results.level._layout.obstacles.values() if kind.countdown
+        )
+        endings = {_EARLY_ENDINGS[reason][1]: count for reason, count in early.items()}
+        endings["out of moves"] = results.end_reasons["out_of_moves"]
+        bars = [Bar(end, count / lost, percent(count / lost), end == how) for end, count in endings.items()]
+        text = f"{cause.format(printable(kinds))}. {percent(early[main] / lost, 0)} of the losses end {how}."
+        return Insight("What holds them back?", text, "Losses that end", bars)
+    text += "".join(
+        f" {percent(n / results.n_games)} of games end {_EARLY_ENDINGS[end][1]}." for end, n in early.items()
+    )
     return Insight("What holds them back?", text, "Games that meet the goal", bars)
 
 
@@ -208,7 +220,7 @@ def _goal_name(goal: dict[str, Any]) -> str:
 def _move_limits(results: Results) -> Insight:
     curve, own = results.win_rate_by_moves().set_index("moves"), results.level.moves
     rates, last = curve["win_rate"], int(curve.index[-1])
-    reaching = {target: int((rates >= target).idxmax()) for target in _TARGETS if rates[last] >= target}
+    reaching = {rate: nearest_limit(rates, rate) for rate in _TARGETS if rates[last] >= rate}
     limits = {own, *reaching.values()} | ({last} if len(reaching) < len(_TARGETS) else set())
     if len(limits) < 3:
         limits |= {round(own * share) for share in (0.8, 0.9)} & set(curve.index)
@@ -219,12 +231,10 @@ def _move_limits(results: Results) -> Insight:
     rises = curve.index[(rates.diff().fillna(rates) > 0) | (curve.index == own)]
     if len(curve) == 1 and results.bot._is_policy:
         text = "This bot sees how many moves are left, so each limit needs a run of its own: sweep the moves."
-    elif 0.5 in reaching:
-        text = f"Half of the games are won within {counted(reaching[0.5], 'move')}."
     elif not rates[last]:
         text = f"No game is won within {counted(last, 'move')}."
     else:
-        text = f"Less than half of the games are won within {counted(last, 'move')}."
+        text = f"Within {counted(last, 'move')}, {percent(rates[last])} of the games are won."
     if last > own and rates[last]:
         more = min(5, last - own)
         change = "lifts the win rate to" if rates[own + more] > rates[own] else "leaves the win rate at"

@@ -17,11 +17,10 @@ from match3np._studies.simulate import simulate
 from match3np._views.browser import film
 from match3np._views.legend import all_about
 from match3np._views.narration import about_game, ending_text
-from match3np._views.pictures.scene import fixtures_of
-from match3np._views.pictures.svg import position_svg
 from match3np._views.plots.of_results import distribution, hard_cells, heat_map, win_rate
 from match3np._views.report import insights
-from match3np._views.report.pages import PLOT_SIZE, Page, page, plot_svg
+from match3np._views.report.pages import PLOT_SIZE, Page, marked_board, page, plot_svg
+from match3np._views.report.remedies import Remedies
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,9 +29,7 @@ if TYPE_CHECKING:
 _GAMES_TO_PICK_FROM = 2_000  # played again, if the run kept no rows
 
 
-def level_page(
-    results: Results, players: Sequence[Results], advice: Advice | None, refusals: Sequence[str] = ()
-) -> Page:
+def level_page(results: Results, players: Sequence[Results], remedies: Remedies, refusals: Sequence[str] = ()) -> Page:
     """The page for `results`. `players` are runs of the bots to set it beside, and hold `results` itself."""
     run = f"{counted(results.n_games, 'game')} by the {insights.bot_name(results)} bot"
     notes = [f"{run}, seed {results.seed}, rules version {results.rules_version}."]
@@ -48,16 +45,26 @@ def level_page(
         "level.html",
         title=printable(level_title(results.level)),
         answer=insights.answer(results),
+        why=insights.reasons(results).answer if results.level.goals else "",
+        remedy=_remedy(results, remedies) if results.level.goals else None,
         figures=insights.figures(results),
         picture=results.level._repr_svg_(),
         import_notes=list(map(printable, import_notes(results.level))),
         insights=insights.insights(results, players),
         obstacles=all_about(results.level._layout).items(),
-        advice=advice and _advice(advice),
+        advice=remedies.advice and _advice(remedies.advice),
         plots=_plots(results),
         replays=replays,
         notes=[*notes, insights.GRADES_NOTE] if results.level.goals else notes,
     )
+
+
+def _remedy(results: Results, remedies: Remedies) -> dict[str, str]:
+    return {
+        "target": f"{100 * remedies.aim.win_rate:.10g}",
+        "by_moves": remedies.by_moves(results),
+        "by_edits": remedies.by_edits(),
+    }
 
 
 def _advice(advice: Advice) -> dict[str, Any]:
@@ -71,9 +78,7 @@ def _advice(advice: Advice) -> dict[str, Any]:
     ]
     after = advice.results
     caption = f"With the edits: {percent(after.win_rate)}\n{percent_range(after.win_rate_ci())}, in fresh games"
-    layout, fixtures = advice.level._layout, fixtures_of(advice.level)
-    edited = position_svg(layout.start, dealt=layout.dealt, caption=caption, highlight=advice._changed, **fixtures)
-    pictures = [edited] if edits else []
+    pictures = [marked_board(advice.level, advice._changed, caption)] if edits else []
     if np.nan_to_num(advice.cost_map).any():
         pictures.append(plot_svg(partial(hard_cells, advice), _map_size(advice.level, width=3.8)))
     return {"verdict": f"{advice._verdict()}.", "edits": edits, "pictures": pictures}
@@ -130,7 +135,9 @@ def _picks(results: Results) -> dict[str, int]:
     """The two games most worth watching, by their headings."""
     if not results.has_games:
         n_games = min(results.n_games, _GAMES_TO_PICK_FROM)
-        results = simulate(results.level, results.bot, n_games, rng=results.seed, progress=False)
+        results = simulate(
+            results.level, results.bot, n_games, rng=results.seed, bot_rng=results.bot_seed, progress=False
+        )
     games = results.games
     if not results.level.goals:
         return {"A typical game": _median(games, "score"), "The best game": int(games["score"].idxmax())}

@@ -1,33 +1,43 @@
 """`write_report`: works out what it was given, plays what must be played, and writes the page."""
 
 import contextlib
+import math
 import os
 import sys
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from match3np._bots.bot import as_bot, practices
-from match3np._core.errors import LevelError
+from match3np._core.errors import LevelError, Match3Warning
 from match3np._core.files import AnyPath, require_writable
 from match3np._core.statistics import DEFAULT_GAMES, GAMES_AMONG_MANY, plan_stages
 from match3np._engine.random import RULES_VERSION, Rng, as_seed
 from match3np._io.curves import Curve, targets_of
-from match3np._io.level_files import read_origin
-from match3np._io.level_sets import Entry, level_set
+from match3np._io.game_targets import targets_for
+from match3np._io.level_sets import Entry, LevelLike, LevelSet, level_set
 from match3np._io.lookup import find_origin, has_many
 from match3np._level.game_file import Use
-from match3np._level.level import Level, game_default
+from match3np._level.level import Level
 from match3np._play.runs.arguments import BotLike, bot_for
 from match3np._play.runs.runner import Runner
+from match3np._studies.designing.drafts import within_palette
+from match3np._studies.designing.fixes import find_fixes
+from match3np._studies.designing.search import Sampling
 from match3np._studies.designing.suggest import Advice, suggest
+from match3np._studies.designing.tune import tune
+from match3np._studies.luck import tiles_shares
 from match3np._studies.results.results import Results, read_results
 from match3np._studies.running import as_bots
 from match3np._studies.simulate import simulate
 from match3np._studies.sweep import play_sweep
+from match3np._studies.target import Target
 from match3np._views.report.level import level_page
-from match3np._views.report.pack import pack_page, with_targets
+from match3np._views.report.pack import pack_page
 from match3np._views.report.pages import PAGE_KINDS, Page
+from match3np._views.report.remedies import NO_REMEDIES, USUAL_TARGET, Remedies
+from match3np._views.report.standings import levels_to_fix
 from match3np._views.sweep_tables import checked_table, names_and_files
 
 if TYPE_CHECKING:
@@ -57,9 +67,10 @@ def write_report(
         subject: Results or a sweep's table, also as a Parquet file, which are reported as they are. Or a level, a
             folder, a list of levels or what `suggest` gave, which are played first.
         path: The file to write.
-        target: For one level: add the edits that `suggest` finds for this win rate.
-        curve: For many levels: show them against these target win rates, in any form that `retune` takes. By
-            default they are the game file's.
+        target: For one level: add the move limit of `tune` and the edits of `suggest` for this win rate. By default it
+            is the level's on the game file's curve.
+        curve: For many levels: their target win rates, in any form that `retune` takes. By default they are the game
+            file's. Each level that is off its target gets the change that fixes it.
         bot: Who plays. Of a list, a level's report is about the first and sets the others beside it. By default
             it is the game file's or `human`, and on a single level others from `random` to `expert` as well.
         n_games: For each level and bot: by default 10,000 for a level, and 2,000 in a pack.
@@ -75,7 +86,10 @@ def report_page(subject: Any, *, target: float | None, curve: Curve | None, use:
     """The page that `write_report` writes. Options that were not given are None."""
     subject = _opened(subject, use)
     pandas = sys.modules.get("pandas")  # without it there can be no table
-    is_table, is_one = pandas and isinstance(subject, pandas.DataFrame), isinstance(subject, Level | Results | Advice)
+    is_table, is_one = (
+        pandas and isinstance(subject, pandas.DataFrame),
+        isinstance(subject, LevelSet | Results | Advice),
+    )
     if (curve if is_one else target) is not None:
         raise ValueError("target is for a report on one level, and curve for one on many")
     given = [name for name, value in options.items() if value is not None]
@@ -89,18 +103,22 @@ def report_page(subject: Any, *, target: float | None, curve: Curve | None, use:
                 f"these games were played by rules version {subject.rules_version}, so advice by version "
                 f"{RULES_VERSION} would not go with them. For a target, report on the level itself"
             )
-        advice = None if target is None else suggest(subject.level, target, bot=subject.bot, rng=subject.seed)
-        return level_page(subject, [subject], advice)
-    return _played_level(subject, target, **options) if is_one else _played_pack(subject, curve, use, **options)
+        remedies = (
+            _remedies(subject.level, target, bot=subject.bot, rng=subject.seed) if target is not None else NO_REMEDIES
+        )
+        return level_page(subject, [subject], remedies)
+    return _played_level(subject, target, use, **options) if is_one else _played_pack(subject, curve, use, **options)
 
 
 def _opened(subject: Any, use: Use) -> Any:
-    """What a path or a name stands for. A folder, or a file of many levels, stays a Path."""
+    """What a path or a name stands for. One level becomes a set of its own, and many stay a Path."""
     if isinstance(subject, str | os.PathLike):
         if is_results_file(subject):
             return _saved_study(subject)
-        return origin.path if has_many(origin := find_origin(subject, use)) else read_origin(origin)
-    if isinstance(subject, Level | Results | Advice | Iterable) and not isinstance(subject, bytes):
+        return origin.path if has_many(origin := find_origin(subject, use)) else level_set(subject, use)
+    if isinstance(subject, Level):
+        return level_set(subject, use)
+    if isinstance(subject, Results | Advice | Iterable) and not isinstance(subject, bytes):
         return subject
     kinds = "results, a sweep's table, advice, a level, a folder or a list of levels"
     raise TypeError(f"subject is of type {type(subject).__name__}, but a report is made from {kinds}")
@@ -127,22 +145,48 @@ def _saved_study(path: AnyPath) -> Any:
         raise
 
 
+def _remedies(level: LevelLike, target: float, **shared: Any) -> Remedies:
+    with warnings.catch_warnings(action="ignore", category=Match3Warning):  # the page tells what is out of reach
+        advice = suggest(level, target, **shared)
+        try:
+            return Remedies(Target.of(target), tune(level, target, **shared), advice)
+        except LevelError:  # another limit may run into endless cascades
+            return Remedies(Target.of(target), advice=advice)
+
+
 def _played_level(
-    subject: Level | Advice, target: float | None, *, bot: Any, n_games: int | None, rng: Rng, **running: Any
+    subject: LevelSet | Advice,
+    target: float | None,
+    use: Use,
+    *,
+    bot: Any,
+    n_games: int | None,
+    rng: Rng,
+    **running: Any,
 ) -> Page:
-    advice, level = (subject, subject.baseline.level) if isinstance(subject, Advice) else (None, subject)
-    if advice:
+    if isinstance(subject, Advice):
         if target is not None or bot is not None:
             raise ValueError("advice has its own target and bot, so they cannot be set")
-        bot, rng = advice.baseline.bot, advice.seed if rng is None else rng
+        level, source = subject.baseline.level, None
+        bot, rng = subject.baseline.bot, subject.seed if rng is None else rng
+    else:
+        level, source = subject.entries[0].level, subject.entries[0].origin
+        target = (targets_for(None, subject) or [None])[0] if target is None and level.goals else target
     if bot is None:
         bot = {str(each): each for each in (bot_for(None, [level]), *map(as_bot, OTHER_BOTS))}.values()
     main, *others = as_bots(bot)
     running["rng"], n_games = as_seed(rng), DEFAULT_GAMES if n_games is None else n_games
-    if target is not None:
-        advice = suggest(level, target, bot=main, **running)
     extra_moves = EXTRA_MOVES if level.goals and not main._is_policy else 0
     results = simulate(level, main, n_games, extra_moves=extra_moves, **running)
+    given: Any = str(source) if source else level  # a kit's file holds only some changes
+    if isinstance(subject, Advice):
+        remedies = Remedies(Target.of(subject.target), advice=subject)
+    elif target is not None:
+        remedies = _remedies(given, target, bot=main, use=use, **running)
+    elif extra_moves and results.win_rate_by_moves()["win_rate"].max() < USUAL_TARGET.win_rate:
+        remedies = _remedies(given, USUAL_TARGET.win_rate, bot=main, use=use, **running)._replace(target=None)
+    else:
+        remedies = NO_REMEDIES
     players, refusals = [results], []
     for other in others:
         try:
@@ -157,20 +201,23 @@ def _played_level(
             )
         except LevelError as error:  # its games alone may run into endless cascades
             refusals.append(f"The {other} bot is left out, since {error}.")
-    return level_page(results, players, advice, refusals)
+    return level_page(results, players, remedies, refusals)
 
 
 def _played_pack(
     levels: Any, curve: Curve | None, use: Use, *, bot: Any, n_games: int | None, rng: Rng, **running: Any
 ) -> Page:
     stages = plan_stages(GAMES_AMONG_MANY if n_games is None else n_games, None, 0.95)
-    runner, found = Runner(progress=None, **running), level_set(levels, use)
-    curve = game_default("curve", (entry.level for entry in found.entries)) if curve is None else curve
-    targets = None if curve is None else targets_of(curve, *found)
-    table, played = play_sweep(found, None, bot, stages, runner, rng)
-    if targets is not None:
-        table = with_targets(table, [targets[order - 1] for order in table["order"]])
-    return pack_page(table, levels.resolve().name if isinstance(levels, Path) else "", played)
+    found = level_set(levels, use)
+    table, played = play_sweep(found, None, curve, bot, stages, Runner(progress=None, **running), rng)
+    with Runner(progress=None, **running) as runner:
+        runner.skips_undealable, runner.warns_of_cut_offs = True, False
+        table["tiles_share"] = list(tiles_shares(runner, [results._job for results in played], stages[0].n_games))
+    entries, sampling = within_palette(found.entries), Sampling(played[0].bot, played[0].seed, tuple(stages))
+    wanted = {row: (entries[table["order"][row] - 1], target) for row, target in levels_to_fix(table).items()}
+    with Runner(progress=False, **running) as runner:
+        fixes = find_fixes(runner, wanted, sampling)
+    return pack_page(table, levels.resolve().name if isinstance(levels, Path) else "", played, fixes)
 
 
 def _table_with_targets(table: "pd.DataFrame", curve: Curve) -> "pd.DataFrame":
@@ -178,4 +225,4 @@ def _table_with_targets(table: "pd.DataFrame", curve: Curve) -> "pd.DataFrame":
     named, blank = table.drop_duplicates("order"), Level()
     entries = [Entry(blank, name, file) for name, file in names_and_files(named)]
     targets = dict(zip(named["order"], targets_of(curve, entries), strict=True))
-    return with_targets(table, [targets[order] for order in table["order"]])
+    return table.assign(target=[targets[order] or math.nan for order in table["order"]])

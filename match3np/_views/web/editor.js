@@ -31,7 +31,7 @@ class Editor {
   }
 
   shortcut(event) {
-    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("input")) return;
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("input:not([type=checkbox])")) return;
     event.preventDefault();
     (event.shiftKey ? this.redo : this.undo).click();
   }
@@ -54,11 +54,12 @@ class Editor {
 
   /** The kernel answers each request once. */
   answer(reply) {
+    if (reply.estimate) return this.estimate(reply.estimate);
     clearTimeout(this.waiting);
     this.queue.shift();
     if (this.queue.length) return this.send();
     this.canvas.board.mark([], "hit");
-    if (reply.is_error) this.form.load(this.model.get("_panel"));
+    if (reply.is_error) this.keepingFocus(() => this.form.load(this.model.get("_panel")));
     this.describe(reply);
   }
 
@@ -70,6 +71,14 @@ class Editor {
   say(text, isAlert) {
     this.note.textContent = text;
     this.note.classList.toggle("m3-alert", Boolean(isAlert));
+  }
+
+  /** A button that is replaced or disabled would take the focus along, and the shortcuts with it. */
+  keepingFocus(change) {
+    const had = this.root.getRootNode().activeElement;
+    const wasWithin = this.root.contains(had);
+    change();
+    if (wasWithin && (!had.isConnected || had.disabled)) this.root.focus({ preventScroll: true });
   }
 
   load() {
@@ -87,15 +96,20 @@ class Editor {
     this.estimate();
   }
 
-  estimate() {
-    this.gauge.show(this.model.get("_estimate"), this.model.get("_panel").is_valid);
+  /** If no newer one comes by itself, it is asked for. */
+  estimate(estimate = this.model.get("_estimate")) {
+    const isValid = this.model.get("_panel").is_valid;
+    this.gauge.show(estimate, isValid);
+    clearTimeout(this.polling);
+    if (!isValid || estimate.is_final || estimate.error) return;
+    this.polling = setTimeout(() => this.kernel.send({ action: "poll" }, () => {}), 600);
   }
 }
 
 function render({ model, el }) {
   const editor = new Editor(el, model);
   const handlers = Object.entries({
-    "change:_panel": () => editor.load(),
+    "change:_panel": () => editor.keepingFocus(() => editor.load()),
     "change:_estimate": () => editor.estimate(),
     "msg:custom": (reply) => editor.answer(reply),
   });
@@ -103,6 +117,7 @@ function render({ model, el }) {
   editor.load();
   editor.ask({ action: "look" });
   return () => {
+    clearTimeout(editor.polling);
     for (const [event, handler] of handlers) model.off(event, handler);
   };
 }

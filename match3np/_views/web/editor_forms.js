@@ -17,11 +17,11 @@ class Gauge {
   show({ value, interval, games, band, earlier, change, trend, error, is_final }, isValid) {
     const state = error || !isValid ? "invalid" : !value ? "waiting" : is_final ? "final" : "playing";
     this.root.dataset.state = state;
-    clearTimeout(this.slow);
     if (state === "waiting") {
-      this.slow = setTimeout(() => (this.games.textContent = "Playing. A first game may have to compile."), 1500);
+      this.slow ??= setTimeout(() => (this.games.textContent = "Playing. A first game may have to compile."), 1500);
       return;
     }
+    this.slow = clearTimeout(this.slow);
     this.value.textContent = value ?? "–";
     this.interval.textContent = interval ?? (value ? "on average: there are no goals" : "");
     this.games.textContent = games ?? "";

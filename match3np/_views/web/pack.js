@@ -25,17 +25,26 @@ class LevelTable {
     this.headers = [...table.querySelectorAll("thead th")];
     this.pictures = new Pictures(JSON.parse(document.getElementById("pictures").textContent));
     this.watcher = new IntersectionObserver((entries) => this.draw(entries), { rootMargin: "600px" });
-    [this.search, this.spikes] = document.querySelectorAll(".filters input");
+    [this.search, this.filter] = document.querySelector(".filters").children;
     [this.count, this.more] = document.querySelector(".paging").children;
     this.dialog = document.querySelector("dialog");
     const page = Number(table.dataset.page);
-    this.search.oninput = this.spikes.onchange = () => this.show(page);
+    this.search.oninput = this.filter.onchange = () => this.show(page);
     this.more.onclick = () => this.show(this.body.rows.length + page);
     for (const header of this.headers) header.onclick = () => (this.sortBy(header), this.show(page));
     this.body.onclick = (event) => this.open(event.target.closest("tr"));
     this.body.onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), this.open(event.target));
     this.dialog.onclick = (event) => event.target === this.dialog && this.dialog.close();
+    for (const plot of document.querySelectorAll(".plot")) {
+      plot.onclick = (event) => (event.preventDefault(), this.follow(event.target.closest("a")?.getAttribute("href")));
+    }
     this.show(page);
+    this.follow(location.hash);
+  }
+
+  follow(link) {
+    const row = this.rows.find((row) => `#${row.id}` === link);
+    if (row) this.open(row);
   }
 
   /** By the ranks that Python gave the cells. A cell without a value has no rank, and goes last either way. */
@@ -54,9 +63,8 @@ class LevelTable {
 
   show(most) {
     const sought = this.search.value.trim().toLowerCase();
-    const found = this.rows.filter(
-      (row) => (!this.spikes.checked || row.matches(".spike")) && (!sought || this.nameOf(row).toLowerCase().includes(sought)),
-    );
+    const isMarked = (row) => !this.filter.value || this.filter.value.split(",").some((mark) => row.dataset.marks.includes(mark));
+    const found = this.rows.filter((row) => isMarked(row) && (!sought || this.nameOf(row).toLowerCase().includes(sought)));
     this.body.replaceChildren(...found.slice(0, most).map((row) => Object.assign(row, { hidden: false })));
     for (const image of this.body.querySelectorAll("img:not([src])")) this.watcher.observe(image);
     const [shown, all] = [this.body.rows.length, found.length].map((n) => n.toLocaleString("en"));
@@ -72,7 +80,7 @@ class LevelTable {
   }
 
   open(row) {
-    const [title, story, facts, image] = ["h2", ".story", ".facts", "img"].map((part) => this.dialog.querySelector(part));
+    const [title, story, facts, boards] = ["h2", ".story", ".facts", ".boards"].map((part) => this.dialog.querySelector(part));
     const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
     title.textContent = this.nameOf(row);
     story.replaceChildren(row.querySelector("template")?.content.cloneNode(true) ?? "");
@@ -80,9 +88,10 @@ class LevelTable {
     facts.replaceChildren(
       ...figures.flatMap((header) => [element("dt", header.textContent), element("dd", row.cells[header.cellIndex].textContent)]),
     );
-    const picture = row.querySelector("img")?.dataset.picture;
-    image.removeAttribute("src");
-    if (picture) this.pictures.fill(image, picture);
+    [row.querySelector("img"), story.querySelector(".remedy")].forEach((source, place) => {
+      boards.children[place].removeAttribute("src");
+      if (source?.dataset.picture) this.pictures.fill(boards.children[place], source.dataset.picture);
+    });
     this.dialog.showModal();
   }
 }

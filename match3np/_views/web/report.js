@@ -5,12 +5,14 @@ for (const holder of document.querySelectorAll(".replay")) {
 }
 
 for (const finder of document.querySelectorAll(".finder")) {
-  const [wanted, rows] = [finder.querySelector("input"), [...finder.querySelectorAll("tr")]];
+  const [wanted, output] = ["input", "output"].map((part) => finder.querySelector(part));
+  const [rows, first] = [[...document.querySelectorAll("tr[data-rate]")], output.textContent];
+  wanted.disabled = !rows.length;
   wanted.oninput = () => {
-    const enough = rows.find((row) => 100 * row.dataset.rate >= wanted.value - 1e-9);
-    const [moves, rate, interval] = [...(enough ?? rows.at(-1)).cells].map((cell) => cell.textContent);
-    const found = `${moves}, which win ${rate} (${interval})`;
-    finder.querySelector("output").textContent = enough ? `give ${found}` : `no limit that was played is enough. The best is ${found}`;
+    const miss = (row) => Math.abs(100 * row.dataset.rate - wanted.value);
+    const nearest = rows.reduce((best, row) => (miss(row) < miss(best) ? row : best));
+    const [moves, rate, interval] = [...nearest.cells].map((cell) => cell.textContent);
+    const isAsked = wanted.value === wanted.defaultValue;
+    output.textContent = isAsked ? first : `the nearest limit is ${moves}, which win ${rate} (${interval}).`;
   };
-  wanted.oninput();
 }

@@ -1,6 +1,8 @@
 """The kernel's half of the editor: it holds the drafts, and answers the requests of `web/editor.js`."""
 
+import os
 import re
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -31,9 +33,10 @@ class LevelEditor(anywidget.AnyWidget):
     _panel = traitlets.Dict().tag(sync=True)
     _estimate = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, file: LevelFile, bot: Bot, seed: int) -> None:
+    def __init__(self, file: LevelFile, unmet_goals: dict[str, Any], bot: Bot, seed: int) -> None:
         self._file, level = file, file.level
-        self._opened, self._drafts, self._undone = level, [Painting.of(level)], list[Painting]()
+        first = Painting.of(level).with_keys(goals=unmet_goals) if unmet_goals else Painting.of(level)
+        self._opened, self._drafts, self._undone = level, [first], list[Painting]()
         self._is_seen = False  # until the page's first request; an editor that nobody sees plays no games
         self._saved = self._drafts[0]
         self._at_hand = {*level._layout.obstacles, *level.obstacles}
@@ -56,9 +59,10 @@ class LevelEditor(anywidget.AnyWidget):
         Args:
             force: Replace another level, or one that was edited elsewhere. A file that is no level is never replaced.
         """
-        if path is None and self._file.path is None:
-            raise ValueError('this level came from no file, so save needs a path, such as "level.toml"')
-        target = as_path(self._file.path if path is None else path)
+        if path is None and not self._file.is_writable:
+            cause = "a file that can only be read" if self._file.path else "no file"
+            raise ValueError(f'this level came from {cause}, so save needs a path, such as "level.toml"')
+        target = Path(os.path.expanduser(as_path(self._file.path if path is None else path)))  # noqa: PTH111 (it never raises)
         self._file = self._file.saved(self.level, target, force=flag("force", force))
         self._show()
         self._saved = self._drafts[-1]
@@ -86,17 +90,20 @@ class LevelEditor(anywidget.AnyWidget):
         return panel(draft, model, self._at_hand) | {
             "can_undo": len(self._drafts) > 1,
             "can_redo": bool(self._undone),
-            "file": short_path(self._file.path) if self._file.path else f"{new_name}.toml",
+            "file": short_path(self._file.path) if self._file.path and self._file.is_writable else f"{new_name}.toml",
             "is_changed": draft != self._saved,
         }
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
         """The page sends its next request only when this one is answered."""
+        if request["action"] == "poll":  # Colab passes on nothing that another thread sends
+            self.send({"estimate": self._estimate})
+            return
         self._is_seen = True
         reply: dict[str, Any] = {}
         try:
             if request["action"] == "save":
-                reply = self._save_from_page(request["path"], force=request["force"])
+                reply = self._save_from_page(request["path"].strip(), force=request["force"])
             else:
                 self._edit(request)
                 self._show()
@@ -132,6 +139,8 @@ class LevelEditor(anywidget.AnyWidget):
             self._estimator.start(level, next((other for other in self._versions() if other != level), None))
 
     def _save_from_page(self, name: str, *, force: bool) -> dict[str, Any]:
+        if not name:
+            raise ValueError("Type a name for the file, such as level.toml")
         try:
             self.save(name, force=force)
         except WouldReplaceError as error:

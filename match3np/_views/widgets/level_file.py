@@ -1,14 +1,16 @@
 """The file of the level in the editor, and what a save may replace."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from match3np._core.errors import LevelError
-from match3np._core.files import require_writable
+from match3np._core.files import absolute, require_writable
 from match3np._io.formats import can_write
-from match3np._io.level_files import WRITERS, import_at, load
-from match3np._io.origins import Origin
+from match3np._io.level_files import WRITERS, import_at, load, load_unfinished
+from match3np._io.origins import Origin, file_text
 from match3np._io.rewriting import Holder, holder_of, is_writable, outputs_of_copy, rewrite_level, write_level
 from match3np._level.diagnostics import Refusal
 from match3np._level.level import Level
@@ -26,10 +28,15 @@ class WouldReplaceError(LevelError):
 class LevelFile:
     level: Level  # as it was last read or written
     origin: Origin | None
+    earlier: tuple["LevelFile", ...] = ()  # the files that the level was in before, to which it may go back
 
     @property
     def path(self) -> Path | None:
         return self.origin.path if self.origin else None
+
+    @cached_property
+    def is_writable(self) -> bool:
+        return self.origin is not None and is_writable(self.origin)
 
     @cached_property
     def holder(self) -> Holder | None:
@@ -37,6 +44,11 @@ class LevelFile:
 
     def saved(self, level: Level, path: Path, *, force: bool) -> "LevelFile":
         """Write a copy of this file or, failing that, of the one that is replaced, so that comments stay."""
+        known = {absolute(file.path): file for file in (*self.earlier, self) if file.path}
+        written = known.pop(absolute(path), self)._written(level, path, force=force)
+        return replace(written, earlier=tuple(replace(file, earlier=()) for file in known.values()))
+
+    def _written(self, level: Level, path: Path, *, force: bool) -> "LevelFile":
         target = self._origin_at(path)
         copyable = [file for file in (self.origin, target) if file and _level_in(file) and is_writable(file)]
         endings = [*WRITERS, *(file.path.suffix.lower() for file in copyable)]
@@ -63,7 +75,7 @@ class LevelFile:
         if (present := _level_in(target)) is None:  # as no game file does
             raise LevelError(f"cannot write {target}: that file holds no valid level, and levels may use it")
         if (found := import_at(target)) and not can_write(found.format):
-            raise LevelError(f"cannot write {target}: a {found.format.name} file can only be read")
+            raise LevelError(f"cannot write {target}: a {found.format.name} file can only be read; save it as .toml")
         if force or (source and source.path.samefile(target.path) and present in (self.level, level)):
             return
         is_own = self.path and self.path.resolve() == target.path.resolve()
@@ -83,7 +95,14 @@ def _require_no_companion_replaced(source: Origin, target: Path) -> None:
 
 
 def _level_in(file: Origin) -> Level | None:
-    try:
+    with suppress(Refusal):
         return load(file).level if file.path.is_file() else None
-    except Refusal:
-        return None
+    return (unfinished_in(file) or [None])[0]
+
+
+def unfinished_in(file: Origin) -> tuple[Level, dict[str, Any]] | None:
+    """A level of ours without its goals, and those goals, if its board still lacks what they ask for."""
+    with suppress(Refusal):
+        level, goals = load_unfinished(file_text(file.path), file)
+        return (level, goals) if goals else None
+    return None

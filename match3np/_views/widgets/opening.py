@@ -11,10 +11,11 @@ from match3np._level.game_file import PACKAGE, Use
 from match3np._level.level import Level
 from match3np._play.game import Game
 from match3np._play.runs.arguments import BotLike, bot_for
-from match3np._views.widgets.level_file import LevelFile
+from match3np._views.widgets.level_file import LevelFile, unfinished_in
 
 if TYPE_CHECKING:
     from match3np._views.widgets.game_widget import GameWidget
+    from match3np._views.widgets.level_editor import LevelEditor
 
 
 def widget(level_or_game: Level | Game | AnyPath, *, use: Use = None, rng: Any = None) -> "GameWidget":
@@ -33,17 +34,14 @@ def widget(level_or_game: Level | Game | AnyPath, *, use: Use = None, rng: Any =
     return GameWidget(level_or_game.copy())
 
 
-if TYPE_CHECKING:
-    from match3np._views.widgets.level_editor import LevelEditor
-
-
 def editor(level: LevelLike, *, use: Use = None, bot: BotLike | None = None, rng: Rng = None) -> "LevelEditor":
     """A notebook widget in which to paint a level, and to see its win rate change. Needs the extra `widget`.
 
     The editor's `level` is the result, and its `save(path=None)` writes that to a file.
 
     Args:
-        level: A Level, the path of a level file, or the name of a bundled level.
+        level: A Level, the path of a level file, or the name of a bundled level. A file of ours may have goals for
+            what is still to be painted.
         use: A game file, as for `read_level`.
         bot: Who plays each version.
         rng: The seed of the games, which all versions share.
@@ -51,7 +49,8 @@ def editor(level: LevelLike, *, use: Use = None, bot: BotLike | None = None, rng
     require_extra("anywidget", "widget")
     from match3np._views.widgets.level_editor import LevelEditor
 
-    opened, origin = as_level(level, use), origin_of(level, use)
+    origin = origin_of(level, use)
+    opened, goals = (origin and unfinished_in(origin)) or (as_level(level, use), {})
     is_own = origin and not origin.path.resolve().is_relative_to(PACKAGE)  # a bundled level is saved as a copy
     file = LevelFile(opened, origin.at(origin.path.absolute()) if origin and is_own else None)
-    return LevelEditor(file, bot_for(bot, [opened]), as_seed(rng))
+    return LevelEditor(file, goals, bot_for(bot, [opened]), as_seed(rng))

@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 
 from match3np._core.cells import ARROWS, HOLE, Cell
 from match3np._io.rewriting import Holder
+from match3np._level.building import Home
 from match3np._level.cell_notation import ROOM, TypedCell, read_cell
 from match3np._level.checks.warnings import lesser_problems, loading_warnings
 from match3np._level.contents import Part, Tile
 from match3np._level.diagnostics import Diagnostic, Refusal
 from match3np._level.editing import HOLE_PART, RANDOM_TILE, EditableBoard, Instance
+from match3np._level.game_file import GameFile
 from match3np._level.grids import grid_text
 from match3np._level.keys import CELL_KEYS, DECLARING_KEYS
 from match3np._level.level import Level, level_from_keys
@@ -31,11 +33,12 @@ _FIELD_KEYS = ("moves", "colors", "goals")
 class Painting:
     keys: Mapping[str, Any]  # all of a level's but those that the board stands for
     board: EditableBoard
+    game: GameFile | None = None
 
     @classmethod
     def of(cls, level: Level) -> "Painting":
         keys = {key: value for key, value in level.to_dict().items() if key not in CELL_KEYS}
-        return cls(keys, EditableBoard.of(level))
+        return cls(keys, EditableBoard.of(level), level._game)
 
     def with_keys(self, **keys: Any) -> "Painting":
         return replace(self, keys={**self.keys, **keys})
@@ -76,7 +79,7 @@ class Painting:
         if (arrows := self._arrows()) is not None:
             keys["gravity"] = grid_text(arrows.tolist())
         try:
-            level = level_from_keys({**self.keys, **keys})
+            level = level_from_keys({**self.keys, **keys, "use": ""}, Home(game=self.game))
         except Refusal as refusal:
             return None, refusal.diagnostics
         found = loading_warnings(level._layout) + lesser_problems(level._layout, level.to_dict())

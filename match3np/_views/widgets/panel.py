@@ -9,7 +9,7 @@ from match3np._level.cell_notation import tile_text
 from match3np._level.checks.supply import allowed_specials
 from match3np._level.diagnostics import Diagnostic
 from match3np._level.goals import goal_kinds
-from match3np._level.level import Level
+from match3np._level.level import Level, palette_of
 from match3np._level.plain_keys import weights_of
 from match3np._studies.results.printout import goal_words, level_title
 from match3np._views.browser import Backdrop, goal_icon
@@ -51,6 +51,7 @@ def panel(draft: Painting, model: Level, at_hand: set[str]) -> dict[str, Any]:
         "colors": [
             {"name": name, "icon": stage.stack([tile_art(str(number))]), "is_on": name in color_weights(draft)}
             for number, name in enumerate(COLOR_NAMES, 1)
+            if name in (*palette_of(model), *color_weights(draft))
         ],
         "goals": goals,
         "goal_names": [[name, goal_words(name), bool(kind)] for name, kind in goal_kinds(draft.board.kinds).items()],
