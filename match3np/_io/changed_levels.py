@@ -11,7 +11,7 @@ from typing import NamedTuple
 from match3np._core.errors import LevelError
 from match3np._core.files import natural_key, read_bytes
 from match3np._io.imports import level_parts
-from match3np._io.level_files import load
+from match3np._io.level_files import load_quietly
 from match3np._io.level_sets import level_label
 from match3np._io.lookup import (
     LEVEL_SUFFIXES,
@@ -26,6 +26,7 @@ from match3np._io.origins import MAX_COLLECTION_BYTES, Origin, file_name, saved_
 from match3np._io.revisions import at_revision
 from match3np._io.rewriting import companions
 from match3np._level.diagnostics import Refusal
+from match3np._level.differences import Differences
 from match3np._level.game_file import Use
 from match3np._level.level import Level, game_default
 
@@ -40,6 +41,12 @@ class Versions(NamedTuple):
     @property
     def levels(self) -> list[Level]:
         return [side for side in (self.old, self.new) if isinstance(side, Level)]
+
+    def differ(self, *, keeps_bot: bool) -> bool:
+        if not self.levels[1:]:
+            return self.old != self.new
+        bots = {game_default("bot", [level]) for level in self.levels}
+        return (len(bots) > 1 and not keeps_bot) or (self.old != self.new and any(Differences.of(*self.levels)))
 
     @property
     def name(self) -> str:
@@ -94,7 +101,7 @@ def changed_levels(baseline: object, variant: object, use: Use, *, keeps_bot: bo
                     continue
                 was, now = (file and _level_or_cause(file[1]) for file in files)
                 versions = Versions(next(file[0] for file in reversed(files) if file), was, now)
-                if was != now or (not keeps_bot and len({game_default("bot", [each]) for each in versions.levels}) > 1):
+                if versions.differ(keeps_bot=keeps_bot):
                     yield versions
 
         return list(changes()), len(old.keys() | new.keys())
@@ -135,6 +142,6 @@ def _own_text(origin: Origin) -> str:
 
 def _level_or_cause(origin: Origin) -> Level | str:
     try:
-        return load(origin).level
+        return load_quietly(origin).level
     except Refusal as refusal:
         return refusal.diagnostic.describe()

@@ -73,13 +73,14 @@ def read_origin(origin: Origin, moves_per_minute: float | None = None) -> Level:
 
 def load(origin: Origin, moves_per_minute: float | None = None) -> Loaded:
     """Read a level without warning. A problem comes as a Refusal with its line."""
-    loaded = _load(origin, moves_per_minute)
+    loaded = load_quietly(origin, moves_per_minute)
     if (game := loaded.level._game) and game.path == origin.game_path:
         LOG.info("Game file: %s", game.label)
     return loaded
 
 
-def _load(origin: Origin, moves_per_minute: float | None) -> Loaded:
+def load_quietly(origin: Origin, moves_per_minute: float | None = None) -> Loaded:
+    """Without telling which game file it used."""
     found, path = None, origin.path
     try:
         if found := find_import(origin, moves_per_minute):

@@ -1,7 +1,7 @@
 """What differs between two versions of a level: its cells, and its keys."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -23,7 +23,10 @@ class Differences(NamedTuple):
 
     @classmethod
     def of(cls, old: Level, new: Level) -> "Differences":
-        return cls(_differing(_cells(old), _cells(new), "#"), _differing(_settings(old), _settings(new), None))
+        """Of the kinds that a game declares, only those count that one of the versions uses."""
+        kinds = {name for level in (old, new) for name in _kinds_behind(level)}
+        keys = _differing(_settings(old, kinds), _settings(new, kinds), None)
+        return cls(_differing(_cells(old), _cells(new), "#"), keys)
 
     def mask(self, level: Level) -> NDArray[np.bool_]:
         return np.array([cell in self.cells for cell in np.ndindex(level.shape)]).reshape(level.shape)
@@ -47,9 +50,17 @@ def _cells(level: Level) -> dict[Cell, str]:
     return {(row, col): text for row, texts in enumerate(grid) for col, text in enumerate(texts)}
 
 
-def _settings(level: Level) -> dict[str, Any]:
+def _kinds_behind(level: Level) -> set[str]:
+    declared, names = level.obstacles, set(level._layout.obstacles)
+    while more := {declared[name].get("like", name) for name in names & declared.keys()} - names:
+        names |= more
+    return names
+
+
+def _settings(level: Level, kinds: Container[str]) -> dict[str, Any]:
     keys = {key: value for key, value in level.to_dict().items() if key not in CELL_KEYS}
     keys["meta"] = {key: value for key, value in keys.get("meta", {}).items() if key not in IMPORT_KEYS}
+    keys["obstacles"] = {name: traits for name, traits in keys.get("obstacles", {}).items() if name in kinds}
     keys |= {"rows": level.rows, "cols": level.cols, "rules": asdict(level._layout.flags)}
     keys |= {"colors": weights_by_color(level), "spawners": dict(enumerate(keys.get("spawners", ())))}
     return dict(_flattened(keys))

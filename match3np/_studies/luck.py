@@ -251,7 +251,7 @@ def _confirmed(
 
 def tiles_shares(runner: Runner, jobs: Sequence[Job], n_games: int) -> Iterator[float]:
     """Of many levels, more roughly than `luck` tells it. NaN where too few games were won, or lost."""
-    n_seeds, alpha = max(n_games // _ROUGH_TRIES, 2), 0.05
+    n_seeds, alpha = max(n_games // _ROUGH_TRIES, _ROUGH_TRIES), 0.05
     for batch in (jobs[first : first + _AT_ONCE] for first in range(0, len(jobs), _AT_ONCE)):
         tries = ([replace(job, bot_seed=BotSeed(side_seed(job.seed, n))) for n in range(_ROUGH_TRIES)] for job in batch)
         levels = [[Run(job, keep_games=True) for job in own] for own in tries]

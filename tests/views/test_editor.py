@@ -7,7 +7,7 @@ import pytest
 import match3np as m3
 from match3np._views.widgets import estimates
 from match3np._views.widgets.painting import Painting
-from tests.io.games.samples import SECOND_COLOR, asset, candy, garden, sugar, targets
+from tests.io.games.samples import SECOND_COLOR, asset, candy, garden, saga, sugar, targets
 from tests.play.runs.test_endless import RUNAWAY
 from tests.views.samples import SMALL
 
@@ -279,3 +279,58 @@ def test_endless_cascades_give_no_win_rate_and_do_not_hide_that_of_the_next_vers
     assert "endless cascade" in shown.get_nowait()["error"] and shown.empty()
     estimator._run(SMALL, RUNAWAY, estimator._stop)
     assert shown.queue[-1]["is_final"] and "change" not in shown.queue[-1]
+
+
+def test_a_kits_level_goes_back_to_its_own_file_after_a_save_as_toml(tmp_path):
+    (own := tmp_path / "3.txt").write_text(garden())
+    with pytest.warns(m3.Match3Warning):
+        editor = opened(own)
+    editor.save(tmp_path / "copy.toml")
+    ask(editor, "set", key="moves", value="17")
+    editor.save(own)
+    with pytest.warns(m3.Match3Warning):
+        assert m3.read_level(own).moves == 17
+
+
+def test_a_level_whose_goal_is_still_to_be_painted_opens_and_saves(tmp_path):
+    typed = TYPED + "goals = { urn = 2 }  # to paint\n[obstacles.urn]\nlayers = 2\n"
+    (path := tmp_path / "draft.toml").write_text(typed)
+    editor = opened(path)
+    assert not editor._panel["is_valid"]
+    assert "urn" in editor._panel["findings"][0]["text"]
+    paint(editor, "urn", (2, 0), (2, 3))
+    editor.save()
+    assert " ".join(path.read_text().split()).replace("urn ? ? urn", "? ? ? ?").split() == typed.split()
+    assert dict(m3.read_level(path).goals) == {"urn": 2}
+
+
+def test_a_name_may_start_from_the_home_folder_but_not_be_empty(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    editor = opened(SMALL)
+    assert ask(editor, "save", path=" ", force=False)["note"].startswith("Type a name")
+    ask(editor, "save", path="~/x.toml", force=False)
+    assert m3.read_level(tmp_path / "x.toml") == SMALL
+
+
+def test_a_level_that_can_only_be_read_is_offered_a_toml_file(tmp_path):
+    (path := tmp_path / "7.json").write_text(saga())
+    editor = opened(path)
+    assert editor._panel["file"] == "7.toml"
+    with pytest.raises(ValueError, match="can only be read, so save needs a path"):
+        editor.save()
+
+
+def test_the_page_can_ask_for_the_estimate(plays):
+    editor, shown = plays
+    ask(editor, "look")
+    final = until_final(shown)[-1]
+    assert ask(editor, "poll") == {"estimate": final}
+
+
+def test_only_the_colors_of_the_games_palette_are_offered(tmp_path):
+    (tmp_path / "match3np.toml").write_text('palette = ["red", "green", "blue", "yellow", "purple", "pink"]')
+    (tmp_path / "1.toml").write_text(TYPED)
+    editor = opened(tmp_path / "1.toml")
+    paint(editor, "box", (2, 0))
+    assert [color["name"] for color in editor._panel["colors"] if not color["is_on"]] == ["pink"]

@@ -139,6 +139,10 @@ def test_a_level_is_painted_judged_and_saved(lab):
     painted = DRAFT.with_cells({(row, col): "urn" for row in (3, 4, 5) for col in (0, 5)})
     assert_edited(lab, painted)
     assert editor.locator(".m3-change").inner_text().startswith("Harder")
+    editor.get_by_label("orange in play").click()
+    editor.locator("[aria-label='orange in play'][aria-pressed=true]:not(:focus)").wait_for()
+    lab.keyboard.press("Control+z")
+    editor.locator("[aria-label='orange in play'][aria-pressed=false]").wait_for()
 
     run_command(lab, "application:toggle-left-area")
     lab.set_viewport_size(PHONE)

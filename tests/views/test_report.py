@@ -38,8 +38,8 @@ def test_it_leads_with_the_answer_and_replays_a_typical_win_and_a_near_miss(tmp_
     curve = results.win_rate_by_moves()
     parts = [
         f"the human(skill=0.5) bot wins {results.win_rate:.1%} of its games within 8 moves",
-        "What holds them back? The goal of 12 red",
-        f"Half of the games are won within {curve['moves'][curve['win_rate'] >= 0.5].min()} moves",
+        "Why games are lost The goal of 12 red",
+        f"give it {curve['moves'][(curve['win_rate'] - 0.5).abs().idxmin()]} moves in place of 8",
         "Win rate at each move limit",
         "A typical win",
         "A near miss",
@@ -163,3 +163,48 @@ def test_games_from_a_position_are_said_to_be(tmp_path, no_plots):
     game = m3.Game(SMALL, rng=0)
     game.play(game.hint())
     assert "from the position after 1 move, the human" in words(report(tmp_path, m3.simulate(game, n_games=30, rng=0)))
+
+
+def test_the_limit_for_a_target_is_the_one_that_tune_gives(tmp_path, no_plots):
+    for target in (0.37, 0.6):
+        moves = m3.tune(SMALL, target, bot="random", rng=2).value
+        text = words(report(tmp_path, SMALL, target=target, bot="random", n_games=60, rng=2))
+        assert f"give it {moves} moves in place of 8" in text.partition("Win rate")[0]
+
+
+def test_a_level_takes_its_target_from_its_place_on_the_games_curve(tmp_path, no_plots):
+    (tmp_path / "match3np.toml").write_text("curve = [0.3, 0.8]")
+    for name in "12":
+        m3.write_level(SMALL, tmp_path / f"{name}.toml")
+    assert 'value="80"' in report(tmp_path, tmp_path / "2.toml", bot="random", n_games=50, rng=0)
+
+
+def test_a_countdown_that_loses_the_games_is_named_first_and_gets_an_edit(tmp_path, no_plots):
+    level = SMALL.replace(moves=30, obstacles={"wick": {"like": "fuse", "countdown": 2}}).with_cells({(0, 0): "wick"})
+    text = words(report(tmp_path, level, bot="random", n_games=200, rng=0)).partition("Win rate")[0]
+    assert "Why games are lost The countdown of the wick." in text
+    assert "no move limit will do" in text
+    assert "take away the wick" in text
+
+
+def test_each_level_that_is_off_target_is_marked_and_has_the_change_of_retune(tmp_path, no_plots):
+    levels = {name: SMALL.replace(moves=20, goals={"red": red}) for name, red in {"A": 12, "B": 40, "C": 300}.items()}
+    curve, options = {"A": 0.5, "B": 0.5, "C": 0.05}, {"n_games": 400, "rng": 0}
+    page = report(tmp_path, levels, curve=curve, bot=["random", "greedy"], **options)
+    assert "0 of 3 levels are on target for the random bot, 2 too hard and 1 too easy." in words(page)
+    marks = re.findall('data-marks="(too \\w+)?', page)
+    assert marks == ["too easy", "", "too hard", "", "too hard", ""]
+    for row in m3.retune(levels, curve, bot="random", **options).table.itertuples():
+        assert row.changes in words(page)
+
+
+def test_a_wall_is_named_and_each_point_leads_to_its_level(tmp_path):
+    limits = dict(zip(range(101, 181, 2), [14] * 10 + [3] * 4 + [14] * 26, strict=True))
+    levels = {f"Level_{number}": SMALL.replace(moves=moves) for number, moves in limits.items()}
+    table = m3.sweep(levels, n_games=200, rng=0)
+    assert table["level"][table["wall"]].tolist() == ["Level_121", "Level_123", "Level_125", "Level_127"]
+    page = report(tmp_path, table)
+    assert "1 wall in difficulty: Level_121 to Level_127." in words(page)
+    assert re.search(r'<a href="#row-10"[^>]*><circle[^>]*><title>Level_121: [\d.]+%, wall</title>', page)
+    ticks = [int(label.get_text()) for label in m3.plot.difficulty_curve(table).get_xticklabels()]
+    assert ticks[1:] and set(ticks) <= limits.keys()

@@ -71,8 +71,8 @@ def test_a_replay_steps_and_plays_to_its_end(browser, tmp_path):
         player.get_by_title("Start").click()
         assert_draws(player, turn.before)
         page.get_by_label("For a win rate of").fill("83")
-        enough = results.win_rate_by_moves().query("win_rate >= 0.83")["moves"].min()
-        assert page.locator("output").inner_text().startswith(f"give {enough} moves")
+        nearest = (results.win_rate_by_moves().set_index("moves")["win_rate"] - 0.83).abs().idxmin()
+        assert page.locator("output").inner_text().startswith(f"the nearest limit is {nearest} moves")
         assert_fits_a_phone(page)
 
 
@@ -99,9 +99,9 @@ def test_the_table_of_a_folder_sorts_pages_and_opens_its_rows(browser, tmp_path,
         assert names() == [*sorted(levels, key=levels.get, reverse=True), "No goals"]
         page.get_by_role("button", name="Level").click()
         assert names() == [AWKWARD_NAME, "Level 1", "Level 2", "Level 10", "No goals"]
-        page.get_by_label("Spikes only").check()
+        page.get_by_label("Show").select_option("Spikes and walls (1)")
         assert names() == ["Level 2"]
-        page.get_by_label("Spikes only").uncheck()
+        page.get_by_label("Show").select_option("All levels")
         page.get_by_label("Find a level").fill("<img")
         assert names() == [AWKWARD_NAME]
 
@@ -130,3 +130,27 @@ def test_a_game_tells_what_was_left_out_or_not_imported_exactly(browser, tmp_pat
         assert_fits_a_phone(page)
         page.locator("mark.inexact").click()
         assert page.locator("dialog .import-notes li").all_inner_texts() == [AWKWARD_NAME]
+
+
+def test_a_point_of_the_curve_opens_its_fix_and_the_headings_stay_in_sight(browser, tmp_path):
+    levels = {f"Level {n}": SMALL.replace(moves=15, goals={"red": 24 if n != 3 else 40}) for n in range(1, 21)}
+    target = m3.simulate(levels["Level 1"], "random", 400, rng=0).win_rate
+    m3.write_report(levels, tmp_path / "game.html", curve=target, bot="random", n_games=400, rng=0)
+    with opened(browser, tmp_path / "game.html") as page:
+        page.set_viewport_size({"width": 1280, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") == 1280
+        page.locator(".levels > tbody > tr").last.scroll_into_view_if_needed()
+        assert 0 <= page.get_by_role("button", name="Luck").bounding_box()["y"] < 60
+        page.locator(".on-desktop .plot circle.too-hard").click()
+        assert page.locator("dialog h2").inner_text() == "Level 3"
+        assert "Moves 15 to" in page.locator("dialog .remedy").inner_text()
+
+
+def test_the_first_screen_tells_how_hard_why_and_what_to_change(browser, tmp_path):
+    m3.write_report(SMALL, tmp_path / "level.html", target=0.6, bot="random", n_games=200, rng=0)
+    with opened(browser, tmp_path / "level.html") as page:
+        for screen in ({"width": 1280, "height": 700}, PHONE):
+            page.set_viewport_size(screen)
+            for part in ("#answer", "#why", "#change", ".verdict a"):
+                box = page.locator(part).bounding_box()
+                assert box["y"] + box["height"] < screen["height"]

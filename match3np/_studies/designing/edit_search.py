@@ -25,6 +25,7 @@ _HEATS = ((12, 1 / 5), (4, 1))  # how many edits go on, and with what part of a 
 _COST_OF_A_CELL = 0.002  # beside the logarithm of the moves by which an edit misses
 _COST_OF_OVERSHOOTING = 1.5
 _LEAST_GAIN = 0.01
+_MOST_RESORTS = 4  # further races, when the first finds nothing
 
 
 class TakenEdit(NamedTuple):
@@ -39,12 +40,15 @@ class EditSearch:
         self._steps: list[TakenEdit] = []
         self._shifts: dict[object, float] = {}  # what each edit did to the effort when it was last tried
         self._unsound: set[object] = set()
+        self._tried: dict[Edit, Run] = {}  # for the step at hand
+        self._finalists: set[object] = set()  # the same
 
     def steps(self, most: int) -> Search[list[TakenEdit]]:
         """Edits, until the level is at the target or none brings it nearer."""
         run = yield from self._trials.original()
         yield from self._trials.rate(self._own)
         while len(self._steps) < most and not self.is_near(run):
+            self._tried, self._finalists = {}, set()
             level, easier = run.job.level, excess(run, self._target) > 0
             edits = [*setting_edits(level, easier=easier), *board_edits(level, easier=easier)]
             step = yield from self._best(run, edits)
@@ -52,20 +56,40 @@ class EditSearch:
             if step is None or (is_last and not self.is_near(self._trials.run(step.level))):
                 resort = yield from self._best(run, list(goal_edits(level, easier=easier)))
                 step = resort if step is None or (resort and self.is_near(self._trials.run(resort.level))) else step
-            if step is None:
+            if step is None and not (step := (yield from self._last_resort(run, edits, may_overshoot=not is_last))):
                 break
             self._steps.append(step)
             run = self._trials.run(step.level)
-        return self._steps
+        levels = [self._own, *(step.level for step in self._steps)]
+        misses = [self._miss(self._trials.run(level)) for level in levels]
+        return self._steps[: misses.index(min(misses))]
+
+    def _last_resort(self, run: Run, edits: list[Edit], *, may_overshoot: bool) -> Search[TakenEdit | None]:
+        """Any edit that helps, however large. Else the one that goes least too far, for later ones to make up for."""
+        for _ in range(_MOST_RESORTS):
+            edits = [edit for edit in edits if edit.identity not in self._finalists]
+            if step := (yield from self._best(run, edits, cost_of_a_cell=0)):
+                return step
+        needed = excess(run, self._target)
+        beyond = [(edit, tried) for edit, tried in self._tried.items() if may_overshoot and is_sound(tried, run)]
+        beyond = [(edit, tried) for edit, tried in beyond if excess(tried, self._target) * needed < 0]
+        runs = dict(sorted(beyond, key=lambda pair: abs(excess(pair[1], self._target))))
+        for edit in self._first_fit(list(runs), runs, 1):
+            yield from self._trials.rate(runs[edit].job.level)
+            return TakenEdit(edit, runs[edit].job.level) if is_sound(runs[edit], run) else None
+        return None
+
+    def _miss(self, run: Run) -> tuple[float, float]:
+        return abs(rate_within(run, run.job.level.moves) - self._target), abs(excess(run, self._target))
 
     def is_near(self, run: Run) -> bool:
-        return abs(rate_within(run, run.job.level.moves) - self._target) <= self._trials.target.aim
+        return self._miss(run)[0] <= self._trials.target.aim
 
-    def _best(self, run: Run, edits: list[Edit]) -> Search[TakenEdit | None]:
+    def _best(self, run: Run, edits: list[Edit], cost_of_a_cell: float = _COST_OF_A_CELL) -> Search[TakenEdit | None]:
         needed, n_games = excess(run, self._target), self._trials.n_games
 
         def cost(edit: Edit, left: float) -> float:
-            return abs(left) * (_COST_OF_OVERSHOOTING if left * needed < 0 else 1) + _COST_OF_A_CELL * edit.size
+            return abs(left) * (_COST_OF_OVERSHOOTING if left * needed < 0 else 1) + cost_of_a_cell * edit.size
 
         edits = [edit for edit in edits if self._is_allowed(edit)]
         known = [edit for edit in edits if edit.identity in self._shifts]
@@ -74,11 +98,13 @@ class EditSearch:
         runs = {edit: tried for edit in known[:_MOST_KNOWN] + new if (tried := self._run_of(edit, run))}
         yield from played(list(runs.values()), max(int(_FIRST_GAMES * n_games), 1))
         runs = {edit: tried for edit, tried in runs.items() if is_sound(tried, run)}
+        self._tried |= runs
         self._shifts |= {edit.identity: effort(tried)[0] - effort(run)[0] for edit, tried in runs.items()}
         ranked = sorted(runs, key=lambda edit: cost(edit, needed + self._shifts[edit.identity]))
         for count, part in _HEATS:
             ranked = self._first_fit(ranked, runs, count)
             yield from played([runs[edit] for edit in ranked], max(int(part * n_games), 1))
+            self._finalists |= {edit.identity for edit in ranked if part == 1 or not is_sound(runs[edit], run)}
             ranked = [edit for edit in ranked if is_sound(runs[edit], run)]
             ranked.sort(key=lambda edit: cost(edit, excess(runs[edit], self._target)))
         for edit in ranked:
@@ -93,7 +119,9 @@ class EditSearch:
         """Of the level as its file would give it. None if that cannot hold the edit, or derives what it changes."""
         level = draft(edit.keys(), self._own)
         level = level and self._trials.held(level)
-        return None if level is None or level == run.job.level else self._trials.run(level)
+        # A file may have portals that lead into holes. Opening one would then do more than the edit says.
+        is_as_said = level and level != run.job.level and set(level._layout.portals) == set(self._own._layout.portals)
+        return self._trials.run(level) if level and is_as_said else None
 
     def _is_nearer(self, tried: Run, run: Run) -> bool:
         """By the moves that it needs or, since games can be lost in other ways too, clearly by the win rate."""

@@ -187,7 +187,7 @@ def _answer(table: "pd.DataFrame") -> str:
     return " ".join(
         filter(
             None,
-            [fit, f"{subject} runs from {high} down to {low}{median}.", _unwon(table), "" if fit else _spikes(table)],
+            [fit, f"{subject} runs from {high} down to {low}{median}.", _unwon(table), _spikes(table)],
         )
     )
 

@@ -145,9 +145,9 @@ def _saved_study(path: AnyPath) -> Any:
         raise
 
 
-def _remedies(level: LevelLike, target: float, **shared: Any) -> Remedies:
+def _remedies(level: LevelLike, target: float, advice: Advice | None = None, **shared: Any) -> Remedies:
     with warnings.catch_warnings(action="ignore", category=Match3Warning):  # the page tells what is out of reach
-        advice = suggest(level, target, **shared)
+        advice = advice or suggest(level, target, **shared)
         try:
             return Remedies(Target.of(target), tune(level, target, **shared), advice)
         except LevelError:  # another limit may run into endless cascades
@@ -180,7 +180,7 @@ def _played_level(
     results = simulate(level, main, n_games, extra_moves=extra_moves, **running)
     given: Any = str(source) if source else level  # a kit's file holds only some changes
     if isinstance(subject, Advice):
-        remedies = Remedies(Target.of(subject.target), advice=subject)
+        remedies = _remedies(level, subject.target, subject, bot=main, **running)
     elif target is not None:
         remedies = _remedies(given, target, bot=main, use=use, **running)
     elif extra_moves and results.win_rate_by_moves()["win_rate"].max() < USUAL_TARGET.win_rate:

@@ -61,3 +61,17 @@ def test_the_command_adds_to_a_folder(tmp_path, capsys):
     assert (tmp_path / "generated-1.toml").read_text() == "moves = 3"
     (level,) = m3.generate("sweetheart", 0.4, n=1, **QUICK)
     assert m3.read_level(tmp_path / "generated-2.toml") == level.replace(name="Generated 2")
+
+
+@pytest.mark.parametrize("game_file", ["house.toml", "match3np.toml"])
+def test_drafts_keep_their_game_file(tmp_path, capsys, game_file):
+    (tmp_path / game_file).write_text('rules = "saga"\n[obstacles.urn]\nlayers = 2\n')
+    board = "? ? ? ? ? ? ? / " * 5 + "urn ? urn ? urn ? urn / urn urn ? ? ? urn urn"
+    use = f'use = "{game_file}"\n' * (game_file == "house.toml")
+    (tmp_path / "1.toml").write_text(f'{use}moves = 20\nboard = "{board}"\ngoals = {{ urn = "all" }}')
+    flags = ["--target", "50%", "-n", 1, "--games", 300, "--tolerance", "15%", "--seed", 0]
+    assert run(capsys, "generate", tmp_path / "1.toml", *flags, "-o", tmp_path / "drafts").status == 0
+    draft = tmp_path / "drafts" / "generated-1.toml"
+    assert ('use = "../house.toml"' in draft.read_text()) == bool(use)
+    (tmp_path / game_file).write_text('rules = "royal"\n[obstacles.urn]\nlayers = 2\nfalls = true\n')
+    assert (m3.read_level(draft).rules, m3.read_level(draft).obstacles["urn"]["falls"]) == ("royal", True)

@@ -6,7 +6,9 @@ from contextlib import closing
 import pytest
 
 import match3np as m3
+from match3np._level.level import weights_by_color
 from match3np._studies.journal import Journal
+from match3np._studies.settings import with_settings
 from tests.cli.running import run
 from tests.robustness.processes import posix_only
 from tests.studies.levels import SMALL, first_legal, start_python
@@ -45,7 +47,7 @@ def game(tmp_path):
 
 
 def test_the_move_limit_goes_first_and_a_level_at_its_target_stays():
-    level = SMALL.replace(goals={"red": 30})
+    level = SMALL.replace(goals={"red": 10})
     first = m3.retune(level, 0.5, **QUICK)
     assert first.levels[0] == level.replace(moves=first.levels[0].moves) != level
     assert rate(first.levels[0]) == pytest.approx(0.5, abs=0.06)
@@ -82,10 +84,10 @@ def test_what_cannot_reach_its_target_says_why_and_is_not_mangled():
 
 
 def test_the_figure_is_of_games_that_the_search_never_saw():
-    done = m3.retune(SMALL.replace(goals={"red": 30}), 0.5, **QUICK)
+    done = m3.retune(SMALL.replace(goals={"red": 10}), 0.5, **QUICK)
     searched = m3.simulate(done.levels[0], "random", n_games=1500, rng=1).win_rate
     assert done.table["after"][0] != searched
-    assert done.table.equals(m3.retune(SMALL.replace(goals={"red": 30}), 0.5, workers=1, **QUICK).table)
+    assert done.table.equals(m3.retune(SMALL.replace(goals={"red": 10}), 0.5, workers=1, **QUICK).table)
 
 
 def test_a_policy_is_played_at_each_limit():
@@ -154,3 +156,38 @@ def test_the_command(game, tmp_path, capsys):
     assert (stuck.status, "too hard with up to 3 moves" in stuck.out) == (1, True)
     refused = run(capsys, "retune", game, "--curve", "0.5", "-o", game)
     assert (refused.status, "holds the originals" in refused.err) == (2, True)
+
+
+CRATES = m3.Level(moves=40, board="? ? ? ? ? ? / " * 4 + "X3 X3 X3 X3 X3 X3", goals={"crates": "all", "red": 10})
+
+
+def test_pins_are_left_alone_in_every_level():
+    options = {"bot": "random", "n_games": 300, "rng": 0}
+    target = m3.simulate(
+        CRATES.with_cells({(4, 2): "X1", (4, 3): "X1", (4, 1): "X1", (4, 4): "X1"}), **options
+    ).win_rate
+    (level,) = m3.retune(CRATES, target, tolerance=0.03, pin=["moves", "goals", "colors", (4, 0)], **options).levels
+    assert (level.moves, level.goals, level.colors) == (CRATES.moves, CRATES.goals, CRATES.colors)
+    assert level.board.split()[-6::5] == ["X3", "X3"] != level.board.split()[-4:-2]
+    assert m3.retune(CRATES, 0.8, pin=["moves", "goals", "colors", "crate"], **options).levels == [CRATES]
+    with pytest.raises(ValueError, match="did you mean 'colors'"):
+        m3.retune(CRATES, 0.8, pin="colours")
+
+
+@pytest.mark.parametrize(("palette", "added"), [(None, set()), (["pink"], {"pink"})])
+def test_no_study_adds_a_color_that_the_game_lacks(tmp_path, palette, added):
+    five = ["red", "green", "blue", "yellow", "purple"]
+    for name in "12":
+        (tmp_path / f"{name}.toml").write_text("moves = 20\ngoals = { red = 16 }")
+    if palette:
+        (tmp_path / "match3np.toml").write_text(f"palette = {five + palette}")
+    done = m3.retune(tmp_path, 0.5, moves=(20, 20), levers=["colors"], bot="random", n_games=300, rng=0)
+    assert set(weights_by_color(done.levels[0])) == {*five, *added}
+    if palette:
+        assert set(weights_by_color(with_settings(done.levels[0].replace(colors=five), {"colors": 6}))) == {
+            *five,
+            *added,
+        }
+        for setting in ({"colors": 7}, {"colors.orange": 1}):
+            with pytest.raises(m3.LevelError, match="its palette is"):
+                m3.sweep(tmp_path, setting)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import match3np as m3
+from match3np._studies.designing import edit_search
 from match3np._studies.designing.edit_search import EditSearch
 from match3np._studies.designing.search import Trials
 from tests.cli.running import run
@@ -116,3 +117,11 @@ def test_the_command_edits_the_file_in_place(tmp_path, capsys, advice):
     assert [edit["edit"] for edit in json.loads(done.out)["edits"]] == advice.edits["edit"].tolist()
     assert m3.read_level(path) == advice.level
     assert "moves = 24 # keep" in path.read_text()
+
+
+def test_it_goes_on_while_an_edit_helps_however_large_that_is(monkeypatch):
+    monkeypatch.setattr(edit_search, "_COST_OF_A_CELL", 10)  # so that small edits that do nothing win each race
+    board = "? ? ? ? ? ? ? / " * 4 + "X3 X3 X3 X3 X3 X3 X3 / # # # # # # # / box box box box box box box"
+    level = m3.Level(moves=12, board=board, goals={"red": 22})
+    advice = m3.suggest(level, 0.6, pin="goals", bot="random", n_games=1000, rng=0)
+    assert advice.reached
