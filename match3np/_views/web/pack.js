@@ -34,7 +34,7 @@ class LevelTable {
     for (const header of this.headers) header.onclick = () => (this.sortBy(header), this.show(page));
     this.body.onclick = (event) => this.open(event.target.closest("tr"));
     this.body.onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), this.open(event.target));
-    this.dialog.onclick = (event) => event.target === this.dialog && this.dialog.close();
+    this.dialog.onclick = (event) => event.target.matches("dialog, button") && this.dialog.close();
     for (const plot of document.querySelectorAll(".plot")) {
       plot.onclick = (event) => (event.preventDefault(), this.follow(event.target.closest("a")?.getAttribute("href")));
     }
