@@ -22,6 +22,7 @@ from match3np._core.text import printable
 from match3np._jit.cache import cache_folder, require_writable_cache
 from match3np._level.level import Level
 from match3np._play.batch import Batch
+from match3np._play.fixed_seed import level_of_seed
 from match3np._play.game import Game
 from match3np._studies.simulate import simulate
 from match3np._studies.verification.verify import verify
@@ -147,6 +148,8 @@ def compile_everything() -> None:
     for level in (CLASSIC_9X9, with_hole, SAGA_9X9, BLOCKED_9X9, with_box):
         for bot in ("random", "greedy", "planner", "lookahead", "expert", policy(_ask_each_bot)):
             simulate(level.replace(moves=1), bot, 1, rng=0, workers=1, progress=False).replay(0)
+    simulate(SAGA_9X9.replace(moves=1), policy(_ask_each_bot), 1, rng=0, bot_rng=1, progress=False)
+    level_of_seed(SAGA_9X9, 0)
     Game(SAGA_9X9, rng=0).hint()
     game = Game(SAGA_9X9, position=Game(SAGA_9X9, rng=0).position, rng=0)
     game.play(game.legal_moves()[0])

@@ -140,7 +140,7 @@ def test_a_point_of_the_curve_opens_its_fix_and_the_headings_stay_in_sight(brows
         page.set_viewport_size({"width": 1280, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") == 1280
         page.locator(".levels > tbody > tr").last.scroll_into_view_if_needed()
-        assert 0 <= page.get_by_role("button", name="Luck").bounding_box()["y"] < 60
+        assert 0 <= page.get_by_role("button", name="Attempts").bounding_box()["y"] < 60
         page.locator(".on-desktop .plot circle.too-hard").click()
         assert page.locator("dialog h2").inner_text() == "Level 3"
         assert "Moves 15 to" in page.locator("dialog .remedy").inner_text()

@@ -142,8 +142,9 @@ def _meeting_condition(state: State, level: PackedLevel, sheet: PackedSheet, eff
     board, cells = state.board, sheet_cells(state.board, sheet)
     if effect.condition == IF_UNJOINED:
         joined, new = nothing(), cells_of_kinds(board, level, effect.joined)
+        links = cells_of_kinds(board, level, 1 << sheet.kind)  # at any height, and walls on any side
         while any_set(new):
-            new = next_to(new, board, level) & cells & ~joined
+            new = next_to(new, board, level) & links & ~joined
             joined |= new
         return ~joined
     if effect.condition == IF_UNBLOCKED:

@@ -140,7 +140,7 @@ def _table_html(table: TextTable, sides: list[str]) -> str:
         "".join(_cell(tag, text, side) for text, side in zip(row, sides, strict=False))
         for tag, row in zip(tags, table, strict=True)
     )
-    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+    return f'<table style="margin-top:1em">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
 
 
 def _cell(tag: str, text: str, side: str = "left") -> str:

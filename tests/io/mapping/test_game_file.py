@@ -36,7 +36,7 @@ def test_the_game_file_is_found_above_the_level(studio, capsys):
         assert m3.simulate(subject, n_games=5).bot == m3.bots.human(0.8)
     assert m3.simulate(level, "random", n_games=5).bot.name == "random"
     assert list(m3.sweep(studio, n_games=5)["file"]) == ["level_1.json", "level_2.json"]
-    done = run(capsys, "check", studio)
+    done = run(capsys, "check", studio, "--curve", "none")
     assert (done.status, done.out.count("Game file: ")) == (0, 1)
     assert "match3np.toml" in (done := run(capsys, "simulate", studio / "level_1.json", "--games", 5, "--json")).err
     assert "0.8" in json.loads(done.out)["bot"]

@@ -47,7 +47,7 @@ def game(tmp_path):
 
 
 def test_the_move_limit_goes_first_and_a_level_at_its_target_stays():
-    level = SMALL.replace(goals={"red": 10})
+    level = SMALL.replace(goals={"red": 30})
     first = m3.retune(level, 0.5, **QUICK)
     assert first.levels[0] == level.replace(moves=first.levels[0].moves) != level
     assert rate(first.levels[0]) == pytest.approx(0.5, abs=0.06)
@@ -84,10 +84,10 @@ def test_what_cannot_reach_its_target_says_why_and_is_not_mangled():
 
 
 def test_the_figure_is_of_games_that_the_search_never_saw():
-    done = m3.retune(SMALL.replace(goals={"red": 10}), 0.5, **QUICK)
+    done = m3.retune(SMALL.replace(goals={"red": 30}), 0.5, **QUICK)
     searched = m3.simulate(done.levels[0], "random", n_games=1500, rng=1).win_rate
     assert done.table["after"][0] != searched
-    assert done.table.equals(m3.retune(SMALL.replace(goals={"red": 10}), 0.5, workers=1, **QUICK).table)
+    assert done.table.equals(m3.retune(SMALL.replace(goals={"red": 30}), 0.5, workers=1, **QUICK).table)
 
 
 def test_a_policy_is_played_at_each_limit():
