@@ -57,7 +57,7 @@ def on_random_boards(function: Callable[[np.ndarray], object]) -> Runner:
     return run
 
 
-def stepping(level: m3.Level = SAGA_9X9, num_envs: int = 4_096, n_steps: int = 62) -> Runner:
+def stepping(level: m3.Level | str = SAGA_9X9, num_envs: int = 4_096, n_steps: int = 62) -> Runner:
     """Random legal moves, with observations and resets. Choosing them is the agent's work, and is not timed."""
     from match3np.env import Match3VectorEnv
 
@@ -94,14 +94,14 @@ def _on_boards(name: str, target: float, ours: Callable, baseline: Callable) -> 
 
 
 RACES = {
-    "classic": _simulate(CLASSIC_9X9, "random", 100_000, 34),
+    "classic": _simulate(CLASSIC_9X9, "random", 100_000, 38),
     "small": _simulate(CLASSIC_6X6, "random", 100_000, 12),
-    "saga": _simulate(SAGA_9X9, "random", 40_000, 17),
+    "saga": _simulate(SAGA_9X9, "random", 40_000, 21),
     "blockers": _simulate(BLOCKED_9X9, "random", 30_000, 10),
     "greedy": _simulate(SAGA_9X9, "greedy", 12_000, 5),
     "human": _simulate(SAGA_9X9, "human", 8_000, 2),
-    "pack": _on_set("pack", "random", 10_000, 20),
-    "pack-human": _on_set("pack", "human", 10_000, 6),
+    "pack": _on_set("pack", "random", 10_000, 14),
+    "pack-human": _on_set("pack", "human", 10_000, 5.5),
     "pack-planner": _on_set("pack", "planner", 1_000, 0.7),
     "modern": _on_set("modern", "random", 10_000, 10),
     "modern-human": _on_set("modern", "human", 10_000, 4),
@@ -118,4 +118,7 @@ RACES = {
     "find_matches": _on_boards("find_matches", 0.5, m3.find_matches, plain_scans.find_matches),
     "legal_move_mask": _on_boards("legal_move_mask", 0.5, m3.legal_move_mask, plain_scans.legal_move_mask),
     "env": Race("Match3VectorEnv, 4,096 open 9x9 saga games", 2, "moves", stepping, plain_play),
+    "env-modern": Race(
+        "Match3VectorEnv, 4,096 games of `modern`", 1.5, "moves", partial(stepping, "modern"), plain_play
+    ),
 }

@@ -1,9 +1,12 @@
 """The errors and warnings that users may want to tell apart. Other bad input is a plain ValueError or TypeError."""
 
+import logging
 import sys
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+
+LOG = logging.getLogger("match3np")
 
 
 class LevelError(ValueError):

@@ -1,11 +1,10 @@
 """Reading and writing level files."""
 
-import logging
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from match3np._core.errors import LevelError, warn
+from match3np._core.errors import LOG, LevelError, warn
 from match3np._core.files import AnyPath, as_path, way_to
 from match3np._io import foreign
 from match3np._io.formats import checked_pace
@@ -25,7 +24,6 @@ from match3np._level.keys import DECLARING_KEYS, SHARED_KEYS
 from match3np._level.level import Level, import_notes, level_from_keys
 from match3np._level.syntax import parse, require_shallow
 
-LOG = logging.getLogger("match3np")
 WRITERS = {".toml": toml_text, ".json": json_text}
 
 

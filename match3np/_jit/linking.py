@@ -10,11 +10,12 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba.core import compiler
 from numba.core.caching import NullCache
-from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from match3np._jit import cache
+from match3np._jit.hooks import NumbaChangedError, overriding, using_numba
+from match3np._jit.lowering import UnitLibrary
 from match3np._jit.symbols import symbol_for
 from match3np._jit.units import UNITS, called_units
 
@@ -24,7 +25,10 @@ _SUBROUTINES: dict[str, Any] = {}  # the libraries that are in this process, by 
 _QUICK_TO_COMPILE = re.compile(r"match3np\._arrays\.(?!resolve)")  # the kernels that do not run the engine
 
 
-class _Library(JITCodeLibrary):
+@overriding
+class _Library(UnitLibrary):
+    subroutines: tuple[str, ...] | None = None
+
     def __init__(self, name: str) -> None:
         super().__init__(cpu_target.target_context.codegen(), name)
         self.enable_object_caching()
@@ -60,6 +64,11 @@ class _Library(JITCodeLibrary):
         for symbol in self.subroutines:
             if not _load_subroutine(symbol):
                 _compile_subroutine(symbol)
+
+    def _finalize_final_module(self) -> None:
+        if self.subroutines is None:
+            raise NumbaChangedError("it no longer calls _optimize_final_module")
+        super()._finalize_final_module()
 
 
 def _inlined_units(module: Any) -> list[str]:
@@ -101,20 +110,23 @@ def _stored_code(symbol: str) -> Any:
     return code if all(map(_load_subroutine, subroutines)) else None
 
 
+@overriding
 class KernelCompiler(compiler.Compiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _Library(function.__qualname__)
-        with contextlib.ExitStack() as stack:
+        with contextlib.ExitStack() as stack, using_numba(TypeError):
             if gc.isenabled():  # it would walk numba's many small objects over and over
                 stack.callback(gc.enable)
                 gc.disable()
             return super().compile_extra(function)
 
 
+@overriding
 class KernelCache(NullCache):
     def __init__(self, function: Any) -> None:
         self._function = function
 
+    @using_numba(TypeError)
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)  # all that loading needs. numba would also import its whole library
         if code := _stored_code(symbol_for(self._function, signature)):
@@ -123,6 +135,7 @@ class KernelCache(NullCache):
             _announce_compile()
         return None
 
+    @using_numba(TypeError)
     def save_overload(self, signature: Any, result: Any) -> None:
         if not result.library.has_dynamic_globals:
             cache.store(symbol_for(self._function, signature), (result.library.subroutines, result._reduce()))

@@ -12,12 +12,18 @@ from llvmlite import ir
 from numba import types
 from numba.core import bytecode, cgutils, compiler, funcdesc, interpreter, ir_utils, lowering, ssa, typed_passes
 from numba.core.codegen import JITCodeLibrary
+from numba.core.errors import TypingError
 from numba.core.ir import Assign
 from numba.core.registry import cpu_target
 from numba.core.targetconfig import ConfigStack
 
+from match3np._jit.hooks import overriding
 from match3np._jit.structs import Reference, refer
 from match3np._jit.symbols import BOUNDSCHECK
+
+
+class UnitLibrary(JITCodeLibrary):
+    """One whose code may call units. No other would find them."""
 
 
 class Lowered(NamedTuple):
@@ -37,12 +43,12 @@ def lower(function: Any, argument_types: tuple[Any, ...], symbol: str) -> Lowere
     with ConfigStack().enter(flags):
         kinds, returned, calls, _ = typed_passes.type_inference_stage(_TYPING, target, code, argument_types, None)
         if isinstance(returned, types.Optional) or target.data_model_manager[returned].contains_nrt_meminfo():
-            raise TypeError(f"{function.__qualname__} returns {returned}, which only a kernel may do")
+            raise TypingError(f"{function.__qualname__} returns {returned}, which only a kernel may do")
         code = typed_passes.PreLowerStripPhis()._strip_phi_nodes(code)
         description = funcdesc.PythonFunctionDescriptor.from_specialized_function(
             code, kinds, returned, calls, mangler=lambda *_, **__: symbol, inline=False, noalias=False, abi_tags=()
         )
-        library = JITCodeLibrary(target.codegen(), symbol)  # only to learn what is linked to it
+        library = UnitLibrary(target.codegen(), symbol)  # only to learn what is linked to it
         with target.push_code_library(library):
             emitter = _Emitter(target, library, description, code)
             emitter.lower_normal_function(description)
@@ -60,6 +66,7 @@ def goes_by_address(function: Any, kind: Any) -> bool:
     return not function.is_inlined and isinstance(kind, Reference)
 
 
+@overriding
 class _Emitter(lowering.Lower):
     def init(self) -> None:
         """What the first block sets once and for all needs no place in memory, which LLVM would only take apart."""

@@ -13,7 +13,8 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 
 from match3np._jit import cache
-from match3np._jit.lowering import declare, goes_by_address, lower
+from match3np._jit.hooks import NumbaChangedError
+from match3np._jit.lowering import UnitLibrary, declare, goes_by_address, lower
 from match3np._jit.symbols import symbol_for
 from match3np._jit.vectors import stack_room
 
@@ -41,6 +42,8 @@ def unit_for(function: Any, argument_types: tuple[Any, ...]) -> Unit:
 
 def emit_call(function: Any, context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """The status is tested only if it can be other than 0, which takes bounds checks or the like."""
+    if not isinstance(context.active_code_library, UnitLibrary):
+        raise NumbaChangedError("it compiles a kernel into a library of its own")
     unit, exception = unit_for(function, signature.args), context.call_conv._get_excinfo_argument(builder.function)
     arguments = [
         builder.extract_value(each, 0) if goes_by_address(function, kind) else each

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import MAX_CELLS, MAX_SIDE, MAX_WAVES
-from match3np._engine.goals import progress_of, sources_of, unmet_subject
+from match3np._engine.goals import is_met, progress_of, sources_of, subject_of
 from match3np._engine.packed_level import PackedLevel
 from match3np._engine.packing.memory import Memory
 from match3np._engine.state import FIRST_KIND, SCORE, WON, State
@@ -146,6 +146,7 @@ def note_end(ledger: Ledger, game: int, state: State, level: PackedLevel) -> Non
     for place in range(level.n_goals):
         goal = level.goals[place]
         ledger.goal_progress[game, place] = progress_of(state, level, goal)
-        if goal.subject >= FIRST_KIND:  # where tiles and specials happen to lie would only be noise
-            unfinished |= unmet_subject(state, level, goal) | sources_of(state.board, level, goal)
+        # Where tiles and specials happen to lie would only be noise.
+        if goal.subject >= FIRST_KIND and not is_met(state, level, goal):
+            unfinished |= subject_of(state.board, level, goal) | sources_of(state.board, level, goal)
     add_heat(heat_in(ledger.heat, UNFINISHED), unfinished)

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import match3np as m3
-from match3np._cli import COMMANDS, running
+from match3np._cli import running
+from match3np._cli.commands import COMMANDS
 from tests.cli.running import run
 from tests.studies.levels import start_python
 

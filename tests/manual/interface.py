@@ -10,7 +10,7 @@ import pandas as pd
 
 import match3np as m3
 import match3np.env
-from match3np import _cli
+from match3np._cli import commands as cli
 
 SNAPSHOT = Path(__file__).with_name("interface.txt")
 MODULES = (m3, m3.bots, m3.plot, match3np.env)
@@ -24,7 +24,7 @@ def signature(function, *, is_method=False):
 
 
 def commands():
-    return {name: _cli.group.get_command(None, name) for name in _cli.COMMANDS}
+    return {name: cli.group.get_command(None, name) for name in cli.COMMANDS}
 
 
 def text():
@@ -39,7 +39,7 @@ def text():
     ]
     blocks += [
         [f"$ match3np {name}".strip(), *_indented(map(_parameter, command.params))]
-        for name, command in {"": _cli.group, **commands()}.items()
+        for name, command in {"": cli.group, **commands()}.items()
     ]
     return "".join(f"{line}\n" for block in blocks for line in block)
 

@@ -25,7 +25,7 @@ def test_the_interface_is_as_in_its_snapshot():
 
 @pytest.mark.parametrize("module", [m3, m3.bots, m3.plot], ids=lambda module: module.__name__)
 def test_nothing_is_public_by_accident(module):
-    assert {name for name in vars(module) if not name.startswith("_")} - {"env"} == set(module.__all__)
+    assert {name for name in (*vars(module), *dir(module)) if not name.startswith("_")} - {"env"} == set(module.__all__)
 
 
 def test_the_reference_has_every_public_name_with_its_signature():

@@ -146,7 +146,7 @@ def _meeting_condition(state: State, level: PackedLevel, sheet: PackedSheet, eff
         while any_set(new):
             new = next_to(new, board, level) & links & ~joined
             joined |= new
-        return ~joined
+        return ~whole_instances(board, sheet, joined & cells)
     if effect.condition == IF_UNBLOCKED:
         return whole_instances(board, sheet, ends_of_clear_paths(board, level))
     if effect.condition == IF_WANTED:

@@ -4,6 +4,7 @@ import pickle
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import Any
 
 from match3np._bots.bot import Bot
@@ -52,6 +53,7 @@ class Threads:
 
 PATIENCE_SECONDS = 30.0  # for a cluster without workers
 _RECOUNT_SECONDS = 1.0
+_PACKAGE = "match3np"
 
 
 class Cluster:
@@ -70,6 +72,8 @@ class Cluster:
         if client.status != "running":
             raise ConnectionError(f"the Dask client is {client.status}")
         self._client = client
+        _require_installed({"scheduler": client.run_on_scheduler(find_spec, _PACKAGE)})
+        self._staffed_by: set[str] = set()
         # Not pure: each task gets a key of its own, so no study can be handed the chunk of another.
         self._executor = client.get_executor(pure=False)
         self._threads = 0
@@ -126,7 +130,18 @@ class Cluster:
     def _count_threads(self) -> int:
         if self._client.status != "running":
             raise ConnectionError("the connection to the Dask scheduler was lost")
-        return sum(self._client.nthreads().values())
+        threads = self._client.nthreads()
+        if joined := list(threads.keys() - self._staffed_by):
+            found = self._client.run(find_spec, _PACKAGE, workers=joined, on_error="ignore")
+            _require_installed({f"worker at {address}": spec for address, spec in found.items()})
+            self._staffed_by.update(joined)
+        return sum(threads.values())
+
+
+def _require_installed(found: dict[str, object]) -> None:
+    """Dask itself would lose the worker, or fail in unpickling."""
+    for machine in (machine for machine in found if found[machine] is None):
+        raise ConnectionError(f"the Dask {machine} does not have match3np. Install the same release there")
 
 
 def play_on_worker(

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections import defaultdict
 from typing import TextIO
 
@@ -106,6 +107,11 @@ def wants_color(stream: TextIO | None) -> bool:
     if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return False
     try:
-        return stream is not None and stream.isatty()
+        is_terminal = stream is not None and stream.isatty()
     except (AttributeError, ValueError):  # not a real stream, or a closed one
         return False
+    if is_terminal and sys.platform == "win32":
+        import colorama
+
+        colorama.just_fix_windows_console()  # its classic console shows the codes until it is told to obey them
+    return is_terminal

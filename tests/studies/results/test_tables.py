@@ -37,3 +37,10 @@ def test_headings_and_objects_stay_text_in_a_spreadsheet(tmp_path):
     table = pd.DataFrame({"=name": [Path("=1+1.toml")], "kind": pd.Categorical(["@urn"]), "gain": [-0.5]})
     m3.write_table(table, tmp_path / "table.csv")
     assert (tmp_path / "table.csv").read_text().splitlines() == ["'=name,kind,gain", "'=1+1.toml,'@urn,-0.5"]
+
+
+def test_a_column_of_bins_is_written_to_parquet_as_text(tmp_path):
+    table = pd.DataFrame({"bin": pd.cut([0.1, 0.9, 7], [0, 0.5, 1]), "kind": pd.Categorical(["a", "b", "a"])})
+    m3.write_table(table, tmp_path / "bins.parquet")
+    read = pd.read_parquet(tmp_path / "bins.parquet")
+    assert (read["bin"].dropna().tolist(), read["kind"].tolist()) == (["(0.0, 0.5]", "(0.5, 1.0]"], ["a", "b", "a"])

@@ -1,0 +1,64 @@
+"""The public names. Each is imported when it is first used, so that a command loads only what it needs."""
+
+from . import bots as bots
+from . import env as env
+from . import plot as plot
+from ._arrays.dealing import random_boards as random_boards
+from ._arrays.dealing import shuffle as shuffle
+from ._arrays.falling import apply_gravity as apply_gravity
+from ._arrays.falling import clear as clear
+from ._arrays.falling import refill as refill
+from ._arrays.matches import find_matches as find_matches
+from ._arrays.matches import has_move as has_move
+from ._arrays.matches import legal_move_mask as legal_move_mask
+from ._arrays.matches import swap as swap
+from ._arrays.notation import format_board as format_board
+from ._arrays.notation import parse_board as parse_board
+from ._arrays.resolve import resolve as resolve
+from ._core.cells import Special as Special
+from ._core.errors import IllegalMoveError as IllegalMoveError
+from ._core.errors import LevelError as LevelError
+from ._core.errors import Match3Warning as Match3Warning
+from ._core.statistics import Distribution as Distribution
+from ._engine.actions import Move as Move
+from ._io.formats import Format as Format
+from ._io.level_files import read_level as read_level
+from ._io.lookup import example_level as example_level
+from ._io.lookup import example_levels as example_levels
+from ._io.plays.reading import read_plays as read_plays
+from ._io.rewriting import write_level as write_level
+from ._level.level import Level as Level
+from ._level.position import Position as Position
+from ._play.game import Game as Game
+from ._play.turns import Turn as Turn
+from ._play.turns import Wave as Wave
+from ._studies.calibration.calibrate import calibrate as calibrate
+from ._studies.calibration.calibration import Calibration as Calibration
+from ._studies.check import check as check
+from ._studies.compare import compare as compare
+from ._studies.designing.generate import generate as generate
+from ._studies.designing.retune import Retuning as Retuning
+from ._studies.designing.retune import retune as retune
+from ._studies.designing.suggest import Advice as Advice
+from ._studies.designing.suggest import suggest as suggest
+from ._studies.designing.tune import Tuning as Tuning
+from ._studies.designing.tune import tune as tune
+from ._studies.funnel import funnel as funnel
+from ._studies.luck import Luck as Luck
+from ._studies.luck import luck as luck
+from ._studies.progress_folders import read_progress as read_progress
+from ._studies.results.comparison import Comparison as Comparison
+from ._studies.results.results import Results as Results
+from ._studies.results.results import read_results as read_results
+from ._studies.results.tables import write_table as write_table
+from ._studies.simulate import simulate as simulate
+from ._studies.sweep import sweep as sweep
+from ._studies.verification.verify import Verification as Verification
+from ._studies.verification.verify import verify as verify
+from ._views.drawing import draw as draw
+from ._views.report.writing import write_report as write_report
+from ._views.widgets.opening import editor as editor
+from ._views.widgets.opening import widget as widget
+
+__version__: str
+__all__: list[str]
