@@ -156,7 +156,7 @@ def compile_everything() -> None:
     with tempfile.TemporaryDirectory() as folder:
         game.write_log(log := Path(folder, "game.jsonl"))
         verify(log)
-    Batch(SAGA_9X9, 1).step([0])
+    Batch([SAGA_9X9], 1).step([0])
     boards = shuffle(random_boards(1, rng=0), rng=0)
     refill(apply_gravity(np.zeros_like(boards)), 5, rng=0)
     for chain in (False, True):

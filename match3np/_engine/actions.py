@@ -31,9 +31,14 @@ def action_of(move: tuple[int, int, int, int], cols: int) -> int:
 
 
 @inline
-def action_for_code(code: int, level: PackedLevel) -> int:
+def action_at_width(code: int, n_cols: int) -> int:
     index = code % MAX_CELLS
-    return (index % MAX_SIDE * level.n_cols + index // MAX_SIDE) * N_DIRECTIONS + code // MAX_CELLS
+    return (index % MAX_SIDE * n_cols + index // MAX_SIDE) * N_DIRECTIONS + code // MAX_CELLS
+
+
+@inline
+def action_for_code(code: int, level: PackedLevel) -> int:
+    return action_at_width(code, level.n_cols)
 
 
 @inline

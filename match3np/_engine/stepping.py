@@ -1,6 +1,6 @@
 """The kernels that advance stored games: whole moves for a `Batch`, and a wave at a time for a `Game`."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from match3np._core.errors import LevelError
 from match3np._engine.actions import code_for_action
 from match3np._engine.deal import MAX_DEALS, shuffle_board
+from match3np._engine.goals import progress_of
 from match3np._engine.moves import is_legal, list_moves_by_call
 from match3np._engine.obstacles.sheets import review_barriers
 from match3np._engine.packed_level import PackedLevel, level_in
 from match3np._engine.packing.memory import Memory
-from match3np._engine.state import LIVE, N_DIRECTIONS, NO_MOVES, State, state_in
+from match3np._engine.state import LIVE, N_DIRECTIONS, NO_MOVES, SCORE, State, state_in
 from match3np._engine.turn import ENDED, advance_turn_by_call, begin_move_by_call, resume_game, start_game_by_call
 from match3np._jit.decorators import inline, kernel
 from match3np._level.level import Level
@@ -58,17 +59,51 @@ def _begin_if_legal(state: State, level: PackedLevel, action: int) -> bool:
     return True
 
 
+class Standings(NamedTuple):
+    """Of each game in a batch. They are copied out while its state is in the processor's cache."""
+
+    ends: NDArray[np.int8]  # LIVE, or the place in END_REASONS
+    scores: NDArray[np.int64]
+    moves_left: NDArray[np.int32]
+    progress: NDArray[np.float32]  # (games, goals)
+
+
+@inline
+def _note_standing(standings: Standings, slot: int, state: State, level: PackedLevel) -> None:
+    standings.ends[slot], standings.scores[slot] = state.end, state.done[SCORE]
+    standings.moves_left[slot] = level.moves - state.moves_used
+    for place in range(level.n_goals):
+        standings.progress[slot, place] = progress_of(state, level, level.goals[place])
+
+
 @kernel
-def step_games(states: Memory, packed: Memory, actions: NDArray[np.int64], were_legal: NDArray[Any], slot: int) -> int:
-    """Play one move in each game from `slot` on. Gives the slot to go on from."""
-    level, n_waves = level_in(packed, 0), 0
-    while slot < len(actions) and n_waves < WAVES_PER_CALL:
-        state = state_in(states, slot)
-        were_legal[slot] = _begin_if_legal(state, level, actions[slot])
-        while were_legal[slot] and advance_turn_by_call(state, level) != ENDED:
-            n_waves += 1
-        slot += 1
-    return slot
+def note_standings(states: Memory, packed: Memory, slots: NDArray[np.int64], standings: Standings) -> None:
+    for n in range(len(slots)):
+        _note_standing(standings, slots[n], state_in(states, slots[n]), level_in(packed, 0))
+
+
+@kernel
+def step_games(
+    states: Memory,
+    packed: Memory,
+    slots: NDArray[np.int64],
+    actions: NDArray[np.int64],
+    width: int,
+    were_legal: NDArray[Any],
+    standings: Standings,
+) -> int:
+    """Play a move in each of the first slots, by actions for a board of that width. Tells how many it got to."""
+    level, n_waves, n = level_in(packed, 0), 0, 0
+    while n < len(slots) and n_waves < WAVES_PER_CALL:
+        slot, n = slots[n], n + 1
+        state, (row, rest) = state_in(states, slot), divmod(actions[slot], width * N_DIRECTIONS)
+        row_length = level.n_cols * N_DIRECTIONS
+        were_legal[slot] = rest < row_length and _begin_if_legal(state, level, row * row_length + rest)
+        if were_legal[slot]:
+            while advance_turn_by_call(state, level) != ENDED:
+                n_waves += 1
+            _note_standing(standings, slot, state, level)
+    return n
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Games as episodes of reinforcement learning: levels, seeds, rewards, illegal actions and info."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from pathlib import PurePath
 from typing import Any
@@ -21,7 +21,7 @@ from match3np._io.lookup import has_many, origin_of
 from match3np._level.game_file import Use
 from match3np._level.level import Level
 from match3np._play.agents import as_in_environment
-from match3np._play.batch import Batch, MixedBatch
+from match3np._play.batch import Batch
 from match3np._play.game import Game
 
 DRAW = -1  # in place of a level's place: any
@@ -107,11 +107,7 @@ def action_for(move: tuple[int, int, int, int], rows: int, cols: int) -> int:
 Arrays = dict[str, NDArray[Any]]
 Flags = NDArray[np.bool_]
 
-_MEASURES: dict[str, Callable[[Batch], NDArray[Any]]] = {
-    "progress": lambda batch: batch.progress.sum(axis=1, dtype=np.float64) / len(batch.level._layout.goals),
-    "score": lambda batch: batch.scores,
-    "win": lambda batch: (batch.end_codes == WON).astype(np.int64),
-}
+_REWARDS = ("progress", "score", "win")
 _END_NAMES = np.array([*END_REASONS, None], object)  # LIVE is -1
 _SKIP = -1
 
@@ -133,13 +129,13 @@ class Episodes:
         self._illegal_reward = real_number("illegal_reward", illegal_reward)
         self._illegal_limit = whole_number("illegal_limit", illegal_limit, 1)
         self._step_limit = math.inf if step_limit in (None, -1) else whole_number("max_episode_steps", step_limit, 1)
-        self.batch = MixedBatch(choice.levels, n) if choice.is_set else Batch(choice.levels[0], n)
-        self.shape = self.batch.shape if isinstance(self.batch, MixedBatch) else choice.levels[0].shape
+        self.batch = Batch(choice.levels, n)
+        self.shape, self._n_goals = self.batch.shape, np.array([len(level.goals) for level in choice.levels])
         self.started = False
         self.seeds: dict[int, int] = {}  # by slot, of its episode
         self._coming_seeds: dict[int, int] = {}
         self._roots = np.zeros(n, np.uint64)
-        self._places, self._next_games, self._illegal_streaks, self._n_steps, self._n_moves = np.zeros((5, n), np.int64)
+        self._next_games, self._illegal_streaks, self._n_steps, self._n_moves = np.zeros((4, n), np.int64)
         self._moves = np.zeros((1, n), np.uint16)  # a row of actions for each move, as far as any game has come
 
     def seed(self, seeds: dict[int, int]) -> None:
@@ -150,7 +146,7 @@ class Episodes:
         return slot in self.seeds or slot in self._coming_seeds
 
     def level(self, slot: int) -> Level:
-        return self.choice.levels[self._places[slot]]
+        return self.choice.levels[self.batch.places[slot]]
 
     def game(self, slot: int) -> Game:
         """A slot's episode so far, played again."""
@@ -168,15 +164,10 @@ class Episodes:
                 self._roots[slot], self._next_games[slot] = seed_root(self.seeds[slot]), 0
         roots, numbers = self._roots[slots], self._next_games[slots]
         self._next_games[slots] += 1
-        if isinstance(self.batch, MixedBatch):
-            wanted = np.broadcast_to(places, self.n)[slots]
-            self._places[slots] = np.where(wanted == DRAW, self.choice.drawn(roots, numbers), wanted)
-            self.batch.reset(slots, roots, numbers, self._places[slots])
-        else:
-            self.batch.reset(slots, roots, numbers)
+        wanted = np.broadcast_to(places, self.n)[slots]
+        self.batch.reset(slots, roots, numbers, np.where(wanted == DRAW, self.choice.drawn(roots, numbers), wanted))
         self._illegal_streaks[slots] = self._n_steps[slots] = self._n_moves[slots] = 0
         self.started = True
-        self._read_games()
 
     def step(self, actions: NDArray[np.integer]) -> NDArray[np.float64]:
         """Play in each slot whose episode goes on, and begin the next in the others. Returns the rewards."""
@@ -184,11 +175,10 @@ class Episodes:
         bad = ~ended & ((actions < 0) | (actions >= self.batch.n_actions))
         if bad.any():
             raise ValueError(f"action is {actions[bad][0]}, but must be from 0 to {self.batch.n_actions - 1}")
-        before = self._measured
+        before = self._measure()
         legal = self.batch.step(np.where(ended, _SKIP, actions.astype(np.int64)))
         self._note(actions, legal)
-        self._read_games()
-        rewards = np.where(legal, self._measured - before, self._illegal_reward)
+        rewards = np.where(legal, self._measure() - before, self._illegal_reward)
         if ended.any():
             rewards[ended] = 0
             self.begin(ended)
@@ -202,17 +192,18 @@ class Episodes:
         self._n_steps += 1
         self._illegal_streaks = np.where(legal, 0, self._illegal_streaks + 1)
 
-    def _read_games(self) -> None:
-        """Once after each change, as a read costs more than a move. A reward is the change in `_measured`."""
-        self._ends = self._each(lambda batch: batch.end_codes)
-        self._measured = self._each(_MEASURES[self._reward])
-
-    def _each(self, read: Callable[[Batch], NDArray[Any]]) -> NDArray[Any]:
-        return self.batch.gathered(read) if isinstance(self.batch, MixedBatch) else read(self.batch)
+    def _measure(self) -> NDArray[Any]:
+        """A reward is the change in this."""
+        standings = self.batch.standings
+        if self._reward != "progress":
+            return np.array(standings.scores if self._reward == "score" else standings.ends == WON, np.int64)
+        n_goals = self._n_goals[self.batch.places]
+        is_own = np.arange(standings.progress.shape[1]) < n_goals[:, None]
+        return np.einsum("ij,ij->i", standings.progress, is_own, dtype=np.float64) / n_goals
 
     @property
     def terminated(self) -> Flags:
-        return self._ends != LIVE
+        return self.batch.standings.ends != LIVE
 
     @property
     def truncated(self) -> Flags:
@@ -225,19 +216,19 @@ class Episodes:
         info = {
             "action_mask": masks.view(np.int8),
             "illegal": self._illegal_streaks > 0,
-            "score": self._each(_MEASURES["score"]),
-            "won": self._ends == WON,
-            "end_reason": _END_NAMES[self._ends],
+            "score": self.batch.standings.scores.copy(),
+            "won": self.batch.standings.ends == WON,
+            "end_reason": _END_NAMES[self.batch.standings.ends],
         }
-        return observation, info | {"level": self._places.copy()} if self.choice.is_set else info
+        return observation, info | {"level": self.batch.places.copy()} if self.choice.is_set else info
 
 
 def _reward_name(reward: str | None, levels: Sequence[Level]) -> str:
     have_goals = all(level.goals for level in levels)
     if reward is None:
         return "progress" if have_goals else "score"
-    if not isinstance(reward, str) or reward not in _MEASURES:
-        raise ValueError(f"there is no reward {reward!r}{nearest(reward, _MEASURES)}")
+    if not isinstance(reward, str) or reward not in _REWARDS:
+        raise ValueError(f"there is no reward {reward!r}{nearest(reward, _REWARDS)}")
     if reward != "score" and not have_goals:
         which = "the level" if len(levels) == 1 else "a level of the set"
         raise ValueError(f"reward is {reward!r}, but {which} has no goals, so it would always be 0; use 'score'")

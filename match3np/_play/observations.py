@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import COLOR_NAMES, HOLE, MAX_COLORS, STEPS
-from match3np._engine.actions import action_for_code
-from match3np._engine.goals import needed_cells, progress_of
+from match3np._engine.actions import action_at_width
+from match3np._engine.goals import needed_cells
 from match3np._engine.moves import new_move_queue, next_code, queue_moves
 from match3np._engine.packed_level import Counter, PackedLevel, level_in
 from match3np._engine.packing.level import Packed
@@ -15,7 +15,7 @@ from match3np._engine.packing.memory import Memory, fill
 from match3np._engine.packing.sheet_plan import PlannedSheet
 from match3np._engine.pieces import COLOR_BOMB, STRIPED_ROW, of_color, of_family
 from match3np._engine.state import LIVE, Board, State, state_in
-from match3np._jit.bitboards.byte_rows import load_row, store_row
+from match3np._jit.bitboards.byte_rows import copy_bytes, load_row, store_row
 from match3np._jit.bitboards.operations import any_set, down, everywhere_if, nothing, rows, up_by
 from match3np._jit.decorators import inline, kernel
 from match3np._jit.structs import Row, Struct, viewer
@@ -77,14 +77,14 @@ _canvas_in, _sheet_in = viewer(_Canvas), viewer(_ShownSheet)
 
 
 class Observer:
-    """The planes of one level's games."""
+    """The planes of one level's games, on a board of this shape. The level lies top left, with holes around it."""
 
-    def __init__(self, packed: Packed) -> None:
-        self._packed, self._canvas = packed, _Canvas.allocate()
+    def __init__(self, packed: Packed, shape: tuple[int, int]) -> None:
+        self.packed, self._shape, self._canvas = packed, shape, _Canvas.allocate()
         seen = [sheet for sheet in reversed(packed.plan.sheets) if sheet.kind.takes_room or sheet.kind.paints]
         self._sheets, canvas = _ShownSheet.allocate(len(seen)), _Canvas.records(self._canvas)[0]
         fixed, blank = _fixed_planes(packed.layout), np.zeros(packed.layout.dealt.shape, np.uint8)
-        self._fixed = np.array([fixed.get(name, blank) for name in PLANE_NAMES]).ravel()
+        self._fixed = padded_planes(np.array([fixed.get(name, blank) for name in PLANE_NAMES]), shape).ravel()
         n_bits = {name: int(name in _FLAG_NAMES and name not in fixed) for name in PLANE_NAMES}
         for shown, sheet in zip(_ShownSheet.records(self._sheets), seen, strict=True):
             for name, needed in _show_sheet(shown, sheet).items():
@@ -93,11 +93,18 @@ class Observer:
         changing = np.flatnonzero(canvas["planes"]["n_bits"])
         canvas["changing"][: len(changing)], canvas["n_changing"] = changing, len(changing)
 
-    def planes(self, states: Memory) -> NDArray[np.uint8]:
-        """Shape (games, planes, rows, cols)."""
-        planes = np.tile(self._fixed, len(states))
-        _write_planes(states, self._packed.memory, self._canvas, self._sheets, self._fixed, planes)
-        return planes.reshape(len(states), _N_PLANES, *self._packed.layout.dealt.shape)
+    def write(self, states: Memory, slots: NDArray[np.int64], planes: NDArray[np.uint8], masks: NDArray[Any]) -> None:
+        """Into these slots' rows of flat planes, and of masks that are blank."""
+        room = self._canvas, self._sheets, self._fixed, *self._shape
+        _observe(states, self.packed.memory, slots, planes, masks, *room)
+
+
+def padded_planes(planes: NDArray[np.uint8], shape: tuple[int, int]) -> NDArray[np.uint8]:
+    """Of one game or of several."""
+    padded = np.zeros((*planes.shape[:-2], *shape), np.uint8)
+    padded[..., PLANE_NAMES.index("hole"), :, :] = 1
+    padded[..., : planes.shape[-2], : planes.shape[-1]] = planes
+    return padded
 
 
 def _fixed_planes(layout: Layout) -> dict[str, NDArray[np.uint8]]:
@@ -176,55 +183,49 @@ def _gather_tiles(canvas: _Canvas, state: State, level: PackedLevel) -> None:
 
 
 @inline
-def _write_plane(flat: NDArray[np.uint8], start: int, level: PackedLevel, plane: _Plane) -> None:
+def _write_plane(flat: NDArray[np.uint8], start: int, width: int, level: PackedLevel, plane: _Plane) -> None:
     if plane.n_bits == 1:
         cells = plane.bits[0]
         for row in range(level.n_rows):
-            store_row(flat, start + row * level.n_cols, up_by(cells, row) & rows(1))
+            store_row(flat, start + row * width, up_by(cells, row) & rows(1))
         return
     for row in range(level.n_rows):
         numbers = nothing()
         for bit in range(plane.n_bits):
             numbers = down(numbers) | (up_by(plane.bits[plane.n_bits - 1 - bit], row) & rows(1))
-        store_row(flat, start + row * level.n_cols, numbers)
+        store_row(flat, start + row * width, numbers)
 
 
 @kernel
-def _write_planes(
-    states: Memory, memory: Memory, room: Memory, sheets: Memory, fixed: NDArray[np.uint8], flat: NDArray[np.uint8]
+def _observe(
+    states: Memory,
+    memory: Memory,
+    slots: NDArray[np.int64],
+    planes: NDArray[np.uint8],
+    masks: NDArray[np.bool_],
+    room: Memory,
+    sheets: Memory,
+    fixed: NDArray[np.uint8],
+    height: int,
+    width: int,
 ) -> None:
     """Over copies of the `fixed` planes. The sheets come from the top down."""
-    level, canvas = level_in(memory, 0), _canvas_in(room, 0)
-    area = level.n_rows * level.n_cols
-    for slot in range(len(states)):
-        state, uncovered = state_in(states, slot), level.cells
+    level, canvas, queue, area = level_in(memory, 0), _canvas_in(room, 0), new_move_queue(), height * width
+    for slot in slots:
+        state, flat, uncovered = state_in(states, slot), planes[slot], level.cells
         _gather_tiles(canvas, state, level)
         for place in range(len(sheets)):
             sheet = _sheet_in(sheets, place)
             topmost = state.board.extra[sheet.presence] & uncovered & everywhere_if(sheet.is_in_cell != 0)
             _gather_sheet(canvas, state.board, sheet, topmost)
             uncovered ^= topmost
+        copy_bytes(flat, fixed)
         for n in range(canvas.n_changing):
             plane, at = canvas.planes[canvas.changing[n]], canvas.changing[n] * area
             if plane.n_bits > 1 or any_set(plane.bits[0]):
-                _write_plane(flat, slot * len(fixed) + at, level, plane)
-                store_row(flat, slot * len(fixed) + at + area, load_row(fixed, at + area))  # the last row ran over
+                _write_plane(flat, at, width, level, plane)
+                store_row(flat, at + area, load_row(fixed, at + area))  # the last row ran over
                 for bit in range(plane.n_bits):
                     plane.bits[bit] = nothing()
-
-
-@kernel
-def write_masks(states: Memory, memory: Memory, masks: NDArray[np.bool_]) -> None:
-    level, queue = level_in(memory, 0), new_move_queue()
-    for slot in range(len(states)):
-        state = state_in(states, slot)
         for _ in range(queue_moves(queue, state.legal) if state.end == LIVE else 0):
-            masks[slot, action_for_code(next_code(queue), level)] = True
-
-
-@kernel
-def write_progress(states: Memory, memory: Memory, progress: NDArray[Any]) -> None:
-    level = level_in(memory, 0)
-    for slot in range(len(states)):
-        for place in range(level.n_goals):
-            progress[slot, place] = progress_of(state_in(states, slot), level, level.goals[place])
+            masks[slot, action_at_width(next_code(queue), width)] = True

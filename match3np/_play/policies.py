@@ -90,7 +90,9 @@ class AskableObservation(dict[str, NDArray[Any]]):
         batch = self._batch
         # Every bot draws once for a move. So each answer is the one that the bot would give if it played alone.
         State.records(batch.states)["streams"][:, BOT] = self._streams
-        question = _Question(batch.packed.memory, bot_weights(bot), evaluator_of(bot, batch.level), Scratch.allocate())
+        question = _Question(
+            batch.packed(0).memory, bot_weights(bot), evaluator_of(bot, batch.levels[0]), Scratch.allocate()
+        )
         actions = np.empty(len(batch.states), np.int64)
         at_once = 1 if bot.name == "lookahead" else len(actions)  # so that Python sees a Ctrl-C
         for first in range(0, len(actions), at_once):
@@ -135,8 +137,8 @@ def play_policy(
     first_action: int,
     bot_seed: BotSeed | None,
 ) -> Chunk:
-    batch, ledger, games = Batch(level, n_games), new_ledger(level, n_games), np.arange(n_games)
-    batch.reset(games, root, 0 if bot_seed and bot_seed.repeats_tiles else first_game + games, start)
+    batch, ledger, games = Batch([level], n_games), new_ledger(level, n_games), np.arange(n_games)
+    batch.reset(games, root, 0 if bot_seed and bot_seed.repeats_tiles else first_game + games, start=start)
     if bot_seed:
         _seed_bots(batch.states, seed_root(bot_seed.seed), first_game)
     played: list[tuple[NDArray[np.int64], NDArray[np.uint16]]] = []
@@ -149,12 +151,9 @@ def play_policy(
             actions = np.full(n_games, first_action, np.int64)
         slot = 0
         while slot < len(games):
-            slot = _step(batch.states, batch.packed.memory, actions, games, ledger, slot)
+            slot = _step(batch.states, batch.packed(0).memory, actions, games, ledger, slot)
         played.append((games, actions.astype(np.uint16)))
-        is_live = batch.end_codes == LIVE
-        if not is_live.all():
-            batch.keep(is_live)
-            games = games[is_live]
+        games = games[batch.keep_live()]
     moves_used = ledger.columns.moves_used - moves_before(start)
     starts, all_actions = np.cumsum(moves_used) - moves_used, np.empty(moves_used.sum(), np.uint16)
     for move, (movers, their_actions) in enumerate(played):

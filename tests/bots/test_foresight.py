@@ -55,7 +55,7 @@ def moves_and_misses(states, packed, scratch, weights):
 def lasting_parts(batch):
     records = State.records(batch.states)
     board = records["board"]
-    parts = (board["planes"], board["extra"][:, : batch.packed.plan.end_extra], records["streams"], records["done"])
+    parts = (board["planes"], board["extra"][:, : batch.packed(0).plan.end_extra], records["streams"], records["done"])
     return [part.tobytes() for part in parts]
 
 
@@ -63,7 +63,7 @@ def count_checked_moves(level):
     n_checked = 0
     for batch in random_positions(level, n_games=12, n_moves=10):
         before = lasting_parts(batch)
-        n_moves, n_misses = moves_and_misses(batch.states, batch.packed.memory, Scratch.allocate(), WEIGHTS)
+        n_moves, n_misses = moves_and_misses(batch.states, batch.packed(0).memory, Scratch.allocate(), WEIGHTS)
         assert n_misses == 0, level
         assert lasting_parts(batch) == before
         n_checked += n_moves

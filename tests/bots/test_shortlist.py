@@ -36,5 +36,5 @@ def worths_chosen_and_best(states, packed, scratch, all_weights):
 @pytest.mark.parametrize("name", [*m3.example_levels(), *m3.example_levels("modern")])
 def test_the_shortlist_holds_a_best_move(name):
     for batch in random_positions(m3.example_level(name), n_games=200, n_moves=6):
-        chosen, best = worths_chosen_and_best(batch.states, batch.packed.memory, Scratch.allocate(), pack_weights())
+        chosen, best = worths_chosen_and_best(batch.states, batch.packed(0).memory, Scratch.allocate(), pack_weights())
         np.testing.assert_array_equal(chosen, best)

@@ -6,6 +6,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import match3np as m3
@@ -64,13 +65,13 @@ def audit(states, level):
 )
 def test_the_audit_notices_damage(plane, col, rows, invariant):
     rules = {"preset": "saga", "refill": False, "slide": False}
-    batch = Batch(m3.Level(board="1 1 2 1 . 5+fuse\nX1 3 4 1 2L 3+jelly", rules=rules), 1)
-    batch.reset([0], 0, 0)
+    batch = Batch([m3.Level(board="1 1 2 1 . 5+fuse\nX1 3 4 1 2L 3+jelly", rules=rules)], 1)
+    batch.reset(np.array([0]), 0, 0)
     board = State.records(batch.states)[0]["board"]
-    assert audit(batch.states, batch.packed.memory) == -1
+    assert audit(batch.states, batch.packed(0).memory) == -1
     if isinstance(plane, str):
-        [sheet] = (sheet for sheet in batch.packed.plan.sheets if sheet.kind.name == plane)
+        [sheet] = (sheet for sheet in batch.packed(0).plan.sheets if sheet.kind.name == plane)
         board["extra"][sheet.layers.start, col] ^= rows
     else:
         board["planes"][plane, col] ^= rows
-    assert invariant in INVARIANTS[audit(batch.states, batch.packed.memory)]
+    assert invariant in INVARIANTS[audit(batch.states, batch.packed(0).memory)]

@@ -24,7 +24,17 @@ from match3np._engine.obstacles.tallies import (
 from match3np._engine.packed_level import ALL, PackedLevel, PackedSheet, rule_flag_value, uses
 from match3np._engine.pieces import of_color, with_codes
 from match3np._engine.state import DAMAGED, SURPLUS, Board, State
-from match3np._jit.bitboards.operations import any_set, cell_at, count, everywhere_if, first_index, lowest_bit, nothing
+from match3np._jit.bitboards.operations import (
+    any_set,
+    cell_at,
+    count,
+    everywhere_if,
+    first_index,
+    lowest_bit,
+    neighbors,
+    nothing,
+    rows,
+)
 from match3np._jit.decorators import inline, subroutine
 from match3np._jit.structs import Row
 from match3np._jit.vectors import Bitboard, rarely
@@ -111,16 +121,21 @@ def _count_on(
 def count_hits(state: State, level: PackedLevel) -> bool:
     """Adds to what `find_damage` has found. Tells whether blasts now reach tiles that were shielded."""
     board, wave, hits = state.board, state.wave, hits_of(state, level)
-    blows, beside = load_tally(wave.blows, 0), _groups_beside(state, level, hits.as_matched)
+    blows = load_tally(wave.blows, 0)
+    # A hit beyond the first can only count where there was a first. Walls lie between cells.
+    possible = rows(-1) if wave.struck[0] < level.end_walls else wave.damaged
+    beside = _groups_beside(state, level, hits.as_matched & neighbors(possible))
     deep = several(blows)
     if rule_flag_value(level, EACH_HIT):
         deep |= several(beside) | (some(blows) & (hits.matched | some(beside)))
+    deep &= possible
     if not any_set(deep):
         return False
     wave.is_deep, coming, reached = True, _Coming(one_in(nothing()), only_in(blows, deep)), nothing()
+    has_new_sheets = False
     for place in range(level.end_floors):
         sheet = level.sheets[place]
-        cells = sheet_cells(board, sheet) & deep
+        cells, was_damaged = sheet_cells(board, sheet) & deep, any_set(board.extra[sheet.scratch + DAMAGED])
         if place < level.end_walls:
             _count_on_walls(board, sheet, blows)
         elif any_set(cells):
@@ -133,9 +148,11 @@ def count_hits(state: State, level: PackedLevel) -> bool:
                 board.extra[sheet.scratch + DAMAGED], wave.damaged = hurt, wave.damaged | hurt
         else:
             store_tally(board.extra, sheet.scratch + SURPLUS, one_in(nothing()))
+        has_new_sheets |= was_damaged != any_set(board.extra[sheet.scratch + DAMAGED])
         if place + 1 == level.end_marks:
             reached = some(coming.blows) & wave.shielded
-    list_struck(state, level)
+    if has_new_sheets:
+        list_struck(state, level)
     if uses(level, features.BOMBS_STAY):
         reached &= ~with_codes(board, level, level.bomb_codes)
     wave.shielded ^= reached
@@ -149,6 +166,7 @@ def review_damage(state: State, level: PackedLevel) -> bool:
     wave.damaged = find_damage(state, level, hits_of(state, level))
     return (
         rarely(uses(level, features.DEEP_HITS))
+        and wave.n_struck > 0
         and (any_set(wave.blasted) or count(wave.matched) > 5)
         and count_hits(state, level)
     )

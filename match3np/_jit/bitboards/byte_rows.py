@@ -60,3 +60,17 @@ def where_negative(builder: Any, row: Any) -> Any:
 @primitive(INT, BITBOARD, INT)
 def in_column(builder: Any, row: Any, col: Any) -> Any:
     return builder.zext(builder.extract_element(row, col), I64)
+
+
+@intrinsic
+def copy_bytes(_: Any, target: Any, source: Any) -> Any:
+    """Between two flat arrays of one size."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        (to, n_bytes), (start, _) = (
+            _access(context, builder, *each, I64(0)) for each in zip(signature.args, arguments, strict=True)
+        )
+        cgutils.raw_memcpy(builder, to, start, n_bytes, 1)
+        return context.get_dummy_value()
+
+    return types.void(target, source), emit
