@@ -22,8 +22,11 @@ _N_NAMED = 5
 @click.option("--games", default=10_000, show_default=True, type=click.IntRange(min=1), help="For each level and bot.")
 @click.option("--sample", type=click.IntRange(min=1), help="Only so many files, evenly spaced.")
 @click.option("--rounds", default=2, show_default=True, type=click.IntRange(min=1), help="Timings of each side.")
+@click.option("--use", help="The game file or bundled game of the folder.")
 @clock_option
-def levels(folder: Path, bots: tuple[str, ...], games: int, sample: int | None, rounds: int, clock: Clock) -> None:
+def levels(
+    folder: Path, bots: tuple[str, ...], games: int, sample: int | None, rounds: int, use: str | None, clock: Clock
+) -> None:
     """The ratio to the baseline on each level of a folder: the median, the slowest tenth, and the slowest levels."""
     files = level_files(folder)
     files = [files[int(place)] for place in np.linspace(0, len(files) - 1, min(sample or len(files), len(files)))]
@@ -32,7 +35,7 @@ def levels(folder: Path, bots: tuple[str, ...], games: int, sample: int | None, 
     with warnings.catch_warnings(action="ignore", category=m3.Match3Warning):
         for file in files:
             try:
-                found = [_ratio(m3.read_level(file), bot, games, baseline, rounds, clock) for bot in bots]
+                found = [_ratio(m3.read_level(file, use=use), bot, games, baseline, rounds, clock) for bot in bots]
             except m3.LevelError:
                 n_left_out += 1
                 continue

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import click
 
 _ROOT = Path(__file__).parents[1]
+WITH_BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}  # as an install has it
 
 _PROGRAM = """
 import json, resource, time, warnings
@@ -36,7 +37,7 @@ class Cost(NamedTuple):
 
 def cost_of(code: str, **environment: str) -> Cost:
     """The whole process, with Python's start and the import. The code can use `m3` and `time`."""
-    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | environment  # an install has its bytecode
+    variables = os.environ | WITH_BYTECODE | environment
     command, start = [sys.executable, "-c", _PROGRAM.format(code=code)], time.perf_counter()
     done = subprocess.run(command, cwd=_ROOT, env=variables, text=True, capture_output=True)
     if done.returncode:

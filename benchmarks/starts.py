@@ -1,12 +1,15 @@
 """What a newcomer waits for compiles."""
 
+import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 
 import click
 
-from benchmarks.processes import cost_of
+from benchmarks.processes import WITH_BYTECODE, cost_of
 from benchmarks.races import plain_play
 from benchmarks.tables import figure, print_table
 from benchmarks.timing import Runner, rate_of
@@ -19,6 +22,7 @@ STARTS = {
     "An environment": "env = m3.env.Match3Env(level); env.step(env.reset(seed=0)[1]['action_mask'].argmax())",
 }
 FIRST_TARGET, TOTAL_TARGET = 5, 9  # millions of the baseline's moves
+WARM_TARGET = 2.5  # times as long as importing numba
 
 
 @click.command()
@@ -38,6 +42,16 @@ def starts(level: str) -> None:
     print_table(heads, ([name, *map(figure, figures)] for name, *figures in (*rows, total)))
     verdict = "met" if rows[0][2] < FIRST_TARGET and total[2] < TOTAL_TARGET else "NOT met"
     print(f"\nTargets, {verdict}: under {FIRST_TARGET} million for the first, and under {TOTAL_TARGET} for all five.")
+    commands = ["-m", "match3np", "simulate", "--games", "10"], ["-c", "import numba"]
+    warm, bare = map(min, zip(*([_seconds_of(command) for command in commands] for _ in range(10)), strict=True))
+    print(f"A warm `match3np simulate` of ten games takes {figure(warm)} seconds at best.", end=" ")
+    print(f"That is {figure(warm / bare)}x the import of numba, and the target is {WARM_TARGET}x.")
+
+
+def _seconds_of(arguments: list[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run([sys.executable, *arguments], env=os.environ | WITH_BYTECODE, check=True, capture_output=True)
+    return time.perf_counter() - start
 
 
 def _rates(baseline: Runner) -> list[float]:

@@ -75,7 +75,7 @@ def generated_levels(first_seed):
     return (modern_level(seed) if seed % 4 else any_level(seed // 4) for seed in count(first_seed))
 
 
-def folder_levels(folder, seed):
+def folder_levels(folder, seed, use=None):
     """Those that load, in a random order, again and again."""
     import match3np as m3
     from match3np._io.lookup import find_path, level_files
@@ -83,16 +83,16 @@ def folder_levels(folder, seed):
     files, levels = level_files(find_path(folder)), []
     for file in random.Random(seed).sample(files, len(files)):
         with suppress(m3.LevelError):
-            levels.append(m3.read_level(file).to_dict())
+            levels.append(m3.read_level(file, use=use).to_dict())
             yield levels[-1]
     while levels:
         yield from levels
 
 
-def soak(play, n_moves, seed=0, folder=None):
+def soak(play, n_moves, seed=0, folder=None, use=None):
     """Play levels until there have been so many moves. Returns the moves by how they were checked, and the levels."""
     first_seed, played = (seed + 1) * SEEDS_A_RUN, Counter()
-    for n_before, keys in enumerate(folder_levels(folder, seed) if folder else generated_levels(first_seed)):
+    for n_before, keys in enumerate(folder_levels(folder, seed, use) if folder else generated_levels(first_seed)):
         played += play(keys, first_seed + n_before)
         if played.total() >= n_moves:
             return played, n_before + 1
@@ -112,6 +112,7 @@ def main():
         help="the reference's work on each level. 0 is two games: more levels, and fewer moves a second",
     )
     parser.add_argument("--levels", metavar="FOLDER", help="play these, and not generated ones")
+    parser.add_argument("--use", metavar="GAME", help="the game file or bundled game of that folder")
     parser.add_argument("--bounds-checks", action="store_true", help="compile kernels that check every index")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
@@ -130,7 +131,7 @@ def main():
     for name, (play, n_moves) in runs.items():
         if n_moves > 0:
             began = time.process_time()
-            played, n_levels = soak(play, n_moves, options.seed, options.levels)
+            played, n_levels = soak(play, n_moves, options.seed, options.levels, options.use)
             seconds = time.process_time() - began
             shares = ", ".join(f"{number:,} {how}" for how, number in played.items())
             moves = f"{played.total():,} moves ({shares})"

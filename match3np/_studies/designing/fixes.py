@@ -34,7 +34,7 @@ def find_fixes(runner: Runner, wanted: Mapping[int, tuple[Entry, Target]], sampl
     """Under the same keys."""
 
     def retuning(entry: Entry, target: Target) -> Search[Fix]:
-        trials = Trials(entry.level, target, sampling, USUAL_MOVES[1], holder_of(entry.origin))
+        trials = Trials(entry.level, target, sampling, USUAL_MOVES[1], holder_of(entry.origin), is_one_of_many=True)
         fitted = yield from retuned(trials, USUAL_MOVES, LEVERS, NO_PINS, entry.label)
         return Fix(target, fitted.level, changes_in_words(entry.level, fitted.level), fitted.after, fitted.reason)
 

@@ -204,7 +204,7 @@ def retune(
         if journal and (stored := journal.find(deciding)):
             level = level_from_keys(stored["outcome"]["level"] | {"use": ""}, Home(game=game))
             return FittedLevel(**stored["outcome"])._replace(level=level)
-        trials = Trials(entry.level, target, sampling, moves[1], holder_of(entry.origin))
+        trials = Trials(entry.level, target, sampling, moves[1], holder_of(entry.origin), is_one_of_many=True)
         outcome = yield from retuned(trials, moves, levers, pins, entry.label)
         if journal:
             stored = {"seed": sampling.seed, "outcome": outcome._asdict() | {"level": outcome.level.to_dict()}}

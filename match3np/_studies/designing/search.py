@@ -24,9 +24,10 @@ from match3np._studies.target import Target
 
 Answer = TypeVar("Answer")
 
-_GLANCE, _LOOK = 16, 4  # so many times fewer games tell a draft that is far from the target
+_LOOKS = (64, 16, 8, 4, 2, 1)  # so many times fewer games are played first, since they may already decide
+_BRIEF = 4  # the same, of the last look that only has to tell the side
 _CLOSE_CALL = 3  # times as many games
-_SURE = 3  # standard errors
+_SURE, _LIKELY = 3, 1.5  # standard errors
 _AT_ONCE = 32  # searches; more would only put off the first that ends
 
 
@@ -60,6 +61,7 @@ class Trials:
     sampling: Sampling
     horizon: int = 0  # the move to which lost games go on, if the bot allows. One run then covers every lower limit
     holder: Holder | None = None  # of the level's file, unless that holds any draft
+    is_one_of_many: bool = False  # then any draft will do that is likely to be confirmed, and not only the nearest
     is_second_try: bool = False  # of a search that chance misled: it has another seed, and more games
 
     def __post_init__(self) -> None:
@@ -86,28 +88,43 @@ class Trials:
     def original(self) -> Search[Run]:
         """The games of the level itself. It raises LevelError if that has no win rate."""
         run = self.run(self.level)
-        yield from played([run], self.n_games)
-        if run.refusal:
-            raise run.refusal
+        for n_games in self._looks() if self.is_one_of_many else [self.n_games]:
+            yield from played([run], n_games)
+            if run.refusal:
+                raise run.refusal
+            # Its rate is reported, and so must be as precise as all the games would make one of 50%.
+            rate = (rate_within(run, self.level.moves) * n_games + 2) / (n_games + 4)
+            if 4 * rate * (1 - rate) <= n_games / self.n_games:
+                break
         return run
 
     def rough_rate(self, draft: Level, margin: float = 0, *, is_brief: bool = False) -> Search[float]:
         """It is played only until its rate clearly lies beyond that margin of the target. NaN if it has none."""
         run = self.run(draft)
-        for fewer in (_GLANCE, _LOOK) if is_brief else (_GLANCE, _LOOK, 1):
-            yield from played([run], max(self.n_games // fewer, 1))
+        for n_games in self._looks(_BRIEF if is_brief else 1):
+            yield from played([run], n_games)
             rate = math.nan if run.refusal else rate_within(run, draft.moves)
-            if self.target.miss(rate) >= margin + self.noise(self.n_games // fewer):
+            if self.target.miss(rate) >= margin + self.noise(n_games) or self._will_do(rate, n_games):
                 break
         return rate
 
     def rate(self, draft: Level) -> Search[float]:
         """If that is near enough but only just, it is played on to be sure."""
         rate = yield from self.rough_rate(draft, self.target.aim)
-        if self.target.tolerance - self.noise(self.n_games) < self.target.miss(rate) <= self.target.aim:
+        is_close = self.target.tolerance - self.noise(self.n_games) < self.target.miss(rate) <= self.target.aim
+        if is_close and not self._will_do(rate, self.n_games):
             yield from played([self.run(draft)], _CLOSE_CALL * self.n_games)
             rate = yield from self.rough_rate(draft)
         return rate
+
+    def _looks(self, last: int = 1) -> list[int]:
+        return [max(self.n_games // fewer, 1) for fewer in _LOOKS if fewer >= last]
+
+    def _will_do(self, rate: float, n_games: int) -> bool:
+        """A second try takes no such chance."""
+        slack = self.target.tolerance - self.target.miss(rate)
+        is_enough = 2 * n_games >= self.n_games - 1 and slack >= _LIKELY * self.target.error(n_games)
+        return self.is_one_of_many and not self.is_second_try and is_enough
 
     def noise(self, n_games: int) -> float:
         """How far so many games may well be off."""

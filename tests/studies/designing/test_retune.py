@@ -7,6 +7,7 @@ import pytest
 
 import match3np as m3
 from match3np._level.level import weights_by_color
+from match3np._play.runs.runner import Runner
 from match3np._studies.journal import Journal
 from match3np._studies.settings import with_settings
 from tests.cli.running import run
@@ -191,3 +192,13 @@ def test_no_study_adds_a_color_that_the_game_lacks(tmp_path, palette, added):
         for setting in ({"colors": 7}, {"colors.orange": 1}):
             with pytest.raises(m3.LevelError, match="its palette is"):
                 m3.sweep(tmp_path, setting)
+
+
+def test_a_hopeless_level_gets_few_games_but_those_that_confirm_it(monkeypatch):
+    asked, play = [], Runner.play
+    monkeypatch.setattr(Runner, "play", lambda self, runs, n_games: (asked.append(n_games), play(self, runs, n_games)))
+    done = m3.retune(
+        [m3.Level(board="? ? ? ? ? ?\n" * 6, moves=20, goals={"red": 900})], 0.5, levers=[], bot="random", rng=1
+    )
+    assert done.table.loc[0, ["before", "after", "n_games"]].tolist() == [0, 0, 2000]
+    assert sorted(set(asked)) == [31, 125, 2000] and asked.count(2000) == 1
