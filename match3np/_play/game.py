@@ -150,7 +150,7 @@ class Game(Pictured):
         return tuple(turn for _, _, turn in self._history if turn)
 
     def legal_moves(self) -> list[Move]:
-        """Each legal swap once, or both ways if its direction matters, and each tap. None when the game is over."""
+        """Each legal swap once, or both ways if its direction matters, and each tap. A game that is over has none."""
         if self.over:
             return []
         actions = np.flatnonzero(masks(self._state["legal"], self._level.shape).transpose(1, 2, 0))

@@ -3,17 +3,12 @@
 import json
 import re
 from dataclasses import fields
-from functools import reduce
 from pathlib import Path
 
-import click
-
-import match3np as m3
-import match3np.env
 from match3np._level.obstacles.kind import TRAITS, Obstacle, Place
 from match3np._level.rule_flags import PRESETS, RULE_FLAGS
 from match3np._level.schema import SCHEMA_FILE, schema_text
-from tests.manual import interface
+from tests.manual import reference
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -33,34 +28,22 @@ def rule_flags_table():
         yield f"`{name}`", *(f"`{json.dumps(getattr(flags, name))}`" for flags in PRESETS.values()), flag.meaning
 
 
-def with_table(page, rows):
-    """The page, with these rows in the table that has their heading."""
+def with_table(text, rows):
+    """The page's text, with these rows in the table that has their heading."""
     heading, *body = rows
     lines = [f"| {' | '.join(row)} |".replace("  ", " ") for row in (heading, ["---"] * len(heading), *body)]
-    found = re.search(rf"^( *){re.escape(lines[0])}\n(?: *\|.*\n)*", text := page.read_text("utf-8"), re.MULTILINE)
+    found = re.search(rf"^( *){re.escape(lines[0])}\n(?: *\|.*\n)*", text, re.MULTILINE)
     return text.replace(found[0], "".join(f"{found[1]}{line}\n" for line in lines))
 
 
-def with_interface(text):
-    """The reference, with each name's signature and each command's flags as the code has them."""
-
-    def entry(found):
-        value = reduce(getattr, found[2].split("."), m3)
-        return found[1] + "`" + interface.signature(value).replace("'", '"') + "`"
-
-    def flags(found):
-        options = (each for each in interface.commands()[found[2]].params if isinstance(each, click.Option))
-        return f"{found[1]}{' '.join(f'`{option.opts[0]}`' for option in options) or 'None'} |"
-
-    names, heading, commands = text.partition("## Commands")
-    names = re.sub(r"^(\| \[`([\w.]+)`\]\([^)]+\))`\(.*?\)`", entry, names, flags=re.MULTILINE)
-    return names + heading + re.sub(r"^(\| \[`(\w+)`\].* \| )[^|]*\|$", flags, commands, flags=re.MULTILINE)
-
-
 def generated_files():
-    tables = {DOCS / "obstacles.md": traits_table(), DOCS / "rules.md": rule_flags_table()}
-    files = {SCHEMA_FILE: schema_text()} | {page: with_table(page, rows) for page, rows in tables.items()}
-    return files | {DOCS / "reference.md": with_interface((DOCS / "reference.md").read_text("utf-8"))}
+    tables = {
+        DOCS / "obstacles.md": traits_table(),
+        DOCS / "rules.md": rule_flags_table(),
+        DOCS / "commands.md": reference.commands_table(),
+    }
+    pages = {page: with_table(page.read_text("utf-8"), rows) for page, rows in tables.items()}
+    return pages | {SCHEMA_FILE: schema_text(), DOCS / "reference.md": reference.python_reference()}
 
 
 if __name__ == "__main__":

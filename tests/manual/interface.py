@@ -28,13 +28,13 @@ def commands():
 
 
 def text():
-    samples = _samples()
-    blocks = [_describe(module, name, samples) for module in MODULES for name in sorted(module.__all__)]
-    blocks += [[f"what {source} gives", *_members(type(value), value)] for source, value in _unnamed(samples).items()]
-    blocks += [[f"columns of {source}", *_indented(table.columns)] for source, table in _tables(samples).items()]
+    objects = samples()
+    blocks = [_describe(module, name, objects) for module in MODULES for name in sorted(module.__all__)]
+    blocks += [[f"what {source} gives", *members(type(value), value)] for source, value in _unnamed(objects).items()]
+    blocks += [[f"columns of {source}", *_indented(table.columns)] for source, table in _tables(objects).items()]
     blocks += [
         [f"keys of {kind.__name__}.summary()", *_indented(sample.summary())]
-        for kind, sample in samples.items()
+        for kind, sample in objects.items()
         if hasattr(kind, "summary")
     ]
     blocks += [
@@ -44,7 +44,7 @@ def text():
     return "".join(f"{line}\n" for block in blocks for line in block)
 
 
-def _samples():
+def samples():
     """One object of each class that sets attributes as it is made."""
     level, few = m3.Level(name="A", moves=8, goals={"red": 10}), {"n_games": 200, "rng": 0}
     levels = [level, level.replace(name="B", moves=10)]
@@ -55,6 +55,7 @@ def _samples():
     objects += [m3.compare(*levels, **few), m3.tune(level, 0.5, tolerance=0.5, **few)]
     objects += [m3.calibrate(pd.DataFrame({"level": ["A", "B"], "attempts": 200, "wins": wins}), levels, **few)]
     objects += [m3.retune(level, 0.5, tolerance=1, **few), m3.suggest(level, 0.5, tolerance=1, **few)]
+    objects += [m3.luck(level, **few)]
     objects += [m3.env.Match3Env(level), m3.env.Match3VectorEnv(level, 2)]
     return {type(each): each for each in objects}
 
@@ -103,10 +104,10 @@ def _describe(module, name, samples):
         return [f"enum {title}", *_indented(f"{each.name} = {each.value}" for each in value)]
     if issubclass(value, BaseException):
         return [f"exception {title}({', '.join(base.__name__ for base in value.__bases__)})"]
-    return [f"class {title}{signature(value) if value in CONSTRUCTED else ''}", *_members(value, samples.get(value))]
+    return [f"class {title}{signature(value) if value in CONSTRUCTED else ''}", *members(value, samples.get(value))]
 
 
-def _members(kind, sample):
+def members(kind, sample):
     """Our own public attributes: those that other libraries' base classes bring change with their releases."""
     ours = [base for base in kind.__mro__ if base.__module__.startswith("match3np")]
     names = {name for base in ours for name in vars(base)}

@@ -14,7 +14,7 @@ def complaints(notebook):
 
 
 def test_the_manual_lists_every_notebook():
-    manual = (NOTEBOOKS[0].parents[1] / "docs" / "pictures.md").read_text("utf-8")
+    manual = (NOTEBOOKS[0].parents[1] / "docs" / "tutorial.md").read_text("utf-8")
     assert re.findall(r"notebooks/(.*?\.ipynb)", manual) == [path.name for path in NOTEBOOKS]
 
 
