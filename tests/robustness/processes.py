@@ -66,3 +66,40 @@ def full_disk(n_bytes):
 def command(*arguments):
     """Code that runs the command line."""
     return f"from match3np._cli import main; main({[str(argument) for argument in arguments]})"
+
+
+def visible_contents(folder):
+    """But for hidden files, which no folder of levels counts."""
+    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("[!.]*") if file.is_file()}
+
+
+# Code that does some work in a fork, which gets SIGKILL after so many bytes of a file or before a change to the disk.
+KILLING = """
+import io, itertools, json, os, resource, shutil, signal, sys, warnings
+import match3np as m3
+warnings.simplefilter("ignore")
+
+def die(*_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+def after_bytes(n):
+    signal.signal(signal.SIGXFSZ, die)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (n, n))
+
+def before_change(n):
+    changes = itertools.count()
+    def count(event, arguments):
+        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if (writes or event in ("os.rename", "os.remove", "os.mkdir", "os.chmod")) and next(changes) == n:
+            die()
+    sys.addaudithook(count)
+
+def dies(trap, n, work):
+    if not (child := os.fork()):
+        trap(n)
+        work()
+        os._exit(0)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert status in (0, -signal.SIGKILL)
+    return status != 0
+"""

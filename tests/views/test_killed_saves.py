@@ -6,7 +6,7 @@ import pytest
 
 import match3np as m3
 from tests.io.games.samples import GARDEN, SECOND_COLOR, asset, sugar, targets
-from tests.robustness.processes import posix_only, run_code
+from tests.robustness.processes import KILLING, posix_only, run_code, visible_contents
 from tests.views.test_editor import TYPED
 
 pytestmark = [posix_only, pytest.mark.filterwarnings("ignore::match3np.Match3Warning")]
@@ -28,25 +28,6 @@ CASES = {  # the files, of which the first is opened; where it is saved; what is
 
 # Each save is a fork, in a copy of the case's folder "old". A whole save is in "new".
 KILLER = """
-import itertools, json, os, resource, shutil, signal, sys, warnings
-import match3np as m3
-warnings.simplefilter("ignore")
-
-def die(*_):
-    os.kill(os.getpid(), signal.SIGKILL)
-
-def after_bytes(n):
-    signal.signal(signal.SIGXFSZ, die)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (n, n))
-
-def before_change(n):
-    changes = itertools.count()
-    def count(event, arguments):
-        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        if (writes or event in ("os.rename", "os.remove", "os.mkdir", "os.chmod")) and next(changes) == n:
-            die()
-    sys.addaudithook(count)
-
 def edited():
     shutil.copytree(f"{folder}/old", f"{folder}/open")
     editor = m3.editor(f"{folder}/open/{source}")
@@ -55,12 +36,7 @@ def edited():
     return editor
 
 def is_killed(trap, n):
-    if not (child := os.fork()):
-        trap(n)
-        editor.save(f"{folder}/open/{target}", force=True)
-        os._exit(0)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    assert status in (0, -signal.SIGKILL)
+    status = dies(trap, n, lambda: editor.save(f"{folder}/open/{target}", force=True))
     os.rename(f"{folder}/open", f"{folder}/{'killed' if status else 'lived'} {trap.__name__} {n}")
     shutil.copytree(f"{folder}/old", f"{folder}/open")
     return status
@@ -83,13 +59,8 @@ def outcomes(tmp_path_factory):
             (root / case / "old" / name).parent.mkdir(exist_ok=True)
             (root / case / "old" / name).write_text(text)
     cases = [(str(root / case), next(iter(files)), *rest) for case, (files, *rest) in CASES.items()]
-    run_code(f"cases = {json.dumps(cases)!r}", KILLER)
+    run_code(f"cases = {json.dumps(cases)!r}", KILLING, KILLER)
     return root
-
-
-def contents(folder):
-    """But for hidden files, which no folder of levels counts."""
-    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("[!.]*") if file.is_file()}
 
 
 def level_in(file):
@@ -99,9 +70,13 @@ def level_in(file):
 @pytest.mark.parametrize("case", CASES)
 def test_a_killed_save_leaves_each_file_old_or_new_and_no_level_without_its_goals(outcomes, case):
     folder, target = outcomes / case, CASES[case][1]
-    old, new, saved = contents(folder / "old"), contents(folder / "new"), m3.read_level(folder / "new" / target)
+    old, new, saved = (
+        visible_contents(folder / "old"),
+        visible_contents(folder / "new"),
+        m3.read_level(folder / "new" / target),
+    )
     assert saved.moves == 8
-    states = [contents(killed) for killed in folder.glob("killed *")]
+    states = [visible_contents(killed) for killed in folder.glob("killed *")]
     assert old in states and new in states
     assert 30 in [file.stat().st_size for file in (folder / "killed after_bytes 30").rglob(".*")]
     assert all(found.get(name) in (old.get(name), new.get(name)) for found in states for name in found | old)
