@@ -5,12 +5,15 @@ import signal
 import socket
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
 import match3np as m3
-from match3np._cli import running
+from match3np._cli import commands, running
 from match3np._cli.commands import COMMANDS
+from match3np._views.pictures import terminal
 from tests.cli.running import run
 from tests.studies.levels import start_python
 
@@ -103,3 +106,20 @@ def test_ctrl_c_stops_in_the_middle_of_a_chunk(tmp_path):
             assert (child.communicate(timeout=30)[1], child.returncode) == ("Stopped.\n", 130)
         finally:
             child.kill()
+
+
+def test_on_windows_the_program_expands_wildcards(saved, tmp_path, monkeypatch):
+    files = [str(saved("moves = 3", f"[a]/{number}.toml")) for number in (2, 10)]
+    monkeypatch.setattr(sys, "argv", ["match3np", "check", str(tmp_path / "[a]" / "*.toml"), "--set", "board=?"])
+    monkeypatch.setattr(commands, "os", SimpleNamespace(name="nt"))
+    assert commands._typed_arguments() == ["check", *files, "--set", "board=?"]
+
+
+def test_the_console_of_windows_is_told_to_obey_color_codes(monkeypatch):
+    colorama = Mock()
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setitem(sys.modules, "colorama", colorama)
+    monkeypatch.setattr(terminal, "sys", SimpleNamespace(platform="win32"))
+    assert terminal.wants_color(SimpleNamespace(isatty=lambda: True))
+    colorama.just_fix_windows_console.assert_called_once()

@@ -42,18 +42,7 @@ TOLD_IN_GUIDES = (
     m3.env.Match3VectorEnv,
 )
 SHARED = {"bot", "n_games", "use", "rng", "precision", "confidence", "workers", "client", "progress"}
-COMMON_FLAGS = [
-    "--bot",
-    "--games",
-    "--precision",
-    "--use",
-    "--seed",
-    "--workers",
-    "--scheduler",
-    "--output",
-    "--force",
-    "--json",
-]
+COMMON_FLAGS = {f"--{name}" for name in (*SHARED, "games", "seed", "scheduler", "output", "force", "json")}
 SELF_EVIDENT = {"summary", "seed", "confidence", "level", "bot", "n_games", "mean", "median"}
 
 

@@ -74,6 +74,15 @@ def test_a_worker_with_other_rules_is_refused(client, monkeypatch):
         m3.simulate(SMALL, n_games=10, client=client)
 
 
+def test_a_machine_without_the_package_is_named_at_once(client, monkeypatch):
+    monkeypatch.setattr(workers, "_PACKAGE", "not_installed")
+    with pytest.raises(ConnectionError, match="the Dask scheduler does not have match3np"):
+        m3.simulate(SMALL, n_games=10, client=client)
+    monkeypatch.setattr(client, "run_on_scheduler", lambda *_: "installed")
+    with pytest.raises(ConnectionError, match=r"the Dask worker at \S+ does not have match3np"):
+        m3.simulate(SMALL, n_games=10, client=client)
+
+
 def test_a_policy_plays_on_the_workers(client):
     here = os.getpid()
 
