@@ -17,6 +17,7 @@ from match3np._engine.random import as_bot_seed, as_seed
 from match3np._io.level_files import read_origin
 from match3np._io.lookup import (
     DEFAULT_EXAMPLE,
+    SETS,
     as_level,
     example_level,
     example_levels,
@@ -30,6 +31,7 @@ from match3np._play.game import Game, replay_game
 from match3np._play.runs.arguments import bot_for
 from match3np._play.runs.job import Job
 from match3np._studies.results.results import read_results
+from match3np._studies.simulate import simulate
 from match3np._views.drawing import PICTURE_KINDS, draw
 from match3np._views.legend import level_sheet
 from match3np._views.narration import about_game, transcript
@@ -50,12 +52,18 @@ def show_command(level: str | None, use: str | None, output: Path | None, force:
     check_output(output, PICTURE_KINDS, level, force=force)
     if level is None:
         _show_all({name: example_level(name) for name in example_levels()}, output)
+        click.echo(f"Each bundled set is listed by its name: {', '.join(SETS)}.", err=True)
     elif has_many(origin := find_origin(level, use)):
         _show_folder(level_origins(origin), output)
     elif output is None:
         click.echo(level_sheet(read_origin(origin)))
     else:
-        draw(read_origin(origin)).save(output)
+        _save(draw(read_origin(origin)), output)
+
+
+def _save(view: Any, output: Path) -> None:
+    view.save(output)
+    click.echo(printable(f"Wrote {output}"))
 
 
 def _show_folder(files: list[Origin], output: Path | None) -> None:
@@ -74,7 +82,7 @@ def _show_folder(files: list[Origin], output: Path | None) -> None:
 
 def _show_all(levels: dict[str, Level], output: Path | None) -> None:
     if output is not None:
-        draw(list(levels.values()), captions=[level.name or name for name, level in levels.items()]).save(output)
+        _save(draw(list(levels.values()), captions=[level.name or name for name, level in levels.items()]), output)
         return
     width = max(map(len, levels))
     for name, level in levels.items():
@@ -116,7 +124,7 @@ def replay_command(
     check_output(output, PAGE_KINDS, source, force=force)
     game, player = _game(source, number, bot, use, rng, bot_rng)
     if output is not None:
-        replay_page(game, about_game(game, player)).save(output)
+        _save(replay_page(game, about_game(game, player)), output)
         return
     for line in transcript(game, about_game(game, player), color=wants_color(sys.stdout), waves=waves):
         click.echo(line)
@@ -127,6 +135,8 @@ def _game(
 ) -> tuple[Game, Bot]:
     if not is_results_file(source):
         player = bot_for(bot, [level := as_level(source, use)])
+        if player._is_policy:  # it may keep state, so the games before count too
+            return simulate(level, player, number + 1, rng=seed, bot_rng=bot_seed).replay(number), player
         return replay_game(Job(level, player, as_seed(seed), bot_seed=as_bot_seed(bot_seed)), number), player
     if (seed, bot_seed, bot) != (None, None, None):
         raise click.UsageError(f"{source} has its own bot and seed, so --bot and --seed cannot be given")

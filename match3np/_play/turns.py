@@ -57,7 +57,7 @@ class Wave(Pictured):
     obstacles_hit: dict[str, NDArray[np.bool_]]
     """For each kind of obstacle that the wave damaged or took layers from, their cells. For paint, the new cells."""
     obstacles_removed: dict[str, NDArray[np.bool_]]
-    """The same for those that lost their last layer."""
+    """Like `obstacles_hit`, for those that lost their last layer."""
     cleared: NDArray[np.bool_]
     """The pieces that were removed or replaced."""
     fired: NDArray[np.int8]

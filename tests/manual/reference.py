@@ -13,7 +13,7 @@ from tests.manual import interface
 
 INTRODUCTION = """# Python reference
 
-This page follows from the docstrings, and `help(m3.simulate)` also explains each argument and column. All that it does
+This page follows from the docstrings, and `help` on a name also explains each of its arguments. All that it does
 not list is private, and so are the constructors that it does not show. Wherever a level is played, it can be a `Level`,
 a path or a bundled level's name. `...` stands for the [arguments that the studies share](studies.md). Each `_ci` method
 gives a figure's interval, and `summary()` is the dictionary that `--json` prints.
@@ -52,8 +52,11 @@ def names_in(section):
         yield from (module + each for each in getattr(m3, module[:-1]).__all__) if star else [name]
 
 
-def first_paragraph(text):
-    return " ".join(inspect.cleandoc(text or "").split("\n\n")[0].split())
+def gist(docstring):
+    """Its first paragraph, and any that lists a table's columns."""
+    first, *rest = inspect.cleandoc(docstring).split("\n\n")
+    columns = [paragraph for paragraph in rest if paragraph.startswith(("The columns", "The table has"))]
+    return " ".join(" ".join([first, *columns]).split())
 
 
 def call_of(value):
@@ -86,7 +89,7 @@ def member_lines(kind, sample):
         found = inspect.getattr_static(kind, name, None)
         text = fields.get(name) or (found.__doc__ if hasattr(found, "__get__") else "")
         if text and kind not in TOLD_IN_GUIDES and name not in SELF_EVIDENT and not name.endswith("_ci"):
-            yield f"  - `{member}`: {first_paragraph(text)}"
+            yield f"  - `{member}`: {gist(text)}"
         else:
             only_named.append(f"`{name}`")
     if only_named:
@@ -103,9 +106,7 @@ def python_reference():
                     f"- **`{name}`** lists the [planes of an observation](gymnasium.md#observations) in order."
                 )
                 continue
-            lines.append(
-                f"- **`{name}`**{f'`{call}`' if (call := call_of(value)) else ''}: {first_paragraph(value.__doc__)}"
-            )
+            lines.append(f"- **`{name}`**{f'`{call}`' if (call := call_of(value)) else ''}: {gist(value.__doc__)}")
             if inspect.isclass(value) and not issubclass(value, BaseException):
                 lines += member_lines(value, samples.get(value))
         lines.append("")

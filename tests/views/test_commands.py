@@ -90,3 +90,9 @@ def test_errors_are_one_message(run, command, message):
     (line,) = run(command, status=2).splitlines()
     assert message in line
     assert m3.read_level("small.toml") == SMALL
+
+
+def test_replay_plays_a_policy_again(run):
+    Path("agents.py").write_text("def first(observation, masks):\n    return masks.argmax(axis=1)\n")
+    run("simulate small.toml --bot agents.py:first --games 9 --seed 4 -o run.parquet")
+    assert run("replay small.toml --bot agents.py:first --seed 4 --game 5") == run("replay run.parquet --game 5")

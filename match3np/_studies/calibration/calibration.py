@@ -88,12 +88,12 @@ class Calibration(Shown):
 
     @property
     def held_out_error_by_method(self) -> dict[str, float]:
-        """The same for each method, to choose one by."""
+        """The held-out error of each method, to choose one by."""
         return {name: float(np.abs(fit.held_out - self._observed()).mean()) for name, fit in self._fits().items()}
 
     @property
     def naive_error(self) -> float:
-        """The same for guessing the mean win rate of the other levels. The bot is of use if it does better."""
+        """The error of guessing the mean win rate of the other levels. The bot is of use if it does better."""
         observed = self._observed()
         return float(np.abs((observed.sum() - observed) / (len(observed) - 1) - observed).mean())
 

@@ -130,13 +130,17 @@ class Retuning(Shown):
             [
                 label,
                 *("-" if row[rate] is None else percent(row[rate]) for rate in _RATES[:3]),
-                "yes" if row["reached"] else "no",
+                "-" if row["target"] is None else "yes" if row["reached"] else "no",
                 row["changes"] or "none",
             ]
             for label, row in zip(labels, rows, strict=True)
         ]
-        missed = [[label, row["reason"]] for label, row in zip(labels, rows, strict=True) if row["reason"]]
-        title = f"{len(rows) - len(missed):,} of {counted(len(rows), 'level')} reach the target"
+        missed = [
+            [label, row["reason"]] for label, row in zip(labels, rows, strict=True) if row["reason"] and row["target"]
+        ]
+        n_aimed = sum(row["target"] is not None for row in rows)
+        title = f"{n_aimed - len(missed):,} of {counted(n_aimed, 'level')} reach{'es' * (n_aimed == 1)} the target"
+        title += f", and {len(rows) - n_aimed:,} more had none" * (n_aimed < len(rows))
         games = counted(max(row["n_games"] for row in rows), "fresh game")
         subtitle = f"Played by the {self._bot} bot, seed {self.seed}, and confirmed on up to {games} each"
         sheets = [[["Level", "Target", "Before", "After", "Reached", "Changes"], *lines]]

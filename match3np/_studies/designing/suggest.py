@@ -141,7 +141,9 @@ class Advice(Shown):
         sheets: list[TextTable] = (
             [[["Edit", "Win rate", "Points", interval_name(results.confidence)], *rows]] if rows else []
         )
-        sheets += [self._map_table()] if np.nan_to_num(self.cost_map).any() else []
+        if np.nan_to_num(self.cost_map).any():
+            sheets.append(self._map_table())
+            facts.append(("In the map", "a dot is a cost too small to tell, and a blank has nothing to take away"))
         games = counted(results.n_games, "fresh game")
         subtitle = f"{level_title(self.level)}, played by the {results.bot} bot in {games}, seed {self.seed}"
         return Printout(self._verdict(), subtitle, facts, sheets)

@@ -195,7 +195,7 @@ class Figures:
 
     @property
     def worst_goal_percent(self) -> Distribution:
-        """The same for the goal that was furthest from done, which is what near misses go by."""
+        """Like `lost_percent`, for the goal that was furthest from done, which is what near misses go by."""
         return self._totals.nearness
 
     @property
@@ -209,7 +209,7 @@ class Figures:
         return self._totals.unfinished / max(self.lost_percent.n, 1)
 
     def best_runs(self, share: float = 0.05) -> BestRuns:
-        """The best `share` of the games."""
+        """The `win_rate`, `moves_left`, `progress` and `score` of the best `share` of the games."""
         n = max(round(real_number("share", share, 0, 1) * self.n_games), 1)
         wins = min(n, self.n_wins)
         progress = (wins + _sum_of_greatest(self.lost_percent, n - wins) / 100) / n if self.level.goals else math.nan

@@ -202,3 +202,8 @@ def test_a_hopeless_level_gets_few_games_but_those_that_confirm_it(monkeypatch):
     )
     assert done.table.loc[0, ["before", "after", "n_games"]].tolist() == [0, 0, 2000]
     assert sorted(set(asked)) == [31, 125, 2000] and asked.count(2000) == 1
+
+
+def test_a_level_without_a_target_is_no_miss():
+    text = str(m3.retune({"aimed": SMALL, "other": SMALL}, {"aimed": 0.5}, tolerance=1, n_games=20, rng=1))
+    assert text.startswith("1 of 1 level reaches the target, and 1 more had none") and "Not reached" not in text
