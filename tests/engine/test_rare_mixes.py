@@ -36,6 +36,15 @@ MIXES = {
         31000001945,
         1,
     ),
+    "an area that is drawn as text": (
+        {
+            "moves": 20,
+            "board": "? ? ? ? ?\n? ? ? ? ?\n? ? jar ? ?\n? ? ? ? ?",
+            "obstacles": {"jar": {"on_removed": {"put": "jelly", "area": ".x. / xxx / x.."}}},
+        },
+        1,
+        0,
+    ),
     "a met goal whose stand-ins are left": (
         {
             "moves": 9,

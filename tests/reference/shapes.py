@@ -39,7 +39,8 @@ def steps_of(shape):
     if isinstance(shape, int):
         shifts = range(-(shape // 2), shape // 2 + 1)
         return [(down, right) for down in shifts for right in shifts]
-    rows = [".x.", "xxx", ".x."] if shape == "plus" else shape
+    drawing = ".x. / xxx / .x." if shape == "plus" else shape
+    rows = drawing.replace("/", " ").split() if isinstance(drawing, str) else drawing
     return [
         (row - len(rows) // 2, col - len(line) // 2)
         for row, line in enumerate(rows)
