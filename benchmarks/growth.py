@@ -15,9 +15,9 @@ from match3np._level.level import Level
 
 _SIMULATE = """
 level = m3.Level(**{keys!r})
-m3.simulate(level, n_games=1, rng=0, workers=1).games
+m3.simulate(level, "random", 1, rng=0, workers=1).games
 start = time.perf_counter()
-results = m3.simulate(level, n_games={n_games}, rng=0, workers=1, keep_games={keep_games})
+results = m3.simulate(level, "random", {n_games}, rng=0, workers=1, keep_games={keep_games})
 if results.has_games:
     results.games
 seconds, moves = time.perf_counter() - start, results.moves_used.mean

@@ -15,11 +15,11 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def traits_table():
     defaults = {each.name: each.default for each in fields(Obstacle)}
-    yield "Key", "Default", "Meaning", "Only for", "Not with"
+    yield "Key", "Default", "Meaning", "Only for"
     for name, trait in TRAITS.items():
         default = trait.usual or ("None" if defaults[name] is None else f"`{json.dumps(defaults[name])}`")
         places = ", ".join(trait.places) if len(trait.places) < len(Place) else ""
-        yield f"`{name}`", default, trait.meaning, places, ", ".join(f"`{other}`" for other in trait.not_with)
+        yield f"`{name}`", default, trait.meaning, places
 
 
 def rule_flags_table():

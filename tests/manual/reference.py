@@ -43,7 +43,8 @@ TOLD_IN_GUIDES = (
 )
 SHARED = {"bot", "n_games", "use", "rng", "precision", "confidence", "workers", "client", "progress"}
 COMMON_FLAGS = {f"--{name}" for name in (*SHARED, "games", "seed", "scheduler", "output", "force", "json")}
-SELF_EVIDENT = {"summary", "seed", "confidence", "level", "bot", "n_games", "mean", "median"}
+SELF_EVIDENT = {"summary", "seed", "confidence", "precision", "level", "bot", "target", "mean", "median", "score"}
+SELF_EVIDENT |= {"n_games", "n_wins", "n_cleared", "moves_used", "win_rate", "rules_version", "has_games", "value"}
 
 
 def names_in(section):
@@ -65,7 +66,7 @@ def call_of(value):
     if inspect.isclass(value) and value not in interface.CONSTRUCTED:
         return ""
     signature = inspect.signature(value)
-    is_study = SHARED - {"precision"} <= signature.parameters.keys()
+    is_study = {"bot", "n_games", "workers"} <= signature.parameters.keys()
     kept = [
         each
         for name, each in signature.parameters.items()
