@@ -8,9 +8,9 @@ import numpy as np
 import match3np as m3
 from benchmarks.races import bundled
 from benchmarks.tables import figure, print_table
+from match3np._io.lookup import SETS
 
 BOTS = ("random", "human:0.1", "human", "human:0.9", "greedy", "planner", "lookahead", "expert")
-SETS = ("pack", "modern", "harbor")
 _SLOW_BOTS, _SLOW_SHARE = ("lookahead", "expert"), 10
 
 

@@ -11,7 +11,7 @@ from match3np._cli import FAILED
 from match3np._cli.options import RATE, Range, flag_for, json_option
 from match3np._cli.running import cluster, print_json
 from match3np._core.statistics import DEFAULT_GAMES
-from match3np._core.text import printable
+from match3np._core.text import first_few, printable
 from match3np._level.diagnostics import Diagnostic
 from match3np._level.level import IMPORT_NOTES, import_notes
 from match3np._play.runs.runner import Runner
@@ -94,8 +94,7 @@ def _unplaced(diagnostic: Diagnostic) -> Diagnostic:
 
 
 def _print_shared(warning: Diagnostic, files: list[str], n_levels: int) -> None:
-    more = f" and {len(files) - _MOST_NAMED:,} more" if files[_MOST_NAMED:] else ""
-    which = f"all {n_levels:,} levels" if len(files) == n_levels else ", ".join(files[:_MOST_NAMED]) + more
+    which = f"all {n_levels:,} levels" if len(files) == n_levels else first_few(files, _MOST_NAMED)
     click.echo(f"Warning: {warning.describe(which)}")
 
 

@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
+from match3np._core.text import first_few
+
 LOG = logging.getLogger("match3np")
 
 
@@ -23,7 +25,7 @@ class Match3Warning(UserWarning):
 
 def first_names(names: Sequence[str], most: int = 10) -> str:
     """Names for a message, which stays short however many they are."""
-    return ", ".join(map(repr, names[:most])) + (f" and {len(names) - most:,} more" if names[most:] else "")
+    return first_few(names, most, repr)
 
 
 def warn(message: str) -> None:

@@ -4,7 +4,7 @@ import math
 import re
 import textwrap
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import cache
 
@@ -40,6 +40,11 @@ def wrapped(text: str, width: float, max_lines: int) -> list[str]:
 def counted(n: int, noun: str) -> str:
     """Such as "1 game" or "10,000 games"."""
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def first_few(names: Sequence[object], most: int, show: Callable[[object], str] = str) -> str:
+    """Such as "a, b and 7 more"."""
+    return ", ".join(map(show, names[:most])) + (f" and {len(names) - most:,} more" if names[most:] else "")
 
 
 _RATE = re.compile(r"(-?\d{0,3}[.,]?\d{1,20}(?:e-?\d{1,2})?)\s*(%?)", re.IGNORECASE)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from match3np._core.arguments import nearest
 from match3np._core.errors import LevelError, warn
 from match3np._core.files import AnyPath, absolute, as_path, natural_key
-from match3np._core.text import printable
+from match3np._core.text import first_few, printable
 from match3np._io.games.sweet_sugar import is_bookkeeping
 from match3np._io.imports import level_parts
 from match3np._io.level_files import WRITERS, load, origin_at, read_level, read_origin
@@ -227,5 +227,4 @@ def read_folder(folder: Origin) -> Folder:
 
 
 def _named(files: list[str]) -> str:
-    names = ", ".join(files[:_MAX_NAMED])
-    return names if len(files) <= _MAX_NAMED else f"{names} and {len(files) - _MAX_NAMED:,} more"
+    return first_few(files, _MAX_NAMED)

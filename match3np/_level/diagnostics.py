@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from match3np._core.cells import Cell
-from match3np._core.text import printable
+from match3np._core.text import first_few, printable
 
 Key = tuple[str | int, ...]
 """The way to a value, such as ("spawners", 0, "drops")."""
@@ -105,5 +105,4 @@ def error_at_each(message: str, key: Key, cells: list[Cell]) -> list[Diagnostic]
 
 def listed(cells: list[Cell]) -> str:
     """Cells for a message, cut short if there are many."""
-    more = f" and {len(cells) - _MOST_LISTED} more" if len(cells) > _MOST_LISTED else ""
-    return ", ".join(map(str, cells[:_MOST_LISTED])) + more
+    return first_few(cells, _MOST_LISTED)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from match3np._core.cells import Cell
+from match3np._core.text import first_few
 from match3np._level.editing import EditableBoard
 from match3np._level.keys import CELL_KEYS
 from match3np._level.level import IMPORT_KEYS, Level, weights_by_color
@@ -36,7 +37,7 @@ class Differences(NamedTuple):
         alike: dict[tuple[str, str], list[str]] = {}
         for cell, texts in self.cells.items():
             alike.setdefault(texts, []).append(str(cell))
-        cells = (f"{_some(named)}: {was} to {now}" for (was, now), named in alike.items())
+        cells = (f"{first_few(named, _MOST_CELLS_NAMED)}: {was} to {now}" for (was, now), named in alike.items())
         return [*(f"{key} {_change(*values)}" for key, values in self.keys.items()), *cells]
 
 
@@ -76,8 +77,3 @@ def _change(old: Any, new: Any) -> str:
     if max(len(was), len(now)) > _LONGEST_VALUE:
         return "added" if old is None else "removed" if new is None else "changed"
     return f"set to {now}" if old is None else f"removed (was {was})" if new is None else f"{was} to {now}"
-
-
-def _some(cells: list[str]) -> str:
-    more = len(cells) - _MOST_CELLS_NAMED
-    return ", ".join(cells[:_MOST_CELLS_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -15,7 +15,7 @@ from match3np._play.runs.arguments import BotLike, StudyArguments, bot_for, runn
 from match3np._play.runs.job import Job
 from match3np._play.runs.runner import Progress, Run, Runner
 from match3np._studies.results.changes import Changes, LevelChange
-from match3np._studies.results.comparison import Comparison, is_by_wins
+from match3np._studies.results.comparison import Comparison
 from match3np._studies.running import results_of, warn_if_imprecise
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def compare(
     with runner_of(shared) as runner:
         (stage,) = _play_pairs(runner, [runs], stages_of(shared["n_games"], shared, paired=True))
     comparison = Comparison(*(results_of(run, stage) for run in runs))
-    if is_by_wins(first.level, second.level):
+    if comparison._has_wins:
         warn_if_imprecise(stage, comparison.difference_ci())
     return comparison
 

@@ -9,7 +9,7 @@ import numpy as np
 from match3np._core.statistics import Interval, t_value, tango
 from match3np._core.text import counted
 from match3np._engine.state import WON
-from match3np._level.level import IMPORT_NOTES, Level, import_notes
+from match3np._level.level import IMPORT_NOTES, import_notes
 from match3np._studies.results.printout import Printout, Shown, interval_name, level_title, percent, signed_points
 from match3np._studies.results.results import Results
 from match3np._studies.results.tables import json_safe
@@ -87,7 +87,8 @@ class Comparison(Shown):
 
     @property
     def _has_wins(self) -> bool:
-        return is_by_wins(self.baseline.level, self.variant.level)
+        """A level without goals is never won, so only its score can be compared with another's."""
+        return bool(self.baseline.level.goals and self.variant.level.goals)
 
     def _columns(self, name: str) -> list[Any]:
         return [side._table.columns[name] for side in (self.baseline, self.variant) if side._table is not None]
@@ -111,11 +112,6 @@ class Comparison(Shown):
         ends = " to ".join(f"{end:+,.0f}" for end in interval)
         spread = f"{interval_name(self.confidence)}: {ends}" if math.isfinite(interval[0]) else "no interval for 1 game"
         return f"{self.score_difference:+,.0f}  ({spread})"
-
-
-def is_by_wins(baseline: Level, variant: Level) -> bool:
-    """A level without goals is never won, so only its score can be compared with another's."""
-    return bool(baseline.goals and variant.goals)
 
 
 def _verdict(interval: Interval, higher: str, lower: str, measure: str) -> str:

@@ -61,7 +61,7 @@ def level_page(results: Results, players: Sequence[Results], remedies: Remedies,
 
 def _remedy(results: Results, remedies: Remedies) -> dict[str, str]:
     return {
-        "target": f"{100 * remedies.aim.win_rate:.10g}",
+        "target": f"{100 * remedies.target.win_rate:.10g}",
         "by_moves": remedies.by_moves(results),
         "by_edits": remedies.by_edits(),
     }

@@ -16,13 +16,9 @@ USUAL_TARGET = Target.of(0.5)
 
 
 class Remedies(NamedTuple):
-    target: Target | None = None  # if the user or the game gave one
+    target: Target = USUAL_TARGET
     tuning: Tuning | None = None
     advice: Advice | None = None
-
-    @property
-    def aim(self) -> Target:
-        return self.target or USUAL_TARGET
 
     def by_moves(self, results: Results) -> str:
         """What follows "For a win rate of 50%"."""
@@ -30,9 +26,9 @@ class Remedies(NamedTuple):
             moves, rate = int(self.tuning.value), self.tuning.results.win_rate
         else:
             rates = results.win_rate_by_moves().set_index("moves")["win_rate"]
-            rate = rates[moves := nearest_limit(rates, self.aim.win_rate)]
+            rate = rates[moves := nearest_limit(rates, self.target.win_rate)]
         limit, own = counted(moves, "move"), results.level.moves
-        if self.aim.is_reached_by(rate):
+        if self.target.is_reached_by(rate):
             change = f"keep its {limit}" if moves == own else f"give it {limit} in place of {own:,}"
             return f"{change}, which win {percent(rate)}."
         played = "" if self.tuning else " that was played"
@@ -42,7 +38,7 @@ class Remedies(NamedTuple):
         if not (advice := self.advice):
             return ""
         if not (edits := [printable(edit["edit"][0].lower() + edit["edit"][1:]) for edit in advice._records()]):
-            return f"It is near enough to {self.aim} as it is." if advice.reached else ""
+            return f"It is near enough to {self.target} as it is." if advice.reached else ""
         more = f", and make {counted(len(edits) - 1, 'more edit')}" if edits[1:] else ""
         return f"To keep the limit, {edits[0]}{more}. That wins {percent(advice.results.win_rate)}."
 

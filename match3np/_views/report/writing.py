@@ -184,7 +184,7 @@ def _played_level(
     elif target is not None:
         remedies = _remedies(given, target, bot=main, use=use, **running)
     elif extra_moves and results.win_rate_by_moves()["win_rate"].max() < USUAL_TARGET.win_rate:
-        remedies = _remedies(given, USUAL_TARGET.win_rate, bot=main, use=use, **running)._replace(target=None)
+        remedies = _remedies(given, USUAL_TARGET.win_rate, bot=main, use=use, **running)
     else:
         remedies = NO_REMEDIES
     players, refusals = [results], []
